@@ -12,9 +12,25 @@ public interface Evidence {
     return null;
   }
 
+  /** About how many nanoseconds {@link #at} takes. */
+  default double cost(Rows rows) {
+    return 100.0 * rows.weights().length;
+  }
+
   /** The evidence of these data and of others, independent of them. */
   default Evidence and(Evidence other) {
-    return (rows, by) -> at(rows, by) + other.at(rows, by);
+    Evidence own = this;
+    return new Evidence() {
+      @Override
+      public double at(Rows rows, double[] by) {
+        return own.at(rows, by) + other.at(rows, by);
+      }
+
+      @Override
+      public double cost(Rows rows) {
+        return own.cost(rows) + other.cost(rows);
+      }
+    };
   }
 
   /** The likelihood of a family's parameters. */
@@ -36,6 +52,17 @@ public interface Evidence {
       @Override
       public double @Nullable [] units(double[] values) {
         return evidence.units(family, values);
+      }
+
+      @Override
+      public double[] characteristicValues(double[] values, int k) {
+        return family.characteristicValues(values, k);
+      }
+
+      @Override
+      public double cost(double[] values) {
+        Rows rows = family.at(values);
+        return rows == null ? Double.NaN : family.cost() + evidence.cost(rows);
       }
 
       @Override

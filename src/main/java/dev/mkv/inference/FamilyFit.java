@@ -10,44 +10,44 @@ import org.jspecify.annotations.Nullable;
 public final class FamilyFit {
   private FamilyFit() {}
 
-  /** With no {@code firsts}, the likelihood is that given the first states. */
+  /**
+   * Finds the highest maximum of the likelihood.
+   *
+   * @param firsts the first states, or null for the likelihood given those states
+   * @param earlier a fit of the family to the data of which these are a resample, or null
+   */
   public static Maximum of(
-      RowFamily family, Sample sample, @Nullable FirstStates firsts, Monitor monitor) {
+      RowFamily family,
+      Sample sample,
+      @Nullable FirstStates firsts,
+      @Nullable Maximum earlier,
+      Monitor monitor) {
     if (sample.size() == 0 && firsts == null) {
       throw Counts.noSteps();
+    }
+    Likelihood likelihood = (firsts == null ? sample : sample.and(firsts)).about(family);
+    if (earlier != null) {
+      return new GlobalMaximum(family.parameters(), likelihood, earlier.typical(), monitor)
+          .follow(earlier);
     }
     List<double[]> starts =
         sample.size() == 0 || family.startsNear()
             ? List.of(family.inside())
             : sample.starts(family, monitor);
-    Rows rows = allowing(family, sample, starts);
-    if (firsts != null) {
+    Rows rows = Objects.requireNonNull(family.at(starts.get(0)));
+    Failure forbidden = sample.forbidden(family, rows);
+    if (forbidden != null && family.isLinear()) {
+      throw forbidden;
+    }
+    if (forbidden == null && firsts != null) {
       firsts.requirePossible(family, rows);
     }
-    Evidence evidence = firsts == null ? sample : sample.and(firsts);
-    Likelihood likelihood = evidence.about(family);
-    if (family.startsNear()) {
-      try {
-        return Maximiser.settle(
-            family.parameters(), likelihood, starts.get(0), starts.get(0), monitor);
-      } catch (Failure notNearEnough) {
-        // This throws again if the failure was an interruption.
-        monitor.progress("fitting", Double.NaN);
-      }
-    }
-    return Maximiser.maximise(family.parameters(), likelihood, starts, monitor);
-  }
-
-  /** Rows that can give the data. Which moves there are may depend on the parameters. */
-  private static Rows allowing(RowFamily family, Sample sample, List<double[]> starts) {
-    Failure refusal = null;
-    for (double[] start : starts) {
-      Rows rows = Objects.requireNonNull(family.at(start));
-      refusal = sample.forbidden(family, rows);
-      if (refusal == null) {
-        return rows;
-      }
-    }
-    throw Objects.requireNonNull(refusal);
+    GlobalSearch.Extent extent =
+        !family.isLinear()
+            ? GlobalSearch.Extent.WHOLE
+            : sample.mayAlias(rows) ? GlobalSearch.Extent.SCALES : GlobalSearch.Extent.IMAGES;
+    // Which moves there are may depend on the parameters, so other values may allow the data.
+    return new GlobalMaximum(family.parameters(), likelihood, starts.get(0), monitor)
+        .search(starts, extent, forbidden);
   }
 }

@@ -24,4 +24,17 @@ public interface Likelihood {
   default double @Nullable [] units(double[] values) {
     return null;
   }
+
+  /**
+   * Values of one parameter near which the function may change quickly when the others are as
+   * given, rising. For a formula in {@code x - c} with known x, they are those x.
+   */
+  default double[] characteristicValues(double[] values, int k) {
+    return new double[0];
+  }
+
+  /** About how many nanoseconds an evaluation at a point takes, or NaN if it has no value there. */
+  default double cost(double[] values) {
+    return 1000.0 * values.length;
+  }
 }

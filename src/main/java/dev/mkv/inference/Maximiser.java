@@ -83,11 +83,15 @@ public final class Maximiser {
       }
     }
     if (best == null) {
-      throw new Failure(
-          "the data are impossible, or too improbable for a double, at every value tried for "
-              + Diagnosis.names(parameters),
-          "check that the family can produce these data");
+      throw nowhere(parameters);
     }
     return new Newton(parameters, likelihood, best, starts.get(0), monitor);
+  }
+
+  static Failure nowhere(List<Parameter> parameters) {
+    return new Failure(
+        "the data are impossible, or too improbable for a double, at every value tried for "
+            + Diagnosis.names(parameters),
+        "check that the family can produce these data");
   }
 }

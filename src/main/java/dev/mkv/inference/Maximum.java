@@ -3,8 +3,12 @@ package dev.mkv.inference;
 import dev.mkv.base.Monitor;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.numbers.gamma.Erf;
 
 /**
  * The top of a likelihood. The covariance is the inverse of the observed information, with what
@@ -28,6 +32,9 @@ public final class Maximum implements Sampling {
   /** The error in a covariance, as a share of the product of the two standard errors. */
   private final double covarianceDoubt;
 
+  private final double[] typical;
+  private final List<Maximum> rivals;
+
   /** Takes two measurements of the information. */
   Maximum(
       Newton search,
@@ -36,6 +43,8 @@ public final class Maximum implements Sampling {
       double[][] second,
       double[] start,
       Monitor monitor) {
+    typical = start;
+    rivals = List.of();
     parameters = search.parameters;
     likelihood = search.likelihood;
     face = search.face();
@@ -60,6 +69,54 @@ public final class Maximum implements Sampling {
       double noise = 0.1 * covarianceDoubt * Math.sqrt(covariance[i][i]);
       doubts[i] = CAUTION * Math.abs(search.step()[i]) + ROUNDING * Math.abs(values[i]) + noise;
     }
+  }
+
+  private Maximum(Maximum other, List<Maximum> rivals) {
+    parameters = other.parameters;
+    likelihood = other.likelihood;
+    face = other.face;
+    profile = other.profile;
+    values = other.values;
+    doubts = other.doubts;
+    height = other.height;
+    covariance = other.covariance;
+    covarianceDoubt = other.covarianceDoubt;
+    typical = other.typical;
+    this.rivals = List.copyOf(rivals);
+  }
+
+  Maximum withRivals(List<Maximum> others) {
+    return new Maximum(this, others);
+  }
+
+  /** The likelihood's other maxima that are not far lower. */
+  List<Maximum> rivals() {
+    return rivals;
+  }
+
+  /** The rivals that a likelihood ratio test at a confidence level would not reject. */
+  public List<Maximum> plausibleRivals(double level) {
+    return rivals.stream().filter(rival -> room(rival, level) > 0).toList();
+  }
+
+  /** The share of the fall z²/2 that is left at the top of a rival. */
+  private double room(Maximum rival, double level) {
+    return 1 - 2 * (height - rival.height) / Math.pow(ConfidenceInterval.quantile(level), 2);
+  }
+
+  /** Values strictly inside, which give the scale of each parameter. */
+  double[] typical() {
+    return typical;
+  }
+
+  /** Whether a value of a parameter is too far from the estimate to be the same one found again. */
+  boolean differs(int k, double value) {
+    double scale = varies(k) ? 1e-3 * Math.sqrt(covariance[k][k]) : 1e-9 * Math.abs(typical[k]);
+    return Math.abs(value - values[k]) > scale + 100 * doubts[k];
+  }
+
+  boolean isApartFrom(double[] other) {
+    return IntStream.range(0, other.length).anyMatch(k -> differs(k, other[k]));
   }
 
   /** A tied parameter that rounding has left beside an end of its range is put on it. */
@@ -87,6 +144,12 @@ public final class Maximum implements Sampling {
 
   public List<Parameter> parameters() {
     return parameters;
+  }
+
+  /** The estimates, as in "`a = 1, b = 2`". */
+  public String describe() {
+    return GlobalMaximum.settings(
+        parameters, IntStream.range(0, values.length).boxed().toList(), values);
   }
 
   public double[] values() {
@@ -139,8 +202,32 @@ public final class Maximum implements Sampling {
     return Arrays.stream(numbers).<Real>mapToObj(Rational::of).toList();
   }
 
-  /** A parameter that the boundary holds has an error of 0, and a profile likelihood interval. */
+  /** The interval of a parameter, which reaches over any other maximum that is nearly as high. */
   public ConfidenceInterval interval(int k, double level) {
+    return spanning(level, (maximum, own) -> maximum.localInterval(k, own));
+  }
+
+  /**
+   * The least interval that holds those which this maximum and its plausible rivals give. A rival
+   * is asked at the lower level that ends where the likelihood is as low as at the ends of this
+   * one's.
+   */
+  public ConfidenceInterval spanning(
+      double level, BiFunction<Maximum, Double, ConfidenceInterval> local) {
+    ConfidenceInterval own = local.apply(this, level);
+    Real low = own.low();
+    Real high = own.high();
+    for (Maximum rival : plausibleRivals(level)) {
+      double reach = ConfidenceInterval.quantile(level) * Math.sqrt(room(rival, level));
+      ConfidenceInterval other = local.apply(rival, Erf.value(reach / Math.sqrt(2)));
+      low = Reals.min(low, other.low());
+      high = Reals.max(high, other.high());
+    }
+    return new ConfidenceInterval(own.estimate(), own.se(), low, high);
+  }
+
+  /** A parameter that the boundary holds has an error of 0, and a profile likelihood interval. */
+  private ConfidenceInterval localInterval(int k, double level) {
     if (varies(k)) {
       return ConfidenceInterval.wald(
           parameters.get(k).range(), estimate(k), covarianceOf(k, k), level);

@@ -23,4 +23,19 @@ public interface RowFamily {
    * that a weight may be negative. Several threads may ask at once.
    */
   @Nullable Rows at(double[] values);
+
+  /** Whether each weight is known to be a constant plus multiples of the parameters. */
+  default boolean isLinear() {
+    return false;
+  }
+
+  /** As {@link Likelihood#characteristicValues}. */
+  default double[] characteristicValues(double[] values, int k) {
+    return new double[0];
+  }
+
+  /** About how many nanoseconds {@link #at} takes, near the values that it was last given. */
+  default double cost() {
+    return 0;
+  }
 }

@@ -43,6 +43,32 @@ public interface Rows {
     return reached;
   }
 
+  /**
+   * False if there is surely no cycle through three or more states that avoids some others. A state
+   * on such a cycle has a way in and a way out that join it to different states, so those that have
+   * none are taken away until nothing changes.
+   */
+  default boolean mayCirculate(BitSet barred) {
+    var left = new BitSet();
+    left.set(0, size());
+    left.andNot(barred);
+    for (int before = -1; before != left.cardinality(); ) {
+      before = left.cardinality();
+      var passable = new BitSet();
+      for (int from = left.nextSetBit(0); from >= 0; from = left.nextSetBit(from + 1)) {
+        for (int in = start(from); in < start(from + 1); in++) {
+          int via = target(in);
+          for (int out = start(via); out < start(via + 1) && !passable.get(via); out++) {
+            int to = target(out);
+            passable.set(via, via != from && to != from && to != via && left.get(to));
+          }
+        }
+      }
+      left.and(passable);
+    }
+    return !left.isEmpty();
+  }
+
   /** The entry of a move, or -1 if there is no such move. */
   default int entry(int from, int to) {
     int low = start(from);

@@ -21,4 +21,9 @@ public interface Sample extends Evidence {
 
   /** The pairs that begin in a state that was seen, and that were seen or could have been. */
   List<Cell> cells(Rows rows);
+
+  /** Whether unseen laps of a cycle could make a faster chain look like a slower one. */
+  default boolean mayAlias(Rows rows) {
+    return false;
+  }
 }

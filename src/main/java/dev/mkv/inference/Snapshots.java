@@ -116,6 +116,23 @@ public final class Snapshots implements Sample {
   }
 
   @Override
+  public boolean mayAlias(Rows rows) {
+    return rows.mayCirculate(exact);
+  }
+
+  @Override
+  public double cost(Rows rows) {
+    double pace = new Uniformised(rows, exact, longest).pace();
+    double ticks = pace * longest + 9 * Math.sqrt(pace * longest) + 10;
+    double lengths = 0;
+    for (List<Gaps> source : sources) {
+      lengths += source.stream().mapToInt(gaps -> gaps.lengths.length).sum();
+    }
+    return ticks * sources.size() * (100 + 6 * (rows.size() + rows.weights().length))
+        + 5 * lengths * (15 + 18 * Math.sqrt(pace * time / size));
+  }
+
+  @Override
   public @Nullable Failure forbidden(RowFamily family, Rows rows) {
     for (List<Gaps> source : sources) {
       BitSet reached = rows.reach(source.get(0).from, exact);

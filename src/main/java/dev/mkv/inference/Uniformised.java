@@ -72,6 +72,11 @@ final class Uniformised {
     }
   }
 
+  /** The rate of the ticks. */
+  double pace() {
+    return pace;
+  }
+
   private double limit() {
     return Math.min(MOST_TICKS, MOST_NUMBERS / stays.length);
   }

@@ -127,6 +127,7 @@ public final class Reals {
     Rational floor = Rational.of(guess(x.plain()).floor());
     Real above = x.minus(floor);
     Carried.requireSign(above, "a rounded number");
+    Carried.requireSign(above.minus(Rational.ONE), "a rounded number");
     if (!above.hasSign() || !above.minus(Rational.ONE).hasSign()) {
       throw new Failure(
           "this number lies within its error bound of a rounding boundary, so it cannot be rounded"

@@ -1,10 +1,12 @@
 package dev.mkv.number;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Memory;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 
 /**
  * The arithmetic that was done on some parameters, kept to be done again in doubles at other values
@@ -26,6 +28,7 @@ public final class Tape {
   }
 
   private final int parameters;
+  private final int maxSize;
   private final Map<Double, Integer> constants = new HashMap<>();
   private final Map<Long, Integer> known = new HashMap<>();
   private final BitSet signed = new BitSet();
@@ -36,8 +39,9 @@ public final class Tape {
   private double[] recorded = new double[64];
   private int size;
 
-  /** Begins at some values of the parameters. */
-  public Tape(double[] values) {
+  /** Begins at some values of the parameters, and fails once it has {@code maxSize} nodes. */
+  public Tape(double[] values, int maxSize) {
+    this.maxSize = maxSize;
     parameters = values.length;
     for (double value : values) {
       append(Operation.GIVEN, 0, 0, value);
@@ -79,6 +83,9 @@ public final class Tape {
   }
 
   private int append(Operation operation, int left, int right, double value) {
+    if (size == maxSize) {
+      throw new Failure("the weights take too much arithmetic to follow", "fit a smaller chain");
+    }
     if (size == lefts.length) {
       Memory.require(200.0 * size, "following so many weights", "fit a smaller chain");
       operations = Arrays.copyOf(operations, 2 * size);
@@ -233,5 +240,76 @@ public final class Tape {
               + through(node, values, false, slopes[rights[node]]);
     }
     return slopes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Whether it makes no choice, and some nodes are constants plus multiples of the parameters. */
+  public boolean isLinear(int[] nodes) {
+    int[] degrees = new int[size];
+    Arrays.fill(degrees, 0, parameters, 1);
+    for (int node = parameters; node < size; node++) {
+      int left = degrees[lefts[node]];
+      int right = degrees[rights[node]];
+      degrees[node] =
+          switch (operations[node]) {
+            case GIVEN -> 0;
+            case ADD, NEGATE -> Math.max(left, right);
+            case MULTIPLY -> Math.min(2, left + right);
+            case INVERT, EXP, LOG, ROOT -> 2;
+          };
+    }
+    return choices.isEmpty() && Arrays.stream(nodes).allMatch(node -> degrees[node] <= 1);
+  }
+
+  /**
+   * The values of one parameter, the others being as at a point, at which a sum is 0, the terms of
+   * a sum are equally large, or an exponent has size 1. They are in rising order.
+   *
+   * <p>Each is solved for as if the parameter entered linearly or as a power. That is done from two
+   * values of the parameter, and only the solutions that agree are kept.
+   */
+  public double[] characteristicValues(double[] point, int parameter) {
+    double[] moved = point.clone();
+    moved[parameter] *= 0.77;
+    double[] first = solutions(point, parameter);
+    double[] second = solutions(moved, parameter);
+    DoubleStream.Builder agreed = DoubleStream.builder();
+    for (int k = 0; k < first.length; k++) {
+      if (Math.abs(first[k] - second[k]) < 1e-6 * Math.abs(first[k])) {
+        agreed.add(first[k]);
+      }
+    }
+    double[] sorted = agreed.build().sorted().toArray();
+    int distinct = 0;
+    for (double value : sorted) {
+      if (distinct == 0 || value - sorted[distinct - 1] > 1e-12 * Math.abs(value)) {
+        sorted[distinct++] = value;
+      }
+    }
+    return Arrays.copyOf(sorted, distinct);
+  }
+
+  /** Two for each node: the linear solution and that for a power, or 0 where there is none. */
+  private double[] solutions(double[] point, int parameter) {
+    double[] values = replay(point);
+    double[] slopes = push(values, parameter);
+    double x = point[parameter];
+    double[] solutions = new double[2 * size];
+    for (int node = parameters; node < size; node++) {
+      int a = lefts[node];
+      int b = rights[node];
+      if (operations[node] == Operation.ADD) {
+        double power = x * (slopes[a] / values[a] - slopes[b] / values[b]);
+        solutions[2 * node] = x - values[node] / slopes[node];
+        solutions[2 * node + 1] = x * StrictMath.pow(Math.abs(values[b] / values[a]), 1 / power);
+      } else if (operations[node] == Operation.EXP) {
+        double power = x * slopes[a] / values[a];
+        solutions[2 * node + 1] = x * StrictMath.pow(Math.abs(values[a]), -1 / power);
+      }
+    }
+    return solutions;
   }
 }

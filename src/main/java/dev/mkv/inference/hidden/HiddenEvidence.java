@@ -100,6 +100,16 @@ final class HiddenEvidence implements Evidence {
   }
 
   @Override
+  public double cost(Rows rows) {
+    double fastest = 0;
+    for (int entry = 0; entry < family.startAt(rows) && family.time() != Time.DISCRETE; entry++) {
+      fastest = Math.max(fastest, rows.weights()[entry]);
+    }
+    double ticks = fastest * Arrays.stream(series.lengths()).sum();
+    return (20.0 * series.size() + 5 * ticks) * family.size() * family.size();
+  }
+
+  @Override
   public double @Nullable [] units(RowFamily rows, double[] values) {
     Rows at = rows.at(values);
     return at == null ? null : Matching.units(at, family.scales(at, at.weights()), values.length);

@@ -3,6 +3,8 @@ package dev.mkv.inference.hidden;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
+import dev.mkv.inference.GlobalMaximum;
+import dev.mkv.inference.GlobalSearch;
 import dev.mkv.inference.Likelihood;
 import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
@@ -14,6 +16,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +41,11 @@ public final class HiddenFit {
   private static final int FINALISTS = 3;
 
   private static final double IN_THE_RUNNING = 12;
+
+  private static final int MAX_SCANS = 5;
+
+  /** Weights that differ by less than this share of their scales are taken for the same. */
+  private static final double SAME = 0.05;
 
   /**
    * What was found.
@@ -106,6 +115,9 @@ public final class HiddenFit {
       sample = series.sample(SECOND_SAMPLE);
       summits = explore(sample);
     }
+    if (!summits.isEmpty() && !rows.isLinear()) {
+      summits = scan(summits, sample);
+    }
     if (sample.size() < series.size() && !summits.isEmpty()) {
       summits = narrow(summits);
     }
@@ -149,6 +161,61 @@ public final class HiddenFit {
     }
     starts = all.size();
     return summits;
+  }
+
+  /**
+   * Where the weights are not linear in the parameters, a formula can have maxima that no guess at
+   * the hidden states leads to. This looks for them along each parameter from the best summit.
+   */
+  private List<Summit> scan(List<Summit> summits, Series sample) {
+    RowFamily own = family.rows().get();
+    var evidence = new HiddenEvidence(family, sample, monitor);
+    List<Summit> all = summits;
+    for (int round = 0; round < MAX_SCANS; round++) {
+      Summit best = all.get(0);
+      var search =
+          new GlobalSearch(
+              own.parameters(), evidence.about(own), List.of(best.values), best.start, monitor);
+      search.exploreAround(best.values);
+      List<Summit> found = new ArrayList<>();
+      for (GlobalSearch.Candidate candidate : search.candidates()) {
+        found.add(measure(evidence, own, best.start, candidate.values(), 0));
+      }
+      all = ranked(Stream.concat(all.stream(), found.stream()).toList());
+      if (all.get(0).height < best.height + ALIKE) {
+        found.removeIf(summit -> !givesSameChain(own, best.values, summit.values));
+        requireOneSetting(found, best.start);
+        break;
+      }
+    }
+    return all;
+  }
+
+  private boolean givesSameChain(RowFamily own, double[] values, double[] others) {
+    Rows at = own.at(values);
+    Rows other = own.at(others);
+    if (at == null || other == null || at.weights().length != other.weights().length) {
+      return false;
+    }
+    double[] scales = family.scales(at, at.weights());
+    return IntStream.range(0, scales.length)
+        .noneMatch(k -> Math.abs(at.weights()[k] - other.weights()[k]) > SAME * scales[k]);
+  }
+
+  /** Fails if separate values give one chain. Values that only rename its states are no fault. */
+  private void requireOneSetting(List<Summit> alike, double[] start) {
+    Likelihood likelihood = new HiddenEvidence(family, series, monitor).about(rows);
+    List<Maximum> maxima = new ArrayList<>();
+    for (int k = 0; k < alike.size() && alike.size() > 1; k++) {
+      try {
+        maxima.add(
+            Maximiser.settle(rows.parameters(), likelihood, alike.get(k).values, start, monitor));
+      } catch (Failure unsound) {
+        // This throws again if the failure was an interruption.
+        monitor.progress(Trellis.STAGE, Double.NaN);
+      }
+    }
+    maxima.forEach(other -> GlobalMaximum.requireNoTie(maxima.get(0), other));
   }
 
   private Summit attempt(int number, Series sample) {

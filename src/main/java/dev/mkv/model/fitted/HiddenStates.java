@@ -106,10 +106,13 @@ public final class HiddenStates implements FamilyModel.Method {
         new Block.Remark(
             "the hidden chain begins "
                 + (hidden.ownStart() ? "at its `start`" : "in its stationary law")
-                + "; this maximum, the highest found, was reached from "
-                + result.witnesses()
-                + " of "
-                + Words.count(result.starts(), "starting point")));
+                + "; this maximum, the highest found, was reached "
+                + (result.witnesses() == 0
+                    ? "by a scan along a parameter"
+                    : "from "
+                        + result.witnesses()
+                        + " of "
+                        + Words.count(result.starts(), "starting point"))));
     if (result.collapsed() >= 0) {
       blocks.add(
           new Block.Remark(

@@ -3,7 +3,9 @@ package dev.mkv.model.fitted;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
-import dev.mkv.inference.Maximiser;
+import dev.mkv.inference.Evidence;
+import dev.mkv.inference.GlobalMaximum;
+import dev.mkv.inference.GlobalSearch;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.hidden.Emission;
@@ -71,12 +73,17 @@ final class Nesting {
     }
     Maximum found;
     try {
+      Evidence closeness = (rows, byWeight) -> closeness(wanted, rows, byWeight);
       found =
-          Maximiser.maximise(
-              family.parameters(),
-              (values, gradient) -> closeness(wanted, values, gradient),
-              List.of(family.inside()),
-              large.workspace.effort().monitor());
+          new GlobalMaximum(
+                  family.parameters(),
+                  closeness.about(family),
+                  family.inside(),
+                  large.workspace.effort().monitor())
+              .search(
+                  List.of(family.inside()),
+                  family.isLinear() ? GlobalSearch.Extent.IMAGES : GlobalSearch.Extent.WHOLE,
+                  null);
     } catch (Failure unsettled) {
       large.workspace.effort().monitor().progress("testing", Double.NaN);
       throw new Failure(
@@ -229,12 +236,10 @@ final class Nesting {
    * The sum of log r - r + 1 over the ratios r of the moves' weights, less half the squared
    * distances of the other numbers. Its top is 0, where all are as wanted.
    */
-  private double closeness(double[] wanted, double[] values, double[] gradient) {
-    Rows rows = family.at(values);
-    if (rows == null || rows.weights().length != wanted.length) {
+  private double closeness(double[] wanted, Rows rows, double[] byWeight) {
+    if (rows.weights().length != wanted.length) {
       return Double.NEGATIVE_INFINITY;
     }
-    double[] byWeight = new double[rows.weights().length];
     double sum = 0;
     for (int entry = moves; entry < wanted.length; entry++) {
       double gap = (wanted[entry] - rows.weights()[entry]) / scale(wanted, entry);
@@ -246,7 +251,6 @@ final class Nesting {
       sum += Math.log(ratio) - (ratio - 1);
       byWeight[entry] = SHARPNESS * (1 / ratio - 1) / wanted[entry];
     }
-    rows.pull(byWeight, gradient);
     return SHARPNESS * sum;
   }
 }

@@ -46,6 +46,9 @@ public final class ObservedStates implements FamilyModel.Method {
   private final List<Value> exact;
   private @Nullable TracedFamily traced;
 
+  /** The fit to the first data. Later data are resamples, which climb from its maxima. */
+  private volatile @Nullable Maximum first;
+
   /**
    * Takes a family with unknown parameters.
    *
@@ -113,7 +116,7 @@ public final class ObservedStates implements FamilyModel.Method {
 
   /** The family, with another start if its laws give some step of the data next to no chance. */
   private TracedFamily withinReach(TracedFamily family, Data data, List<long[]> digits) {
-    if (chain.time() == Time.CONTINUOUS || !family.specimen().drawsFromLaws()) {
+    if (first != null || chain.time() == Time.CONTINUOUS || !family.specimen().drawsFromLaws()) {
       return family;
     }
     Rows rows = Objects.requireNonNull(family.at(family.inside()));
@@ -145,7 +148,11 @@ public final class ObservedStates implements FamilyModel.Method {
             ? timed(family, Objects.requireNonNull(paths), complete, rows, began)
             : counted(family, data.counts(), rows, began);
     FirstStates firsts = stationary ? new FirstStates(began) : null;
-    Maximum maximum = FamilyFit.of(family, sample, firsts, chain.workspace.effort().monitor());
+    Maximum maximum =
+        FamilyFit.of(family, sample, firsts, first, chain.workspace.effort().monitor());
+    if (first == null) {
+      first = maximum;
+    }
     String basis =
         Words.count((long) sample.size(), complete ? "stay" : timed ? "pair" : "step")
             + (complete

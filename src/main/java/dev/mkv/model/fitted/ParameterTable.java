@@ -67,11 +67,13 @@ final class ParameterTable implements Answerable {
 
   private Fields summary(String name) {
     return FitReport.estimate(
-        names.contains(name) ? maximum.interval(names.indexOf(name), level) : dependent(name));
+        names.contains(name)
+            ? maximum.interval(names.indexOf(name), level)
+            : maximum.spanning(level, (top, own) -> dependent(name, top, own)));
   }
 
   /** A parameter that was given, or whose default follows the estimated ones. */
-  private ConfidenceInterval dependent(String name) {
+  private ConfidenceInterval dependent(String name, Maximum top, double confidence) {
     Variable variable = variable(name);
     double[] gradient = new double[names.size()];
     Real value = Rational.ZERO;
@@ -79,15 +81,15 @@ final class ParameterTable implements Answerable {
       int moving = k;
       DeclaredModel member =
           family.member(
-              j -> j == moving ? Dual.of(maximum.estimate(j), Rational.ONE) : maximum.estimate(j));
+              j -> j == moving ? Dual.of(top.estimate(j), Rational.ONE) : top.estimate(j));
       value = Objects.requireNonNull(member.parameters().get(variable)).asReal();
       gradient[k] = Dual.slope(value).value();
     }
     return ConfidenceInterval.wald(
         TracedFamily.range(variable),
         value.plain(),
-        maximum.covarianceOf(gradient, gradient),
-        level);
+        top.covarianceOf(gradient, gradient),
+        confidence);
   }
 
   /** Its rows and columns are the names of the estimated parameters. */
@@ -130,6 +132,12 @@ final class ParameterTable implements Answerable {
           new Block.Remark(
               "on the boundary, with no standard error and a profile likelihood interval: "
                   + Words.list(held, "and")));
+    }
+    for (Maximum rival : maximum.plausibleRivals(level)) {
+      blocks.add(
+          new Block.Remark(
+              "the intervals also span another maximum that fits nearly as well: "
+                  + rival.describe()));
     }
     return blocks;
   }

@@ -3,7 +3,9 @@ package dev.mkv.model.fitted;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.Walls;
 import dev.mkv.number.Tape;
+import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** A family's rows as nodes of a tape. It holds wherever the rules would make the same choices. */
 final class Trace {
@@ -17,6 +19,7 @@ final class Trace {
   private final int[] nodes;
   private final int[] choices;
   private final int[] walls;
+  private volatile @Nullable Replay last;
 
   /** Takes the rows as {@link Rows} lays them out, and the ends of the parameters' ranges. */
   Trace(Tape tape, int[] starts, int[] targets, int[] nodes, double[] least, double[] most) {
@@ -29,8 +32,28 @@ final class Trace {
     walls = tape.checks(least, most);
   }
 
+  /** A search asks for the cost, the constraints and the weights at one point in turn. */
   Replay at(double[] point) {
-    return new Replay(tape.replay(point));
+    Replay known = last;
+    if (known == null || !Arrays.equals(known.values, 0, parameters, point, 0, parameters)) {
+      known = new Replay(tape.replay(point));
+      last = known;
+    }
+    return known;
+  }
+
+  Tape tape() {
+    return tape;
+  }
+
+  boolean isLinear() {
+    return tape.isLinear(nodes);
+  }
+
+  /** About the nanoseconds of an evaluation. Where the rules choose, they are often read again. */
+  double cost() {
+    double replays = walls.length == 0 ? 2 : 2 + parameters;
+    return 2000 + (tape.size() + nodes.length) * (choices.length == 0 ? 6 * replays : 1500);
   }
 
   /** The entries whose weights cancel at a point, as a {@code rest} does on its wall. */

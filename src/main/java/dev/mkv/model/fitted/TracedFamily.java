@@ -5,6 +5,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
+import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
 import dev.mkv.inference.Parameter;
 import dev.mkv.inference.RowFamily;
@@ -47,6 +48,14 @@ public final class TracedFamily implements RowFamily {
   /** Sizes to try for all the parameters at once, before trying each on its own. */
   private static final double[] SIZES = {0.3, 0.3, 0.08, 1e-2, 1e-3, 1e-5, 1e-8, 3, 100, 1e4};
 
+  /**
+   * A trial value can make a law enormously long. A reading is given up when it has this many nodes
+   * more than a multiple of the last one's.
+   */
+  private static final double FREE_NODES = 1e5;
+
+  private static final double GROWTH = 8;
+
   private final DeclaredModel family;
   private final Workspace workspace;
   private final Function<Model, List<Real>> extras;
@@ -56,6 +65,7 @@ public final class TracedFamily implements RowFamily {
   private final DeclaredModel specimen;
   private final double[] inside;
   private final boolean near;
+  private final boolean listsLaws;
   private volatile Trace trace;
 
   private TracedFamily(
@@ -76,7 +86,8 @@ public final class TracedFamily implements RowFamily {
     for (long[] state : digits) {
       positions.put(state, positions.size());
     }
-    trace = read(inside);
+    listsLaws = specimen.drawsFromLaws() || specimen.emits();
+    trace = read(inside, Integer.MAX_VALUE);
   }
 
   private TracedFamily(TracedFamily other, double[] inside, boolean near) {
@@ -89,6 +100,7 @@ public final class TracedFamily implements RowFamily {
     positions = other.positions;
     specimen = other.specimen;
     this.inside = inside;
+    listsLaws = other.listsLaws;
     trace = other.trace;
   }
 
@@ -108,6 +120,11 @@ public final class TracedFamily implements RowFamily {
       throw new Failure(
           chain.title() + " has no unknown parameter, so there is nothing to estimate",
           "declare a real parameter with no default, or give one as `?`, as in `Chain(p = ?)`");
+    }
+    for (Variable parameter : family.open()) {
+      if (!Types.isReal(parameter.type())) {
+        throw notReal(parameter);
+      }
     }
     if (family.usesStep()) {
       throw new Failure(
@@ -133,6 +150,20 @@ public final class TracedFamily implements RowFamily {
       family.workspace.effort().monitor().progress("fitting", Double.NaN);
     }
     throw Objects.requireNonNull(first);
+  }
+
+  private static Failure notReal(Variable parameter) {
+    String name = "`" + parameter.name() + "`";
+    return new Failure(
+        name
+            + " has no value and is "
+            + Types.describe(parameter.type())
+            + ", but a fit estimates only a `real`, a `rate` or a `prob`",
+        parameter.type() == Type.INT
+            ? "give " + name + " a value; to choose among values, fit at each and compare `.loglik`"
+            : "give "
+                + name
+                + " a value, or declare each unknown number in it as a parameter of its own");
   }
 
   /** Whether the reals, which start near 0, are not thereby next to a wall. */
@@ -225,9 +256,9 @@ public final class TracedFamily implements RowFamily {
     return new DeclaredModel(workspace, family, settings(values));
   }
 
-  private Trace read(double[] point) {
+  private Trace read(double[] point, int maxNodes) {
     Monitor monitor = workspace.effort().monitor();
-    var tape = new Tape(point);
+    var tape = new Tape(point, maxNodes);
     DeclaredModel member = member(tape::parameter);
     int[] starts = new int[digits.size() + 1];
     List<Integer> targets = new ArrayList<>();
@@ -296,15 +327,30 @@ public final class TracedFamily implements RowFamily {
   }
 
   @Override
+  public boolean isLinear() {
+    return trace.isLinear();
+  }
+
+  @Override
+  public double[] characteristicValues(double[] values, int k) {
+    return trace.tape().characteristicValues(values, k);
+  }
+
+  @Override
+  public double cost() {
+    return trace.cost();
+  }
+
+  @Override
   public @Nullable Rows at(double[] values) {
     Trace.Replay rows = trace.at(values);
-    if (rows.isNear()) {
+    if (listsLaws ? rows.isNear() : rows.choosesAlike()) {
       return rows;
     }
     if (Arrays.stream(values).allMatch(Double::isFinite)) {
       try {
         synchronized (workspace) {
-          trace = read(values);
+          trace = read(values, (int) Math.min(1e9, FREE_NODES + GROWTH * trace.tape().size()));
           return trace.at(values);
         }
       } catch (ScriptError | Failure onOrPastTheBoundary) {
