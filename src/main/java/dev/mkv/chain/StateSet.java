@@ -160,6 +160,20 @@ public final class StateSet {
     return indexOf(packing.pack(digits), 0);
   }
 
+  /** How many of its states come before a state of the box. */
+  public int countBefore(long[] digits) {
+    int low = 0;
+    for (int high = size; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (Arrays.compare(digits(middle), digits) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   int indexOf(long[] codes, int offset) {
     return listed == null ? (int) codes[offset] : listed.find(codes, offset);
   }

@@ -22,10 +22,7 @@ public enum Operator {
   LISTS_OVER,
   /** A collection of strings, as the labels of one chain's states. */
   LABELS,
-  /**
-   * A law, and if it is endless the outcomes to add: by their distance past its end, and as such.
-   */
-  LENGTHEN,
+
   TUPLE,
   LIST,
   SET,

@@ -6,8 +6,6 @@ import dev.mkv.syntax.ScriptError;
 
 /** A chain's compiled rules, for one thread. */
 public final class CompiledRules {
-  /** A row's sum this near to 1 is divided out, even where the row has a stay to take it up. */
-  public static final double NEGLIGIBLE = 1e-12;
 
   /** How a chain's rows are completed. */
   public record Style(boolean discrete, boolean normalize, boolean restStays) {}

@@ -2,6 +2,7 @@ package dev.mkv.compile;
 
 import dev.mkv.chain.Packing;
 import dev.mkv.chain.Row;
+import dev.mkv.chain.RowGap;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -16,6 +17,9 @@ final class RowWriter {
 
   /** The stay enters no linear system, so it may be rougher. */
   private static final double MOST_STAY_ERROR = 0x1p-42;
+
+  /** A sum that is further than this from 1, or is less certain, is left to the evaluator. */
+  private static final double MOST_GAP = 1e-12;
 
   private final StateSpace space;
   private final Packing packing;
@@ -188,12 +192,17 @@ final class RowWriter {
     } else if (!total.isOne()) {
       // A sum that rounding cannot tell from 1 is divided out, which moves each weight this much.
       stayError = 1.01 * (Math.abs(total.value() - 1) + total.error());
-      if (total.isExact() || stayError > CompiledRules.NEGLIGIBLE) {
+      if (total.isExact() || stayError > MOST_GAP || !isRounding()) {
         return false;
       }
       error += stayError;
     }
     return stay.isZero() || setStay(stayError);
+  }
+
+  /** Whether the row's gap is within what is forgiven of any row, or within the sum's own error. */
+  private boolean isRounding() {
+    return Math.abs(total.value() - 1) <= Math.max(RowGap.ROUNDING, total.error());
   }
 
   private boolean placeRest() {

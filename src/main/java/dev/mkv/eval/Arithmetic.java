@@ -2,6 +2,7 @@ package dev.mkv.eval;
 
 import dev.mkv.base.Failure;
 import dev.mkv.check.Operator;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
 import dev.mkv.value.Int;
@@ -23,8 +24,8 @@ public final class Arithmetic {
             "make one of the numbers a real, as in `2.0^100`");
       }
     }
-    Real x = a.asReal();
-    Real y = b.asReal();
+    Real x = Precision.tracked(a.asReal());
+    Real y = Precision.tracked(b.asReal());
     return switch (operator) {
       case ADD -> Value.of(x.plus(y));
       case SUBTRACT -> Value.of(x.minus(y));

@@ -7,9 +7,7 @@ import dev.mkv.check.Operator;
 import dev.mkv.check.Type;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
-import dev.mkv.value.Categorical;
 import dev.mkv.value.Data;
-import dev.mkv.value.Distribution;
 import dev.mkv.value.Family;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Int;
@@ -25,9 +23,7 @@ import dev.mkv.value.Tuple;
 import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What each {@link Operator} does. */
 final class Operations {
@@ -50,8 +46,7 @@ final class Operations {
       case RANGE -> Value.of(range(type, operands[0], operands[1], operands[2]));
       case LISTS_OVER -> Value.of(new Power(operands[0].items(), operands[1].asLong()));
       case LABELS -> Value.of(Label.states(Lists.mapped(operands[0].items(), Value::asText)));
-      case LENGTHEN ->
-          lengthened((Distribution) operands[0], operands[1].items(), operands[2].items());
+
       case TUPLE -> new Tuple(List.of(operands));
       case LIST -> Value.of(List.of(operands));
       case SET -> new SetValue(List.of(operands));
@@ -110,23 +105,6 @@ final class Operations {
     Sequence.checkLength((double) count);
     return Lists.lazy(
         (int) count, k -> Value.of(from.asReal().plus(by.asReal().times(Real.of(k)))));
-  }
-
-  private static Value lengthened(Distribution law, List<Value> offsets, List<Value> marked) {
-    if (!law.isEndless()) {
-      return law;
-    }
-    Distribution.Support support = law.support();
-    Map<Value, Real> masses = new LinkedHashMap<>();
-    for (int k = 0; k < support.size(); k++) {
-      masses.put(support.outcomes().get(k), support.masses().get(k));
-    }
-    long last = support.outcomes().get(support.size() - 1).asLong();
-    offsets.forEach(offset -> masses.put(Value.of(last + offset.asLong()), Distribution.VANISHED));
-    marked.stream()
-        .filter(outcome -> outcome.asLong() > last)
-        .forEach(outcome -> masses.put(outcome, Distribution.VANISHED));
-    return new Categorical(law::title, masses);
   }
 
   private static Value countsMatrix(Value[] rows) {

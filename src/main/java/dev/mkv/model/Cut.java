@@ -107,7 +107,7 @@ public final class Cut {
     if (!model.drawsWithoutEnd() || !(model instanceof Truncation part)) {
       return this;
     }
-    Rulebook book = part.base.rules();
+    Rulebook book = part.base.movesOf();
     Moves moves = chain().chain().moves();
     BitSet leaving =
         Reachability.from(
@@ -115,7 +115,7 @@ public final class Cut {
     for (int state = leaving.nextClearBit(0);
         state < moves.size();
         state = leaving.nextClearBit(state + 1)) {
-      boolean faint = book != null && book.tails.hideMove(chain().stateSet().digits(state));
+      boolean faint = book == null || RareMoves.mayLeaveRow(book, chain().stateSet().digits(state));
       for (int move = moves.start()[state]; move < moves.start()[state + 1]; move++) {
         faint |= moves.weight()[move] <= Moves.FAINT;
       }

@@ -237,7 +237,22 @@ public class DeclaredModel extends Model {
 
   @Override
   public boolean drawsWithoutEnd() {
-    return rulebook().tails.areCut();
+    return rulebook().drawsWithoutEnd();
+  }
+
+  @Override
+  Rulebook movesOf() {
+    return rulebook();
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return !isSampler() && rulebook().mayLoop();
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    return mayLoop() ? new RowReader(rulebook(), digits, 0).selfLoopRate() : Rational.ZERO;
   }
 
   @Override
@@ -285,16 +300,15 @@ public class DeclaredModel extends Model {
   @Override
   public boolean needsWhole(List<long[]> starts) {
     return super.needsWhole(starts)
-        || (space().packing().boxSize() <= StateSet.MOST_STATES && rulebook().tails.areCut());
+        || (space().packing().boxSize() <= StateSet.MOST_STATES && drawsWithoutEnd());
   }
 
   @Override
-  Explored settle(Explored whole, Supplier<Explored> rebuild) {
+  void check(Explored whole) {
     Sampler sampler = rulebook().sampler();
     if (sampler != null) {
       sampler.target.requireMass(whole.stateSet());
     }
-    return rulebook().tails.settle(whole, rebuild);
   }
 
   @Override

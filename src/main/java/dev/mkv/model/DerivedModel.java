@@ -2,7 +2,9 @@ package dev.mkv.model;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.chain.Explorer;
+import dev.mkv.number.Real;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -10,10 +12,12 @@ import java.util.function.Supplier;
  * {@link Real} arithmetic. Listing it takes a quicker way in doubles where there is one.
  */
 public abstract class DerivedModel extends Model {
+  private final Model origin;
   private final String title;
 
   public DerivedModel(Model base, String title) {
     super(base.workspace);
+    origin = base;
     this.title = title;
   }
 
@@ -38,6 +42,11 @@ public abstract class DerivedModel extends Model {
         () -> new ModelSuccessors(this, shortcuts.get(), any -> true),
         false,
         monitor());
+  }
+
+  @Override
+  protected List<Model> sources() {
+    return List.of(origin);
   }
 
   /** Reading a row reads those that it is made from, and so meets any that is missing. */

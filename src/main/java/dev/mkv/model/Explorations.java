@@ -7,6 +7,7 @@ import dev.mkv.chain.FiniteChain;
 import dev.mkv.chain.StateSet;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.syntax.ScriptError;
+import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
 import java.util.List;
@@ -44,23 +45,23 @@ final class Explorations {
     }
     if (states == null) {
       states =
-          model.reachableOnly()
-              ? reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY)
-                  .orElseThrow()
-              : model.declaredStates();
+          model.reachableOnly() && model.drawsWithoutEnd() ? whole().stateSet() : listedStates();
     }
     return states;
   }
 
-  private StateSet relisted() {
-    states = null;
-    return states();
+  private StateSet listedStates() {
+    return model.reachableOnly()
+        ? reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow()
+        : model.declaredStates();
   }
 
   Explored whole() {
     if (whole == null) {
-      StateSet all = states();
-      whole = model.settle(build(all), () -> build(model.reachableOnly() ? relisted() : all));
+      boolean grows = model.reachableOnly() && model.drawsWithoutEnd() && !model.isInfinite();
+      Explored built = build(grows ? listedStates() : states(), !model.reachableOnly());
+      model.check(built);
+      whole = built;
       part = null;
     }
     return whole;
@@ -99,7 +100,7 @@ final class Explorations {
   }
 
   private Explored keep(StateSet found) {
-    Explored reached = build(found);
+    Explored reached = build(found, false);
     spent += reached.size() + ALWAYS_WHOLE / 100.0;
     if (reached.size() == model.space().packing().boxSize()) {
       whole = reached;
@@ -127,17 +128,41 @@ final class Explorations {
     return explorer(model.space().packing().boxSize()).reachable(starts, most);
   }
 
-  private Explored build(StateSet set) {
+  /** Lists some states that no row leaves, and those that rare outcomes lead to from them. */
+  private Explored build(StateSet set, boolean all) {
+    Explored built = list(set, explorer(set.size()), false);
+    Rulebook book = model.movesOf();
+    if (book == null) {
+      RareMoves.requireNoneLost(model, model);
+      return built;
+    }
+    var rare = new RareMoves(book, model);
+    while (book.drawsWithoutEnd() && rare.findIn(built, all)) {
+      Explorer rows = rare.addedTo(explorer(built.size()));
+      StateSet held = built.stateSet();
+      if (!all) {
+        held =
+            rows.reachable(Lists.lazy(held.size(), held::digits), Double.POSITIVE_INFINITY)
+                .orElseThrow();
+      }
+      built = list(held, rows, rare.changesClasses());
+      if (all) {
+        break;
+      }
+    }
+    return built;
+  }
+
+  private Explored list(StateSet set, Explorer rows, boolean hangsOnRareMoves) {
     model.workspace.makeRoomFor(this);
     List<Value> values = model.valuesOf(set);
-    FiniteChain chain =
-        explorer(set.size()).list(set, model.time(), index -> Notation.of(values.get(index)));
+    FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
     model
         .workspace
         .effort()
         .monitor()
         .used("listing " + Words.count(chain.moves().count(), "move"), set.size());
-    return new Explored(model, set, chain);
+    return new Explored(model, set, chain, hangsOnRareMoves);
   }
 
   /** A derived chain's shortcuts are in doubles, so in another arithmetic its rows are read. */

@@ -10,8 +10,11 @@ import dev.mkv.analysis.TimeLaw;
 import dev.mkv.chain.FiniteChain;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Stride;
+import dev.mkv.chain.Time;
+import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Transfer;
+import dev.mkv.sparse.Vector;
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +32,17 @@ public final class Explored extends Numbered {
   private @Nullable Evolution evolution;
   private @Nullable Spectrum spectrum;
 
-  Explored(Model model, StateSet states, FiniteChain chain) {
+  private final boolean hangsOnRareMoves;
+
+  Explored(Model model, StateSet states, FiniteChain chain, boolean hangsOnRareMoves) {
     super(model, states);
     this.chain = chain;
+    this.hangsOnRareMoves = hangsOnRareMoves;
+  }
+
+  /** Whether its classes depend on moves that are too rare to be in the model's rows. */
+  boolean hangsOnRareMoves() {
+    return hangsOnRareMoves;
   }
 
   public FiniteChain chain() {
@@ -66,6 +77,26 @@ public final class Explored extends Numbered {
 
   /** Its step from all but the stopped states. In continuous time the weights are rates. */
   public Stride stride(BitSet stopped) {
-    return new Stride(stateSet(), stateSet(), Transfer.of(chain.moves(), chain.stays(), stopped));
+    return stride(stopped, chain.stays());
+  }
+
+  private Stride stride(BitSet stopped, Vector stays) {
+    return new Stride(stateSet(), stateSet(), Transfer.of(chain.moves(), stays, stopped));
+  }
+
+  /** The moves on which a reward is earned, with those from a state to itself in either time. */
+  public Stride movesEarning(StepFunction reward, BitSet stopped) {
+    if (chain.time() == Time.DISCRETE || !model.mayLoop()) {
+      return stride(stopped);
+    }
+    BitSet earning = reward.mayEarnByStaying(this, stopped);
+    return stride(
+        stopped,
+        Vector.of(size(), state -> earning.get(state) ? selfLoopRate(state) : Rational.ZERO));
+  }
+
+  private Real selfLoopRate(int state) {
+    effort().monitor().progress("listing the moves that stay", (double) state / size());
+    return numbers().lifted(model.selfLoopRate(stateSet().digits(state)));
   }
 }

@@ -5,6 +5,7 @@ import dev.mkv.chain.Explorer;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
+import dev.mkv.number.Real;
 import dev.mkv.value.Block;
 import dev.mkv.value.Label;
 import dev.mkv.value.Lists;
@@ -31,6 +32,16 @@ public final class LoadedModel extends ListedModel {
   @Override
   public Transitions row(long[] digits) {
     return rows.exact((int) digits[0], workspace.numbers().isExact());
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return true;
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    return rows.selfLoopRate((int) digits[0]);
   }
 
   @Override

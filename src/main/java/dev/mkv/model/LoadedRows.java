@@ -3,9 +3,9 @@ package dev.mkv.model;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.chain.Row;
+import dev.mkv.chain.RowGap;
 import dev.mkv.chain.Time;
 import dev.mkv.check.ChainDefinition.Scaling;
-import dev.mkv.compile.CompiledRules;
 import dev.mkv.files.StoredMatrix;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
@@ -116,14 +116,16 @@ public final class LoadedRows {
       return;
     }
     double out = 0;
+    double smallest = Double.POSITIVE_INFINITY;
     for (int k = file.start(row); k < file.start(row + 1); k++) {
       out += k == entry ? 0 : file.value(k);
+      smallest = Math.min(smallest, Math.abs(file.value(k)));
     }
     double gap = Math.abs(diagonal + out);
     int cells = Math.max(width(), file.start(row + 1) - file.start(row));
     boolean rounding =
         diagonal < 0 && file.decimals() > 0 && gap < cells * Math.pow(10, -file.decimals()) / 2;
-    if (gap > RowSum.TOLERANCE * out && !(rounding && scaling == Scaling.ROUNDED)) {
+    if (gap > RowGap.allowed(2 * out, smallest, out) && !(rounding && scaling == Scaling.ROUNDED)) {
       String remedy =
           diagonal > 0
               ? "write 0 there, or leave out `continuous = true` if these are probabilities"
@@ -136,7 +138,7 @@ public final class LoadedRows {
               + Notation.of(file.exact(entry))
               + ", but the row's rates sum to "
               + Digits.of(Real.within(out, 0), 12),
-          columnsSumTo(0)
+          !rounding && columnsSumTo(0, gap)
               ? "the columns sum to 0, so transpose it: a row holds the rates out of one state"
               : remedy);
     }
@@ -162,6 +164,17 @@ public final class LoadedRows {
     Transitions sound =
         time == Time.DISCRETE ? new RowSum(new Place(row), strict).balance(written) : written;
     return dropped.isEmpty() ? sound : withoutDropped(row, sound);
+  }
+
+  /**
+   * In continuous time, the rate of an edge from a state to itself. A matrix's diagonal is none.
+   */
+  Real selfLoopRate(int state) {
+    int row = rowOf[state];
+    int entry = file.find(row, row);
+    return entry >= 0 && !absorbing.get(row) && file.value(entry) > 0
+        ? file.exact(entry)
+        : Rational.ZERO;
   }
 
   /** Probabilities are scaled up pro rata. Rates stay as they are, which is the limit of that. */
@@ -215,6 +228,8 @@ public final class LoadedRows {
     double kept = 0;
     double carry = 0;
     double lost = 0;
+    double smallest = MOST;
+    double largest = 0;
     boolean stays = false;
     for (int entry = file.start(row); entry < file.start(row + 1); entry++) {
       double weight = Math.abs(file.value(entry));
@@ -222,6 +237,8 @@ public final class LoadedRows {
         return Double.NaN;
       }
       stays |= file.target(entry) == row;
+      smallest = Math.min(smallest, weight);
+      largest = Math.max(largest, weight);
       if (dropped.get(file.target(entry))) {
         lost += weight;
       } else {
@@ -234,7 +251,8 @@ public final class LoadedRows {
       return 1;
     }
     // A larger gap goes to the stay, or is an error.
-    double divided = (stays ? CompiledRules.NEGLIGIBLE : RowSum.TOLERANCE) - QUICK_ERROR;
+    double allowed = RowGap.allowed(1, smallest, largest);
+    double divided = (stays ? Math.min(RowSum.DIVIDED_OUT, allowed) : allowed) - 6 * Real.ROUNDOFF;
     boolean sound = scaling == Scaling.NORMALIZE || Math.abs(kept + lost - 1) < divided;
     return sound && kept > 0 ? kept : Double.NaN;
   }
@@ -243,14 +261,14 @@ public final class LoadedRows {
     return file.shape() == StoredMatrix.Shape.FULL ? stateOf.length : 0;
   }
 
-  private boolean columnsSumTo(double total) {
+  private boolean columnsSumTo(double total, double gap) {
     double[] sums = new double[stateOf.length];
     double largest = 0;
     for (int entry = 0; entry < file.start(sums.length); entry++) {
       sums[file.target(entry)] += file.value(entry);
       largest = Math.max(largest, Math.abs(file.value(entry)));
     }
-    return MatrixLine.allNear(sums, total, largest);
+    return MatrixLine.allNear(sums, total, largest, gap);
   }
 
   /** One row of the file. */
@@ -282,8 +300,8 @@ public final class LoadedRows {
     }
 
     @Override
-    public boolean looksTransposed() {
-      return columnsSumTo(1);
+    public boolean looksTransposed(double gap) {
+      return columnsSumTo(1, gap);
     }
 
     @Override

@@ -51,8 +51,11 @@ final class MatrixLine {
     return rows.get(position).items();
   }
 
-  /** Whether every column sums to about {@code total}, as in a matrix written the other way. */
-  boolean columnsSumTo(double total) {
+  /**
+   * Whether every column sums to about {@code total}, as in a matrix written the other way, and
+   * misses it by much less than a row's {@code gap}.
+   */
+  boolean columnsSumTo(double total, double gap) {
     double[] sums = new double[size()];
     double largest = 0;
     for (Value row : rows) {
@@ -62,13 +65,13 @@ final class MatrixLine {
         largest = Math.max(largest, Math.abs(entry));
       }
     }
-    return allNear(sums, total, largest);
+    return allNear(sums, total, largest, gap);
   }
 
   /** Whether sums are all {@code total}, but for the rounding of entries up to {@code largest}. */
-  static boolean allNear(double[] sums, double total, double largest) {
+  static boolean allNear(double[] sums, double total, double largest, double gap) {
     for (double sum : sums) {
-      if (Math.abs(sum - total) > 0.005 * largest) {
+      if (Math.abs(sum - total) > Math.min(0.005 * largest, gap / 2)) {
         return false;
       }
     }

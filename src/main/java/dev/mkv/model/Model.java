@@ -180,9 +180,32 @@ public abstract class Model implements Family, Answerable {
     return this;
   }
 
-  /** Judges the whole chain once it is built, and may have it built again. */
-  Explored settle(Explored whole, Supplier<Explored> rebuild) {
-    return whole;
+  /** Fails if the whole chain, once it is built, shows that it has no meaning. */
+  void check(Explored whole) {
+    // Most chains are sound if their rows are.
+  }
+
+  /** The chains from whose rows it is made. */
+  protected List<Model> sources() {
+    return List.of();
+  }
+
+  /** The rules whose moves it has, whatever their weights, as far as they lead to its states. */
+  @Nullable Rulebook movesOf() {
+    return null;
+  }
+
+  /** Whether some state of a continuous chain may have a {@link #selfLoopRate}. */
+  public boolean mayLoop() {
+    return false;
+  }
+
+  /**
+   * The rate at which a continuous chain moves from a state to itself. Such a move changes no
+   * probability, so it is in no row, but it counts in a {@code flow}.
+   */
+  public Real selfLoopRate(long[] digits) {
+    return Rational.ZERO;
   }
 
   /** Lists the states that {@link #allows}. */

@@ -2,12 +2,14 @@ package dev.mkv.model;
 
 import dev.mkv.chain.CodeTable;
 import dev.mkv.chain.Packing;
+import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.compile.CompiledFunction;
 import dev.mkv.eval.Domain;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.simulation.Probe;
 import dev.mkv.simulation.RememberedProbe;
+import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.IntRange;
 import dev.mkv.value.Value;
@@ -66,7 +68,43 @@ public final class Probes implements Supplier<Probe> {
 
   @Override
   public Probe get() {
-    return remembered(new Reading(), model.space().packing(), stepFunction.readsNext());
+    Packing packing = model.space().packing();
+    Probe reward = remembered(new Reading(), packing, stepFunction.readsNext());
+    return model.time() == Time.CONTINUOUS && model.mayLoop()
+        ? new WithSelfLoops(
+            reward, remembered((state, next, step) -> bySelfLoops(reward, state), packing, false))
+        : reward;
+  }
+
+  /** The rate is slow to read, so the reward is tried first, though it need have no value there. */
+  private double bySelfLoops(Probe reward, long[] state) {
+    try {
+      double each = reward.at(state, 0);
+      return each == 0 ? 0 : each * selfLoopRate(state);
+    } catch (ScriptError error) {
+      if (selfLoopRate(state) > 0) {
+        throw error;
+      }
+      return 0;
+    }
+  }
+
+  private double selfLoopRate(long[] state) {
+    synchronized (model.workspace) {
+      return model.selfLoopRate(state).value();
+    }
+  }
+
+  private record WithSelfLoops(Probe reward, Probe staying) implements Probe {
+    @Override
+    public double on(long[] from, long[] to, long step) {
+      return reward.on(from, to, step);
+    }
+
+    @Override
+    public double bySelfLoops(long[] state) {
+      return staying.at(state, 0);
+    }
   }
 
   private final class Reading implements Probe {

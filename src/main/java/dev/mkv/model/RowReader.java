@@ -1,14 +1,17 @@
 package dev.mkv.model;
 
 import dev.mkv.base.Failure;
+import dev.mkv.chain.RowGap;
 import dev.mkv.chain.StateSet;
 import dev.mkv.check.ChainDefinition;
 import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
 import dev.mkv.eval.Domain;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Digits;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -24,13 +27,15 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one state's row from a rulebook in exact arithmetic. This is what the rules mean. */
 final class RowReader {
-  /** A weight whose sign is unknown, and that is smaller than this, is no stay at all. */
-  private static final double NO_STAY = 1e-14;
+  /** A weight is worked out again if its relative error is above this share of the tolerance. */
+  private static final double SHARE_OF_TOLERANCE = 1e-3;
 
   private final Rulebook book;
   private final long[] source;
@@ -41,6 +46,13 @@ final class RowReader {
   private Real stay = Rational.ZERO;
   private @Nullable Rest rest;
   private boolean starting;
+
+  /**
+   * Whether some outcome that was drawn is too rare for a double, and whether it had a condition.
+   */
+  private boolean drewVanishing;
+
+  private boolean drewSelectively;
 
   /** Each branch as it is read, if that is wanted. */
   private @Nullable Spread taken;
@@ -65,8 +77,7 @@ final class RowReader {
       readRules();
       return book.isDiscrete() ? balanced() : new Transitions(spread(), Rational.ZERO);
     } catch (ScriptError error) {
-      String when = book.dynamics.usesStep() ? "at step " + step + ", " : "";
-      throw error.prefixed(when + "in state " + Notation.of(book.space.state(source)) + ", ");
+      throw placed(error);
     }
   }
 
@@ -78,6 +89,52 @@ final class RowReader {
     return branches.size() == 0 ? Spread.at(source) : branches;
   }
 
+  /** In continuous time, the total rate of the branches that lead back to this state. */
+  Real selfLoopRate() {
+    row();
+    return stay;
+  }
+
+  /**
+   * Shows a search each branch of this state that draws from a law, and says whether it finished
+   * them all.
+   */
+  boolean searchRareOutcomes(RareOutcomes.Search search) {
+    try {
+      if (book.evaluator.holds(book.absorbing, env)) {
+        return true;
+      }
+      List<ChainDefinition.Rule> rules = new ArrayList<>(book.general);
+      rules.addAll(book.bySource.getOrDefault(book.space.state(source), List.of()));
+      boolean finished = true;
+      for (ChainDefinition.Rule rule : rules) {
+        for (ChainDefinition.Branch branch : rule.branches()) {
+          if (RareOutcomes.mayHave(branch) && book.evaluator.holds(rule.guard(), env)) {
+            Consumer<Env> take = inner -> takeRare(branch, inner, search);
+            finished &= new RareOutcomes(book, branch, source, search, take).run(env);
+          }
+        }
+      }
+      return finished;
+    } catch (ScriptError error) {
+      throw placed(error);
+    }
+  }
+
+  private void takeRare(ChainDefinition.Branch branch, Env inner, RareOutcomes.Search search) {
+    Real weight =
+        settled(book.evaluator.evaluate(Objects.requireNonNull(branch.weight()), inner).asReal());
+    if (!weight.isZero()) {
+      checkWeight(weight, branch.span());
+      search.found(target(branch, inner));
+    }
+  }
+
+  private ScriptError placed(ScriptError error) {
+    String when = book.dynamics.usesStep() ? "at step " + step + ", " : "";
+    return error.prefixed(when + "in state " + Notation.of(book.space.state(source)) + ", ");
+  }
+
   /** The start, which is written like a row. */
   Spread start() {
     starting = true;
@@ -87,13 +144,14 @@ final class RowReader {
     applied.add(span);
     placeRest();
     Real sum = spread().sum();
-    if (RowSum.isOne(sum, book.exact) && !RowSum.isConstant(sum)) {
+    boolean isOne = RowSum.isOne(sum, spread().weights(), book.exact);
+    if (isOne && !RowSum.isConstant(sum)) {
       throw new ScriptError(span, RowSum.BY_CHANCE, RowSum.NAME_THE_REST);
     }
-    if (!RowSum.isOne(sum, book.exact)) {
+    if (!isOne) {
       throw new ScriptError(
           span,
-          "the start's probabilities sum to " + Notation.of(sum) + ", not 1",
+          "the start's probabilities sum to " + RowSum.text(sum) + ", not 1",
           "correct them, or let one be `rest`");
     }
     return spread().dividedBy(sum);
@@ -121,7 +179,7 @@ final class RowReader {
     int position = states.indexOf(source);
     List<Value> entries = matrix.row(position, states.size());
     for (int j = 0; j < entries.size(); j++) {
-      Real weight = entries.get(j).asReal();
+      Real weight = settled(entries.get(j).asReal());
       if (!weight.isZero() && (j != position || book.isDiscrete())) {
         add(states.digits(j), weight, matrix.span);
       }
@@ -135,7 +193,7 @@ final class RowReader {
               + Notation.of(diagonal)
               + ", but the row's rates sum to "
               + Notation.of(out),
-          matrix.columnsSumTo(0)
+          matrix.columnsSumTo(0, Math.abs(diagonal.plus(out).plain().value()))
               ? "the columns sum to 0, so transpose it: a row holds the rates out of one state"
               : "write 0 there, or minus the sum of the rates");
     }
@@ -145,7 +203,7 @@ final class RowReader {
     Real gap = diagonal.plus(out);
     return book.exact
         ? gap.isZero()
-        : Math.abs(gap.plain().value()) <= RowSum.TOLERANCE * out.plain().value();
+        : RowGap.isForgiven(gap, new Transitions(spread(), out).weights());
   }
 
   private void rule(ChainDefinition.Rule rule) {
@@ -168,6 +226,7 @@ final class RowReader {
       return;
     }
     Term written = branch.weight();
+    drewSelectively |= isSelective(branch);
     book.evaluator.loop(
         branch.loops(),
         env,
@@ -176,11 +235,14 @@ final class RowReader {
             takeRest(branch, inner);
             return;
           }
-          Real own = book.evaluator.evaluate(written, inner).asReal();
+          Real own = settled(book.evaluator.evaluate(written, inner).asReal());
           Real weight =
               probability.equals(Rational.ONE)
                   ? own
                   : own.equals(Rational.ONE) ? probability : own.times(probability);
+          if (!probability.plain().hasSign()) {
+            drewVanishing = true;
+          }
           if (!weight.isZero()) {
             checkWeight(weight, branch.span());
             add(target(branch, inner), weight, branch.span());
@@ -199,6 +261,11 @@ final class RowReader {
     rest = new Rest(branch, inner);
   }
 
+  private Real settled(Real weight) {
+    return Precision.settled(
+        weight, SHARE_OF_TOLERANCE * book.model.workspace.effort().tolerance());
+  }
+
   private static void checkWeight(Real weight, Span span) {
     if (weight.isInfinite() || (weight.hasSign() && weight.signum() < 0)) {
       throw new ScriptError(
@@ -213,7 +280,7 @@ final class RowReader {
     boolean stays = !starting && Arrays.equals(target, source);
     Real plain = weight.plain();
     if (weight.mayVanish() && (plain.isZero() || !Moves.isFaint(plain))) {
-      if (stays && plain.bound() < NO_STAY && RowSum.isConstant(weight)) {
+      if (stays && plain.isZero() && RowSum.isConstant(weight)) {
         return;
       }
       if (weight instanceof Carried carried) {
@@ -307,12 +374,39 @@ final class RowReader {
     return new RowSum(book, applied).balance(new Transitions(spread(), stay));
   }
 
+  /** Whether what is left over is only the rarest outcomes of a law, which no row lists. */
+  private boolean isLawsTail(Real left) {
+    Real plain = left.plain();
+    boolean vanishes = !plain.hasSign() && Moves.isFaint(plain.abs());
+    if (vanishes && drewSelectively && rest != null) {
+      throw new ScriptError(
+          rest.branch.span(),
+          "whether any weight is left for `rest` depends on outcomes of a law that are rarer than"
+              + " 1e-300",
+          "draw from the law in this branch too, with the opposite condition");
+    }
+    return vanishes && drewVanishing;
+  }
+
+  /** Whether a branch draws from a law, and has a condition or a weight that reads the outcome. */
+  private static boolean isSelective(ChainDefinition.Branch branch) {
+    for (Term.Loop loop : branch.loops()) {
+      Term weight = branch.weight();
+      if (loop.weighted()
+          && (!Terms.isTrue(loop.filter())
+              || (weight != null && Terms.mentions(weight, List.of(loop.variable()))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void placeRest() {
     if (rest == null && (starting || !book.dynamics.restStays())) {
       return;
     }
-    Real left = Rational.ONE.minus(spread().sum().plus(stay));
-    if (!left.isZero() && !(left.hasSign() && left.signum() < 0)) {
+    Real left = settled(Rational.ONE.minus(spread().sum().plus(stay)));
+    if (!left.isZero() && !(left.hasSign() && left.signum() < 0) && !isLawsTail(left)) {
       add(
           rest == null ? source : target(rest.branch, rest.env),
           left,

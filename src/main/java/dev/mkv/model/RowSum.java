@@ -1,7 +1,7 @@
 package dev.mkv.model;
 
+import dev.mkv.chain.RowGap;
 import dev.mkv.check.ChainDefinition;
-import dev.mkv.compile.CompiledRules;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Exact;
@@ -10,13 +10,12 @@ import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Holds a discrete row to a sum of 1, or explains why it is not one. */
 public final class RowSum {
-  /** How far from 1 a row may sum. */
-  static final double TOLERANCE = 1e-9;
+  /** A forgiven gap up to this is divided out, even where the row has a stay to take it up. */
+  static final double DIVIDED_OUT = 1e-12;
 
   /** The complaint about a sum that changes with the parameter of a derivative, and its remedy. */
   static final String BY_CHANCE =
@@ -35,8 +34,8 @@ public final class RowSum {
     /** The length of a row if its zeros are written too, and else 0. */
     int width();
 
-    /** Whether it is a matrix whose columns sum to 1. */
-    boolean looksTransposed();
+    /** Whether it is a matrix whose columns all miss 1 by much less than this row's gap. */
+    boolean looksTransposed(double gap);
 
     /** Whether its numbers were divided by 100 on request. */
     default boolean inPercent() {
@@ -77,8 +76,8 @@ public final class RowSum {
     }
 
     @Override
-    public boolean looksTransposed() {
-      return book.matrix != null && book.matrix.columnsSumTo(1);
+    public boolean looksTransposed(double gap) {
+      return book.matrix != null && book.matrix.columnsSumTo(1, gap);
     }
 
     @Override
@@ -105,7 +104,7 @@ public final class RowSum {
   private final Origin origin;
   private final boolean exact;
 
-  /** If it is {@code exact}, no gap is within the tolerance. */
+  /** If it is {@code exact}, no gap is forgiven. */
   RowSum(Origin origin, boolean exact) {
     this.exact = exact;
     this.origin = origin;
@@ -115,10 +114,10 @@ public final class RowSum {
     this(new Rules(book, rules), book.exact);
   }
 
-  static boolean isOne(Real sum, boolean exact) {
-    return exact
-        ? sum.minus(Rational.ONE).isZero()
-        : Math.abs(sum.plain().minus(Rational.ONE).value()) <= TOLERANCE;
+  /** Whether some weights sum to 1: exactly, or else but for a {@link RowGap} that is forgiven. */
+  static boolean isOne(Real sum, List<Real> weights, boolean exact) {
+    Real gap = Rational.ONE.minus(sum);
+    return exact ? gap.isZero() : RowGap.isForgiven(gap, weights);
   }
 
   public static boolean isConstant(Real number) {
@@ -126,8 +125,8 @@ public final class RowSum {
   }
 
   /**
-   * The row with a sum of exactly 1. A gap within the tolerance goes to the stay, so that the moves
-   * are as written. A row with no stay to take it is divided by its sum, and gains no self-loop.
+   * The row with a sum of exactly 1. A gap that is forgiven goes to the stay, so that the moves are
+   * as written. A row with no stay to take it is divided by its sum, and gains no self-loop.
    */
   Transitions balance(Transitions row) {
     Real moved = row.moves().sum();
@@ -143,19 +142,16 @@ public final class RowSum {
     if (Exact.isFormula(sum) && scaling != ChainDefinition.Scaling.NORMALIZE) {
       throw origin.error("the probabilities sum to " + sum + ", not 1", NAME_THE_REST);
     }
-    if (sum.isZero() || !(rescaled || isOne(sum, exact))) {
+    if (sum.isZero() || !(rescaled || isOne(sum, row.weights(), exact))) {
       throw origin.error(
-          "the probabilities sum to "
-              + Digits.of(isOne(sum, false) ? sum : sum.plain(), 12)
-              + ", not 1",
-          remedy(row, sum.plain()));
+          "the probabilities sum to " + text(sum) + ", not 1", remedy(row, sum.plain()));
     }
     if (!rescaled && !isConstant(sum)) {
       throw origin.error(BY_CHANCE, NAME_THE_REST);
     }
     Real stay = Rational.ONE.minus(moved);
     if (!rescaled
-        && Math.abs(gap.plain().value()) > CompiledRules.NEGLIGIBLE
+        && Math.abs(gap.plain().value()) > DIVIDED_OUT
         && !row.stay().isZero()
         && stay.plain().lower() > 0) {
       return new Transitions(row.moves(), stay);
@@ -163,10 +159,18 @@ public final class RowSum {
     return new Transitions(row.moves().dividedBy(sum), row.stay().dividedBy(sum));
   }
 
+  /** A sum, with enough digits to show that it is not 1. */
+  static String text(Real sum) {
+    Real gap = sum.plain().minus(Rational.ONE);
+    if (sum.isExact() || Math.abs(gap.value()) > RowGap.MAX_GAP) {
+      return Digits.of(Math.abs(gap.value()) > RowGap.MAX_GAP ? sum.plain() : sum, 12);
+    }
+    return (gap.signum() < 0 ? "1 - " : "1 + ") + Digits.of(gap.abs());
+  }
+
   /** Whether each weight being off by under half of its last printed digit could make the gap. */
   private boolean roundingExplains(Transitions row, Real gap) {
-    List<Real> weights = new ArrayList<>(row.moves().weights());
-    weights.add(row.stay());
+    List<Real> weights = row.weights();
     weights.replaceAll(Real::plain);
     weights.removeIf(Real::isZero);
     int decimals = origin.decimals();
@@ -188,7 +192,7 @@ public final class RowSum {
     if (sum.isZero()) {
       return "give it a move with a positive weight, or " + advice.absorbing();
     }
-    if (isOne(sum, false)) {
+    if (isOne(sum, row.weights(), false)) {
       return "`exact` needs a sum of exactly 1: write fractions such as 1/3, or "
           + advice.normalize();
     }
@@ -198,15 +202,22 @@ public final class RowSum {
     if (Math.abs(sum.value() - 100) < 2) {
       return "these look like percentages: " + advice.percent();
     }
-    if (origin.looksTransposed()) {
+
+    Real gap = Rational.ONE.minus(sum);
+    boolean rounded = Math.abs(gap.value()) < 0.025 && roundingExplains(row, gap);
+    if (!rounded && origin.looksTransposed(Math.abs(gap.value()))) {
       return "the columns sum to 1, so the matrix looks transposed: a row must hold the moves out"
-          + " of one state";
+                 + " of one state";
     }
     if (origin.scaling() == ChainDefinition.Scaling.ROUNDED) {
       return "rounding cannot explain so large a gap, so look for a typing slip";
     }
-    if (Math.abs(sum.value() - 1) < 0.025 && roundingExplains(row, Rational.ONE.minus(sum))) {
+    if (rounded) {
       return "if the figures were rounded, write fractions such as 1/3, or " + advice.rounded();
+    }
+    if (Math.abs(gap.value()) <= RowGap.MAX_GAP) {
+      return "the gap is small, but not beside the row's smallest weight: "
+          + (gap.signum() > 0 ? advice.missing() : "lower a weight");
     }
     return sum.value() < 1
         ? advice.missing() + "; if the weights are relative, " + advice.normalize()

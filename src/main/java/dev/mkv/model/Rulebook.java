@@ -70,7 +70,8 @@ final class Rulebook {
   private @Nullable MatrixLine laterMatrix;
   private long laterStep;
 
-  final EndlessTails tails = new EndlessTails(this);
+  private @Nullable Boolean drawsWithoutEnd;
+  private @Nullable Boolean mayLoop;
 
   private @Nullable StateSet declared;
   private @Nullable Spread start;
@@ -279,6 +280,50 @@ final class Rulebook {
       sampler = new Sampler(this, dynamics.sampler());
     }
     return sampler;
+  }
+
+  /** Whether some rule may draw from a law that has no last outcome. */
+  boolean drawsWithoutEnd() {
+    if (drawsWithoutEnd == null) {
+      drawsWithoutEnd =
+          rules().stream()
+              .flatMap(rule -> rule.branches().stream())
+              .anyMatch(RareOutcomes::mayHave);
+    }
+    return drawsWithoutEnd;
+  }
+
+  /** Whether some branch may lead back to the state that it leaves. */
+  boolean mayLoop() {
+    if (mayLoop == null) {
+      mayLoop =
+          rules().stream()
+              .anyMatch(
+                  rule -> !rule.branches().stream().allMatch(each -> surelyMoves(rule, each)));
+    }
+    return mayLoop;
+  }
+
+  private boolean surelyMoves(ChainDefinition.Rule rule, ChainDefinition.Branch branch) {
+    for (ChainDefinition.Update update : branch.updates()) {
+      StateSpace.Axis axis = space.axes().get(update.variable());
+      if (update.value() instanceof Term.Primitive sum
+          && (sum.operator() == Operator.ADD || sum.operator() == Operator.SUBTRACT)
+          && sum.operands().get(0).equals(axis.variable().read())
+          && sum.operands().get(1) instanceof Term.Constant step
+          && !step.value().asReal().isZero()) {
+        return true;
+      }
+      if (update.entry() == null
+          && rule.source() instanceof Term.Constant from
+          && update.value() instanceof Term.Constant to) {
+        long[] digits = space.digits(from.value());
+        if (digits == null || !axis.value(digits).equals(to.value())) {
+          return true;
+        }
+      }
+    }
+    return branch.shift() != 0;
   }
 
   boolean isDiscrete() {

@@ -8,8 +8,11 @@ import dev.mkv.check.Type;
 import dev.mkv.check.Variable;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
+import dev.mkv.sparse.BitSets;
 import dev.mkv.sparse.Transfer;
 import dev.mkv.sparse.Vector;
+import dev.mkv.sparse.Vectors;
+import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
@@ -104,6 +107,17 @@ public final class StepFunction {
     return function.measure(states.size(), inStates(states, skipped));
   }
 
+  /**
+   * The states, but for the skipped, at which it may be other than 0 on a move to the same state.
+   */
+  BitSet mayEarnByStaying(Numbered states, BitSet skipped) {
+    try {
+      return Vectors.support(measure(states, skipped));
+    } catch (ScriptError undefinedOnSomeStay) {
+      return BitSets.complement(skipped, states.size());
+    }
+  }
+
   /** Its value on each entry of a step's transfer. */
   public Vector measure(Stride stride) {
     Transfer transfer = stride.transfer();
@@ -135,6 +149,7 @@ public final class StepFunction {
     return (state, digits) -> {
       if (!skipped.get(state)) {
         System.arraycopy(digits, 0, point, 0, cells);
+        System.arraycopy(digits, 0, point, cells, cells);
         visitor.visit(state, point);
       }
     };

@@ -1,5 +1,6 @@
 package dev.mkv.model;
 
+import dev.mkv.chain.RowGap;
 import dev.mkv.check.ChainDefinition;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
@@ -187,7 +188,8 @@ final class TailReader {
     }
     Formula left = Formula.ONE.minus(sum);
     Real gap = left.constant();
-    boolean slight = gap != null && RowSum.isOne(Rational.ONE.minus(gap), false);
+    // The listed rows of the tail decide whether a slight gap is forgiven.
+    boolean slight = gap != null && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP;
     if (rest != null && (gap == null || !slight || gap.signum() >= 0)) {
       add(rest.branch, rest.env, left);
     } else if (book.dynamics.restStays() && !slight) {

@@ -4,12 +4,20 @@ import dev.mkv.chain.Row;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Lists;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One state's row, as exactly as it is known: its moves to other states, and its stay. */
 public record Transitions(Spread moves, Real stay) {
   public static final Transitions ABSORBING =
       new Transitions(new Spread(List.of(), List.of()), Rational.ONE);
+
+  /** The weights of its moves, and then its stay, in a new list. */
+  public List<Real> weights() {
+    List<Real> weights = new ArrayList<>(moves.weights());
+    weights.add(stay);
+    return weights;
+  }
 
   /** This row as a listing must be given it in some arithmetic. */
   public Transitions in(NumberSystem numbers) {

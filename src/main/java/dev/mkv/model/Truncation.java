@@ -3,6 +3,7 @@ package dev.mkv.model;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.StateSet;
 import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -50,6 +51,17 @@ final class Truncation extends VariantModel {
     return back == null
         ? Transitions.ABSORBING
         : new Transitions(Spread.at(back.apply(digits)), Rational.ZERO);
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    return inner.test(digits) ? base.selfLoopRate(digits) : Rational.ZERO;
+  }
+
+  /** Its {@link Cut} answers for what rare outcomes leave out. */
+  @Override
+  protected List<Model> sources() {
+    return List.of();
   }
 
   @Override

@@ -8,12 +8,14 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
+import dev.mkv.number.Real;
 import dev.mkv.value.Notation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A derived chain that keeps the names of its base, and by default its states and its start. */
 public abstract class VariantModel extends DerivedModel {
@@ -75,6 +77,26 @@ public abstract class VariantModel extends DerivedModel {
   @Override
   public String whyNoState(long[] digits) {
     return base.whyNoState(digits);
+  }
+
+  /** Whether it has just the moves of its base that lead to its own states, at any weights. */
+  protected boolean keepsMoves() {
+    return false;
+  }
+
+  @Override
+  final @Nullable Rulebook movesOf() {
+    return keepsMoves() ? base.movesOf() : null;
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return base.mayLoop();
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    return base.selfLoopRate(digits);
   }
 
   /** Whether listing it reads the listing of all of its base. */

@@ -1,6 +1,7 @@
 package dev.mkv.number;
 
 import dev.mkv.base.Failure;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A number within {@code radius} of {@code high + low}, or an infinity.
@@ -18,8 +19,14 @@ public final class Ball implements Real {
   private final double high;
   private final double low;
   private final double radius;
+  private final @Nullable Expression expression;
 
   private Ball(double high, double low, double radius) {
+    this(high, low, radius, null);
+  }
+
+  private Ball(double high, double low, double radius, @Nullable Expression expression) {
+    this.expression = expression;
     this.high = high;
     this.low = low;
     this.radius = radius;
@@ -29,11 +36,24 @@ public final class Ball implements Real {
   static Ball of(double a, double b, double radius) {
     double sum = a + b;
     if (!Double.isFinite(sum) || !Double.isFinite(radius)) {
-      throw new Failure(
-          "overflow: a number here is beyond 1.8e308, the largest real",
-          "rescale the model, or work with logarithms");
+      throw overflow();
     }
     return new Ball(sum, sumError(a, b, sum), radius * OUTWARD);
+  }
+
+  static Failure overflow() {
+    return new Failure(
+        "overflow: a number here is beyond 1.8e308, the largest real",
+        "rescale the model, or work with logarithms");
+  }
+
+  /** This ball as the value of an expression, which it keeps unless that is too long. */
+  Ball madeBy(Expression source) {
+    return new Ball(high, low, radius, source.isTooLong() ? null : source);
+  }
+
+  @Nullable Expression expression() {
+    return expression;
   }
 
   /** Exactly {@code a + b - sum}, where {@code sum} is the rounded sum (Knuth's two-sum). */
@@ -135,7 +155,15 @@ public final class Ball implements Real {
 
   @Override
   public Ball negate() {
-    return new Ball(-high, -low, radius);
+    var negated = new Ball(-high, -low, radius);
+    return expression == null
+        ? negated
+        : negated.madeBy(new Expression(Expression.Operation.NEGATE, this));
+  }
+
+  @Override
+  public Real rounded() {
+    return expression == null ? this : new Ball(high, low, radius);
   }
 
   @Override

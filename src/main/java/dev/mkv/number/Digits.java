@@ -22,7 +22,7 @@ public final class Digits {
   private Digits(Real x) {
     Rational guess = Reals.guess(x);
     centre = guess.decimal(WORKING);
-    radius = x instanceof Ball ball ? new BigDecimal(ball.radius()) : BigDecimal.ZERO;
+    radius = x instanceof Rational ? BigDecimal.ZERO : new BigDecimal(x.ball().radius());
   }
 
   /** Six significant digits. Where fewer are known, those, and the bound after a ±. */

@@ -169,7 +169,7 @@ public final class Rational implements Real, Comparable<Rational> {
     if (a.marked || b.marked) {
       return exactly();
     }
-    return bits() <= MOST_BITS ? this : ball();
+    return bits() <= MOST_BITS ? this : Precision.approximated(this);
   }
 
   /** This fraction with the mark of {@link #isExact}. */

@@ -6,9 +6,9 @@ import dev.mkv.base.Failure;
  * A real number, or an infinity, that is either exact or known to lie within a bound.
  *
  * <p>Arithmetic stays exact while the fractions are of modest size, and then carries bounds. What
- * would be NaN or would overflow is a {@link Failure}.
+ * would be NaN is a {@link Failure}, and so is the use as a double of a number beyond their range.
  */
-public sealed interface Real permits Rational, Ball, Carried {
+public sealed interface Real permits Rational, Ball, WideReal, Carried {
   /** The unit roundoff of a double, 2^-53. */
   double ROUNDOFF = 0x1p-53;
 
@@ -85,7 +85,9 @@ public sealed interface Real permits Rational, Ball, Carried {
     if (this instanceof Carried carried) {
       return carried.add(other);
     }
-    return other instanceof Carried carried ? carried.add(this) : ball().add(other.ball());
+    return other instanceof Carried carried
+        ? carried.add(this)
+        : Precision.apply(Expression.Operation.ADD, this, other);
   }
 
   default Real minus(Real other) {
@@ -104,7 +106,7 @@ public sealed interface Real permits Rational, Ball, Carried {
     }
     return other instanceof Carried carried
         ? carried.multiply(this)
-        : ball().multiply(other.ball());
+        : Precision.apply(Expression.Operation.MULTIPLY, this, other);
   }
 
   default Real dividedBy(Real other) {
@@ -122,7 +124,7 @@ public sealed interface Real permits Rational, Ball, Carried {
     }
     return this instanceof Carried
         ? times(Rational.ONE.dividedBy(other))
-        : ball().divide(other.ball());
+        : Precision.apply(Expression.Operation.DIVIDE, this, other);
   }
 
   default Real abs() {

@@ -1,14 +1,17 @@
 package dev.mkv.number;
 
 import dev.mkv.base.Failure;
+import dev.mkv.number.Expression.Operation;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Order, rounding and the elementary functions, each exact where it can be and else bounded. */
 public final class Reals {
   /** The relative error of {@link StrictMath}'s exp, expm1, log and log1p: under one ulp. */
   private static final double FUNCTION_ERROR = 2 * Real.ROUNDOFF;
 
-  public static final Real PI = Ball.of(Math.PI, 1.2246467991473532e-16, 1e-32);
+  public static final Real PI =
+      Ball.of(Math.PI, 1.2246467991473532e-16, 1e-32).madeBy(new Expression(Operation.PI));
 
   private Reals() {}
 
@@ -18,7 +21,7 @@ public final class Reals {
       return x.compareTo(y);
     }
     if (isSameNumber(a, b) || a.isInfinite() || b.isInfinite()) {
-      return Double.compare(a.plain().value(), b.plain().value());
+      return Integer.compare(infinitySign(a), infinitySign(b));
     }
     Real difference = a.minus(b);
     if (difference.isZero()) {
@@ -36,6 +39,10 @@ public final class Reals {
     return difference.signum();
   }
 
+  private static int infinitySign(Real x) {
+    return x.isInfinite() ? x.signum() : 0;
+  }
+
   /** Two balls that look alike may hold different numbers, but one ball holds one. */
   @SuppressWarnings("ReferenceEquality")
   private static boolean isSameNumber(Real a, Real b) {
@@ -48,7 +55,10 @@ public final class Reals {
       return a.equals(b) ? 0 : compare(a, b);
     }
     if (a.isInfinite() || b.isInfinite()) {
-      return Double.compare(a.value(), b.value());
+      return Integer.compare(infinitySign(a), infinitySign(b));
+    }
+    if (a instanceof WideReal || b instanceof WideReal) {
+      return a.minus(b).signum();
     }
     if (a instanceof Rational x && b instanceof Rational y) {
       return x.compareTo(y);
@@ -163,7 +173,7 @@ public final class Reals {
       if (power.isPresent()) {
         return power.get();
       }
-      square = base.ball();
+      square = Precision.approximated(base);
     }
     for (long bits = exponent; bits > 0; bits >>= 1) {
       result = (bits & 1) == 1 ? result.times(square) : result;
@@ -213,6 +223,19 @@ public final class Reals {
     if (x.isInfinite()) {
       return x;
     }
+    return function(Operation.SQRT, x, Reals::sqrtInDoubles);
+  }
+
+  /** A function of a finite, ordinary number, which keeps its expression. */
+  private static Real function(Operation operation, Real x, UnaryOperator<Real> inDoubles) {
+    var expression = new Expression(operation, x);
+    return x instanceof WideReal
+        ? Precision.widely(expression)
+        : Precision.evaluated(
+            expression, () -> inDoubles.apply(x instanceof Ball ? x.rounded() : x));
+  }
+
+  private static Real sqrtInDoubles(Real x) {
     if (!x.ball().hasSign()) {
       return Ball.of(0, 0, Math.nextUp(Math.sqrt(x.upper())));
     }
@@ -236,6 +259,10 @@ public final class Reals {
     if (x.isZero() || x.isInfinite()) {
       return x.isZero() ? Rational.ONE : x.signum() > 0 ? x : Rational.ZERO;
     }
+    return function(Operation.EXP, x, Reals::expInDoubles);
+  }
+
+  private static Real expInDoubles(Real x) {
     if (x.upper() < -800) {
       return Ball.of(0, 0, Double.MIN_VALUE);
     }
@@ -262,8 +289,15 @@ public final class Reals {
     if (x.isZero() || (x.isInfinite() && x.signum() > 0)) {
       return x.isZero() ? Real.infinity().negate() : x;
     }
+    if (x.signum() < 0 && x.hasSign()) {
+      throw noLogarithm(x);
+    }
+    return x.equals(Rational.ONE) ? Rational.ZERO : function(Operation.LOG, x, Reals::logInDoubles);
+  }
+
+  private static Real logInDoubles(Real x) {
     if (x.signum() < 0 || !x.hasSign()) {
-      throw new Failure(Digits.of(x) + " has no logarithm", "`log` needs a positive number");
+      throw noLogarithm(x);
     }
     if (x instanceof Rational exact && exact.bits() > 900 && Math.abs(binaryExponent(exact)) > 1) {
       // Such a fraction can lie outside the range of doubles.
@@ -275,13 +309,14 @@ public final class Reals {
       return log(near).plus(log(Real.of(2)).times(Real.of(shift)));
     }
     Real above = x.minus(Rational.ONE);
-    if (above.isZero()) {
-      return above;
-    }
     boolean nearOne = Math.abs(above.value()) < 0.5;
     double rough = nearOne ? StrictMath.log1p(above.value()) : StrictMath.log(x.value());
     return Ball.of(
         rough, 0, Math.abs(rough) * FUNCTION_ERROR + (nearOne ? above : x).bound() / x.lower());
+  }
+
+  private static Failure noLogarithm(Real x) {
+    return new Failure(Digits.of(x) + " has no logarithm", "`log` needs a positive number");
   }
 
   private static int binaryExponent(Rational x) {

@@ -46,6 +46,8 @@ final class Earning implements Trial {
       }
       double weight = share == 0 ? 0 : share * boost * weight(step, time, hold);
       sum += weight == 0 ? 0 : weight * reward.on(run.left(), run.state(), step);
+      double looping = !discrete && tariff.onMoves() ? reward.bySelfLoops(run.left()) : 0;
+      sum += looping == 0 ? 0 : share * boost * tariff.worthOfStay(time, hold) * looping;
     }
     return sum;
   }
@@ -62,7 +64,10 @@ final class Earning implements Trial {
 
   /** What is earned in a state that is never left. */
   private double forEver(long step, double time) {
-    double rate = !discrete && tariff.onMoves() ? 0 : reward.at(run.state(), step);
+    double rate =
+        !discrete && tariff.onMoves()
+            ? reward.bySelfLoops(run.state())
+            : reward.at(run.state(), step);
     if (rate == 0) {
       return 0;
     }

@@ -13,6 +13,11 @@ public interface Probe {
   /** Its value on a move. Most read only the state that is left. */
   double on(long[] from, long[] to, long step);
 
+  /** What a reward on moves earns in a unit of continuous time, by moves to the same state. */
+  default double bySelfLoops(long[] state) {
+    return 0;
+  }
+
   default boolean readsStep() {
     return false;
   }

@@ -54,7 +54,8 @@ final class Stretch {
       int share = run.share();
       double hold = step(run);
       if (share > 0 && given.holds(run.left(), 0)) {
-        read(part, quantity.on(run.left(), run.state(), 0), share, hold);
+        double looping = jumpsEarn ? hold * quantity.bySelfLoops(run.left()) : 0;
+        read(part, quantity.on(run.left(), run.state(), 0) + looping, share, hold);
       }
     }
   }

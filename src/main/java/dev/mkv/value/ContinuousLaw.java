@@ -3,8 +3,10 @@ package dev.mkv.value;
 import dev.mkv.base.Failure;
 import dev.mkv.inference.hidden.Emission;
 import dev.mkv.number.Digits;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,7 +45,41 @@ public record ContinuousLaw(
 
   @Override
   public Real mass(Value outcome) {
-    return read(ContinuousDistribution::density, outcome.asReal());
+    Real x = outcome.asReal();
+    Real density = read(ContinuousDistribution::density, x);
+    if (!isInside(x) || density.isInfinite()) {
+      return density;
+    }
+    return Precision.definedBy(density, () -> densityFormula(x));
+  }
+
+  private boolean isInside(Real x) {
+    ContinuousDistribution law = inDoubles();
+    return x.lower() > law.getSupportLowerBound() && x.upper() < law.getSupportUpperBound();
+  }
+
+  /** The gamma and beta laws have no elementary formula, and take the library's logarithm. */
+  private Real densityFormula(Real x) {
+    return switch (kind) {
+      case NORMAL -> normalDensity(x);
+      case LOGNORMAL -> normalDensity(Reals.log(x)).dividedBy(x);
+      case EXPONENTIAL -> parameters.get(0).times(exponentialTail(x));
+      default -> Reals.exp(read(ContinuousDistribution::logDensity, x).ball().widen(LIBRARY_ERROR));
+    };
+  }
+
+  private Real normalDensity(Real x) {
+    Real exponent = Reals.power(standardised(x), 2).dividedBy(Real.of(-2));
+    return Reals.exp(exponent)
+        .dividedBy(parameters.get(1).times(Reals.sqrt(Reals.PI.times(Real.of(2)))));
+  }
+
+  private Real standardised(Real x) {
+    return x.minus(parameters.get(0)).dividedBy(parameters.get(1));
+  }
+
+  private Real exponentialTail(Real x) {
+    return Reals.exp(parameters.get(0).times(x).negate());
   }
 
   @Override
@@ -54,9 +90,19 @@ public record ContinuousLaw(
   @Override
   public Real cdf(Real x) {
     Real below = read(ContinuousDistribution::cumulativeProbability, x);
-    return below.value() < 0.5
-        ? below
-        : Rational.ONE.minus(read(ContinuousDistribution::survivalProbability, x));
+    Real quick =
+        below.value() < 0.5
+            ? below
+            : Rational.ONE.minus(read(ContinuousDistribution::survivalProbability, x));
+    if (!isInside(x)) {
+      return quick;
+    }
+    return switch (kind) {
+      case NORMAL -> Precision.normalCdf(quick, () -> standardised(x));
+      case LOGNORMAL -> Precision.normalCdf(quick, () -> standardised(Reals.log(x)));
+      case EXPONENTIAL -> Precision.definedBy(quick, () -> Rational.ONE.minus(exponentialTail(x)));
+      default -> quick;
+    };
   }
 
   @Override
@@ -87,7 +133,7 @@ public record ContinuousLaw(
     boolean outside =
         x.value() <= law.getSupportLowerBound() || x.value() >= law.getSupportUpperBound();
     return Real.within(
-        value, spread + LIBRARY_ERROR * Math.abs(value) + (outside ? 0 : Double.MIN_NORMAL));
+        value, spread + LIBRARY_ERROR * Math.abs(value) + (outside ? 0 : VANISHED.bound()));
   }
 
   private static double end(Real x, int choice) {

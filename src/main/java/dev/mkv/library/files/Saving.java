@@ -22,7 +22,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.pictures.Plots;
 import dev.mkv.model.Model;
-import dev.mkv.number.Ball;
+import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.plot.Plot;
 import dev.mkv.show.JsonReport;
@@ -203,7 +203,7 @@ public final class Saving {
   }
 
   private static String figure(Real number) {
-    if (number instanceof Ball && Math.abs(number.value()) < Effort.SMALLEST) {
+    if (!(number instanceof Rational) && Math.abs(number.value()) < Effort.SMALLEST) {
       return "0"; // it has no digit that is sure
     }
     return number.isExact() ? number.toString() : Figures.decimal(number);

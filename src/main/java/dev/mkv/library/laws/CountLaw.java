@@ -5,6 +5,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.number.Ball;
 import dev.mkv.number.Carried;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -34,6 +35,9 @@ class CountLaw implements ListedDistribution {
 
   /** A law with a wider spread of outcomes is worked out with bounds. */
   static final int MOST_EXACT = 64;
+
+  /** The masses of a wider law cannot be worked out again in more digits. */
+  private static final int MOST_REFINED = 4000;
 
   /** The most outcomes that are held. */
   private static final int WIDEST = 4_000_000;
@@ -156,7 +160,21 @@ class CountLaw implements ListedDistribution {
     }
     Real scale = Rational.ONE.dividedBy(sum);
     masses.replaceAll(each -> isNegligible(each) ? VANISHED : each.times(scale));
+    if (scale instanceof Ball && masses.size() <= MOST_REFINED) {
+      attachFormulas(masses, first, mode);
+    }
     return new Bulk(new IntRange(first, first + masses.size() - 1, 1), masses, "");
+  }
+
+  /** Lets each mass be worked out in more digits, by the same ratios with nothing rounded. */
+  private void attachFormulas(List<Real> masses, long first, long mode) {
+    var formulas = new MassFormulas(ratio, first, mode, masses.size());
+    for (int k = 0; k < masses.size(); k++) {
+      int position = k;
+      if (masses.get(k).hasSign()) {
+        masses.set(k, Precision.definedBy(masses.get(k), () -> formulas.mass(position)));
+      }
+    }
   }
 
   /** Has a tape read the rules again before the mean can near the end of the outcomes held. */

@@ -3,6 +3,7 @@ package dev.mkv.library.laws;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
+import dev.mkv.chain.RowGap;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
@@ -12,6 +13,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Digits;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Categorical;
@@ -105,8 +107,7 @@ public final class Laws {
     Real p = call.real("p");
     Real q = Rational.ONE.minus(p);
     Real mean = p.times(Real.of(n));
-    Real odds =
-        q.isZero() ? q : n > CountLaw.MOST_EXACT ? p.dividedBy(q).rounded() : p.dividedBy(q);
+    Real odds = q.isZero() ? q : n > CountLaw.MOST_EXACT ? quick(p.dividedBy(q)) : p.dividedBy(q);
     return counts(
         call,
         q.isZero() ? n : 0,
@@ -114,6 +115,10 @@ public final class Laws {
         mean,
         mean.times(q),
         k -> odds.times(Rational.of(n - k, k + 1)));
+  }
+
+  private static Real quick(Real odds) {
+    return odds instanceof Carried ? odds.rounded() : Precision.approximated(odds);
   }
 
   private static Value poisson(Invocation call) {
@@ -196,10 +201,10 @@ public final class Laws {
     }
     if (call.workspace().numbers().isExact()
         ? !sum.minus(Rational.ONE).isZero()
-        : Math.abs(sum.plain().value() - 1) > 1e-9) {
+        : !RowGap.isForgiven(sum.minus(Rational.ONE), masses)) {
       throw call.error(
           "probabilities",
-          "these probabilities sum to " + Digits.of(sum, 12) + ", not 1",
+          "these probabilities sum to " + Digits.of(sum, 16) + ", not 1",
           "correct them, or divide each by their sum");
     }
     return listed(call, Lists.mapped(masses, mass -> mass.dividedBy(sum)));

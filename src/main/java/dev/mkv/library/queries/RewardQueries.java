@@ -62,8 +62,8 @@ public final class RewardQueries {
             .clauses(CLAUSES)
             .help(
                 "As `total`, for a reward on moves: X also sees `next`, the state moved to, and"
-                    + " counts at the step that it leaves. In discrete time a stay is a move too."
-                    + " With no `within`, `until` or `discount`, it is the long-run rate.")
+                    + " counts at the step that it leaves. A branch to the same state is a move"
+                    + " too. With no `within`, `until` or `discount`, it is the long-run rate.")
             .example(Examples.QUEUE + "flow(next < state)")
             .typed(site -> type(site, true), call -> new RewardQueries(call, true).answer()));
   }
@@ -143,7 +143,7 @@ public final class RewardQueries {
       throw new ScriptError(call.argument("X").span(), StateFunction.needsHorizon());
     }
     return onMoves
-        ? earnings(reward, chain.stride(stops))
+        ? earnings(reward, chain.movesEarning(reward, stops))
         : Earnings.of(reward.measure(chain, stops));
   }
 

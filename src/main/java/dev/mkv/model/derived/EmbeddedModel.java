@@ -33,6 +33,11 @@ final class EmbeddedModel extends VariantModel {
   }
 
   @Override
+  protected boolean keepsMoves() {
+    return true;
+  }
+
+  @Override
   public Explorer explorer(double rows) {
     return editing(rows, RowEdits::keepJumps);
   }

@@ -26,6 +26,11 @@ final class LazyModel extends VariantModel {
   }
 
   @Override
+  protected boolean keepsMoves() {
+    return true;
+  }
+
+  @Override
   public Explorer explorer(double rows) {
     return editing(rows, RowEdits::makeLazy);
   }

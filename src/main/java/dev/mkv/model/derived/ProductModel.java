@@ -12,6 +12,7 @@ import dev.mkv.model.Spread;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
 import java.util.List;
@@ -62,6 +63,23 @@ final class ProductModel extends RestatedModel {
     Weights row = pairs(fromA, Spread.at(b));
     row.add(pairs(Spread.at(a), fromB).spread(), Rational.ONE);
     return row.rowOf(digits, time());
+  }
+
+  @Override
+  protected List<Model> sources() {
+    return List.of(first, second);
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return first.mayLoop() || second.mayLoop();
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    return first
+        .selfLoopRate(first.states().digits((int) digits[0]))
+        .plus(second.selfLoopRate(second.states().digits((int) digits[1])));
   }
 
   private Weights pairs(Spread a, Spread b) {

@@ -8,6 +8,7 @@ import dev.mkv.model.ModelSuccessors;
 import dev.mkv.model.Spread;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Weights;
+import dev.mkv.number.Real;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,21 @@ final class RestrictedModel extends RegionModel {
     return row.rowOf(digits, time());
   }
 
+  @Override
+  public boolean mayLoop() {
+    return true;
+  }
+
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    Real rate = base.selfLoopRate(digits);
+    Spread moves = base.listedRow(digits).moves();
+    for (int k = 0; k < moves.size(); k++) {
+      rate = region.contains(moves.states().get(k)) ? rate : rate.plus(moves.weights().get(k));
+    }
+    return rate;
+  }
+
   /** The start of its base, if all of that lies inside. */
   @Override
   public Optional<Spread> start() {
@@ -48,6 +64,11 @@ final class RestrictedModel extends RegionModel {
     Set<long[]> own = new TreeSet<>(Arrays::compare);
     start().ifPresent(start -> own.addAll(start.states()));
     return !own.containsAll(starts);
+  }
+
+  @Override
+  protected boolean keepsMoves() {
+    return true;
   }
 
   @Override
