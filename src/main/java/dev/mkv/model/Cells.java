@@ -8,6 +8,8 @@ import dev.mkv.check.Variable;
 import dev.mkv.eval.Folder;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.number.Ball;
+import dev.mkv.number.Precision;
+import dev.mkv.number.Real;
 import dev.mkv.value.Int;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Num;
@@ -54,12 +56,14 @@ final class Cells {
     if (closed
         && new Folder(book.evaluator, book.env, List.of()).fold(term) instanceof Term.Constant known
         && (term instanceof Term.Read
-            || !(known.value() instanceof Num number
-                && number.value().plain() instanceof Ball rough
-                && Math.abs(rough.value()) < TINY))) {
+            || !(known.value() instanceof Num number && isExtreme(number.value().plain())))) {
       return known;
     }
     return Terms.map(term, this::folded);
+  }
+
+  private static boolean isExtreme(Real number) {
+    return Precision.isWide(number) || (number instanceof Ball && Math.abs(number.value()) < TINY);
   }
 
   /** The cells that a term reads, if it is just a variable of the state. */

@@ -40,7 +40,7 @@ final class RareMoves {
   private static final int SMALL_PERIODIC = 500;
 
   /** The outcomes and ranges that a search may try, beside those for each state. */
-  private static final int MAX_TRIES = 200_000;
+  private static final int MAX_TRIES = 50_000;
 
   private static final int TRIES_PER_STATE = 64;
 

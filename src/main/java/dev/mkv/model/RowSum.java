@@ -117,7 +117,12 @@ public final class RowSum {
   /** Whether some weights sum to 1: exactly, or else but for a {@link RowGap} that is forgiven. */
   static boolean isOne(Real sum, List<Real> weights, boolean exact) {
     Real gap = Rational.ONE.minus(sum);
-    return exact ? gap.isZero() : RowGap.isForgiven(gap, weights);
+    if (exact) {
+      return gap.isZero();
+    }
+    // A weight of 1 beside tiny ones can only have been rounded up.
+    return RowGap.isForgiven(gap, weights)
+        || (weights.contains(Rational.ONE) && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP);
   }
 
   public static boolean isConstant(Real number) {
@@ -207,7 +212,7 @@ public final class RowSum {
     boolean rounded = Math.abs(gap.value()) < 0.025 && roundingExplains(row, gap);
     if (!rounded && origin.looksTransposed(Math.abs(gap.value()))) {
       return "the columns sum to 1, so the matrix looks transposed: a row must hold the moves out"
-                 + " of one state";
+          + " of one state";
     }
     if (origin.scaling() == ChainDefinition.Scaling.ROUNDED) {
       return "rounding cannot explain so large a gap, so look for a typing slip";

@@ -57,8 +57,8 @@ public final class Magnitude {
 
   private static double sizeOf(Real number) {
     Real plain = number.plain();
-    return plain instanceof Rational exact && exact.bits() > 900
-        ? Reals.log(exact.abs()).value()
+    return plain instanceof WideReal || (plain instanceof Rational exact && exact.bits() > 900)
+        ? Reals.log(plain.abs()).value()
         : StrictMath.log(Math.abs(plain.value()));
   }
 

@@ -24,6 +24,11 @@ public final class Precision {
 
   private Precision() {}
 
+  /** Whether an irrational number is too large or too small to be held in doubles. */
+  public static boolean isWide(Real x) {
+    return x instanceof WideReal;
+  }
+
   /** The same number, from which later arithmetic keeps its expression. */
   public static Real tracked(Real x) {
     return x instanceof Ball ball && ball.expression() == null && !x.isInfinite()
