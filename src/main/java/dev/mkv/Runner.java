@@ -8,6 +8,7 @@ import dev.mkv.check.Variable;
 import dev.mkv.eval.Env;
 import dev.mkv.library.Caption;
 import dev.mkv.library.Library;
+import dev.mkv.library.call.FilesRead;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.number.Digits;
 import dev.mkv.syntax.ScriptError;
@@ -40,6 +41,10 @@ final class Runner {
   Runner(Mkv settings) {
     supervisor = new Supervisor(settings.watcher, settings.caps);
     library = new Library(new Effort(settings.tolerance, supervisor), settings.files);
+  }
+
+  FilesRead filesRead() {
+    return library.filesRead();
   }
 
   /** Evaluates a term that is in no statement. */

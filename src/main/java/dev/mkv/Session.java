@@ -62,6 +62,11 @@ public final class Session {
     for (Source source : succeeded) {
       script.append(Transcript.moved(source, directory).strip()).append('\n');
     }
+    try {
+      runner.filesRead().requireUnread(file, file.toString());
+    } catch (Failure data) {
+      throw new IOException(data.reason() + "; " + data.remedy(), data);
+    }
     replace(file, script.toString());
   }
 

@@ -214,6 +214,30 @@ class SaveTest extends ScriptFolder {
     assertRefused("save([1], '../f.csv')", "not allowed");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "load('d.csv', normalize = true)",
+        "counts('d.csv')",
+        "paths('d.csv', state = 'to')",
+        "table('d.csv', ['n'])",
+        "import 'part.mkv'"
+      })
+  void aFileThatWasReadIsNeverReplaced(String reading) throws IOException {
+    assumeTrue(folder.getFileSystem().supportedFileAttributeViews().contains("posix"));
+    Path file = write("d.csv", "from,to,n~a,b,1~b,a,2");
+    String data = Files.readString(file);
+    write("part.mkv", "let c = counts(\"d.csv\")");
+    Files.createDirectory(folder.resolve("sub"));
+    Files.createSymbolicLink(folder.resolve("soft.csv"), Path.of("d.csv"));
+    Files.createLink(folder.resolve("hard.csv"), file);
+    for (String name : List.of("d.csv", "./sub/../d.csv", "soft.csv", "hard.csv")) {
+      assertRefused(reading + "~save([1], '" + name + "')", "has read, d.csv, another name");
+    }
+    assertRefused("save(counts('soft.csv'), 'd.csv')", "as soft.csv");
+    assertEquals(data, Files.readString(file));
+  }
+
   @Test
   void aLinkAndPermissionsAreKept() throws IOException {
     assumeTrue(folder.getFileSystem().supportedFileAttributeViews().contains("posix"));

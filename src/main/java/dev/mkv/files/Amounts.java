@@ -93,6 +93,11 @@ final class Amounts {
     return decimals;
   }
 
+  /** The value of the last decimal place of any number, or 0 if all are whole. */
+  double unit() {
+    return decimals == 0 ? 0 : Math.pow(10, -decimals);
+  }
+
   int signum(int code) {
     return scales[code] == OTHER ? exact(code).signum() : Long.signum(digits[code]);
   }

@@ -44,7 +44,7 @@ public final class CellText {
         && "=+-@#`".indexOf(Spelling.ordinary(text).charAt(0)) < 0
         && !text.startsWith("''")
         && (text.charAt(0) == '\'' || !Spelling.meansMissing(text))
-        && !Spelling.meansTotal(text.toCharArray(), 0, text.length())
+        && !Spelling.meansTotal(text)
         && escaped(text).equals(text)
         && (text.charAt(0) != '\'' || isPlain(text.substring(1)));
   }

@@ -4,16 +4,67 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import java.io.BufferedReader;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the weights of a chain. The name's extension gives the format, and any other is CSV. */
 public final class ChainFile {
   /**
+   * What a script says of the columns of a CSV file. Null means that an option was not given.
+   *
+   * @param weight the empty text if each row is one move
+   * @param missing the text that marks a missing state
+   */
+  public record Columns(
+      @Nullable String from,
+      @Nullable String to,
+      @Nullable String weight,
+      @Nullable String missing) {
+    public static final Columns UNNAMED = new Columns(null, null, null, null);
+
+    public Columns {
+      if ((from == null) != (to == null)) {
+        throw new Failure(
+            "`from` and `to` name the two ends of a move, and only one is given", "give both");
+      }
+    }
+
+    boolean namesAny() {
+      return from != null || weight != null;
+    }
+
+    List<String> names() {
+      return Stream.of(from, to, weight)
+          .filter(Objects::nonNull)
+          .filter(name -> !name.isEmpty())
+          .toList();
+    }
+  }
+
+  /**
    * How to read the weights.
    *
-   * @param relative whether rows will be scaled to sum to 1, whatever they hold
+   * @param kind what the numbers are. Those of the kind {@code WEIGHT} are relative.
+   * @param states labels that the script names as states, so that they are no totals
    */
   public record Options(
-      boolean percent, boolean undirected, boolean continuous, boolean relative) {}
+      Network.Kind kind, boolean percent, boolean undirected, Columns columns, Set<String> states) {
+    boolean continuous() {
+      return kind == Network.Kind.RATE;
+    }
+
+    boolean counts() {
+      return kind == Network.Kind.COUNT;
+    }
+
+    /** What a message calls one of the numbers. */
+    String noun() {
+      return counts() ? "count" : "weight";
+    }
+  }
 
   private ChainFile() {}
 
@@ -27,18 +78,25 @@ public final class ChainFile {
           "save the chain as .csv, .json or .mtx, and load that");
     }
     if (format == null || format == Format.CSV) {
-      Sheet sheet = Sheet.read(file, shownName, monitor);
+      Sheet sheet = Sheet.readMoves(file, shownName, options.columns.names(), monitor);
       return CsvChain.read(sheet, entries);
+    }
+    if (!options.columns.equals(Columns.UNNAMED)) {
+      throw new Failure(
+          "`from`, `to`, `weight` and `missing` describe the columns of a CSV file, and "
+              + shownName
+              + " is none",
+          "leave them out");
     }
     return Source.read(
         file,
         shownName,
         monitor,
         source -> {
-          try (BufferedReader text = source.open()) {
-            if (format == Format.JSON) {
-              return JsonChain.read(text, entries);
-            }
+          if (format == Format.JSON) {
+            return JsonChain.read(source.open(), entries);
+          }
+          try (BufferedReader text = source.openText()) {
             var lines = new WordLines(text, entries);
             if (format == Format.MTX) {
               new MatrixMarket(lines, entries).read();

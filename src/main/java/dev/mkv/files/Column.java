@@ -43,6 +43,17 @@ final class Column {
     return name.isEmpty() && texts.size() == 1;
   }
 
+  /** Whether it has words, and none with a digit. */
+  boolean holdsOnlyWords() {
+    int[] rows = firstRows(CsvChain.ZERO::contains);
+    for (int row : rows) {
+      if (text(row).chars().anyMatch(Character::isDigit)) {
+        return false;
+      }
+    }
+    return rows.length > 0;
+  }
+
   int code(int row) {
     return cells[row];
   }

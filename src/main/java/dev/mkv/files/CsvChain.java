@@ -1,36 +1,28 @@
 package dev.mkv.files;
 
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 
-/** Reads a chain's weights from a sheet: a labelled matrix, or a list of edges. */
+/** Reads the weights or counts of moves from a sheet, which holds a matrix or a list of moves. */
 final class CsvChain {
   /** The corner of a saved matrix, before its {@link Mark}. */
   static final String CORNER = "from \\ to";
 
-  private static final List<String> WEIGHT =
-      List.of(
-          "probability",
-          "prob",
-          "p",
-          "percent",
-          "rate",
-          "weight",
-          "count",
-          "counts",
-          "n",
-          "freq",
-          "frequency",
-          "value");
+  /** The cells that stand for 0 in a matrix. */
+  static final List<String> ZERO = List.of("", "-", "--", "\u2013", "\u2014", "\u2212", ".");
+
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+ ?/ ?\\d+");
   private static final String NUMBER = "write a decimal, a fraction such as 1/3, or a percentage";
 
   private final Sheet sheet;
-  private final MoveSheet moves;
   private final Entries entries;
   private final ChainFile.Options options;
 
@@ -38,135 +30,219 @@ final class CsvChain {
     this.sheet = sheet;
     this.entries = entries;
     options = entries.options;
-    moves = new MoveSheet(sheet, "weight");
   }
 
   static StoredMatrix read(Sheet sheet, Entries entries) {
-    new CsvChain(sheet, entries).read();
+    var reader = new CsvChain(sheet, entries);
+    Mark mark = Mark.in(sheet.columns().get(0).name(), sheet.name());
+    if (mark == null) {
+      entries.notes.addAll(sheet.notes());
+      reader.read();
+    } else {
+      entries.requireTime(mark.time(), "");
+      reader.readSaved();
+    }
     return entries.finish();
   }
 
-  /** What the corner says if the sheet was saved by mkv, and else null. */
-  static @Nullable Mark mark(Sheet sheet) {
-    return Mark.in(sheet.columns().get(0).name(), sheet.name());
+  /** Whether a cell could be an entry of a matrix. */
+  static boolean isWeight(String cell) {
+    String bare = Spelling.trim(cell.replace('%', ' '));
+    return ZERO.contains(cell)
+        || Numbers.parse(bare, '.') != null
+        || Numbers.parse(bare, ',') != null
+        || FRACTION.matcher(bare).matches();
+  }
+
+  private void readSaved() {
+    List<Column> columns = sheet.columns();
+    if (Spelling.fold(columns.get(0).name()).startsWith(CORNER)) {
+      table(MatrixLabels.asWritten(sheet)).readAsWritten();
+    } else {
+      Column weight = columns.get(columns.size() - 1);
+      list(new MoveColumns(columns.get(0), sheet.column("to"), weight)).readAsWritten();
+    }
   }
 
   private void read() {
-    Mark mark = mark(sheet);
-    if (mark != null) {
-      entries.requireTime(mark.time(), "");
-      saved();
+    if (options.columns().namesAny()) {
+      readList();
       return;
     }
-    MoveSheet.Ends ends = moves.ends(WEIGHT);
-    if (ends == null) {
-      square();
-    } else {
-      edges(moves.states(ends), weights(moves.besides(ends)));
+    Column side = sheet.heading().hasNames() ? MatrixLabels.labelColumn(sheet) : null;
+    // A matrix may have states called `from` and `to`, but it has each on one row only.
+    if (MoveColumns.namesEnds(sheet.heading().names())
+        && (side == null || side.texts().size() <= sheet.rows())) {
+      readList();
+      return;
     }
-    entries.notes.addAll(moves.notes());
+    MatrixLabels.refuseReversed(sheet);
+    MatrixLabels labels =
+        side == null
+            ? MatrixLabels.byPosition(sheet)
+            : MatrixLabels.onBothSides(side, entries.notes);
+    if (labels == null && isEdgeList()) {
+      readList();
+    } else if (labels == null) {
+      throw unknownShape();
+    } else {
+      if (side == null) {
+        refuseOtherReadings();
+      }
+      table(labels).read();
+    }
   }
 
-  /** In a file that was saved, the states are as they are written, and in that order. */
-  private void saved() {
-    Column first = sheet.columns().get(0);
-    List<Column> others = sheet.namedColumns();
-    others.remove(first);
-    if (Spelling.fold(first.name()).startsWith(CORNER)) {
-      fill(
-          new SquareTable(first, others, sheet.rows(), false),
-          others,
-          amounts(others, MoveSheet.ZERO::contains));
-    } else {
-      var ends = new MoveSheet.Ends(first, sheet.column("to"));
-      edges(MoveSheet.statesAsWritten(ends), weights(moves.besides(ends)));
-    }
+  /**
+   * Whether this is an edge list as graph programs write it: no header, comments above it or blanks
+   * between its cells, and two states that are words or whole numbers, perhaps with a weight.
+   */
+  private boolean isEdgeList() {
+    Heading heading = sheet.heading();
+    int width = sheet.columns().size();
+    return !heading.hasNames()
+        && (heading.commented() || Character.isWhitespace(heading.separator()))
+        && (width == 2 || width == 3)
+        && endsCouldBeStates()
+        && (options.undirected() || endsShareAState());
   }
 
-  /** The column of weights, or null if every edge has the weight 1. */
-  private @Nullable Column weights(List<Column> others) {
-    Column named = options.continuous() ? moves.named(List.of("rate")) : null;
-    named = named != null ? named : moves.named(WEIGHT);
-    if (named != null) {
-      String name = Spelling.fold(named.name());
-      entries.requireTime(
-          name.equals("rate") ? Time.CONTINUOUS : name.startsWith("prob") ? Time.DISCRETE : null,
-          ", or else rename its " + named.title() + " to `weight`");
-      return named;
+  private boolean endsShareAState() {
+    Set<String> sources = new HashSet<>(sheet.columns().get(0).texts().all());
+    return sheet.columns().get(1).texts().all().stream().skip(1).anyMatch(sources::contains);
+  }
+
+  private boolean endsCouldBeStates() {
+    for (Column column : sheet.columns().subList(0, 2)) {
+      for (int row : column.firstRows(text -> !isWeight(text))) {
+        BigDecimal number = Numbers.parse(column.text(row), '.');
+        if (number == null || number.stripTrailingZeros().scale() > 0) {
+          return false;
+        }
+      }
     }
-    // A column of any name will do where the sums of the rows will vouch for it.
-    if (others.size() > (options.relative() || options.continuous() ? 0 : 1)) {
+    return true;
+  }
+
+  /** A small square of whole numbers with labels on one side or none can be something else. */
+  private void refuseOtherReadings() {
+    String labelBoth = "label both its rows and its columns if it is a matrix";
+    if (!sheet.heading().hasNames() && MatrixLabels.mayHaveNumberInCorner(sheet)) {
       throw sheet.headerFailure(
-          "none of " + sheet.columnNames() + " is plainly the weight",
-          "name that column `weight`, or keep only two columns if all edges weigh the same");
+          "the first row and the first column could be labels or " + options.noun() + "s",
+          "empty the corner if they are labels, and else add labels");
     }
-    return others.isEmpty() ? null : others.get(0);
+    boolean edges =
+        sheet.columns().size() == 2
+            ? isEdgeList() && (sheet.rows() > 2 || options.undirected())
+            : sheet.columns().size() == 3 && endsCouldBeStates() && areWeightedMoves();
+    if (edges) {
+      throw sheet.headerFailure(
+          "this could be a matrix or a list of moves", labelBoth + ", or else " + nameTheEnds());
+    }
   }
 
-  private void edges(MoveSheet.Listed listed, @Nullable Column weights) {
-    entries.states(listed.labels(), StoredMatrix.Shape.EDGES);
-    int[] byCode =
-        weights == null
-            ? new int[] {entries.amounts.one()}
-            : amounts(List.of(weights), text -> false).get(0);
+  /** Whether the rows would be different moves of some weight, each to a state that has a row. */
+  private boolean areWeightedMoves() {
+    List<Column> columns = sheet.columns();
+    Set<List<String>> moves = new HashSet<>();
+    Set<String> sources = new HashSet<>(options.states());
+    Set<String> targets = new HashSet<>();
     for (int row = 0; row < sheet.rows(); row++) {
-      sheet.progress(row, sheet.rows());
-      entries.add(
-          listed.from(row),
-          listed.to(row),
-          byCode[weights == null ? 0 : weights.code(row)],
-          sheet.line(row));
-    }
-  }
-
-  private void square() {
-    Column rowLabels = moves.rowLabels();
-    List<Column> columns = moves.cellColumns(rowLabels);
-    List<int[]> amounts = amounts(columns, MoveSheet.ZERO::contains);
-    List<double[]> values = new ArrayList<>();
-    for (int[] byCode : amounts) {
-      double[] value = new double[byCode.length];
-      Arrays.setAll(value, code -> entries.amounts.value(byCode[code]));
-      values.add(value);
-    }
-    int decimals = entries.amounts.decimals();
-    double slack = decimals == 0 ? 0 : columns.size() * Math.pow(10, -decimals) / 2;
-    fill(moves.square(rowLabels, columns, values, slack + 1e-12), columns, amounts);
-  }
-
-  private void fill(SquareTable table, List<Column> columns, List<int[]> amounts) {
-    entries.states(table.labels(), StoredMatrix.Shape.FULL);
-    for (int k = 0; k < columns.size(); k++) {
-      for (int row = 0; row < table.rows(); row++) {
-        sheet.progress(row, table.rows());
-        entries.add(
-            table.rowState(row),
-            table.columnState(k),
-            amounts.get(k)[columns.get(k).code(row)],
-            sheet.line(row));
+      BigDecimal weight = Numbers.parse(columns.get(2).text(row), '.');
+      if (weight != null && weight.signum() > 0) {
+        moves.add(List.of(columns.get(0).text(row), columns.get(1).text(row)));
       }
+      sources.add(columns.get(0).text(row));
+      targets.add(columns.get(1).text(row));
     }
+    return moves.size() == sheet.rows() && sources.containsAll(targets);
   }
 
-  /** For each column, the amount of each code. */
-  private List<int[]> amounts(List<Column> columns, Predicate<String> zero) {
-    var numbers = Numbers.decimals(List.copyOf(columns));
-    List<int[]> all = new ArrayList<>();
+  private Failure unknownShape() {
+    return sheet.headerFailure(
+        sheet.heading().hasNames()
+            ? "the names "
+                + sheet.columnNames()
+                + " neither label the rows of a square table nor say where a move goes from and to"
+            : "there is no header, and "
+                + Words.count(sheet.rows(), "row")
+                + " of "
+                + Words.count(sheet.columns().size(), "cell")
+                + " do not make a square table",
+        "give a matrix one row and one column for each state; for a list of moves, "
+            + nameTheEnds());
+  }
+
+  private String nameTheEnds() {
+    return sheet.heading().hasNames()
+        ? "name the columns with `from = \"...\"`, `to = \"...\"` and `weight = \"...\"`"
+        : "add `from = \"column 1\", to = \"column 2\"`, with `weight = \"column 3\"` if it has"
+              + " one";
+  }
+
+  private void readList() {
+    MoveColumns columns = MoveColumns.of(sheet, options);
+    Column weight = columns.weight();
+    if (weight != null && options.columns().weight() == null) {
+      String role = MoveColumns.role(weight.name());
+      entries.requireTime(
+          role.equals("rate") ? Time.CONTINUOUS : role.startsWith("prob") ? Time.DISCRETE : null,
+          ", or else add `weight = \"" + weight.name() + "\"`");
+    }
+    entries.notes.add(
+        "took each row as a move from "
+            + columns.from().title()
+            + " to "
+            + columns.to().title()
+            + (weight == null ? "" : ", with its " + options.noun() + " in " + weight.title()));
+    list(columns).read();
+  }
+
+  private MoveList list(MoveColumns columns) {
+    Column weight = columns.weight();
+    if (weight == null) {
+      int one = entries.amounts.one();
+      return new MoveList(columns, row -> one, entries);
+    }
+    int[] byCode = amounts(numbers(List.of(weight)), weight, text -> false);
+    return new MoveList(columns, row -> byCode[weight.code(row)], entries);
+  }
+
+  private SquareTable table(MatrixLabels labels) {
+    List<Column> all = sheet.columns();
+    List<Column> columns = new ArrayList<>();
+    labels.columns().forEach(label -> columns.add(all.get(label.index())));
+    Numbers numbers = numbers(columns);
+    int[][] byCode = new int[all.size()][];
     for (Column column : columns) {
-      int[] byCode = new int[column.texts().size()];
-      for (int row : column.firstRows(zero)) {
-        sheet.progress(row, sheet.rows());
-        byCode[column.code(row)] = amount(numbers, column, row);
-      }
-      all.add(byCode);
+      byCode[column.position()] = amounts(numbers, column, ZERO::contains);
     }
-    return all;
+    return new SquareTable(sheet, labels, (row, k) -> byCode[k][all.get(k).code(row)], entries);
+  }
+
+  private Numbers numbers(List<Column> columns) {
+    return options.counts() ? Numbers.counts(columns) : Numbers.decimals(columns);
+  }
+
+  /** The amount of each code of a column. */
+  private int[] amounts(Numbers numbers, Column column, Predicate<String> zero) {
+    int[] byCode = new int[column.texts().size()];
+    for (int row : column.firstRows(zero)) {
+      sheet.progress(row, sheet.rows());
+      byCode[column.code(row)] = amount(numbers, column, row);
+    }
+    return byCode;
   }
 
   private int amount(Numbers numbers, Column column, int row) {
+    if (options.counts()) {
+      return entries.amounts.add(new BigDecimal(numbers.count(column, row)), true);
+    }
     String text = column.text(row);
     // These forms have only one reading, whatever the other cells hold.
-    boolean plain = text.startsWith("0.") || text.contains("/") || text.contains("E-");
+    boolean plain =
+        text.startsWith("0.") || text.contains("/") || text.contains("E-") || text.contains("e-");
     int amount = plain ? entries.amounts.parse(text) : -1;
     if (amount >= 0) {
       return amount;

@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Reads the parts of a CSV file side by side, or in one piece if they depend on one another. */
-record CsvParts(Source source, Layout layout, List<Column> header, List<Column> kept) {
+record CsvParts(Source source, Layout layout, Heading heading, List<Column> kept) {
   CsvRows[] read() throws IOException {
     CsvRows[] parts = read(source.cuts());
     return standAlone(parts) ? parts : read(new long[1]);
@@ -17,7 +17,7 @@ record CsvParts(Source source, Layout layout, List<Column> header, List<Column> 
     Parallel.forEach(
         parts.length,
         k -> {
-          parts[k] = new CsvRows(header, kept, k == 0 ? layout.headerLine() : 0, parts.length);
+          parts[k] = new CsvRows(heading, kept, k == 0 ? heading.lastLine() : 0, parts.length);
           try {
             parts[k].read(layout, source.open(cuts, k));
           } catch (IOException broken) {

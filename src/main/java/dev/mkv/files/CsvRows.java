@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.mkv.base.Memory;
 import dev.mkv.base.Words;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +31,12 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   private final long headerLine;
   private final int parts;
 
+  /** Whether runs of spaces part the cells. */
+  private final boolean spaced;
+
+  /** Whether a short row is a fault, because nothing shows which of its cells is absent. */
+  private final boolean needsAllCells;
+
   // By field: null where the column is not kept.
   private final @Nullable Texts[] texts;
   private int[][] page;
@@ -49,6 +55,7 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   private boolean likeHeader;
   private boolean total;
   private boolean remark;
+  private boolean comment;
   private boolean firstFilled;
   private @Nullable Fault fault;
 
@@ -62,14 +69,17 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   private boolean loneInBody;
 
   /** Reads what follows {@code headerLine} in one of {@code parts} parts. */
-  CsvRows(List<Column> columns, List<Column> kept, long headerLine, int parts) {
+  CsvRows(Heading heading, List<Column> kept, long headerLine, int parts) {
     this.headerLine = headerLine;
     this.parts = parts;
-    header = new char[columns.size()][];
+    spaced = heading.separator() == ' ';
+    needsAllCells = spaced || !heading.hasNames();
+    header = new char[heading.names().size()][];
     boolean words = false;
-    for (Column column : columns) {
-      header[column.position()] = column.name().toCharArray();
-      words |= !column.name().isEmpty() && Numbers.parse(column.name(), '.') == null;
+    for (int field = 0; field < header.length; field++) {
+      String name = heading.names().get(field);
+      header[field] = name.toCharArray();
+      words |= !name.isEmpty() && Numbers.parse(name, '.') == null;
     }
     headerHasWords = words;
     texts = new Texts[header.length];
@@ -80,8 +90,8 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   }
 
   /** Stops at the end, or at a {@link #fault}. */
-  void read(Layout layout, Reader text) throws IOException {
-    try (CsvReader<Boolean> parser = layout.parser().allowUnclosedQuote(false).build(this, text)) {
+  void read(Layout layout, InputStream bytes) throws IOException {
+    try (CsvReader<Boolean> parser = layout.parser().allowUnclosedQuote(false).build(this, bytes)) {
       var unused = parser.iterator().hasNext(); // runs to the first record that is built
     } catch (UncheckedIOException broken) {
       throw broken.getCause();
@@ -95,9 +105,15 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
       }
       builtLine = line;
       fault =
-          new Fault(
-              "a quote is never closed, or text follows it",
-              "put the whole cell in quotes, and double each quote inside it");
+          String.valueOf(stopped.getMessage()).contains("maximum buffer size")
+              ? new Fault(
+                  "a cell has more than "
+                      + Words.grouped(Layout.MAX_CELL_LENGTH)
+                      + " characters, or a quote is never closed",
+                  "close the quote, or write a long path with one observation in each row")
+              : new Fault(
+                  "a quote is never closed, or text follows it",
+                  "put the whole cell in quotes, and double each quote inside it");
     }
   }
 
@@ -157,6 +173,7 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
     likeHeader = headerHasWords;
     total = false;
     remark = false;
+    comment = false;
   }
 
   @Override
@@ -168,6 +185,12 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
     }
     while (from < to && Spelling.isPadding(text[to - 1])) {
       to--;
+    }
+    if (spaced && !quoted && fields == 0 && to - from == 1 && text[from] == '#') {
+      comment = true;
+    }
+    if (comment || (spaced && !quoted && from == to)) {
+      return;
     }
     int field = fields++;
     if (field >= header.length) {
@@ -212,7 +235,7 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   @Override
   protected @Nullable Boolean buildRecord() {
     builtLine = line;
-    if (fault == null && line > headerLine) {
+    if (fault == null && line > headerLine && !comment) {
       endRecord();
     }
     return fault == null ? null : false;
@@ -248,12 +271,20 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
       }
     } else if (likeHeader && fields >= header.length) {
       repeatedHeader = repeatedHeader == 0 ? line : repeatedHeader;
-    } else {
+    } else if (!needsAllCells || !remark || filled > 1) {
       boolean aside = filled == 1 && firstFilled && !oneColumn && !total && !remark && isAside();
       keepRow();
       if (total || remark || aside) {
         footer = footer == 0 ? line : footer;
         totalsInFooter |= total;
+      } else if (needsAllCells && fields < header.length) {
+        fault =
+            new Fault(
+                "this row has "
+                    + Words.count(fields, "cell")
+                    + ", and others have "
+                    + header.length,
+                "fill in every cell, and put quotes around one that holds the separator");
       } else {
         totalsInBody |= totalsInFooter;
         bodyEnd = rows;
@@ -285,7 +316,7 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
     fault =
         new Fault(
             Spelling.quote(cell)
-                + " lies beyond the header's "
+                + " lies beyond the table's "
                 + Words.count(header.length, "column"),
             "name every column, and put quotes around a cell that holds the separator, such as a"
                 + " number with a comma");

@@ -22,7 +22,7 @@ final class Entries {
   final ChainFile.Options options;
 
   private final Monitor monitor;
-  private List<String> labels = List.of();
+  private List<String> labels = new ArrayList<>();
   private StoredMatrix.Shape shape = StoredMatrix.Shape.EDGES;
   private long[] lines = new long[0];
   private int[] sources = new int[16];
@@ -80,6 +80,22 @@ final class Entries {
     labels = names;
     shape = written;
     lines = new long[names.size()];
+  }
+
+  /** For a file that does not announce its states: makes sure of those from 0 to {@code last}. */
+  void numberStatesUpTo(long last) {
+    if (last >= lines.length) {
+      Memory.require(
+          (double) BYTES_PER_STATE * last,
+          "a chain of " + Words.count(last + 1, "state"),
+          Amounts.SMALLER);
+      Sheet.requireRows(last);
+      lines = Arrays.copyOf(lines, (int) (2 * last + 1));
+    }
+    for (int state = labels.size(); state <= last; state++) {
+      progress(state, (int) last + 1);
+      labels.add(Integer.toString(state));
+    }
   }
 
   /** Says that every state has a row, which is empty unless a later line fills it. */

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -14,11 +14,13 @@ import java.util.Set;
 
 /**
  * Reads an object with {@code states}, and either {@code rows} or {@code moves}, each of which is
- * [from, to, weight] with the states by position. The fields may be in any order.
+ * [from, to, weight] with the states by position. The fields may be in any order. A bare list of
+ * rows has the states 0, 1, and so on.
  */
 final class JsonChain {
   private static final String LAYOUT =
-      "give {\"states\": [...], \"rows\": [[...], ...]}, or a chain as `save` writes it";
+      "give a list of rows, {\"states\": [...], \"rows\": [[...], ...]}, or a chain as `save`"
+          + " writes it";
 
   private final JsonInput input;
   private final JsonParser json;
@@ -37,13 +39,31 @@ final class JsonChain {
     this.entries = entries;
   }
 
-  static StoredMatrix read(Reader text, Entries entries) throws IOException {
+  static StoredMatrix read(InputStream bytes, Entries entries) throws IOException {
     return JsonInput.read(
-        text, entries.file, LAYOUT, input -> new JsonChain(input, entries).object());
+        bytes, entries.file, LAYOUT, input -> new JsonChain(input, entries).read());
   }
 
-  private StoredMatrix object() throws IOException {
-    input.require(json.isExpectedStartObjectToken(), "an object");
+  private StoredMatrix read() throws IOException {
+    if (json.isExpectedStartArrayToken()) {
+      weights("rows");
+      states.addAll(entries.numbered(waiting.size(), 0));
+    } else {
+      fields();
+    }
+    if (states.isEmpty() || layout.isEmpty()) {
+      throw new Failure(entries.file + " holds no chain or matrix", LAYOUT);
+    }
+    begin();
+    waiting.forEach(this::add);
+    if (layout.equals("rows") && rows != states.size()) {
+      throw notSquare(input.line(), "the matrix has " + Words.count(rows, "row"));
+    }
+    return entries.finish();
+  }
+
+  private void fields() throws IOException {
+    input.require(json.isExpectedStartObjectToken(), "an object or a list");
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       String field = json.currentName();
       json.nextToken();
@@ -55,15 +75,6 @@ final class JsonChain {
         default -> json.skipChildren();
       }
     }
-    if (states.isEmpty() || layout.isEmpty()) {
-      throw new Failure(entries.file + " holds no chain or matrix", LAYOUT);
-    }
-    begin();
-    waiting.forEach(this::add);
-    if (layout.equals("rows") && rows != states.size()) {
-      throw notSquare(input.line(), "the matrix has " + Words.count(rows, "row"));
-    }
-    return entries.finish();
   }
 
   private void states() throws IOException {

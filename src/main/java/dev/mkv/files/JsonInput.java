@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.mkv.base.Failure;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStream;
 import java.io.StringWriter;
 
 /** A JSON file that is being read, and the words for what is out of place in it. */
@@ -36,9 +36,9 @@ final class JsonInput {
   }
 
   /** {@code layout} is the advice on how the file should look. */
-  static <T> T read(Reader text, String file, String layout, Reading<T> reading)
+  static <T> T read(InputStream bytes, String file, String layout, Reading<T> reading)
       throws IOException {
-    try (JsonParser json = FACTORY.createParser(text)) {
+    try (JsonParser json = FACTORY.createParser(bytes)) {
       var input = new JsonInput(json, file, layout);
       try {
         json.nextToken();
@@ -48,7 +48,7 @@ final class JsonInput {
       } catch (JsonProcessingException broken) {
         throw input.failure(
             "the JSON is cut short or malformed here, as by a comment, a comma before a closing"
-                + " bracket or a repeated field");
+                + " bracket, a repeated field or text that is not UTF-8");
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.mkv.files;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,16 +15,39 @@ final class Layout {
   /** Between equals the earlier wins: commas among semicolons are decimal commas. */
   private static final char[] SEPARATORS = {'\t', ';', ',', '|'};
 
-  /** A separator must occur within this many characters. */
-  private static final int SEARCHED = 1 << 13;
+  /** The longest cell, in characters. A whole path may stand in one. */
+  static final int MAX_CELL_LENGTH = 250_000_000;
 
   private static final int MOST_ROWS = 100;
   private static final int MOST_TITLE_ROWS = 20;
 
   /** A row that is not empty. It is {@code detached} if an empty one comes before it. */
-  private record Row(long line, List<String> cells, int filled, boolean detached) {}
+  record Row(long line, List<String> cells, int filled, boolean detached) {
+    /** The cells up to the last that is not empty. */
+    List<String> names() {
+      int length = cells.size();
+      while (cells.get(length - 1).isEmpty()) {
+        length--;
+      }
+      return cells.subList(0, length);
+    }
 
+    /** The names of a header that has no cell above the first column. */
+    List<String> namesAfterCorner() {
+      List<String> names = new ArrayList<>(names());
+      names.add(0, "");
+      return names;
+    }
+  }
+
+  private final Source source;
   private final char separator;
+  private final List<String> wanted;
+
+  /** Whether the file holds a matrix or a list of moves, and so may lack a header. */
+  private final boolean moves;
+
+  private final List<Row> comments = new ArrayList<>();
   private final List<Row> rows = new ArrayList<>();
   private final int width;
   private boolean paddedQuotes;
@@ -31,20 +55,23 @@ final class Layout {
   private int header;
   private int matches;
 
-  private Layout(String head, char separator, List<String> wanted) {
+  private Layout(Source source, char separator, List<String> wanted, boolean moves) {
+    this.source = source;
     this.separator = separator;
-    if (!preview(head)) {
+    this.wanted = wanted;
+    this.moves = moves;
+    if (!preview() && separator != ' ') {
       paddedQuotes = true;
-      if (!preview(head)) {
+      if (!preview()) {
         paddedQuotes = false;
         misquoted = true;
       }
     }
     width = commonestWidth();
     header = headerByShape();
-    matches = rows.isEmpty() ? 0 : matches(rows.get(header), wanted);
+    matches = rows.isEmpty() ? 0 : matches(rows.get(header).cells, wanted);
     for (int k = 0; k < rows.size() && matches < wanted.size(); k++) {
-      int found = matches(rows.get(k), wanted);
+      int found = matches(rows.get(k).cells, wanted);
       if (found > matches && (found == wanted.size() || rows.get(k).filled >= width)) {
         matches = found;
         header = k;
@@ -53,60 +80,89 @@ final class Layout {
   }
 
   /** Looks at the start of a file, whose header should have the {@code wanted} names. */
-  static Layout of(String head, List<String> wanted, String listMark) {
-    var commas = new Layout(head, ',', wanted);
-    String first = commas.isEmpty() ? "" : String.join(",", commas.rows.get(0).cells);
-    if (first.length() == "sep=;".length() && first.regionMatches(true, 0, "sep=", 0, 4)) {
-      char declared = first.charAt(4);
-      return declared == '"' ? commas : new Layout(head, declared, wanted);
-    }
-    if (commas.isColumnOfDecimalCommas()) {
-      return new Layout(head, ';', wanted);
-    }
-    if (listMark.length() == 1 && commas.startsWithOneName(wanted)) {
-      return new Layout(head, listMark.equals(",") ? '\t' : ',', wanted);
-    }
-    Layout best = null;
-    for (char separator : SEPARATORS) {
-      if (separator == ',' || head.lastIndexOf(separator, SEARCHED) >= 0) {
-        Layout other = separator == ',' ? commas : new Layout(head, separator, wanted);
-        if (best == null || other.score() > best.score()) {
-          best = other;
-        }
+  static Layout of(Source source, List<String> wanted, String listMark) {
+    var commas = new Layout(source, ',', wanted, false);
+    if (commas.declaredSeparator() == 0) {
+      if (commas.isColumnOfDecimalCommas()) {
+        return commas.with(';');
+      }
+      if (listMark.length() == 1 && commas.startsWithOneName()) {
+        return commas.with(listMark.equals(",") ? '\t' : ',');
       }
     }
-    return best == null ? commas : best;
+    return commas.best();
+  }
+
+  /** As {@link #of}, for a matrix or a list of moves. */
+  static Layout ofMoves(Source source, List<String> wanted) {
+    return new Layout(source, ',', wanted, true).best();
+  }
+
+  private Layout with(char other) {
+    return other == separator ? this : new Layout(source, other, wanted, moves);
+  }
+
+  /** The separator that a first line such as "sep=;" gives, or 0. */
+  private char declaredSeparator() {
+    String first = isEmpty() ? "" : String.join(",", rows.get(0).cells);
+    boolean declared =
+        first.length() == "sep=;".length() && first.regionMatches(true, 0, "sep=", 0, 4);
+    return declared && first.charAt(4) != '"' ? first.charAt(4) : 0;
+  }
+
+  /** Spaces part the cells only if nothing else does, and one column cannot be what is wanted. */
+  private Layout best() {
+    if (declaredSeparator() != 0) {
+      return with(declaredSeparator());
+    }
+    Layout best = with(SEPARATORS[0]);
+    for (int k = 1; k < SEPARATORS.length; k++) {
+      Layout other = with(SEPARATORS[k]);
+      best = other.score() > best.score() ? other : best;
+    }
+    if (!best.isEmpty() && best.rows.get(best.header).cells.size() > 1) {
+      return best;
+    }
+    Layout spaced = with(' ');
+    boolean named = spaced.matches == wanted.size() && spaced.matches > best.matches;
+    return !spaced.isEmpty() && (moves || named) ? spaced : best;
   }
 
   boolean isEmpty() {
     return rows.isEmpty();
   }
 
-  char separator() {
-    return separator;
-  }
-
-  long headerLine() {
-    return rows.get(header).line;
-  }
-
-  /** The cells of the header, up to the last that is not empty. */
-  List<String> names() {
-    List<String> cells = rows.get(header).cells;
-    int length = cells.size();
-    while (cells.get(length - 1).isEmpty()) {
-      length--;
+  Heading heading() {
+    if (moves) {
+      return new MoveHeading(rows, comments, separator, wanted).find(header);
     }
-    return cells.subList(0, length);
+    Row row = rows.get(header);
+    // A comma in every row may be a decimal comma, so only blanks can show a header to be short.
+    boolean lacksCorner =
+        Character.isWhitespace(separator)
+            && isOneCellShort(rows, header)
+            && hasRowNumbersBelow(rows, header);
+    return new Heading(
+        lacksCorner ? row.namesAfterCorner() : row.names(), separator, row.line, header, false);
   }
 
-  /** How many rows with text stand above the header. */
-  int titleRows() {
-    return header;
+  /** Whether row {@code k} has two cells or more, and each row right below it has one more. */
+  static boolean isOneCellShort(List<Row> rows, int k) {
+    int cells = rows.get(k).cells.size();
+    List<Row> below = rows.subList(k + 1, rows.size());
+    return cells > 1
+        && below.stream().anyMatch(row -> row.names().size() > cells)
+        && below.stream().allMatch(row -> row.cells.size() == cells + 1 && !row.detached);
+  }
+
+  static boolean hasRowNumbersBelow(List<Row> rows, int k) {
+    return MatrixLabels.counts(rows.stream().skip(k + 1L).map(row -> row.cells.get(0)).toList());
   }
 
   CsvReader.CsvReaderBuilder parser() {
     return CsvReader.builder()
+        .detectBomHeader(true)
+        .maxBufferSize(MAX_CELL_LENGTH)
         .fieldSeparator(separator)
         .trimWhitespacesAroundQuotes(paddedQuotes)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -114,32 +170,49 @@ final class Layout {
   }
 
   /** Reads the first rows, and says whether their quotes were all in place. */
-  private boolean preview(String head) {
+  private boolean preview() {
     rows.clear();
+    comments.clear();
     boolean sound = true;
     boolean detached = false;
+    // The size of the head limits a record, so FastCSV's own limit on fields is not needed.
+    var handler = CsvRecordHandler.builder().maxFields(Integer.MAX_VALUE).build();
     try {
-      for (CsvRecord record : parser().skipEmptyLines(false).ofCsvRecord(head)) {
+      var records = parser().skipEmptyLines(false).build(handler, source.head()).iterator();
+      while (rows.size() < MOST_ROWS && records.hasNext()) {
+        CsvRecord record = records.next();
         List<String> cells = new ArrayList<>();
         int filled = 0;
         for (String field : record.getFields()) {
           String cell = Spelling.trim(field);
           sound &= paddedQuotes || !cell.startsWith("\"") || field.startsWith("\"");
           filled += cell.isEmpty() ? 0 : 1;
-          cells.add(cell);
+          if (!cell.isEmpty() || separator != ' ') {
+            cells.add(cell);
+          }
         }
-        if (filled > 0) {
-          rows.add(new Row(record.getStartingLineNumber(), cells, filled, detached));
+        var row = new Row(record.getStartingLineNumber(), cells, filled, detached);
+        // The head of a long file ends within its last record.
+        if (filled > 0 && (!source.isLong() || records.hasNext())) {
+          if (!moves || !isComment(row)) {
+            rows.add(row);
+          } else if (rows.isEmpty()) {
+            comments.add(row);
+          }
         }
         detached = filled == 0;
-        if (rows.size() == MOST_ROWS) {
-          break;
-        }
       }
     } catch (CsvParseException misplacedQuote) {
       return false;
     }
     return sound;
+  }
+
+  /** A state may be called #1, and the corner of a table may be %. */
+  private boolean isComment(Row row) {
+    String first = row.cells.get(0);
+    boolean alone = row.filled == 1 || separator == ' ';
+    return alone ? first.matches("(?s)[#%](\\D.*)?") : first.matches("(?s)#([#\\s].*)?");
   }
 
   /** Names found count most, then the share of rows parted as the header is, then sound quotes. */
@@ -218,7 +291,7 @@ final class Layout {
   }
 
   /** Whether the first line is one name, the only one wanted, with a row right below it. */
-  private boolean startsWithOneName(List<String> wanted) {
+  private boolean startsWithOneName() {
     if (rows.size() < 2 || rows.get(1).detached || rows.get(0).cells.size() > 1) {
       return false;
     }
@@ -227,7 +300,7 @@ final class Layout {
         return false;
       }
     }
-    return matches(rows.get(0), wanted) == wanted.size();
+    return matches(rows.get(0).cells, wanted) == wanted.size();
   }
 
   /** Whether one name stands above numbers that a comma would cut in two. */
@@ -245,9 +318,10 @@ final class Layout {
     return false;
   }
 
-  private static int matches(Row row, List<String> wanted) {
+  /** How many of the wanted names are among these cells. */
+  static int matches(List<String> cells, List<String> wanted) {
     Set<String> names = new HashSet<>();
-    for (String cell : row.cells) {
+    for (String cell : cells) {
       names.add(Spelling.fold(cell));
     }
     int found = 0;

@@ -16,13 +16,17 @@ public record Mark(@Nullable Time time) {
 
   /** The mark that a text ends with, or null. */
   static @Nullable Mark in(String text, String file) {
-    int start = text.toLowerCase(Locale.ROOT).lastIndexOf(OPENING);
-    if (start < 0 || !text.endsWith(")")) {
+    if (!isIn(text)) {
       return null;
     }
+    int start = text.toLowerCase(Locale.ROOT).lastIndexOf(OPENING);
     String[] words = text.substring(start + OPENING.length(), text.length() - 1).split(" ", 2);
     requireVersion(words[0], file);
     return new Mark(words.length == 1 ? null : time(words[1], file));
+  }
+
+  static boolean isIn(String text) {
+    return text.endsWith(")") && text.toLowerCase(Locale.ROOT).contains(OPENING);
   }
 
   static void requireVersion(String version, String file) {

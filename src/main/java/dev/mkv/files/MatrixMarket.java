@@ -74,9 +74,8 @@ final class MatrixMarket {
           "start it with `" + BANNER + " coordinate real general`");
     }
     array = keyword(2, List.of("coordinate", "array")).equals("array");
-    pattern =
-        keyword(3, array ? List.of("real", "integer") : List.of("real", "integer", "pattern"))
-            .equals("pattern");
+    List<String> fields = List.of("real", "integer", "unsigned-integer", "pattern");
+    pattern = keyword(3, array ? fields.subList(0, 3) : fields).equals("pattern");
     symmetric = keyword(4, List.of("general", "symmetric")).equals("symmetric");
   }
 

@@ -8,12 +8,13 @@ import java.util.Locale;
  * Reads PRISM's explicit transitions: perhaps {@code # Transitions (DTMC)}, then the numbers of
  * states and transitions, and then lines {@code i j x} or, in row form, {@code i x:j x:j}. States
  * count from 0. Action labels are passed over, and moves that differ only in them add up.
+ *
+ * <p>Storm writes the same lines {@code i j x}, below the one word {@code dtmc} or {@code ctmc}.
  */
 final class PrismTransitions {
   private static final String HEADING = "# TRANSITIONS (";
   private static final String NO_CHOICES =
-      "a Markov chain has no choices: fix a strategy in PRISM, and export the chain that it"
-          + " induces";
+      "a Markov chain has no choices: fix a strategy, and export the chain that it" + " induces";
 
   private final WordLines lines;
   private final Entries entries;
@@ -29,6 +30,11 @@ final class PrismTransitions {
       if (comment.startsWith(HEADING) && comment.endsWith(")")) {
         modelType(comment.substring(HEADING.length(), comment.length() - 1));
       }
+    }
+    if (lines.size() == 1 && Character.isLetter(lines.word(0).charAt(0))) {
+      modelType(lines.word(0).toUpperCase(Locale.ROOT));
+      storm();
+      return;
     }
     if (lines.size() == 3 || lines.size() == 4) {
       throw lines.failure(
@@ -48,6 +54,16 @@ final class PrismTransitions {
       count += lines.size() == 1 || lines.word(1).indexOf(':') >= 0 ? row(from) : transition(from);
     }
     lines.requireCount(count, promised, header);
+  }
+
+  /** The states are those up to the highest that any line has. */
+  private void storm() throws IOException {
+    lines.nextData('#');
+    do {
+      lines.require(3, 4, "a source, a target and a weight");
+      entries.numberStatesUpTo(Math.max(lines.whole(lines.word(0)), lines.whole(lines.word(1))));
+      transition(lines.state(lines.word(0), 0));
+    } while (lines.nextData('#'));
   }
 
   private void modelType(String type) {

@@ -4,7 +4,6 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,8 +21,8 @@ final class Sheet {
   private static final int MOST_ROWS = 1_000_000_000;
   private static final int ROWS_PER_PROGRESS = 1 << 14;
 
-  /** The names of the columns, their line, and how many rows of text stand above them. */
-  private record Heading(List<String> names, char separator, long line, int titleRows) {}
+  /** FastCSV puts this in place of bytes that are no text, which could make two states one. */
+  private static final String REPLACEMENT = "\uFFFD";
 
   private final String name;
   private final Heading heading;
@@ -40,7 +39,7 @@ final class Sheet {
     this.heading = heading;
     this.monitor = monitor;
     stage = "arranging the rows of " + name;
-    for (String column : heading.names) {
+    for (String column : heading.names()) {
       if (column.indexOf('\0') >= 0) {
         throw headerFailure("the header is not plain text", "save the file as \"CSV UTF-8\"");
       }
@@ -62,27 +61,34 @@ final class Sheet {
       String listMark,
       Function<Sheet, List<Column>> choice,
       Monitor monitor) {
-    Sheet sheet =
-        Source.read(
-            file,
-            name,
-            monitor,
-            source ->
-                Format.of(name) == Format.JSON
-                    ? ofJson(source, name, choice, monitor)
-                    : ofCsv(
-                        source, name, Layout.of(source.head(), wanted, listMark), choice, monitor));
+    return read(
+        file,
+        name,
+        monitor,
+        source ->
+            Format.of(name) == Format.JSON
+                ? ofJson(source, name, choice, monitor)
+                : ofCsv(source, name, Layout.of(source, wanted, listMark), choice, monitor));
+  }
+
+  private static Sheet read(
+      Path file, String name, Monitor monitor, Source.Reading<Sheet> reading) {
+    Sheet sheet = Source.read(file, name, monitor, reading);
     if (sheet.rows() == 0) {
       throw new Failure(
-          name + " has no data below its header on line " + sheet.heading.line,
+          name + " has no data below its header on line " + sheet.heading.line(),
           "give a line of column names, and then the rows");
     }
     return sheet;
   }
 
-  /** Reads all the columns of a file whose header could have any names. */
-  static Sheet read(Path file, String name, Monitor monitor) {
-    return read(file, name, List.of(), "", Sheet::columns, monitor);
+  /** Reads all the columns of a matrix or a list of moves, which need not have a header. */
+  static Sheet readMoves(Path file, String name, List<String> wanted, Monitor monitor) {
+    return read(
+        file,
+        name,
+        monitor,
+        source -> ofCsv(source, name, Layout.ofMoves(source, wanted), Sheet::columns, monitor));
   }
 
   private static Sheet ofCsv(
@@ -93,37 +99,44 @@ final class Sheet {
       Monitor monitor)
       throws IOException {
     if (layout.isEmpty()) {
-      throw new Failure(
-          name + " holds no table that can be read",
-          "save it again as CSV, with a header of less than 1 MB and then the data");
+      throw source.isLong()
+          ? new Failure(
+              "the first row of " + name + " does not end within its first megabyte",
+              "shorten the header, or write the table with fewer columns and more rows")
+          : new Failure(
+              name + " holds no table that can be read",
+              "save it again as CSV, with a header and then the data");
     }
-    var heading =
-        new Heading(layout.names(), layout.separator(), layout.headerLine(), layout.titleRows());
+    Heading heading = layout.heading();
+    if (String.join("", heading.names()).contains(REPLACEMENT)) {
+      source.requireUtf8();
+    }
     var sheet = new Sheet(name, heading, monitor);
     List<Column> kept = sheet.chosen(choice);
-    sheet.join(kept, new CsvParts(source, layout, sheet.header, kept).read());
+    sheet.join(kept, new CsvParts(source, layout, heading, kept).read());
+    if (kept.stream().anyMatch(column -> column.texts().anyContains(REPLACEMENT))) {
+      source.requireUtf8();
+    }
     return sheet;
   }
 
   private static Sheet ofJson(
       Source source, String name, Function<Sheet, List<Column>> choice, Monitor monitor)
       throws IOException {
-    try (Reader text = source.open()) {
-      return JsonInput.read(
-          text,
-          name,
-          JsonRecords.LAYOUT,
-          input -> {
-            var records = new JsonRecords(input);
-            var sheet =
-                new Sheet(name, new Heading(records.names(), ',', records.line(), 0), monitor);
-            List<Column> kept = sheet.chosen(choice);
-            var rows = new CsvRows(sheet.header, kept, 0, 1);
-            records.feed(rows);
-            sheet.join(kept, rows);
-            return sheet;
-          });
-    }
+    return JsonInput.read(
+        source.open(),
+        name,
+        JsonRecords.LAYOUT,
+        input -> {
+          var records = new JsonRecords(input);
+          var heading = new Heading(records.names(), ',', records.line(), 0, false);
+          var sheet = new Sheet(name, heading, monitor);
+          List<Column> kept = sheet.chosen(choice);
+          var rows = new CsvRows(heading, kept, 0, 1);
+          records.feed(rows);
+          sheet.join(kept, rows);
+          return sheet;
+        });
   }
 
   private List<Column> chosen(Function<Sheet, List<Column>> choice) {
@@ -140,8 +153,12 @@ final class Sheet {
     return name;
   }
 
+  Heading heading() {
+    return heading;
+  }
+
   char separator() {
-    return heading.separator;
+    return heading.separator();
   }
 
   int rows() {
@@ -158,7 +175,7 @@ final class Sheet {
 
   /** A refusal that points at the header. */
   Failure headerFailure(String fault, String remedy) {
-    return new Failure(place(heading.line) + ": " + fault, remedy);
+    return new Failure(place(heading.line()) + ": " + fault, remedy);
   }
 
   /** All columns up to the last that has a name. Only those that were chosen have cells. */
@@ -223,8 +240,8 @@ final class Sheet {
   /** What was in the file but is no part of the table. */
   List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (heading.titleRows > 0) {
-      notes.add("left out the text above the header on line " + heading.line);
+    if (heading.titleRows() > 0) {
+      notes.add("left out the text above the table on line " + heading.line());
     }
     if (repeatedHeader() > 0) {
       notes.add("left out the header where it is repeated, first on line " + repeatedHeader());

@@ -12,8 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -27,7 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The text of a UTF-8 file, cut at line ends into parts that can be read side by side. */
+/** The bytes of a file, cut at line ends into parts that can be read side by side. */
 final class Source {
   /** The header must lie within this many bytes of the start. */
   private static final int HEAD_BYTES = 1 << 20;
@@ -99,20 +99,34 @@ final class Source {
     return Words.suggest(String.valueOf(file.getFileName()), names, otherwise);
   }
 
-  /** All the text, as one part. */
-  BufferedReader open() throws IOException {
+  /** All the bytes, as one part. */
+  InputStream open() throws IOException {
     return open(new long[1], 0);
   }
 
-  /** The whole lines at the start. */
-  String head() throws IOException {
-    int end = head.length;
-    while (head.length == HEAD_BYTES && end > 0 && head[end - 1] != '\n' && head[end - 1] != '\r') {
-      end--;
+  /** All the text, which must be UTF-8. */
+  BufferedReader openText() throws IOException {
+    return new BufferedReader(new InputStreamReader(open(), StandardCharsets.UTF_8.newDecoder()));
+  }
+
+  /** Fails unless the file is UTF-8 text. A pipe cannot be read again, so it always fails. */
+  void requireUtf8() throws IOException {
+    if (size == 0) {
+      throw new CharacterCodingException();
     }
-    var text = new StringWriter();
-    decoded(new ByteArrayInputStream(head, 0, end)).transferTo(text);
-    return text.toString();
+    try (BufferedReader text = Files.newBufferedReader(file)) {
+      text.transferTo(Writer.nullWriter());
+    }
+  }
+
+  /** The first megabyte. */
+  InputStream head() {
+    return new ByteArrayInputStream(head);
+  }
+
+  /** Whether the file may go on after its {@link #head}. */
+  boolean isLong() {
+    return head.length == HEAD_BYTES;
   }
 
   /** Where each part starts. A cut may fall inside quotes, which the part before it will show. */
@@ -133,30 +147,27 @@ final class Source {
   }
 
   /** Part {@code k} of those that start at {@code cuts}. */
-  BufferedReader open(long[] cuts, int k) throws IOException {
-    if (size == 0 || head.length < HEAD_BYTES) {
-      var whole = new SequenceInputStream(new ByteArrayInputStream(head), rest);
-      return decoded(new Watched(whole, Long.MAX_VALUE));
+  InputStream open(long[] cuts, int k) throws IOException {
+    if (size == 0 || !isLong()) {
+      var whole = new SequenceInputStream(head(), rest);
+      return new Watched(whole, Long.MAX_VALUE);
     }
     InputStream bytes = Files.newInputStream(file);
     bytes.skipNBytes(cuts[k]);
     long length = k + 1 < cuts.length ? cuts[k + 1] - cuts[k] : Long.MAX_VALUE;
-    return decoded(new BufferedInputStream(new Watched(bytes, length), BLOCK));
+    return new BufferedInputStream(new Watched(bytes, length), BLOCK);
   }
 
-  /** The text after any byte-order mark. */
-  private static BufferedReader decoded(InputStream bytes) throws IOException {
-    var text =
-        new BufferedReader(new InputStreamReader(bytes, StandardCharsets.UTF_8.newDecoder()));
-    text.mark(1);
-    if (text.read() != '\uFEFF') {
-      text.reset();
-    }
-    return text;
-  }
-
-  /** The end of the first whole line whose quotes pair up, or 0 if there is none. */
+  /**
+   * The end of the first whole line whose quotes pair up, or 0 if there is none. Text with zero
+   * bytes, as UTF-16 has, cannot be read from its middle.
+   */
   private static int lineEnd(byte[] block) {
+    for (byte next : block) {
+      if (next == 0) {
+        return 0;
+      }
+    }
     boolean whole = false;
     boolean paired = true;
     for (int at = 0; at < block.length; at++) {

@@ -97,9 +97,13 @@ final class Spelling {
     return false;
   }
 
+  static boolean meansTotal(String text) {
+    return meansTotal(text.toCharArray(), 0, text.length());
+  }
+
   /** Whether a text is "Total", "Subtotal" or the like. A group "sum" may be the summer. */
   static boolean namesAggregate(String text) {
-    return text.length() > "sum".length() && meansTotal(text.toCharArray(), 0, text.length());
+    return text.length() > "sum".length() && meansTotal(text);
   }
 
   /** The letters and underscores at the start. */

@@ -1,109 +1,172 @@
 package dev.mkv.files;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.files.MatrixLabels.Label;
+import dev.mkv.number.Digits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntBinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * The states of a sheet with a row and a column for each, matched by label. Either the rows or the
+ * Reads a sheet with a row and a column for each state, matched by label. Either the rows or the
  * columns may lack some states.
  */
 final class SquareTable {
   private static final int AMBIGUOUS = -1;
 
   private final Sheet sheet;
-  private final Column rowLabels;
-  private final List<Column> columns;
-  private final int rows;
+  private final List<Label> rows;
+  private final List<Label> columns;
+  private final IntBinaryOperator amounts;
+  private final Entries entries;
+
+  /** The label of each row, and then of each column that has no row. */
   private final List<String> labels = new ArrayList<>();
 
-  /** The state of each row, and then of each column that has no row. */
-  private final int[] states;
+  /** {@code amounts} gives the code of the weight in a row and a column of the sheet. */
+  SquareTable(Sheet sheet, MatrixLabels labels, IntBinaryOperator amounts, Entries entries) {
+    this.sheet = sheet;
+    rows = new ArrayList<>(labels.rows());
+    columns = new ArrayList<>(labels.columns());
+    this.amounts = amounts;
+    this.entries = entries;
+  }
 
-  /** For each column, its index in {@link #states}. */
-  private final int[] matches;
+  /** Reads a saved table, whose states are in the order of its rows and exactly as written. */
+  void readAsWritten() {
+    add(false);
+  }
 
-  /** Takes the first {@code rows} rows. Numbers stay as they are unless {@code sorted}. */
-  SquareTable(Column rowLabels, List<Column> columns, int rows, boolean sorted) {
-    this.rowLabels = rowLabels;
-    this.columns = columns;
-    this.rows = rows;
-    sheet = rowLabels.sheet();
-    matches = new int[columns.size()];
-    match();
-    states = new int[labels.size()];
+  /** Reads a user's table. Its states keep the order of the rows unless all are numbers. */
+  void read() {
+    leaveOutTotals();
+    leaveOutMissing();
+    add(true);
+  }
+
+  private void add(boolean sortNumbers) {
+    int[] matches = match();
+    int[] states = new int[labels.size()];
     Arrays.setAll(states, k -> k);
-    if (!sorted || !order()) {
+    if (sortNumbers && labels.stream().allMatch(this::isNumber)) {
+      sort(states);
+    } else {
       labels.replaceAll(CellText::read);
     }
+    entries.states(labels, StoredMatrix.Shape.FULL);
+    forEach(
+        (row, column, amount) ->
+            entries.add(states[row], states[matches[column]], amount, line(row)));
   }
 
-  /** The column whose cells name the most other columns, or null if none names any. */
-  static @Nullable Column labelColumn(Sheet sheet) {
-    Map<String, Column> byKey = new HashMap<>();
-    for (Column column : sheet.namedColumns()) {
-      byKey.put(Labels.key(column.name(), sheet.separator()), column);
-    }
-    List<Column> all = sheet.columns();
-    Column best = null;
-    int most = 0;
-    for (Column candidate :
-        List.of(all.get(0), all.get(Math.min(1, all.size() - 1)), all.get(all.size() - 1))) {
-      int named = 0;
-      for (int row : candidate.firstRows(String::isEmpty)) {
-        Column other = byKey.get(Labels.key(candidate.text(row), sheet.separator()));
-        named += other == null || other.equals(candidate) ? 0 : 1;
-      }
-      int score = 2 * named + (named > 0 && Spelling.fold(candidate.name()).equals("from") ? 1 : 0);
-      if (score > most) {
-        most = score;
-        best = candidate;
+  private interface Cell {
+    void accept(int row, int column, int amount);
+  }
+
+  private void forEach(Cell action) {
+    for (int k = 0; k < columns.size(); k++) {
+      for (int row = 0; row < rows.size(); row++) {
+        sheet.progress(row, rows.size());
+        action.accept(row, k, amounts.applyAsInt(rows.get(row).index(), columns.get(k).index()));
       }
     }
-    return best;
   }
 
-  /** In the order of the rows, or by value if all are numbers. */
-  List<String> labels() {
-    return labels;
+  private void leaveOutTotals() {
+    var totals =
+        new Totals(
+            MatrixLabels.texts(rows),
+            MatrixLabels.texts(columns),
+            action ->
+                forEach((row, k, amount) -> action.accept(row, k, entries.amounts.value(amount))),
+            entries.amounts.unit(),
+            entries.options.states(),
+            true);
+    int wrong = totals.contradictingRow();
+    if (wrong != Totals.NONE) {
+      double sum = totals.sum(wrong);
+      throw column(columns.size() - 1)
+          .failure(
+              rows.get(wrong).index(),
+              "is not the sum of its row, "
+                  + (entries.amounts.unit() == 0 ? Words.grouped((long) sum) : Digits.of(sum)),
+              "correct the row, or remove the column; if it is a state, give it another name");
+    }
+    int row = totals.row();
+    int column = totals.column();
+    if (row != Totals.NONE) {
+      entries.notes.add("left out the totals on line " + line(row));
+      rows.remove(row);
+    }
+    if (column != Totals.NONE) {
+      entries.notes.add("left out the totals in " + column(column).title());
+      columns.remove(column);
+    }
   }
 
-  int rows() {
-    return rows;
+  /** A pivot table has a row and a column for missing values, even if they hold nothing. */
+  private void leaveOutMissing() {
+    var missing = new MissingStates(entries.options);
+    boolean[] usedRows = new boolean[sheet.rows()];
+    boolean[] usedColumns = new boolean[sheet.columns().size()];
+    forEach(
+        (row, k, amount) -> {
+          usedRows[rows.get(row).index()] |= amount != Amounts.ZERO;
+          usedColumns[columns.get(k).index()] |= amount != Amounts.ZERO;
+        });
+    for (Label row : rows) {
+      if (usedRows[row.index()]) {
+        missing.check(row.text(), () -> sheet.place(sheet.line(row.index())));
+      }
+    }
+    for (Label column : columns) {
+      if (usedColumns[column.index()]) {
+        missing.check(column.text(), () -> sheet.place(sheet.heading().line()));
+      }
+    }
+    Predicate<Label> isMissing =
+        label ->
+            !label.text().isEmpty()
+                && (missing.isMissing(label.text()) || missing.isDoubtful(label.text()));
+    Stream.concat(rows.stream(), columns.stream())
+        .filter(isMissing)
+        .map(label -> Spelling.quote(label.text()))
+        .distinct()
+        .forEach(mark -> entries.notes.add("left out " + mark + ", which marks a missing state"));
+    rows.removeIf(isMissing);
+    columns.removeIf(isMissing);
   }
 
-  int rowState(int row) {
-    return states[row];
-  }
-
-  int columnState(int k) {
-    return states[matches[k]];
-  }
-
-  private void match() {
+  /** Fills {@link #labels}, and gives the index there of each column. */
+  private int[] match() {
     Map<String, Integer> exact = new HashMap<>();
     Map<String, Integer> byKey = new HashMap<>();
-    for (int row = 0; row < rows; row++) {
-      String label = rowLabels.text(row);
+    for (int row = 0; row < rows.size(); row++) {
+      String label = rows.get(row).text();
       if (label.isEmpty()) {
-        throw rowLabels.failure(row, "leaves this row without a state", "label it, or remove it");
+        throw failure(row, "this row has no state", "label it, or remove it");
       }
       Integer earlier = exact.put(label, row);
       if (earlier != null) {
-        throw rowLabels.failure(
-            row, "already has a row, on line " + sheet.line(earlier), "give each state one row");
+        throw failure(
+            row,
+            Spelling.quote(label) + " already has a row, on line " + line(earlier),
+            "give each state one row");
       }
       String key = Labels.key(label, sheet.separator());
       byKey.put(key, byKey.containsKey(key) ? AMBIGUOUS : row);
       labels.add(label);
     }
-    boolean[] taken = new boolean[rows + columns.size()];
+    int[] matches = new int[columns.size()];
+    boolean[] taken = new boolean[rows.size() + columns.size()];
     for (int k = 0; k < matches.length; k++) {
-      String name = columns.get(k).name();
+      String name = columns.get(k).text();
       String key = Labels.key(name, sheet.separator());
       matches[k] = exact.getOrDefault(name, byKey.getOrDefault(key, AMBIGUOUS));
       if (matches[k] == AMBIGUOUS) {
@@ -119,40 +182,53 @@ final class SquareTable {
       taken[matches[k]] = true;
     }
     refuseMisspelling(taken);
+    return matches;
   }
 
   /** A row with no column beside a column with no row is most likely one state. */
   private void refuseMisspelling(boolean[] hasColumn) {
-    List<String> rowless = labels.subList(rows, labels.size());
-    for (int row = 0; row < rows && !rowless.isEmpty(); row++) {
+    List<String> rowless = labels.subList(rows.size(), labels.size());
+    for (int row = 0; row < rows.size() && !rowless.isEmpty(); row++) {
       if (!hasColumn[row]) {
-        throw rowLabels.failure(
+        throw failure(
             row,
-            "has no column, and " + Spelling.quote(rowless.get(0)) + " has no row",
+            Spelling.quote(labels.get(row))
+                + " has no column, and "
+                + Spelling.quote(rowless.get(0))
+                + " has no row",
             Words.suggest(
                 labels.get(row), rowless, "spell them alike, or add the missing row with zeros"));
       }
     }
   }
 
-  /** Sorts the states if all are numbers, and says whether they are. */
-  private boolean order() {
+  /** Sorts labels that are numbers, and writes the new place of each to {@code states}. */
+  private void sort(int[] states) {
     var numbers = new Labels();
-    boolean numeric = true;
-    for (int k = 0; k < states.length; k++) {
-      numeric &= Labels.number(labels.get(k), sheet.separator()) != null;
-      numbers.id(labels.get(k), rowLabels, Math.min(k, rows - 1));
+    labels.forEach(label -> numbers.id(label, sheet.columns().get(0), 0));
+    Labels.Sorted sorted = numbers.sort("");
+    if (sorted.labels().size() < states.length) {
+      throw sheet.headerFailure(
+          "two states of this table are the same number", "give each state one row");
     }
-    if (numeric) {
-      Labels.Sorted sorted = numbers.sort("");
-      if (sorted.labels().size() < states.length) {
-        throw sheet.headerFailure(
-            "two states of this table are the same number", "give each state one row");
-      }
-      System.arraycopy(sorted.places(), 0, states, 0, states.length);
-      labels.clear();
-      labels.addAll(sorted.labels());
-    }
-    return numeric;
+    System.arraycopy(sorted.places(), 0, states, 0, states.length);
+    labels.clear();
+    labels.addAll(sorted.labels());
+  }
+
+  private boolean isNumber(String label) {
+    return Labels.number(label, sheet.separator()) != null;
+  }
+
+  private Column column(int k) {
+    return sheet.columns().get(columns.get(k).index());
+  }
+
+  private long line(int row) {
+    return sheet.line(rows.get(row).index());
+  }
+
+  private Failure failure(int row, String fault, String remedy) {
+    return entries.failure(line(row), fault, remedy);
   }
 }

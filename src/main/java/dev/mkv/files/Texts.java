@@ -3,6 +3,8 @@ package dev.mkv.files;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Memory;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Numbers the different texts of a column in order of appearance, without making a String of any.
@@ -53,6 +55,16 @@ final class Texts {
 
   int size() {
     return size;
+  }
+
+  /** All the texts, by code. */
+  List<String> all() {
+    return IntStream.range(0, size).mapToObj(this::get).toList();
+  }
+
+  /** Whether any of the texts has this in it. */
+  boolean anyContains(String part) {
+    return pool.indexOf(part) >= 0;
   }
 
   String get(int code) {

@@ -9,6 +9,7 @@ import dev.mkv.eval.Evaluator;
 import dev.mkv.library.arithmetic.Derivative;
 import dev.mkv.library.arithmetic.Exactly;
 import dev.mkv.library.call.Builtin;
+import dev.mkv.library.call.FilesRead;
 import dev.mkv.library.call.Host;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
@@ -182,6 +183,11 @@ public final class Library implements Evaluator.Builtins, Host {
   @Override
   public Workspace workspace() {
     return workspace;
+  }
+
+  @Override
+  public FilesRead filesRead() {
+    return readings.files;
   }
 
   @Override

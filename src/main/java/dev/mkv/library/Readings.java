@@ -1,5 +1,6 @@
 package dev.mkv.library;
 
+import dev.mkv.library.call.FilesRead;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Value;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Readings {
   /** It is dropped once nothing can make the call again. */
   private record Reading(WeakReference<Span> call, Map<String, Value> arguments, Value result) {}
+
+  final FilesRead files = new FilesRead();
 
   private final Deque<Reading> newestFirst = new ConcurrentLinkedDeque<>();
 

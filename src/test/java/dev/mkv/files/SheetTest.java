@@ -27,6 +27,8 @@ class SheetTest extends FileTestBase {
         "\"id\";\"state\"~\"1\";\"wet\"~\"1\";\"dry\"~\"2\";\"dry\"~\"2\";\"dry\"",
         "\uFEFF\"id\",state~1,wet~1,dry~2,dry~2,dry",
         "id\tstate~1\twet~1\tdry~2\tdry~2\tdry",
+        "id state~1  wet~ 1 dry ~2 dry~2 \"dry\"",
+        "\"id\" \"state\"~\"1\" 1 \"wet\"~\"2\" 1 \"dry\"~\"3\" 2 \"dry\"~\"4\" 2 \"dry\"",
         "sep=:~id:state~1:wet~1:dry~2:dry~2:dry",
         " ID , State ~1, wet~ 1,dry\u00a0~2,dry~2, dry ",
         "id, \"state\"~1, \"wet\"~1, \"dry\" ~2, dry~2,dry",
@@ -75,12 +77,38 @@ class SheetTest extends FileTestBase {
   @Test
   void textThatIsNotUtf8NeverMergesStates() {
     String text = "id,state~1,é~1,è".replace('~', '\n');
-    for (String charset : List.of("ISO-8859-1", "UTF-16", "UTF-16LE")) {
+    for (String charset : List.of("ISO-8859-1", "UTF-16LE")) {
       assertRefused(() -> paths(file(text.getBytes(Charset.forName(charset))), BY_ID), "UTF-8");
     }
     String late = "id,state\n" + "1,a\n".repeat(MANY) + "1,é";
     assertRefused(() -> paths(file(late.getBytes(StandardCharsets.ISO_8859_1)), BY_ID), "UTF-8");
     assertEquals("é>é 1", moves(paths("state~é~e\u0301").counts()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void aByteOrderMarkGivesTheEncoding(String charset) {
+    String text = "\uFEFFid\tstate\r\n" + "1\té\r\n1\t\u4e0a\r\n".repeat(MANY / 2);
+    assertEquals(
+        "é>\u4e0a 225000, \u4e0a>é 224999",
+        moves(paths(file(text.getBytes(Charset.forName(charset))), BY_ID).counts()));
+  }
+
+  @Test
+  void aYearOfHalfHoursFitsInOneRow() {
+    var header = new StringBuilder("id");
+    for (int k = 0; k < 17_520; k++) {
+      header.append(",t").append(k);
+    }
+    assertEquals(
+        "off>on 8760, on>off 8759",
+        moves(paths(header + "~1" + ",off,on".repeat(8760), "wide", "group=id").counts()));
+  }
+
+  @Test
+  void aCellMayBeLongerThanTheParsersUsualBuffer() {
+    String note = "x".repeat(17 << 20);
+    assertEquals("a b", steps(paths("id,state,note~1,a," + note + "~1,b,", BY_ID)));
   }
 
   @Test

@@ -12,6 +12,8 @@ public interface Host {
 
   FileGrant files();
 
+  FilesRead filesRead();
+
   Seeds seeds();
 
   TableIndexes tableIndexes();

@@ -196,9 +196,24 @@ public final class Invocation {
     workspace().evaluator().forEach(argument(name).term(), env, action);
   }
 
-  /** The file that an argument names, relative to the script in which the call stands. */
+  /**
+   * The file that an argument names for reading, relative to the script in which the call stands.
+   */
   public Path file(String name) {
     usedFile = true;
+    Path file = resolve(name);
+    host.filesRead().add(file, value(name).asText());
+    return file;
+  }
+
+  /** The file that an argument names for writing, which must not be one that was read. */
+  public Path fileToReplace(String name) {
+    Path file = resolve(name);
+    host.filesRead().requireUnread(file, value(name).asText());
+    return file;
+  }
+
+  private Path resolve(String name) {
     return host.files().resolve(call.span().source().directory(), value(name).asText());
   }
 

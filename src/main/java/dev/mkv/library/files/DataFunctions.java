@@ -42,10 +42,17 @@ public final class DataFunctions {
 
   public static List<Builtin> all() {
     return List.of(
-        function("counts", Signature.Parameter.any("source"))
+        function(
+                "counts",
+                Signature.Parameter.any("source"),
+                Loading.column("from"),
+                Loading.column("to"),
+                Loading.column("weight"),
+                Loading.column("missing"))
             .help(
-                "The transition counts of some paths, or those in a CSV file that holds a labelled"
-                    + " square table or rows of from, to and count. `c[i, j]` reads one.")
+                "The transition counts of some paths, or those in a file that holds a square table"
+                    + " or a row for each move: see [data files](data-files.md#counts). `c[i, j]`"
+                    + " reads one.")
             .example("counts(path([0, 1, 1, 0, 1]))")
             .typed(DataFunctions::countsType, DataFunctions::counts),
         function("path", Signature.Parameter.any("states"))
@@ -76,6 +83,12 @@ public final class DataFunctions {
 
   private static Type countsType(Site site) {
     if (site.type("source") instanceof Type.Data data) {
+      for (String option : List.of("from", "to", "weight", "missing")) {
+        if (site.has(option)) {
+          throw site.error(
+              option, "`" + option + "` describes a file, and these are paths", "remove it");
+        }
+      }
       return new Type.Data(data.state());
     }
     if (!Types.isText(site.type("source"))) {
@@ -91,7 +104,11 @@ public final class DataFunctions {
       return Data.of(data.states(), data.counts());
     }
     Counts counts =
-        CountFile.read(call.file("source"), call.value("source").asText(), call.monitor());
+        CountFile.read(
+            call.file("source"),
+            call.value("source").asText(),
+            Loading.columns(call),
+            call.monitor());
     return Data.of(Label.states(counts.labels()), counts);
   }
 

@@ -9,6 +9,7 @@ import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
 import dev.mkv.files.ChainFile;
+import dev.mkv.files.Network;
 import dev.mkv.files.StoredMatrix;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
@@ -36,9 +37,13 @@ public final class Loading {
             Signature.Parameter.any("absorbing").optional(),
             flag("normalize"),
             flag("undirected"),
-            flag("continuous"))
+            flag("continuous"),
+            column("from"),
+            column("to"),
+            column("weight"),
+            column("missing"))
         .help(
-            "A chain from a labelled matrix or a list of edges in CSV, or from a `.mtx`, `.tra` or"
+            "A chain from a matrix or a list of edges in CSV, or from a `.mtx`, `.tra` or"
                 + " `.json` file: see [data files](data-files.md#chains).")
         .example(
             "chain Coin { matrix [[1/3, 2/3], [1, 0]] }\nsave(Coin, \"coin.csv\")\n"
@@ -48,6 +53,19 @@ public final class Loading {
 
   private static Signature.Parameter flag(String name) {
     return Signature.Parameter.of(name, Type.BOOL).optional();
+  }
+
+  /** An option that describes the columns of a list of moves. */
+  static Signature.Parameter column(String name) {
+    return Signature.Parameter.of(name, Type.STRING).optional();
+  }
+
+  static ChainFile.Columns columns(Invocation call) {
+    return new ChainFile.Columns(
+        call.optionalText("from"),
+        call.optionalText("to"),
+        call.optionalText("weight"),
+        call.optionalText("missing"));
   }
 
   private static Type type(Site site) {
@@ -71,8 +89,13 @@ public final class Loading {
           "leave out `normalize` for a chain in continuous time, or `continuous` for its jumps");
     }
     String name = call.value("file").asText();
+    Network.Kind kind =
+        continuous ? Network.Kind.RATE : normalize ? Network.Kind.WEIGHT : Network.Kind.PROBABILITY;
+    Set<String> states = named(call, "drop");
+    states.addAll(named(call, "absorbing"));
     var options =
-        new ChainFile.Options(call.flag("percent"), call.flag("undirected"), continuous, normalize);
+        new ChainFile.Options(
+            kind, call.flag("percent"), call.flag("undirected"), columns(call), states);
     StoredMatrix file = ChainFile.read(call.file("file"), name, options, call.monitor());
     BitSet dropped = positions(call, "drop", file);
     BitSet absorbing = positions(call, "absorbing", file);
@@ -91,11 +114,16 @@ public final class Loading {
             file, continuous ? Time.CONTINUOUS : Time.DISCRETE, scaling, dropped, absorbing));
   }
 
-  private static BitSet positions(Invocation call, String option, StoredMatrix file) {
-    Set<String> wanted = new LinkedHashSet<>();
+  private static Set<String> named(Invocation call, String option) {
+    Set<String> states = new LinkedHashSet<>();
     for (Value state : call.has(option) ? call.items(option) : List.<Value>of()) {
-      wanted.add(Label.matching(state).asText());
+      states.add(Label.matching(state).asText());
     }
+    return states;
+  }
+
+  private static BitSet positions(Invocation call, String option, StoredMatrix file) {
+    Set<String> wanted = named(call, option);
     List<String> labels = file.labels();
     var positions = new BitSet();
     for (int k = 0; k < labels.size() && !wanted.isEmpty(); k++) {

@@ -63,8 +63,8 @@ public final class Saving {
             "save", Signature.Parameter.any("value"), Signature.Parameter.of("file", Type.STRING))
         .help(
             "Writes a plot to an `.svg` file, or another value to a `.csv`, `.json`, `.dot` or"
-                + " `.mtx` file, which it replaces: see [data files](data-files.md#saving). It must"
-                + " be a statement by itself.")
+                + " `.mtx` file, which it replaces unless this run has read it: see [data"
+                + " files](data-files.md#saving). It must be a statement by itself.")
         .example("save([{n = n, square = n^2} for n in 1..3], \"squares.csv\")")
         .typed(Saving::type, Saving::run);
   }
@@ -120,9 +120,16 @@ public final class Saving {
       throw call.error("file", unfit.reason(), unfit.remedy());
     }
     Format format = Objects.requireNonNull(Format.of(name));
-    Path file = call.file("file");
     var saving = new Saving(call.value("value"), call.type("value"), call.monitor());
-    Replacement.write(file, name, out -> saving.write(format, out));
+    Path file = call.fileToReplace("file");
+    Replacement.write(
+        file,
+        name,
+        out -> {
+          saving.write(format, out);
+          // A chain works its rules out as it is written, and they too may read a file.
+          call.fileToReplace("file");
+        });
     return Value.of("saved " + name);
   }
 

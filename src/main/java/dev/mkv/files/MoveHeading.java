@@ -1,0 +1,127 @@
+package dev.mkv.files;
+
+import dev.mkv.files.Layout.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Finds the header of a matrix or a list of moves. Unlike that of other tables, it may be absent,
+ * stand in a comment, or lack the cell above the labels of the rows.
+ */
+final class MoveHeading {
+  private final List<Row> rows;
+  private final List<Row> comments;
+  private final char separator;
+  private final List<String> wanted;
+
+  /** {@code wanted} holds the names of columns that the script gives. */
+  MoveHeading(List<Row> rows, List<Row> comments, char separator, List<String> wanted) {
+    this.rows = rows;
+    this.comments = comments;
+    this.separator = separator;
+    this.wanted = wanted;
+  }
+
+  /** {@code first} is the row at which the table seems to start, judging by its shape. */
+  Heading find(int first) {
+    for (int k = Math.max(0, first - 1); k <= first; k++) {
+      if (lacksCorner(k)) {
+        return heading(rows.get(k).namesAfterCorner(), rows.get(k), k);
+      }
+    }
+    Row top = rows.get(first);
+    if (namesColumns(top.cells()) || Mark.isIn(top.cells().get(0))) {
+      return heading(top.names(), top, first);
+    }
+    int width = 0;
+    for (Row row : rows.subList(first, rows.size())) {
+      width = Math.max(width, row.names().size());
+    }
+    for (int k = comments.size() - 1; k >= 0; k--) {
+      List<String> names = namesIn(comments.get(k), width, isData(first));
+      if (!names.isEmpty()) {
+        return heading(names, comments.get(k), 0);
+      }
+    }
+    boolean byPosition = wanted.stream().anyMatch(MoveColumns::isPosition);
+    if (!byPosition && !isData(first) && (comments.isEmpty() || !isEdge(first))) {
+      return heading(top.names(), top, first);
+    }
+    // A short row of numbers is no title, so it must not be passed over as one.
+    int start = first;
+    while (start > 0 && rows.get(start - 1).cells().stream().allMatch(CsvChain::isWeight)) {
+      start--;
+    }
+    return heading(Collections.nCopies(width, ""), rows.get(start), start);
+  }
+
+  private Heading heading(List<String> names, Row row, int titleRows) {
+    return new Heading(names, separator, row.line(), titleRows, !comments.isEmpty());
+  }
+
+  private boolean namesColumns(List<String> cells) {
+    return MoveColumns.namesEnds(cells)
+        || (wanted.size() > 1 && Layout.matches(cells, wanted) == wanted.size());
+  }
+
+  /** Whether this row is a header as R's write.table leaves it, one cell short of those below. */
+  private boolean lacksCorner(int k) {
+    Row row = rows.get(k);
+    return Layout.isOneCellShort(rows, k)
+        && (namesColumns(row.cells())
+            ? Layout.hasRowNumbersBelow(rows, k)
+            : row.filled() == row.cells().size() && isData(k + 1));
+  }
+
+  /**
+   * The names that a comment gives the columns, or none if it may be prose. It must name the ends
+   * of a move, or else stand above numbers and be parted by a separator that is no space.
+   */
+  private List<String> namesIn(Row comment, int width, boolean aboveData) {
+    List<String> cells = new ArrayList<>(comment.names());
+    cells.set(0, cells.get(0).replaceFirst("^[#%]+\\s*", ""));
+    List<String> words = List.of(String.join(" ", cells).strip().split("[\\s,]+"));
+    boolean parted = separator != ' ' && cells.size() == width;
+    if (parted && namesColumns(cells)) {
+      return cells;
+    }
+    if (words.size() == width && namesColumns(words)) {
+      return words;
+    }
+    boolean bare = cells.stream().noneMatch(cell -> cell.contains(" "));
+    return parted && bare && aboveData && comment.equals(comments.get(comments.size() - 1))
+        ? cells
+        : List.of();
+  }
+
+  /** Whether a row has numbers just where the next one has, and they label no row below. */
+  private boolean isData(int k) {
+    List<String> cells = rows.get(k).names();
+    List<String> next = rows.get(Math.min(k + 1, rows.size() - 1)).cells();
+    if (cells.get(0).isEmpty() || cells.stream().noneMatch(MoveHeading::isNumber)) {
+      return false;
+    }
+    for (int at = 0; at < Math.min(cells.size(), next.size()); at++) {
+      if (CsvChain.isWeight(cells.get(at)) != CsvChain.isWeight(next.get(at))) {
+        return false;
+      }
+    }
+    return CsvChain.isWeight(cells.get(0))
+        || rows.subList(k + 1, rows.size()).stream()
+            .map(row -> row.cells().get(0))
+            .noneMatch(label -> CsvChain.isWeight(label) && cells.contains(label));
+  }
+
+  private static boolean isNumber(String cell) {
+    return !cell.isEmpty() && CsvChain.isWeight(cell);
+  }
+
+  /** Whether a row is two words, of which one comes back below in a row of two words. */
+  private boolean isEdge(int k) {
+    List<String> cells = rows.get(k).cells();
+    return cells.size() == 2
+        && rows.subList(k + 1, rows.size()).stream()
+            .anyMatch(row -> !Collections.disjoint(row.cells(), cells));
+  }
+}
