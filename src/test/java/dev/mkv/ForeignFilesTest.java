@@ -125,6 +125,8 @@ class ForeignFilesTest extends ScriptFolder {
         "1,1~1,2~2,1~2,2|normalize = true|no header, column 1",
         ",0,1,2~0,1,2,5~1,2,1,3~2,1,1,4~3,2,2,1|normalize = true|more rows than columns",
         "1\ta~1\tb~2\tb~2\ta|normalize = true|from = ",
+        "0.5,n/a~0.2,0.8||line 1, column 2, `n/a`",
+        "i,j,n~1,1,5~1,2,3~1,3,4|normalize = true|matrix or a list of moves",
         "0.5 0.5~0.2 0.8~0.1 0.9||3 rows of 2 cells",
         "0.5 0.5 0~0.2 0.8~0 0.1 0.9||line 2, 2 cells",
         ",From_A,From_B~To_A,9,3~To_B,1,7|normalize = true|transpose",

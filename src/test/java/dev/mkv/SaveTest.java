@@ -65,6 +65,8 @@ class SaveTest extends ScriptFolder {
           "\uD83D\uDE00",
           "(mkv 7)",
           "sep=;",
+          "1/2",
+          "'1/2",
           "%");
 
   @ParameterizedTest
@@ -169,6 +171,10 @@ class SaveTest extends ScriptFolder {
         "[{n = 1, x = 1/8, s = '=A1'}, {n = -2, x = 1/3, s = 'a,b'}]",
         "csv",
         "n,x,s~1,0.125,'=A1~-2,0.33333333333333333,\"a,b\"~");
+    assertWrites(
+        "['1/2', '10-19', 'SEPT2', '2024-01-31', 'market1']",
+        "csv",
+        "value~'1/2~'10-19~'SEPT2~2024-01-31~market1~");
     assertWrites("bernoulli(0.25)", "csv", "state,probability~0,0.75~1,0.25~");
     assertWrites(
         "[{n = n, d = binomial(n, 0.5)} for n in 1..2]",

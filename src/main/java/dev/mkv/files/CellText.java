@@ -3,14 +3,23 @@ package dev.mkv.files;
 import dev.mkv.base.Controls;
 import java.math.BigDecimal;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /**
- * Keeps a text whole in a CSV cell. One that a spreadsheet would run as a formula, or that reading
- * would trim or mistake, is written after an apostrophe, with its unseen characters as escapes.
+ * Keeps a text whole in a CSV cell. One that a spreadsheet would run as a formula or turn into a
+ * date, or that reading would trim or mistake, is written after an apostrophe, with its unseen
+ * characters as escapes.
  */
 public final class CellText {
   private static final String ESCAPE = "\\u";
   private static final int ESCAPE_LENGTH = 6;
+
+  /** Such as 1/2, 10-19 and MARCH1, which a spreadsheet takes for dates. */
+  private static final Pattern LIKE_A_DATE =
+      Pattern.compile(
+          "(?i)\\d{1,2}[-/]\\d{1,4}([-/]\\d{1,4})?|MONTH[-/ ]?\\d{1,4}|\\d{1,2}[-/ ]?MONTH"
+              .replace(
+                  "MONTH", "(jan|feb|mar|march|apr|april|may|june?|july?|aug|sept?|oct|nov|dec)"));
 
   private CellText() {}
 
@@ -45,6 +54,7 @@ public final class CellText {
         && !text.startsWith("''")
         && (text.charAt(0) == '\'' || !Spelling.meansMissing(text))
         && !Spelling.meansTotal(text)
+        && (!LIKE_A_DATE.matcher(text).matches() || DateText.parse(text) != null)
         && escaped(text).equals(text)
         && (text.charAt(0) != '\'' || isPlain(text.substring(1)));
   }

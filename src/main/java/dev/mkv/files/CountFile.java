@@ -3,6 +3,7 @@ package dev.mkv.files;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.inference.Counts;
+import dev.mkv.number.Rational;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -19,13 +20,14 @@ public final class CountFile {
     Counts.Builder counts = Counts.builder(matrix.labels());
     for (int from = 0; from < matrix.labels().size(); from++) {
       for (int entry = matrix.start(from); entry < matrix.start(from + 1); entry++) {
-        if (!matrix.exact(entry).isWhole()) {
+        Rational count = matrix.exact(entry);
+        if (!count.isWhole()) {
           throw matrix.failure(
               from,
-              Figures.exact(matrix.exact(entry)) + " is not a count",
+              Figures.exact(count) + " is not a count",
               "give whole numbers; a matrix of probabilities is read with `load`");
         }
-        counts.add(from, matrix.target(entry), matrix.exact(entry).value());
+        counts.add(from, matrix.target(entry), count.value());
       }
     }
     String read = "read counts between " + Words.count(matrix.labels().size(), "state");

@@ -135,7 +135,9 @@ final class CsvChain {
     boolean edges =
         sheet.columns().size() == 2
             ? isEdgeList() && (sheet.rows() > 2 || options.undirected())
-            : sheet.columns().size() == 3 && endsCouldBeStates() && areWeightedMoves();
+            : sheet.columns().size() == 3
+                && endsCouldBeStates()
+                && (MoveColumns.namesWeight(sheet.columns().get(2).name()) || areWeightedMoves());
     if (edges) {
       throw sheet.headerFailure(
           "this could be a matrix or a list of moves", labelBoth + ", or else " + nameTheEnds());
@@ -178,7 +180,7 @@ final class CsvChain {
     return sheet.heading().hasNames()
         ? "name the columns with `from = \"...\"`, `to = \"...\"` and `weight = \"...\"`"
         : "add `from = \"column 1\", to = \"column 2\"`, with `weight = \"column 3\"` if it has"
-              + " one";
+            + " one";
   }
 
   private void readList() {
@@ -191,7 +193,9 @@ final class CsvChain {
           ", or else add `weight = \"" + weight.name() + "\"`");
     }
     entries.notes.add(
-        "took each row as a move from "
+        "took each row as "
+            + (weight == null ? "one move" : "a move")
+            + " from "
             + columns.from().title()
             + " to "
             + columns.to().title()

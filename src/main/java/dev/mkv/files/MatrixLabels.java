@@ -158,7 +158,8 @@ record MatrixLabels(List<Label> rows, List<Label> columns) {
     Column first = all.get(0);
     boolean named = sheet.heading().hasNames();
     boolean hasSide =
-        all.size() == sheet.rows() + 1 || (!named && !CsvChain.isWeight(first.text(0)));
+        all.size() == sheet.rows() + 1
+            || (!named && !CsvChain.isWeight(first.text(sheet.rows() - 1)));
     List<Column> columns = all.subList(hasSide ? 1 : 0, all.size());
     int firstRow = sheet.rows() - columns.size();
     if (firstRow < 0

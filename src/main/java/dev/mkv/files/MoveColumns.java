@@ -4,6 +4,7 @@ import dev.mkv.base.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
   private static final List<String> COUNT = List.of("count", "counts", "n", "freq", "frequency");
   private static final List<String> PROBABILITY = List.of("probability", "prob", "p", "percent");
 
+  private static final List<String> WEIGHT =
+      Stream.of(COUNT, PROBABILITY, List.of("weight", "rate", "value"))
+          .flatMap(List::stream)
+          .toList();
+
   /** What a name may have around the word for its role, as in FromNodeId or next_state. */
   private static final Pattern FILLER =
       Pattern.compile("^(state|transition)(?=.)|(?<=.)(state|status|node|nodeid|n?id)$");
@@ -50,6 +56,10 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
   /** Whether this is a name for the state that a move enters. */
   static boolean namesTarget(String name) {
     return role(name).equals("next") || ENDS.get(1).to.contains(role(name));
+  }
+
+  static boolean namesWeight(String name) {
+    return WEIGHT.contains(role(name));
   }
 
   /** The word of a name that may give its column a role. */
@@ -172,10 +182,10 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
           case COUNT -> COUNT;
           case WEIGHT -> List.of();
         };
-    List<String> any = new ArrayList<>(COUNT);
-    any.addAll(List.of("weight", "probability", "prob", "p", "percent", "rate", "value"));
     List<Column> named = withRole(columns, fitting);
-    return named.isEmpty() ? withRole(columns, options.counts() ? List.of("weight") : any) : named;
+    return named.isEmpty()
+        ? withRole(columns, options.counts() ? List.of("weight") : WEIGHT)
+        : named;
   }
 
   private static List<Column> withRole(List<Column> columns, List<String> roles) {

@@ -41,7 +41,7 @@ final class MoveHeading {
     for (int k = comments.size() - 1; k >= 0; k--) {
       List<String> names = namesIn(comments.get(k), width, isData(first));
       if (!names.isEmpty()) {
-        return heading(names, comments.get(k), 0);
+        return new Heading(names, separator, top.line() - 1, first, true);
       }
     }
     boolean byPosition = wanted.stream().anyMatch(MoveColumns::isPosition);
@@ -95,22 +95,25 @@ final class MoveHeading {
         : List.of();
   }
 
-  /** Whether a row has numbers just where the next one has, and they label no row below. */
+  /**
+   * Whether a row holds weights and no names: it has numbers just where the next row has, or it has
+   * decimals. Numbers that also label rows below are names, unless the corner is a number too.
+   */
   private boolean isData(int k) {
     List<String> cells = rows.get(k).names();
     List<String> next = rows.get(Math.min(k + 1, rows.size() - 1)).cells();
-    if (cells.get(0).isEmpty() || cells.stream().noneMatch(MoveHeading::isNumber)) {
+    boolean alike = !cells.get(0).isEmpty() && cells.stream().anyMatch(MoveHeading::isNumber);
+    for (int at = 0; at < Math.min(cells.size(), next.size()); at++) {
+      alike &= CsvChain.isWeight(cells.get(at)) == CsvChain.isWeight(next.get(at));
+    }
+    if (!alike && cells.stream().noneMatch(cell -> isNumber(cell) && cell.contains("."))) {
       return false;
     }
-    for (int at = 0; at < Math.min(cells.size(), next.size()); at++) {
-      if (CsvChain.isWeight(cells.get(at)) != CsvChain.isWeight(next.get(at))) {
-        return false;
-      }
-    }
-    return CsvChain.isWeight(cells.get(0))
+    List<String> keys = cells.stream().map(cell -> Labels.key(cell, separator)).toList();
+    return isNumber(cells.get(0))
         || rows.subList(k + 1, rows.size()).stream()
             .map(row -> row.cells().get(0))
-            .noneMatch(label -> CsvChain.isWeight(label) && cells.contains(label));
+            .noneMatch(label -> isNumber(label) && keys.contains(Labels.key(label, separator)));
   }
 
   private static boolean isNumber(String cell) {

@@ -200,7 +200,7 @@ final class Sheet {
     List<String> names = new ArrayList<>();
     for (Column column : namedColumns()) {
       names.add(column.name());
-      if (column.name().equals(wanted)) {
+      if (column.name().equals(wanted) || CellText.read(column.name()).equals(wanted)) {
         exact.add(column);
       } else if (Spelling.fold(column.name()).equals(Spelling.fold(wanted))) {
         alike.add(column);

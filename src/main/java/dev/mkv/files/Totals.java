@@ -3,6 +3,7 @@ package dev.mkv.files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Finds the row and the column of totals among the numbers for moves. They are known by their
@@ -58,7 +59,10 @@ final class Totals {
     }
 
     int indexOf(String label) {
-      return labels.stream().map(Spelling::fold).toList().indexOf(Spelling.fold(label));
+      return IntStream.range(0, labels.size())
+          .filter(k -> labels.get(k).equalsIgnoreCase(label))
+          .findFirst()
+          .orElse(NONE);
     }
   }
 
