@@ -165,6 +165,16 @@ class SaveTest extends ScriptFolder {
             .replace("F", format));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void textsThatLookLikeDatesComeBack(String format) {
+    run(
+        ("save([{route = '1-2', age = '10-19'}, {route = '1-2-1-2', age = '0-100'}], 't.F')~"
+                + "assert paths('t.F', state = 'route', split = '-')[1, 2] == 3~"
+                + "assert paths('t.F', state = 'age').states[1] == '10-19'")
+            .replace("F", format));
+  }
+
   @Test
   void tablesAreWrittenPlainly() throws IOException {
     assertWrites(

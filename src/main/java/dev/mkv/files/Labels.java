@@ -25,7 +25,7 @@ final class Labels {
       if (number != null || other.number != null) {
         return number != null ? -1 : 1;
       }
-      int order = text.compareToIgnoreCase(other.text);
+      int order = CellText.read(text).compareToIgnoreCase(CellText.read(other.text));
       return order != 0 ? order : text.compareTo(other.text);
     }
 

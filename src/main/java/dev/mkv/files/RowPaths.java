@@ -107,10 +107,10 @@ final class RowPaths {
   }
 
   private int[] parts(Column column, int row, String split) {
-    String text = column.text(row);
-    if (options.isMissing(text)) {
+    if (options.isMissing(column.text(row))) {
       return new int[] {States.MISSING};
     }
+    String text = CellText.read(column.text(row));
     // Spaces around the mark are optional, except around a dash, which states have inside them.
     String bare = Spelling.trim(split);
     String mark = bare.isEmpty() || bare.equals("-") ? split : bare;
