@@ -24,18 +24,6 @@ import java.util.Optional;
 final class Help {
   private static final int WIDTH = 78;
 
-  private static final String TOUR =
-      """
-      chain Weather(p: prob = 0.4) {
-        states dry, wet
-        start dry
-        dry -> wet : p, dry : rest
-        wet -> dry : 0.2, wet : rest
-      }
-      let rain = [(stationary of Weather(p))[wet] for p in [0.1, 0.2]]
-      assert rain[1] > rain[0]
-      """;
-
   /** Starts a line of an example, in the comment above a declaration. */
   private static final String EXAMPLE = "#   ";
 
@@ -103,7 +91,7 @@ final class Help {
             "`"
                 + name
                 + "` is a word of the language, which docs/language.md explains.\n"
-                + example(TOUR))
+                + example(WordExamples.of(name)))
         : Optional.empty();
   }
 

@@ -9,6 +9,7 @@ import dev.mkv.syntax.Lexeme;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -144,7 +145,13 @@ class AssistantTest {
                 .isEmpty());
       }
     }
-    Mkv.create().compile("tour", assistant.help("chain").split("\nExample\n", -1)[1]).run();
+    List<String> words = new ArrayList<>(Lexeme.keywords());
+    words.addAll(Lexeme.lineWords());
+    for (String word : words) {
+      String example = assistant.help(word).split("\nExample\n", -1)[1];
+      assertTrue(example.matches("(?s).*\\b" + word + "\\b.*"), word);
+      Mkv.create().compile(word, example).run();
+    }
     assertTrue(assistant.help("avoiding").contains("reach"));
   }
 

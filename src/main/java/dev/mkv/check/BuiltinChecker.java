@@ -26,11 +26,13 @@ final class BuiltinChecker {
     refuseSwallowedArithmetic(call);
     Map<String, Term.Argument> checked = new LinkedHashMap<>();
     QueryScope query = null;
+    Ambiguities ambiguities = null;
     if (builtin.query()) {
       Expr of = written.get("of");
       Term chain = of == null ? current(call, scope) : chain(of, scope);
       checked.put("of", new Term.Argument(of == null ? call.span() : of.span(), chain));
-      query = new QueryScope(exprs, (Type.Chain) chain.type(), scope);
+      ambiguities = new Ambiguities(of == null ? null : chain);
+      query = new QueryScope(exprs, (Type.Chain) chain.type(), scope, ambiguities);
       if (((Type.Chain) chain.type()).usesStep() && !builtin.anyChain()) {
         requireHorizon(call, builtin, written.keySet());
       }
@@ -45,7 +47,8 @@ final class BuiltinChecker {
         type,
         builtin,
         checked,
-        query == null ? List.of() : query.used(checked.values()));
+        query == null ? List.of() : query.used(checked.values()),
+        ambiguities == null ? List.of() : ambiguities.rivals());
   }
 
   /** A chain that changes with the step can be followed only for a given number of steps. */
@@ -84,13 +87,58 @@ final class BuiltinChecker {
           "write `" + builtin.usage() + "`");
     }
     if (expr != null) {
+      refuseUnquotedParameter(builtin, parameter, expr, checked, scope);
       Term term =
           query != null
               ? query.check(parameter, expr, !builtin.arguments().contains(parameter))
               : plain(parameter, expr, scope);
+      if (query != null && builtin.name().equals("expect") && isFunctionOfQuery(parameter, term)) {
+        query.refuseAnswer(term, expr.span());
+      }
       checked.put(parameter.name(), new Term.Argument(expr.span(), term));
     }
     return parameter;
+  }
+
+  /** {@code expect(total(cost)^2)} would be the square of a mean, and not the mean of a square. */
+  private static boolean isFunctionOfQuery(Signature.Parameter parameter, Term term) {
+    Predicate<Term> isQuery = part -> part instanceof Term.Call call && call.builtin().query();
+    return parameter.role() == Signature.Role.QUANTITY
+        && !isQuery.test(term)
+        && Terms.any(term, isQuery);
+  }
+
+  /**
+   * In {@code derivative(EXPR, mean)} the word is the name of a parameter, whatever else it means,
+   * unless it holds a string.
+   */
+  private static void refuseUnquotedParameter(
+      Signature builtin,
+      Signature.Parameter parameter,
+      Expr expr,
+      Map<String, Term.Argument> checked,
+      Scope scope) {
+    if (parameter.type() != Type.STRING || !builtin.evaluatesAnew()) {
+      return;
+    }
+    Term.Argument operand = checked.get(builtin.arguments().get(0).name());
+    if (operand != null
+        && expr instanceof Expr.Name word
+        && !holdsText(scope.resolve(word))
+        && Terms.behind(operand.term()).stream()
+            .anyMatch(
+                part ->
+                    part.type() instanceof Type.Chain chain
+                        && chain.parameters().get(word.text()) != null)) {
+      throw new ScriptError(
+          word.span(),
+          "`" + word.text() + "` belongs to the chain, and is known only inside a query on it",
+          "`" + builtin.name() + "` takes it in double quotes: \"" + word.text() + "\"");
+    }
+  }
+
+  private static boolean holdsText(@Nullable Meaning meaning) {
+    return meaning instanceof Meaning.Bound bound && Types.isText(bound.term().type());
   }
 
   private Term plain(Signature.Parameter parameter, Expr expr, Scope scope) {
@@ -205,7 +253,12 @@ final class BuiltinChecker {
           "there is no chain yet to ask `" + name + "` of",
           "declare or fit one first, choose one with `use NAME`, or add `of NAME`");
     }
-    return Errors.need(current instanceof Meaning.Bound bound ? bound.term() : null);
+    Term chain = Errors.need(current instanceof Meaning.Bound bound ? bound.term() : null);
+    Ambiguities outer = scope.enclosingQuery();
+    if (outer != null) {
+      outer.innerQuery(call.span(), chain);
+    }
+    return chain;
   }
 
   /** In {@code total(up) within 8760 / 8760} the division was surely meant for the answer. */

@@ -10,6 +10,7 @@ import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Types expressions. It handles names, literals and collections, and passes the rest on. */
@@ -171,8 +172,9 @@ final class ExprChecker {
       if (loop.weighted()) {
         throw new ScriptError(
             loop.variable().span(),
-            "`for ... ~` stands only in a rule of a chain",
-            "write `in` to go through a collection");
+            "`for ... ~` weights each outcome by its probability, so it stands only in a rule of a"
+                + " chain, or in `sum`, `mean`, `sd`, `min` or `max`",
+            "write `in` to go through a collection, or `table(LAW)` for a law's outcomes");
       }
     }
     Term element = check(list.element(), loops(list.loops(), scope, loops));
@@ -191,7 +193,7 @@ final class ExprChecker {
         String remedy =
             element == null && !loop.weighted()
                 ? "write a range such as `0..n - 1`, a list or a set"
-                : "write `in` before a collection, and in a rule `~` before a law";
+                : "write `in` before a collection, and `~` before a law";
         throw Coercion.mismatch(
             loop.weighted() ? "a law" : "a collection", source, loop.source().span(), remedy);
       }
@@ -223,7 +225,12 @@ final class ExprChecker {
     if (meaning != null) {
       throw new Errors.Abandoned();
     }
-    return builtin(new Expr.Call(name.span(), name, List.of(), List.of()), scope);
+    var call = new Expr.Call(name.span(), name, List.of(), List.of());
+    Signature builtin = builtins.get(name.text());
+    if (builtin != null && !builtin.standsAlone() && UnknownNames.isChains(name.text(), scope)) {
+      throw UnknownNames.explain(call, scope, Set.of());
+    }
+    return builtin(call, scope);
   }
 
   private Term call(Expr.Call call, Scope scope) {
@@ -244,6 +251,9 @@ final class ExprChecker {
           "make it a statement by itself, and not part of a `let`, a `fn`, a chain or an"
               + " expression");
     }
-    return calls.call(call, builtin, scope);
+    Expr.Comprehension draws = LawAggregateChecker.drawsOf(call);
+    return draws == null
+        ? calls.call(call, builtin, scope)
+        : LawAggregateChecker.check(this, call, draws, scope);
   }
 }

@@ -11,5 +11,8 @@ public final class QueryNames {
   /** Goes before the name of a state variable, for its value after a move. */
   public static final String NEXT = "next.";
 
+  /** Stands for the query's chain itself, in a {@link Term.Rival}. */
+  public static final String CHAIN = "the chain";
+
   private QueryNames() {}
 }

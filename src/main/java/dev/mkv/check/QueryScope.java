@@ -20,11 +20,11 @@ final class QueryScope {
   private final Scope withState;
   private final Scope withoutState;
 
-  QueryScope(ExprChecker exprs, Type.Chain chain, Scope outside) {
+  QueryScope(ExprChecker exprs, Type.Chain chain, Scope outside, Ambiguities ambiguities) {
     this.exprs = exprs;
     this.chain = chain;
-    withState = outside.inner(Scope.Level.QUERY);
-    withoutState = outside.inner(Scope.Level.QUERY);
+    withState = outside.inQuery(ambiguities);
+    withoutState = outside.inQuery(ambiguities);
     chain.members().forEach(this::declare);
     if (chain.time() == Time.DISCRETE && isFree("step")) {
       withState.declare("step", bind(QueryNames.STEP, Type.INT));
@@ -123,6 +123,7 @@ final class QueryScope {
               span,
               "write a number, a condition, a name or a tuple");
         }
+        refuseAnswer(term, span);
         yield term;
       }
       default -> parameter.type() == null ? term : Coercion.to(parameter.type(), term, span);
@@ -166,7 +167,7 @@ final class QueryScope {
       refuseIdleComparisons(expr, clause);
       return term;
     }
-    if (term == null || Terms.mentions(term, ofState)) {
+    if (term == null ? !isChainsCondition(expr) : Terms.mentions(term, ofState)) {
       term = exprs.errors.trial(() -> exprs.check(expr, withoutState)).term();
     }
     if (term == null || term.type() == Type.BOOL) {
@@ -177,6 +178,29 @@ final class QueryScope {
           "write a comparison, such as `" + expr.span().excerpt(30) + " == ...`");
     }
     return Coercion.toStates(chain.state(), term, expr.span());
+  }
+
+  /** Whether this is a condition, if each name that changes with the state is the chain's. */
+  private boolean isChainsCondition(Expr expr) {
+    Scope chains = withoutState.inner(Scope.Level.LOCAL);
+    ofState.forEach(member -> chains.declare(member.name(), new Meaning.Bound(member.read())));
+    Term term = exprs.errors.trial(() -> exprs.check(expr, chains)).term();
+    return term != null && term.type() == Type.BOOL;
+  }
+
+  /** In {@code distribution(total(cost))} the total is one number, and not a random one. */
+  void refuseAnswer(Term term, Span span) {
+    if (!Terms.mentions(term, ofState)
+        && Terms.behind(term).stream()
+            .anyMatch(part -> part instanceof Term.Call call && call.builtin().query())) {
+      throw new ScriptError(
+          span,
+          span.quoted()
+              + " reads nothing of the state: a query's answer is one fixed value, which is"
+              + " already a mean over the chain's paths",
+          "ask that query by itself; for the spread of a sum over time, add it up along the paths"
+              + " of `simulate`");
+    }
   }
 
   /** In {@code reach from 3 to 10 > 0.2} the comparison was surely meant for the answer. */

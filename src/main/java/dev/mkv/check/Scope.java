@@ -1,7 +1,6 @@
 package dev.mkv.check;
 
 import dev.mkv.syntax.Expr;
-import dev.mkv.syntax.ScriptError;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,18 +30,36 @@ final class Scope {
   private final Map<String, Meaning> names;
   private final Set<String> imported = new HashSet<>();
 
-  private Scope(@Nullable Scope outer, Level level, Map<String, Meaning> names) {
+  /** Null unless this is the layer of a query. */
+  private final @Nullable Ambiguities ambiguities;
+
+  private Scope(
+      @Nullable Scope outer,
+      Level level,
+      Map<String, Meaning> names,
+      @Nullable Ambiguities ambiguities) {
+    this.ambiguities = ambiguities;
     this.outer = outer;
     this.level = level;
     this.names = names;
   }
 
   static Scope ofScript() {
-    return new Scope(null, Level.SCRIPT, new LinkedHashMap<>());
+    return new Scope(null, Level.SCRIPT, new LinkedHashMap<>(), null);
   }
 
   Scope inner(Level innerLevel) {
-    return new Scope(this, innerLevel, new LinkedHashMap<>());
+    return new Scope(this, innerLevel, new LinkedHashMap<>(), null);
+  }
+
+  /** A layer for the names of the chain that a query is asked of. */
+  Scope inQuery(Ambiguities ofQuery) {
+    return new Scope(this, Level.QUERY, new LinkedHashMap<>(), ofQuery);
+  }
+
+  /** The ambiguities of the nearest query in whose arguments or clauses this place lies. */
+  @Nullable Ambiguities enclosingQuery() {
+    return ambiguities != null || outer == null ? ambiguities : outer.enclosingQuery();
   }
 
   Scope withLocal(Variable variable) {
@@ -53,7 +70,7 @@ final class Scope {
 
   /** This scope as it is now, whatever is declared in it later. */
   Scope snapshot() {
-    var copy = new Scope(outer, level, new LinkedHashMap<>(names));
+    var copy = new Scope(outer, level, new LinkedHashMap<>(names), ambiguities);
     copy.imported.addAll(imported);
     return copy;
   }
@@ -103,17 +120,20 @@ final class Scope {
   }
 
   /**
-   * The meaning of a bare name: a local's, else a chain's, else the script's. A state variable that
-   * shares its name with a local, or in a query with a value of the script, is an error if either
-   * could be meant.
+   * The meaning of a bare name: a local's, else a chain's, else the script's. A query's {@link
+   * Ambiguities} judge a name that is both its chain's and in force around the query. A {@code for}
+   * inside a chain or a query may hide a name of the chain, unless it could pass for a state
+   * variable.
    */
   @Nullable Meaning resolve(Expr.Name name) {
     Meaning local = null;
+    boolean localIsInside = false;
     Scope chain = null;
     Meaning outOfSight = null;
     for (Scope scope = this; scope.outer != null; scope = scope.outer) {
       Meaning meaning = scope.names.get(name.text());
       if (scope.level == Level.LOCAL) {
+        localIsInside |= meaning != null && chain == null;
         local = local == null ? meaning : local;
       } else if (scope.level == Level.QUERY && meaning instanceof Meaning.Forbidden) {
         outOfSight = meaning;
@@ -121,32 +141,20 @@ final class Scope {
         chain = scope;
       }
     }
-    Meaning scripts = script().names.get(name.text());
+    Meaning yours = local != null ? local : script().names.get(name.text());
     if (chain == null) {
-      return local != null ? local : scripts != null ? scripts : outOfSight;
+      return yours != null ? yours : outOfSight;
     }
     Meaning chains = chain.names.get(name.text());
-    if (local != null || chain.level == Level.QUERY) {
-      refuseIfAmbiguous(name, chains, local != null ? local : scripts, local != null);
+    if (chains instanceof Meaning.Bound member && yours instanceof Meaning.Bound rival) {
+      if (chain.ambiguities != null && !localIsInside) {
+        chain.ambiguities.name(name, member, rival.term(), local != null);
+      } else if (local != null
+          && member.kind() == Type.Kind.STATE_VARIABLE
+          && Types.join(member.term().type(), rival.term().type()) != null) {
+        throw Ambiguities.twoNames(name, member.kind(), true);
+      }
     }
     return local != null ? local : chains;
-  }
-
-  private static void refuseIfAmbiguous(
-      Expr.Name name, @Nullable Meaning chains, @Nullable Meaning other, boolean local) {
-    if (chains instanceof Meaning.Bound variable
-        && variable.kind() == Type.Kind.STATE_VARIABLE
-        && other instanceof Meaning.Bound rival
-        && Types.join(variable.term().type(), rival.term().type()) != null) {
-      String owner = local ? "a `for` or `fn` variable" : "a name of the script";
-      throw new ScriptError(
-          name.span(),
-          "`"
-              + name.text()
-              + "` is both a state variable of the chain and "
-              + owner
-              + ", and either could be meant",
-          "rename one of them");
-    }
   }
 }

@@ -5,14 +5,10 @@ import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** One call of a built-in, as its {@link Signature.Typing} sees it. */
@@ -71,6 +67,11 @@ public final class Site {
         new Term.Argument(given.span(), Coercion.toStates(state, given.term(), given.span())));
   }
 
+  /** Where an argument stands in the script. */
+  public Span span(String name) {
+    return argument(name).span();
+  }
+
   /** Whether an argument is a constant. */
   public boolean isWritten(String name) {
     return argument(name).term() instanceof Term.Constant;
@@ -79,18 +80,10 @@ public final class Site {
   /** The chains that an argument uses, itself or through the script's {@code let}s. */
   public List<Type.Chain> chainsBehind(String name) {
     List<Type.Chain> chains = new ArrayList<>();
-    Set<Variable> seen = new HashSet<>();
-    Deque<Term> open = new ArrayDeque<>(List.of(argument(name).term()));
-    while (!open.isEmpty()) {
-      Term term = open.remove();
+    for (Term term : Terms.behind(argument(name).term())) {
       if (term.type() instanceof Type.Chain chain) {
         chains.add(chain);
       }
-      Term definition =
-          term instanceof Term.Read read && seen.add(read.variable())
-              ? read.variable().definition()
-              : null;
-      open.addAll(definition == null ? Terms.children(term) : List.of(definition));
     }
     return chains;
   }

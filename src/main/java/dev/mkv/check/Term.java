@@ -41,7 +41,10 @@ public sealed interface Term {
     }
   }
 
-  /** A list or a set, as its type says. */
+  /**
+   * A list or a set, as its type says. Only if the type is a record may the loops go through laws:
+   * its one field, such as {@code sum}, is then that aggregate of the weighted elements.
+   */
   record Comprehension(Span span, Type type, Term element, List<Loop> loops) implements Term {}
 
   /**
@@ -49,13 +52,15 @@ public sealed interface Term {
    *
    * @param arguments the arguments and clauses that were given, by name; a query always has "of"
    * @param members the chain's names that they use, which the query binds
+   * @param rivals what the script could also mean by those names, or by the chain
    */
   record Call(
       Span span,
       Type type,
       Signature builtin,
       Map<String, Argument> arguments,
-      List<Variable> members)
+      List<Variable> members,
+      List<Rival> rivals)
       implements Term {
     /** One of its arguments, by its position in the signature. */
     public Term argument(int position) {
@@ -64,6 +69,13 @@ public sealed interface Term {
   }
 
   record Argument(Span span, Term term) {}
+
+  /**
+   * A second meaning of something in a query. The query runs only if both meanings agree.
+   *
+   * @param name a constant of the query's chain, or {@link QueryNames#CHAIN} for the chain itself
+   */
+  record Rival(Span span, String name, Term term) {}
 
   /** Goes through a collection, or through a law's outcomes if {@code source} is a law. */
   record Loop(Span span, Variable variable, Term source, Term filter) {

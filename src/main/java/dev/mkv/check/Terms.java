@@ -8,6 +8,7 @@ import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,7 +73,12 @@ public final class Terms {
               (name, given) ->
                   arguments.put(
                       name, new Term.Argument(given.span(), function.apply(given.term()))));
-      return new Term.Call(call.span(), call.type(), call.builtin(), arguments, call.members());
+      List<Term.Rival> rivals =
+          Lists.mapped(
+              call.rivals(),
+              rival -> new Term.Rival(rival.span(), rival.name(), function.apply(rival.term())));
+      return new Term.Call(
+          call.span(), call.type(), call.builtin(), arguments, call.members(), rivals);
     }
     return term;
   }
@@ -103,6 +109,21 @@ public final class Terms {
 
   public static boolean mentions(Term term, Collection<Variable> variables) {
     return any(term, part -> part instanceof Term.Read read && variables.contains(read.variable()));
+  }
+
+  /** A term and all those inside it, and inside the script's {@code let}s that it uses. */
+  static List<Term> behind(Term whole) {
+    List<Term> found = new ArrayList<>(List.of(whole));
+    Set<Variable> seen = new HashSet<>();
+    for (int next = 0; next < found.size(); next++) {
+      Term term = found.get(next);
+      Term definition =
+          term instanceof Term.Read read && seen.add(read.variable())
+              ? read.variable().definition()
+              : null;
+      found.addAll(definition == null ? children(term) : List.of(definition));
+    }
+    return found;
   }
 
   /** Refuses a term that has grown too large, as names that each use the last twice make it. */

@@ -52,17 +52,18 @@ final class UnknownNames {
             + " NAME`");
   }
 
+  /** Whether the current chain has this name, at a place outside any chain's declaration. */
+  static boolean isChains(String name, Scope scope) {
+    return !scope.isWithin(Scope.Level.CHAIN)
+        && scope.find(Scope.CURRENT, meaning -> true) instanceof Meaning.Bound current
+        && ((Type.Chain) current.term().type()).members().containsKey(name);
+  }
+
   private static String advice(String name, Scope scope) {
     if (scope.find(Scope.CURRENT, meaning -> true) instanceof Meaning.Bound current
         && current.term().type() instanceof Type.Chain chain) {
-      if (chain.members().containsKey(name) && !scope.isWithin(Scope.Level.CHAIN)) {
-        Type parameter = chain.parameters().get(name);
-        return "`"
-            + name
-            + "` belongs to the chain, and is known only inside a query on it"
-            + (parameter != null && Types.isReal(parameter)
-                ? "; `derivative` takes it in double quotes: \"" + name + "\""
-                : "");
+      if (isChains(name, scope)) {
+        return "`" + name + "` belongs to the chain, and is known only inside a query on it";
       }
       if (chain.state() == Type.LABEL && !scope.isWithin(Scope.Level.CHAIN)) {
         return "a state from a file goes in double quotes: \"" + name + "\"";

@@ -27,6 +27,9 @@ public final class Evaluator {
   public interface Builtins {
     Value call(Term.Call call, Env env);
 
+    /** The record that holds an aggregate over laws. */
+    Value aggregate(Term.Comprehension draws, Env env);
+
     /** Gives each item of a list to an action, if it has a faster way to them, and says so. */
     default boolean sweep(Term.Comprehension list, Env env, Consumer<Value> action) {
       return false;
@@ -142,6 +145,9 @@ public final class Evaluator {
   }
 
   private Value collect(Term.Comprehension list, Env env) {
+    if (list.type() instanceof Type.Fields) {
+      return builtins.aggregate(list, env);
+    }
     refuseTooLong(list, env);
     List<Value> items = new ArrayList<>();
     double[] held = {0};

@@ -19,6 +19,7 @@ import dev.mkv.library.files.DataFunctions;
 import dev.mkv.library.files.Loading;
 import dev.mkv.library.files.Saving;
 import dev.mkv.library.functions.Aggregates;
+import dev.mkv.library.functions.LawAggregate;
 import dev.mkv.library.functions.ListFunctions;
 import dev.mkv.library.functions.NumberFunctions;
 import dev.mkv.library.infinite.InfiniteQueries;
@@ -227,6 +228,11 @@ public final class Library implements Evaluator.Builtins, Host {
     } finally {
       sweeping = false;
     }
+  }
+
+  @Override
+  public Value aggregate(Term.Comprehension draws, Env env) {
+    return LawAggregate.of(workspace, draws, env);
   }
 
   @Override

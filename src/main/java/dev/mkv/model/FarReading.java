@@ -275,7 +275,8 @@ public final class FarReading {
           entry.getKey(), new Term.Argument(argument.span(), constant(argument.term(), result)));
     }
     return evaluator.evaluate(
-        new Term.Call(call.span(), call.type(), call.builtin(), known, call.members()), env);
+        new Term.Call(call.span(), call.type(), call.builtin(), known, call.members(), List.of()),
+        env);
   }
 
   private Amount min(Amount first, Amount second) {

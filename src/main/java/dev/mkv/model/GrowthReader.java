@@ -46,9 +46,19 @@ final class GrowthReader {
   private final List<Spreading.Count> counts = new ArrayList<>();
 
   GrowthReader(Model model) {
-    evaluator = model.workspace.evaluator();
-    space = model.space();
+    this(model.workspace.evaluator(), model.space());
+  }
+
+  GrowthReader(Evaluator evaluator, StateSpace space) {
+    this.evaluator = evaluator;
+    this.space = space;
     ranging(space.variables());
+  }
+
+  /** Leaves open a variable that keeps within some bounds. */
+  void leaveOpen(Variable variable, Envelope within) {
+    open.add(variable);
+    bounds.put(variable, within);
   }
 
   /** Leaves open some variables that range over the states, and whose sizes count in |x|. */
@@ -85,7 +95,7 @@ final class GrowthReader {
     return this;
   }
 
-  private static Envelope hull(List<Value> numbers) {
+  static Envelope hull(List<Value> numbers) {
     if (numbers instanceof IntRange range && !range.isEndless()) {
       return Envelope.of(Value.of(range.first()).asReal())
           .or(Envelope.of(Value.of(range.last()).asReal()));

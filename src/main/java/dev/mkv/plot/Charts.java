@@ -1,10 +1,12 @@
 package dev.mkv.plot;
 
+import dev.mkv.base.Failure;
 import dev.mkv.number.Real;
 import dev.mkv.value.Lists;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
+import java.awt.font.FontRenderContext;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -43,7 +45,20 @@ final class Charts {
 
   private Charts() {}
 
+  /** A JDK that finds no font fails at the first text that it measures, each in its own way. */
+  private static void requireFonts() {
+    try {
+      new Font(Font.SANS_SERIF, Font.PLAIN, 1)
+          .getStringBounds("0", new FontRenderContext(null, false, false));
+    } catch (InternalError | LinkageError | RuntimeException noFonts) {
+      throw new Failure(
+          "a chart in SVG needs a font, and Java finds none on this machine",
+          "install fontconfig and a font, such as DejaVu, and a JDK that is not headless");
+    }
+  }
+
   static Svg of(Figure figure) {
+    requireFonts();
     if (!(figure instanceof Figure.Bars bars)) {
       return of((Figure.Curves) figure);
     }

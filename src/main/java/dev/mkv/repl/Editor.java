@@ -29,7 +29,11 @@ final class Editor implements Parser {
   }
 
   static LineReader on(
-      Terminal terminal, Supplier<Assistant> assistant, Path history, boolean colour) {
+      Terminal terminal,
+      Supplier<Assistant> assistant,
+      SavedHistory history,
+      Path file,
+      boolean colour) {
     var editor = new Editor(assistant);
     return LineReaderBuilder.builder()
         .terminal(terminal)
@@ -46,7 +50,8 @@ final class Editor implements Parser {
         .highlighter(colour ? editor.new Colours() : new DefaultHighlighter())
         .variable(LineReader.SECONDARY_PROMPT_PATTERN, "...> ")
         .variable(LineReader.INDENTATION, 2)
-        .variable(LineReader.HISTORY_FILE, history)
+        .history(history)
+        .variable(LineReader.HISTORY_FILE, file)
         .variable(LineReader.COMPLETION_STYLE_STARTING, colour ? "fg:cyan" : "underline")
         .variable(LineReader.COMPLETION_STYLE_LIST_BACKGROUND, "bg:default")
         // Otherwise the `!` of `!=` and the backslashes of strings would be rewritten.

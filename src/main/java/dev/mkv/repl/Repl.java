@@ -12,7 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
+import java.util.logging.LogManager;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.UserInterruptException;
@@ -45,6 +47,10 @@ public final class Repl {
   private final Mkv settings;
   private final ProgressLine progress;
   private final IntSupplier columns;
+
+  /** Whether Ctrl-C was pressed at a terminal. Any other interruption ends the conversation. */
+  private final AtomicBoolean ctrlC = new AtomicBoolean();
+
   private Session session;
   private boolean failed;
 
@@ -59,6 +65,8 @@ public final class Repl {
 
   /** Converses on this process's terminal until the user leaves. */
   public static void open(Mkv settings) throws IOException {
+    // JLine copes with an unknown kind of terminal, but would log a stack trace as it does.
+    LogManager.getLogManager().reset();
     String chosen = System.getenv("MKV_HISTORY");
     Path history =
         chosen != null ? Path.of(chosen) : Path.of(System.getProperty("user.home"), ".mkv_history");
@@ -84,14 +92,27 @@ public final class Repl {
             settings,
             smart,
             () -> terminal.getWidth() > 0 ? terminal.getWidth() : UNLIMITED);
+    var inputs = new SavedHistory();
     LineReader reader =
-        Editor.on(terminal, () -> repl.session.assistant(), history, colour && smart);
+        Editor.on(terminal, () -> repl.session.assistant(), inputs, history, colour && smart);
     Thread worker = Thread.currentThread();
-    terminal.handle(Terminal.Signal.INT, signal -> worker.interrupt());
+    terminal.handle(
+        Terminal.Signal.INT,
+        signal -> {
+          repl.ctrlC.set(true);
+          worker.interrupt();
+        });
     repl.say("mkv " + Mkv.version() + ". " + HINT);
     for (boolean goOn = true; goOn; ) {
       try {
-        goOn = repl.take(reader.readLine("mkv> "));
+        String input = reader.readLine("mkv> ");
+        if (inputs.hasJustLostFile()) {
+          repl.say(
+              "the history is not saved, as "
+                  + history
+                  + " cannot be read or written; name another file in MKV_HISTORY");
+        }
+        goOn = repl.take(input);
       } catch (UserInterruptException abandoned) {
         repl.progress.restart();
       } catch (EndOfFileException end) {
@@ -129,10 +150,11 @@ public final class Repl {
   private boolean take(String input) {
     String[] words = input.strip().split("\\s+", 2);
     progress.restart();
+    if (words[0].equals(":quit") || words[0].equals(":q") || isToldToEnd()) {
+      return false;
+    }
     try {
-      if (words[0].equals(":quit") || words[0].equals(":q")) {
-        return false;
-      } else if (words[0].startsWith(":")) {
+      if (words[0].startsWith(":")) {
         command(words[0], words.length > 1 ? words[1] : "");
       } else if (!input.isBlank()) {
         session.eval(input, this::show);
@@ -140,15 +162,23 @@ public final class Repl {
     } catch (MkvException error) {
       boolean lost = input.strip().matches("(help|quit|exit|q)(\\(\\w*\\))?|(\\?|help )\\w*");
       fail(
-          Thread.interrupted()
+          Thread.currentThread().isInterrupted()
               ? "interrupted; nothing has changed"
               : lost ? HINT : error.getMessage());
     } finally {
-      // A Ctrl-C that came too late to stop anything must not stop the next input.
-      Thread.interrupted();
       progress.restart();
     }
-    return true;
+    return !isToldToEnd();
+  }
+
+  /** Forgets a Ctrl-C, even one that came too late to stop anything, so that it stops no more. */
+  private boolean isToldToEnd() {
+    boolean interrupted = Thread.interrupted();
+    if (interrupted && !ctrlC.getAndSet(false)) {
+      Thread.currentThread().interrupt();
+      return true;
+    }
+    return false;
   }
 
   private void command(String name, String argument) {

@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 
 /**
- * A law with a density, which {@code d[x]} reads. Its moments are closed forms, and its other
- * functions come from Commons Statistics.
+ * A law with a density, which {@code d[x]} reads. Its moments are closed forms, which are worked
+ * out only when asked, as they may overflow. Its other functions come from Commons Statistics.
  *
  * @param family the law at given parameters
  */
@@ -23,8 +23,8 @@ public record ContinuousLaw(
     Emission.Kind kind,
     List<Real> parameters,
     Function<double[], ContinuousDistribution> family,
-    @Override Real mean,
-    @Override Real variance)
+    Supplier<Real> meanFormula,
+    Supplier<Real> varianceFormula)
     implements Distribution {
   /** Allowed for the library's own error, which it holds to about 1e-14 but does not prove. */
   private static final double LIBRARY_ERROR = 1e-10;
@@ -36,6 +36,16 @@ public record ContinuousLaw(
   /** The law in doubles, for sampling and for likelihoods. */
   public ContinuousDistribution inDoubles() {
     return family.apply(parameters.stream().mapToDouble(Real::value).toArray());
+  }
+
+  @Override
+  public Real mean() {
+    return meanFormula.get();
+  }
+
+  @Override
+  public Real variance() {
+    return varianceFormula.get();
   }
 
   @Override
@@ -107,16 +117,32 @@ public record ContinuousLaw(
 
   @Override
   public Value quantile(Real level) {
-    return Value.of(
+    Real quantile =
         level.value() < 0.5
             ? read((law, p) -> law.inverseCumulativeProbability(Math.max(p, 0)), level)
             : read(
                 (law, p) -> law.inverseSurvivalProbability(Math.max(p, 0)),
-                Rational.ONE.minus(level)));
+                Rational.ONE.minus(level));
+    if (quantile.isInfinite() && !level.isZero() && !Rational.ONE.minus(level).isZero()) {
+      throw new Failure(
+          "overflow: this quantile of " + title() + " is finite, but beyond what a double can find",
+          "measure in larger units, or in logarithms, or give a level further from 0 and 1");
+    }
+    return Value.of(quantile);
+  }
+
+  private Real read(Reading reading, Real x) {
+    try {
+      return bounded(reading, x);
+    } catch (ArithmeticException diverged) {
+      throw new Failure(
+          "the parameters of " + title() + " are too extreme for this to be worked out",
+          "for very large shapes, use the normal law with the same mean and standard deviation");
+    }
   }
 
   /** A function's value, with a bound from both ends of each input's own. */
-  private Real read(Reading reading, Real x) {
+  private Real bounded(Reading reading, Real x) {
     ContinuousDistribution law = inDoubles();
     double value = reading.at(law, x.value());
     if (Double.isInfinite(value)) {
@@ -170,7 +196,7 @@ public record ContinuousLaw(
         new Block.Remark(
             title()
                 + ": mean "
-                + Digits.of(mean)
+                + Digits.of(mean())
                 + ", standard deviation "
                 + Digits.of(field("sd").asReal())));
   }

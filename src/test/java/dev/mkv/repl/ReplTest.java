@@ -54,6 +54,37 @@ class ReplTest {
   }
 
   @Test
+  void itGoesOnWithoutAHistoryFileThatCannotBeUsed(@TempDir Path folder) throws IOException {
+    Path plain = Files.createFile(folder.resolve("plain"));
+    for (Path history : List.of(folder, plain.resolve("history"))) {
+      var screen = new ByteArrayOutputStream();
+      var typed = new ByteArrayInputStream("6 * 7\n6 * 8\n".getBytes(StandardCharsets.UTF_8));
+      try (Terminal terminal = new DumbTerminal(typed, screen)) {
+        Repl.converse(terminal, Mkv.create(), history, false);
+      }
+      String shown = screen.toString(StandardCharsets.UTF_8);
+      assertTrue(shown.matches("(?s).*history is not saved.*42.*48.*"), shown);
+      assertFalse(shown.matches("(?s).*not saved.*not saved.*"), shown);
+    }
+  }
+
+  @Test
+  void anInterruptionEndsPipedInput() throws IOException {
+    Thread worker = Thread.currentThread();
+    var screen =
+        new StringWriter() {
+          @Override
+          public void flush() {
+            worker.interrupt();
+          }
+        };
+    var typed = new BufferedReader(new StringReader("6 * 7; 6 * 8\n6 * 9\n:list\n"));
+    Repl.read(typed, new PrintWriter(screen), Mkv.create());
+    assertTrue(Thread.interrupted());
+    assertTrue(screen.toString().matches("42\\s+interrupted.*\\s+"), screen.toString());
+  }
+
+  @Test
   void fileCommandsSayWhatHappened(@TempDir Path folder) throws IOException {
     String typed =
         ":load @/a.mkv\n:save @/no/a.mkv\n:save @/a.mkv\n".replace("@", folder.toString());

@@ -17,6 +17,7 @@ import dev.mkv.model.Spread;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepFunction;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.derived.PendingModel;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
@@ -62,6 +63,13 @@ public final class Invocation {
       throw new Failure(
           model.title() + " was made outside this expression, and cannot be made again here",
           "name it with a `let` of the script");
+    }
+    if (call.type() instanceof Type.Chain && PendingModel.lacksValues(model)) {
+      // The chain that this gives is pending too, and its arguments are not read.
+      return;
+    }
+    for (Term.Rival rival : call.rivals()) {
+      Rivals.requireAgreement(rival, workspace().evaluator().evaluate(rival.term(), env), model);
     }
     var type = (Type.Chain) argument("of").term().type();
     for (Variable member : call.members()) {

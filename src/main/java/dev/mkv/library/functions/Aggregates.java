@@ -33,7 +33,9 @@ public final class Aggregates {
   public static List<Builtin> all() {
     return List.of(
         function("sum", SEVERAL)
-            .help("The sum. A condition counts as 0 or 1.")
+            .help(
+                "The sum. A condition counts as 0 or 1, and `for z ~ LAW` weights each term by the"
+                    + " probability of z.")
             .example("sum(k^2 for k in 1..10)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.ADD, 0)),
         function("prod", SEVERAL)
@@ -49,11 +51,13 @@ public final class Aggregates {
             .example("max([0.5, 2, 1])")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::larger)),
         function("mean", SEVERAL)
-            .help("The average.")
+            .help("The average. With `for z ~ LAW` it is the mean under that law, given any `if`.")
             .example("mean(1..6)")
             .typed(Aggregates::statistic, call -> Value.of(mean(call, sample(call, 1)))),
         function("sd", SEVERAL)
-            .help("The standard deviation of a sample, which divides by n - 1.")
+            .help(
+                "The standard deviation of a sample, which divides by n - 1. With `for z ~ LAW` it"
+                    + " is that of the law.")
             .example("sd([2, 4, 6])")
             .typed(Aggregates::statistic, Aggregates::sd));
   }

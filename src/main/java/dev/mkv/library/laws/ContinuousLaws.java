@@ -17,6 +17,7 @@ import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.statistics.distribution.BetaDistribution;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 import org.apache.commons.statistics.distribution.ExponentialDistribution;
@@ -95,20 +96,22 @@ public final class ContinuousLaws {
       Invocation call,
       Emission.Kind kind,
       Function<double[], ContinuousDistribution> family,
-      Real mean,
-      Real variance) {
+      Supplier<Real> mean,
+      Supplier<Real> variance) {
     List<Real> parameters =
         Lists.mapped(call.term().builtin().arguments(), argument -> call.real(argument.name()));
     return new ContinuousLaw(() -> Laws.title(call), kind, parameters, family, mean, variance);
   }
 
   private static Value normal(Invocation call) {
+    Real mean = finite(call, "mean");
+    Real sd = positive(call, "sd");
     return law(
         call,
         Emission.Kind.NORMAL,
         p -> NormalDistribution.of(p[0], p[1]),
-        finite(call, "mean"),
-        Reals.power(positive(call, "sd"), 2));
+        () -> mean,
+        () -> Reals.power(sd, 2));
   }
 
   private static Value exponential(Invocation call) {
@@ -117,39 +120,43 @@ public final class ContinuousLaws {
         call,
         Emission.Kind.EXPONENTIAL,
         p -> ExponentialDistribution.of(1 / p[0]),
-        mean,
-        mean.times(mean));
+        () -> mean,
+        () -> mean.times(mean));
   }
 
   private static Value gamma(Invocation call) {
-    Real mean = positive(call, "shape").dividedBy(positive(call, "rate"));
+    Real shape = positive(call, "shape");
+    Real rate = positive(call, "rate");
     return law(
         call,
         Emission.Kind.GAMMA,
         p -> GammaDistribution.of(p[0], 1 / p[1]),
-        mean,
-        mean.dividedBy(call.real("rate")));
+        () -> shape.dividedBy(rate),
+        () -> shape.dividedBy(rate).dividedBy(rate));
   }
 
   private static Value beta(Invocation call) {
-    Real sum = positive(call, "a").plus(positive(call, "b"));
-    Real mean = call.real("a").dividedBy(sum);
+    Real a = positive(call, "a");
+    Real b = positive(call, "b");
+    Real sum = a.plus(b);
     return law(
         call,
         Emission.Kind.BETA,
         p -> BetaDistribution.of(p[0], p[1]),
-        mean,
-        mean.times(call.real("b")).dividedBy(sum.times(sum.plus(Rational.ONE))));
+        () -> a.dividedBy(sum),
+        () -> a.dividedBy(sum).times(b.dividedBy(sum)).dividedBy(sum.plus(Rational.ONE)));
   }
 
   private static Value lognormal(Invocation call) {
-    Real spread = Reals.power(positive(call, "sigma"), 2);
-    Real mean = Reals.exp(finite(call, "mu").plus(spread.dividedBy(Real.of(2))));
+    Real mu = finite(call, "mu");
+    Real sigma = positive(call, "sigma");
+    Supplier<Real> mean = () -> Reals.exp(mu.plus(Reals.power(sigma, 2).dividedBy(Real.of(2))));
     return law(
         call,
         Emission.Kind.LOGNORMAL,
         p -> LogNormalDistribution.of(p[0], p[1]),
         mean,
-        mean.times(mean).times(Reals.exp(spread).minus(Rational.ONE)));
+        () ->
+            Reals.power(mean.get(), 2).times(Reals.exp(Reals.power(sigma, 2)).minus(Rational.ONE)));
   }
 }

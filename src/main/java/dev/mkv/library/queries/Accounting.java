@@ -9,9 +9,11 @@ import dev.mkv.number.Exact;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.syntax.Span;
 import dev.mkv.value.Notation;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * How much each step of a total counts.
@@ -23,10 +25,19 @@ public record Accounting(Real discount, Real atEnd) {
   private static final Rational HALF = Rational.of(1, 2);
   private static final List<String> TIMINGS = List.of("start", "middle", "end");
 
+  /** A number or a name with no arithmetic or parentheses, which may be a factor by mistake. */
+  private static final Pattern BARE = Pattern.compile("[\\p{L}\\w.]+|[\\d_.]+[eE][-+]\\d+");
+
   public static Accounting of(Invocation call) {
     return new Accounting(
         call.has("discount")
-            ? call.blaming("discount", () -> rate(call.real("discount"), call.model().time()))
+            ? call.blaming(
+                "discount",
+                () ->
+                    rate(
+                        call.real("discount"),
+                        call.argument("discount").span(),
+                        call.model().time()))
             : Rational.ZERO,
         call.has("timing")
             ? call.blaming("timing", () -> shareAtEnd(call.value("timing").asText()))
@@ -35,11 +46,12 @@ public record Accounting(Real discount, Real atEnd) {
 
   /** Finds a slip before anything runs, where the clause is written out. */
   static void check(Site site) {
-    site.checkConstant("discount", value -> rate(value.asReal(), site.chain().time()));
+    site.checkConstant(
+        "discount", value -> rate(value.asReal(), site.span("discount"), site.chain().time()));
     site.checkConstant("timing", value -> shareAtEnd(value.asText()));
   }
 
-  private static Real rate(Real given, Time time) {
+  private static Real rate(Real given, Span written, Time time) {
     if (given.plain().isZero() && !given.isZero()) {
       throw new Failure(
           "there is no derivative at a discount rate of 0, since the rate cannot fall below it",
@@ -51,40 +63,43 @@ public record Accounting(Real discount, Real atEnd) {
           "give a rate of at least 0, such as 0.035 for 3.5%; put growth in the reward, as in `cost"
               + " * 1.02^step`");
     }
-    if (!Exact.isFormula(given) && Reals.compareGuesses(given, HALF) >= 0) {
-      throw tooLarge(given.plain(), time);
+    if (time == Time.DISCRETE
+        && !Exact.isFormula(given)
+        && Reals.compareGuesses(given, HALF) >= 0
+        && BARE.matcher(written.text()).matches()) {
+      throw tooLarge(given.plain(), written.text());
     }
     return given;
   }
 
-  private static Failure tooLarge(Real given, Time time) {
+  /** Each remedy is in parentheses, so that it passes the guard whatever its value. */
+  private static Failure tooLarge(Real given, String written) {
     String text = Notation.of(given);
     String reason = "`discount` takes a rate, such as 0.035 for 3.5%, and " + text + " looks like ";
-    String percent = "for " + text + "%, write " + Notation.of(given.dividedBy(Real.of(100)));
-    boolean discrete = time == Time.DISCRETE;
-    double factor = given.plain().value();
-    if (factor < 1) {
-      String advice =
-          discrete
-              ? "to weight step k by " + text + "^k, write `discount (1 / " + text + " - 1)`"
-              : "to weight time t by " + text + "^t, write `discount (-log(" + text + "))`";
-      boolean steep = (discrete ? 1 / factor - 1 : -Math.log(factor)) >= HALF.value();
-      String shorter =
-          ", scaled to a shorter "
-              + (discrete ? "step" : "unit of time")
-              + " so that it is below 0.5";
+    String others =
+        "for "
+            + text
+            + "%, write `discount ("
+            + written
+            + " / 100)`; if it is the rate, write `discount ("
+            + written
+            + ")`";
+    if (given.value() < 1) {
       return new Failure(
-          reason + "a discount factor", advice + (steep ? shorter : "") + "; " + percent);
+          reason + "a discount factor",
+          "to weight step k by "
+              + text
+              + "^k, write `discount (1 / "
+              + written
+              + " - 1)`; "
+              + others);
     }
-    if (factor < 1.25) {
-      String advice =
-          discrete
-              ? " each step, write " + Notation.of(given.minus(Rational.ONE))
-              : " each unit of time, write `discount log(" + text + ")`";
+    if (given.value() < 1.25) {
       return new Failure(
-          reason + "a factor or a percentage", "to divide by " + text + advice + "; " + percent);
+          reason + "a factor or a percentage",
+          "to divide by " + text + " each step, write `discount (" + written + " - 1)`; " + others);
     }
-    return new Failure(reason + "a percentage", percent);
+    return new Failure(reason + "a percentage", others);
   }
 
   private static Real shareAtEnd(String timing) {

@@ -13,6 +13,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.library.laws.Grouping;
 import dev.mkv.model.Model;
 import dev.mkv.model.derived.Derivations;
+import dev.mkv.model.derived.PendingModel;
 import dev.mkv.model.derived.Region;
 import dev.mkv.number.Real;
 import dev.mkv.value.Notation;
@@ -126,14 +127,23 @@ public final class DerivedChains {
     throw site.wrong(name, "a chain");
   }
 
-  /** Makes a chain, unless the same one was made lately. */
+  /** Makes a chain, unless the same one was made lately, or a parameter has no value yet. */
   private static Builtin.Implementation kept(Function<Invocation, Model> derivation) {
-    return call ->
-        call.workspace()
-            .derived(
-                call.term().builtin().name(),
-                call.key(call.term().arguments().keySet().toArray(new String[0])),
-                () -> derivation.apply(call));
+    return call -> {
+      for (String name : List.of("of", "A", "B")) {
+        if (call.has(name) && PendingModel.lacksValues((Model) call.value(name))) {
+          return new PendingModel(
+              (Model) call.value(name),
+              call.term().span().excerpt(2 * WIDTH),
+              ((Type.Chain) call.term().type()).time());
+        }
+      }
+      return call.workspace()
+          .derived(
+              call.term().builtin().name(),
+              call.key(call.term().arguments().keySet().toArray(new String[0])),
+              () -> derivation.apply(call));
+    };
   }
 
   private static Type state(Invocation call) {

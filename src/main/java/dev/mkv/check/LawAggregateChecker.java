@@ -1,0 +1,54 @@
+package dev.mkv.check;
+
+import dev.mkv.syntax.Expr;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Types an aggregate over a law, such as {@code sum(z^2 for z ~ poisson(3))}. Its term is no call
+ * on a list, so that no code which takes sums apart can drop the weights.
+ */
+final class LawAggregateChecker {
+  private static final List<String> WEIGHTED = List.of("sum", "mean", "sd");
+  private static final List<String> EXTREMES = List.of("min", "max");
+
+  private LawAggregateChecker() {}
+
+  /** The only argument of a call, if the call is an aggregate over a law, and else null. */
+  static Expr.@Nullable Comprehension drawsOf(Expr.Call call) {
+    String name = call.name().text();
+    return (WEIGHTED.contains(name) || EXTREMES.contains(name))
+            && call.clauses().isEmpty()
+            && call.arguments().size() == 1
+            && call.arguments().get(0).name() == null
+            && call.arguments().get(0).value() instanceof Expr.Comprehension list
+            && !list.set()
+            && list.loops().stream().anyMatch(Expr.Loop::weighted)
+        ? list
+        : null;
+  }
+
+  static Term check(ExprChecker exprs, Expr.Call call, Expr.Comprehension draws, Scope scope) {
+    String name = call.name().text();
+    List<Term.Loop> loops = new ArrayList<>();
+    Expr written = draws.element();
+    Term element =
+        Coercion.toNumber(
+            exprs.check(written, exprs.loops(draws.loops(), scope, loops)), written.span());
+    Type type = EXTREMES.contains(name) && element.type() == Type.INT ? Type.INT : Type.REAL;
+    var aggregate =
+        new Term.Comprehension(
+            call.span(),
+            Type.Fields.of(List.of(name), type),
+            Coercion.to(type, element, written.span()),
+            loops);
+    return Term.Primitive.of(
+        call.span(),
+        type,
+        Operator.FIELD,
+        aggregate,
+        new Term.Constant(Type.STRING, Value.of(name)));
+  }
+}
