@@ -76,23 +76,25 @@ final class Help {
                 takers.add(query);
               }
             });
-    if (!takers.isEmpty()) {
-      Collections.sort(takers);
-      return Optional.of(
+    Collections.sort(takers);
+    String text =
+        takers.isEmpty()
+            ? ""
+            : "`"
+                + name
+                + "` is a clause of these, and `:help "
+                + takers.get(0)
+                + "` and so on explain it:\n"
+                + wrapped(String.join(" ", takers));
+    if (Lexeme.keywords().contains(name) || Lexeme.lineWords().contains(name)) {
+      text +=
           "`"
               + name
-              + "` is a clause of these, and `:help "
-              + takers.get(0)
-              + "` and so on explain it:\n"
-              + wrapped(String.join(" ", takers)));
+              + (takers.isEmpty() ? "` is" : "` is also")
+              + " a word of the language, which docs/language.md explains.\n"
+              + example(WordExamples.of(name));
     }
-    return Lexeme.keywords().contains(name) || Lexeme.lineWords().contains(name)
-        ? Optional.of(
-            "`"
-                + name
-                + "` is a word of the language, which docs/language.md explains.\n"
-                + example(WordExamples.of(name)))
-        : Optional.empty();
+    return text.isEmpty() ? Optional.empty() : Optional.of(text);
   }
 
   private static String example(String code) {
