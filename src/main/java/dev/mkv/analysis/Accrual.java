@@ -114,6 +114,7 @@ final class Accrual {
     Vector total = reward;
     for (long done = 1; done < steps; done++) {
       effort.monitor().progress("summing the steps", (double) done / steps);
+      effort.monitor().spending(step.count());
       total = Vectors.combine(Rational.ONE, reward, kept, step.apply(total));
     }
     return total;

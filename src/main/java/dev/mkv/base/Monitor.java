@@ -2,6 +2,9 @@ package dev.mkv.base;
 
 /** How long work shows its progress and learns that it must stop. Safe to call from any thread. */
 public interface Monitor {
+  /** What {@link #spending} counts for working out one move of a chain and finding its target. */
+  double COST_OF_MOVE = 50;
+
   /** Never stops the work, and shows nothing. */
   Monitor NONE = (stage, fraction) -> {};
 
@@ -13,6 +16,14 @@ public interface Monitor {
    * @throws Failure if the work must stop
    */
   void progress(String stage, double fraction);
+
+  /**
+   * Counts work that is about to be done, and fails if that is not allowed. The counts of a
+   * computation add up to the same on any machine and any number of cores.
+   *
+   * @param operations the work, where one multiplication in a sparse product counts as 1
+   */
+  default void spending(double operations) {}
 
   /** Says that a chain has at least this many states to list, and fails if that is not allowed. */
   default void listing(long states) {}

@@ -111,6 +111,7 @@ public final class Explorer {
     double perRow = movesPerRow(states);
     // Half the estimate, so that an unlucky sample refuses nothing that would fit.
     checkMoves(size, perRow * size / 2, perRow * size);
+    monitor.spending(Monitor.COST_OF_MOVE * size * (1 + perRow));
     int block = (int) Math.max(1, Math.min(MOVES_PER_BLOCK / (1 + perRow), size / 16.0 + 64));
     var listing = new Listing(states, time, block);
     Parallel.withWorkers(
@@ -182,6 +183,7 @@ public final class Explorer {
     int expand(int state) {
       packing.unpack(found.codes(), state * packing.words(), digits);
       successors.write(digits, row);
+      monitor.spending((Monitor.COST_OF_MOVE + digits.length) * (1 + row.size()));
       for (int k = 0; k < row.size(); k++) {
         if (found.add(row.targets(), k * packing.words())) {
           packing.unpack(row.targets(), k * packing.words(), target);

@@ -64,6 +64,7 @@ public final class StateSet {
               + count(MOST_SEARCHED),
           "add `reachable from START`, which tries only what the rules reach");
     }
+    monitor.spending(packing.boxSize() * packing.cells());
     long box = (long) packing.boxSize();
     long[][] kept = new long[(int) ((box + BLOCK - 1) / BLOCK)][];
     var found = new AtomicLong();

@@ -64,6 +64,7 @@ public record Stride(StateSet from, StateSet to, Transfer transfer) {
       }
       if (!stopped.get(state)) {
         rules.write(digits, row);
+        monitor.spending(Monitor.COST_OF_MOVE * (1 + row.size()));
         append(digits);
       }
       start[state + 1] = count;

@@ -76,6 +76,11 @@ public final class CoupledWalker implements Walker {
     return cheapRows ? searcher.rows() : Optional.empty();
   }
 
+  /** Its step as a random map, which holds at states of positive weight. */
+  Optional<Coupling> couplingAt(long[] state) {
+    return positive.test(state) ? Optional.of(coupling) : Optional.empty();
+  }
+
   @Override
   public int stride() {
     return coupling.updates() == 1 ? Math.max(1, digits.length) : 1;

@@ -18,6 +18,9 @@ final class Earning implements Trial {
   private final Traps traps;
   private double boost;
 
+  /** The run's steps until it last earned or stopped. It does neither in a trap. */
+  private long untrapped;
+
   Earning(Job job, Run run, Tariff tariff, Probe reward, Probe stops, long mostSteps) {
     this.run = run;
     this.tariff = tariff;
@@ -32,6 +35,7 @@ final class Earning implements Trial {
   public double play() {
     double sum = 0;
     boost = 1;
+    untrapped = 0;
     while (!isOver()) {
       long step = run.steps();
       double time = run.time();
@@ -45,11 +49,19 @@ final class Earning implements Trial {
         return sum + forEver(step, time);
       }
       double weight = share == 0 ? 0 : share * boost * weight(step, time, hold);
-      sum += weight == 0 ? 0 : weight * reward.on(run.left(), run.state(), step);
+      double earned = weight == 0 ? 0 : weight * reward.on(run.left(), run.state(), step);
       double looping = !discrete && tariff.onMoves() ? reward.bySelfLoops(run.left()) : 0;
+      sum += earned;
       sum += looping == 0 ? 0 : share * boost * tariff.worthOfStay(time, hold) * looping;
+      untrapped = earned == 0 && looping == 0 ? untrapped : step;
     }
     return sum;
+  }
+
+  @Override
+  public long steps(Run ended) {
+    boolean mayBeTrapped = tariff.horizon() == Double.POSITIVE_INFINITY && tariff.discount() == 0;
+    return mayBeTrapped ? untrapped : ended.steps();
   }
 
   private double weight(long step, double time, double hold) {
@@ -84,6 +96,7 @@ final class Earning implements Trial {
       return true;
     }
     if ((timed || !run.stayed()) && stops.isMetBy(run.walker(), run.steps())) {
+      untrapped = run.steps();
       return true;
     }
     if (tariff.horizon() < Double.POSITIVE_INFINITY) {

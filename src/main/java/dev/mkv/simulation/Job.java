@@ -5,6 +5,7 @@ import dev.mkv.chain.Packing;
 import dev.mkv.chain.Time;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
  * @param odds which of the starts a run takes
  * @param part sets its streams apart from those of other jobs with the same seed
  * @param names how a message writes a state
+ * @param steps counts the steps that its runs needed, which is the same on any number of threads
  */
 public record Job(
     Supplier<Walker> walkers,
@@ -26,9 +28,15 @@ public record Job(
     Seed seed,
     long part,
     Function<long[], String> names,
-    Monitor monitor) {
+    Monitor monitor,
+    LongAdder steps) {
   boolean isDiscrete() {
     return time == Time.DISCRETE;
+  }
+
+  /** Whether the chain's rows never change, and cost about as much as a step. */
+  public boolean hasRows() {
+    return new Run(this).rows().isPresent();
   }
 
   /** Whether its starts are known to lead to at most so many states. */
@@ -43,6 +51,6 @@ public record Job(
   Job from(long[] start) {
     var sure = new Lottery(1);
     return new Job(
-        walkers, spareRows, packing, time, List.of(start), sure, seed, part, names, monitor);
+        walkers, spareRows, packing, time, List.of(start), sure, seed, part, names, monitor, steps);
   }
 }

@@ -35,6 +35,10 @@ public final class LongRunMean {
   private static final double MOST_PERSISTENCE = 0.6;
 
   private final long steps;
+
+  /** The steps in each part of a run. */
+  private final long length;
+
   private final String walked;
   private final List<Stretch> stretches;
   private final boolean jumpsEarn;
@@ -44,7 +48,7 @@ public final class LongRunMean {
     this.steps = steps;
     walked = Words.count(steps, job.isDiscrete() ? "step" : "jump");
     jumpsEarn = onMoves && !job.isDiscrete();
-    long length = steps / (RUNS * (Stretch.WARM_UP_PARTS + Stretch.PARTS));
+    length = steps / (RUNS * (Stretch.WARM_UP_PARTS + Stretch.PARTS));
     stretches =
         new Runs(1, RUNS)
             .inBlocks(
@@ -76,6 +80,8 @@ public final class LongRunMean {
     Scouting.requireOneRegime(job, mean.landmarks(), steps);
     SimulatedMean found = mean.estimate(level);
     mean.requireSettled(job);
+    Phases.requireOne(job, mean.landmarks().get(0), mean.length, quantity, given, onMoves, found);
+    job.steps().add(steps);
     return found;
   }
 

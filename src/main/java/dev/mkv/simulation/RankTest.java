@@ -21,8 +21,13 @@ public record RankTest(double observed, long runs, long above, long ties, boolea
   /** Statistics this near, relatively, may differ only by rounding, and count as ties. */
   private static final double NEAR = 1e-12;
 
-  /** Detailed balance is checked on this many states around the observed one. */
+  /** Detailed balance is first checked on this many states around the observed one. */
   private static final int MOST_CHECKED = 4096;
+
+  /** It is then checked on one state for so many steps of the test, up to a limit of memory. */
+  private static final int STEPS_A_STATE = 16;
+
+  private static final int MOST_CHECKED_LATER = 1 << 18;
 
   private static final double MOST_IMBALANCE = 1e-9;
 
@@ -34,17 +39,26 @@ public record RankTest(double observed, long runs, long above, long ties, boolea
       Job job, Supplier<Probe> statistic, double time, long runs, boolean known) {
     long[] start = job.starts().get(0);
     var toHub = new Run(job);
-    boolean checked = known || toHub.rows().map(rows -> isBalanced(job, rows)).orElse(false);
+    boolean checked = known || isBalanced(job, MOST_CHECKED);
     double observed = statistic.get().at(start, 0);
     toHub.begin(0);
+    Job fromHub = job.from(toHub.until(time).clone());
     List<RankTest> blocks =
         new Runs(1, runs)
             .inBlocks(
-                job.from(toHub.until(time).clone()),
+                fromHub,
                 run -> {
                   Probe probe = statistic.get();
                   return block -> rank(observed, run, block, probe, time);
                 });
+    if (!checked) {
+      // Balance may break only where the walks went, or only around a long cycle.
+      long affordable = Math.min(MOST_CHECKED_LATER, runs * toHub.steps() / STEPS_A_STATE);
+      checked = affordable > MOST_CHECKED && isBalanced(job, (int) affordable);
+      if (!checked) {
+        isBalanced(fromHub, MOST_CHECKED);
+      }
+    }
     return new RankTest(
         observed,
         runs,
@@ -69,8 +83,12 @@ public record RankTest(double observed, long runs, long above, long ties, boolea
   }
 
   /** Fails if detailed balance is broken near the start, and says whether that is all the chain. */
-  private static boolean isBalanced(Job job, Rows rows) {
-    var around = new Neighbourhood(job.packing(), rows, job.starts(), MOST_CHECKED, Probe.NEVER);
+  private static boolean isBalanced(Job job, int states) {
+    Rows rows = new Run(job).rows().orElse(null);
+    if (rows == null) {
+      return false;
+    }
+    var around = new Neighbourhood(job.packing(), rows, job.starts(), states, Probe.NEVER);
     List<Map<Integer, Double>> moves = new ArrayList<>();
     for (int state = 0; state < around.read(); state++) {
       Map<Integer, Double> row = new TreeMap<>();

@@ -41,6 +41,12 @@ final class Reaching implements Trial {
     }
   }
 
+  /** Any of its steps may have been taken in a trap. */
+  @Override
+  public long steps(Run ended) {
+    return 0;
+  }
+
   private boolean isOutOfTime() {
     run.requireFewJumps(horizon);
     return discrete && run.steps() >= horizon;

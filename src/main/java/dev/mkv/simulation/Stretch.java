@@ -2,6 +2,7 @@ package dev.mkv.simulation;
 
 import dev.mkv.base.Failure;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -85,6 +86,12 @@ final class Stretch {
           "estimate where the chain ends with `reach`, or ask `after` some time");
     }
     return hold;
+  }
+
+  /** The mean over the parts from this one on, or NaN if nothing was read in them. */
+  double meanFrom(int first) {
+    return centre
+        + Arrays.stream(earned, first, PARTS).sum() / Arrays.stream(spent, first, PARTS).sum();
   }
 
   double spent(int part) {

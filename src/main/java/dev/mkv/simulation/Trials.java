@@ -24,6 +24,9 @@ public record Trials(Job job, Runs runs, long mostSteps, double level) {
 
   private static final int MILD_KURTOSIS = 50;
 
+  /** Beginning a run costs about as much as this many steps. */
+  private static final int STEPS_TO_BEGIN = 3;
+
   /** The chance of meeting a target by a horizon, and before what is avoided. */
   public SimulatedMean reach(Supplier<Probe> target, Supplier<Probe> avoided, double horizon) {
     return share(
@@ -77,15 +80,18 @@ public record Trials(Job job, Runs runs, long mostSteps, double level) {
     return all;
   }
 
-  private static Moments play(Run run, Trial trial, Runs block) {
+  private Moments play(Run run, Trial trial, Runs block) {
     var moments = new Moments();
+    long steps = 0;
     for (long number = block.first(); number < block.end(); number++) {
       run.begin(number);
       double outcome = trial.play();
+      steps += STEPS_TO_BEGIN + trial.steps(run);
       if (!Double.isNaN(outcome)) {
         moments.add(outcome);
       }
     }
+    job.steps().add(steps);
     return moments;
   }
 

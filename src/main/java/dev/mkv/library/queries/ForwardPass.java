@@ -110,6 +110,7 @@ public final class ForwardPass implements LawSupport {
     Monitor monitor = timeline.states().effort().monitor();
     monitor.progress("following the steps", (double) timeline.step() / horizon);
     Transfer transfer = timeline.advance();
+    monitor.spending(Monitor.COST_OF_MOVE + (double) transfer.count() * rows);
     if (timeline.step() == horizon) {
       monitor.used("stepping", transfer.columns());
     }

@@ -1,5 +1,6 @@
 package dev.mkv.library.simulation;
 
+import dev.mkv.base.Effort;
 import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
@@ -51,6 +52,7 @@ final class Estimation {
   private final Invocation call;
   private final Seed seed;
   private final Feeders feeders;
+  private final Allowance allowance;
   private final List<Asked> asked = new ArrayList<>();
 
   /** A query that was simulated, the numbers that it depended on, and its answer. */
@@ -59,6 +61,7 @@ final class Estimation {
   private Estimation(Invocation call) {
     this.call = call;
     seed = call.seed();
+    allowance = new Allowance(call.monitor());
     feeders = new Feeders(call.argument(OPERAND).term(), call.env());
   }
 
@@ -201,6 +204,11 @@ final class Estimation {
     }
 
     @Override
+    public Effort effort(Effort before) {
+      return new Effort(before.tolerance(), allowance);
+    }
+
+    @Override
     public Value answer(Invocation inner, Supplier<Value> before) {
       Signature builtin = inner.term().builtin();
       if (inside || !(builtin.query() || builtin.evaluatesAnew())) {
@@ -232,7 +240,10 @@ final class Estimation {
       List<Value> inputs = inputs(query);
       if (moved < 0) {
         asked.add(
-            new Asked(span, inputs, new SimulatedQuery(call, query, seed, index).answer(solved)));
+            new Asked(
+                span,
+                inputs,
+                new SimulatedQuery(call, query, seed, index).answer(solved, allowance)));
       } else if (index >= asked.size()
           || !asked.get(index).span.equals(span)
           || !asked.get(index).inputs.equals(inputs)) {

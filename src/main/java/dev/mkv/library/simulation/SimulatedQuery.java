@@ -1,6 +1,7 @@
 package dev.mkv.library.simulation;
 
 import dev.mkv.base.Failure;
+import dev.mkv.chain.Packing;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.queries.Accounting;
 import dev.mkv.library.queries.RewardQueries;
@@ -15,7 +16,6 @@ import dev.mkv.simulation.Seed;
 import dev.mkv.simulation.SimulatedMean;
 import dev.mkv.simulation.Tariff;
 import dev.mkv.simulation.Trials;
-import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.Sequence;
 import dev.mkv.value.Value;
@@ -34,11 +34,20 @@ final class SimulatedQuery {
   /** How long a run with no horizon may go on, unless {@code steps} says. */
   private static final long MOST_STEPS = 10_000_000;
 
-  /** A mean is held against its solution in a chain that reaches no more states than this. */
-  private static final int MOST_SOLVED = 1000;
+  /** A mean is held against its solution, at any cost, if the start reaches no more states. */
+  private static final int ALWAYS_SOLVED = 1000;
 
   /** The same for all the states of a chain that changes with the step. */
-  private static final int MOST_SOLVED_STEPWISE = 256;
+  private static final int ALWAYS_SOLVED_STEPWISE = 256;
+
+  /** What a simulated step costs, in the operations that {@link Allowance} counts. */
+  private static final double COST_OF_STEP = 30;
+
+  /** About what any simulation costs before its first step: some hundredths of a second. */
+  private static final double COST_OF_SETTING_UP = 3e7;
+
+  /** A simulation needs little memory, so its check lists at most this many words of states. */
+  private static final long MOST_LISTED_WORDS = 1 << 22;
 
   private final Invocation estimate;
   private final Invocation query;
@@ -52,35 +61,50 @@ final class SimulatedQuery {
   }
 
   /** The query's value, or for a passage its mean. {@code solved} answers it without simulation. */
-  SimulatedMean answer(Supplier<Value> solved) {
+  SimulatedMean answer(Supplier<Value> solved, Allowance allowance) {
     SimulatedMean found = simulated();
-    boolean isShare = List.of("reach", "probability").contains(query.term().builtin().name());
-    if (!isShare && solution(solved).filter(found::rulesOut).isPresent()) {
+    if (!isShareOfRuns() && solution(solved, allowance).filter(found::rulesOut).isPresent()) {
       throw new Failure(
           "something rare and costly was missed: the simulation gives about "
               + Digits.of(Rational.of(found.estimate()), 3)
               + ", and the chain's own equations rule that out",
-          "ask without `estimate`, as the chain is small");
+          "ask without `estimate`, as the chain is quickly solved");
     }
     return found;
   }
 
-  /** No run can tell what the runs have missed, but a small chain is quickly solved. */
-  private Optional<Real> solution(Supplier<Value> solved) {
-    try {
-      boolean small =
-          query.model().usesStep()
-              ? job.packing().boxSize() <= MOST_SOLVED_STEPWISE
-              : job.reachesAtMost(MOST_SOLVED);
-      return small
-          ? Optional.of(solved.get())
-              .map(value -> value instanceof Distribution time ? time.mean() : value.asReal())
-          : Optional.empty();
-    } catch (Failure | ScriptError notSolved) {
-      // This throws again if the failure was an interruption.
-      query.monitor().progress("simulating", Double.NaN);
+  /** The interval of a share of independent runs holds whatever they have missed. */
+  private boolean isShareOfRuns() {
+    String name = query.term().builtin().name();
+    return name.equals("reach") || (name.equals("probability") && query.has("after"));
+  }
+
+  /** No run can tell what the runs have missed, so the query is solved if that costs no more. */
+  private Optional<Real> solution(Supplier<Value> solved, Allowance allowance) {
+    Packing packing = job.packing();
+    double operations = COST_OF_SETTING_UP + COST_OF_STEP * (double) job.steps().sum();
+    // A sampler's step is local, and a single one of its rows may cost more than the whole walk.
+    if (!query.model().usesStep()
+        && !job.hasRows()
+        && packing.boxSize() * packing.cells() > operations) {
       return Optional.empty();
     }
+    return allowance.attempt(
+        isSmall(allowance) ? Double.POSITIVE_INFINITY : operations,
+        MOST_LISTED_WORDS / Math.max(1, packing.words()),
+        () -> {
+          Value value = solved.get();
+          return value instanceof Distribution time ? time.mean() : value.asReal();
+        });
+  }
+
+  private boolean isSmall(Allowance allowance) {
+    return query.model().usesStep()
+        ? job.packing().boxSize() <= ALWAYS_SOLVED_STEPWISE
+        : allowance
+            .attempt(
+                Double.POSITIVE_INFINITY, Long.MAX_VALUE, () -> job.reachesAtMost(ALWAYS_SOLVED))
+            .orElse(false);
   }
 
   private SimulatedMean simulated() {

@@ -23,6 +23,7 @@ import dev.mkv.value.Notation;
 import dev.mkv.value.Sequence;
 import dev.mkv.value.Value;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /** Turns the clauses of a call into the terms of a simulation. */
@@ -48,7 +49,8 @@ final class Walks {
         seed,
         part,
         digits -> Notation.of(space.state(digits)),
-        query.monitor());
+        query.monitor(),
+        new LongAdder());
   }
 
   /** An argument that is a quantity, a condition or some states. */

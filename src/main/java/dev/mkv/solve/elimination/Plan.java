@@ -19,6 +19,9 @@ public final class Plan {
   /** With faint weights, a pin that is this many bits lighter than another state is replaced. */
   private static final int LIGHTEST_PIN = 100;
 
+  /** How much faster an operation is in a dense front than in a sparse product. */
+  private static final double DENSE_SPEEDUP = 10;
+
   private final int[] start;
   private final int[] target;
   private final Ordering ordering;
@@ -87,6 +90,7 @@ public final class Plan {
   }
 
   private Elimination eliminate(Equations equations, boolean keepUpper, Monitor monitor) {
+    monitor.spending(flops() / DENSE_SPEEDUP);
     if (schedule != null) {
       return new FrontalElimination(schedule, equations, keepUpper, monitor);
     }

@@ -173,6 +173,7 @@ final class BackwardIteration {
 
   private void tick() {
     monitor.progress("bounding the far future", Double.NaN);
+    monitor.spending(5 * step.work());
     gain.add(gain.total);
     leak.add(leak.total);
     survival.tick();

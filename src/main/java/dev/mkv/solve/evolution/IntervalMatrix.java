@@ -35,6 +35,7 @@ record IntervalMatrix(double[][] centres, double[][] radii, double lost) {
   IntervalMatrix times(IntervalMatrix right, Monitor monitor, double fraction) {
     int rows = centres.length;
     int size = right.centres.length;
+    monitor.spending((double) rows * size * size);
     double both = lost + right.lost * (1 + lost * Mass.PER_UNIT) + size * Mass.FINEST;
     var product =
         new IntervalMatrix(new double[rows][size], new double[rows][size], both * (1 + 1e-9));

@@ -55,6 +55,7 @@ final class PoissonSeries {
         return;
       }
       monitor.progress(IntervalMatrix.STAGE, 0);
+      monitor.spending(step.work());
       step.apply(values, spare);
       double[] before = values;
       values = spare;

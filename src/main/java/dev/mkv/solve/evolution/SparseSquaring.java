@@ -136,6 +136,7 @@ final class SparseSquaring {
   private @Nullable Mass leap(Mass from, int level) {
     monitor.progress(IntervalMatrix.STAGE, Double.NaN);
     double[] held = from.held().values();
+    monitor.spending((double) held.length * held.length);
     Mass[] rows = new Mass[held.length];
     double relative = 0;
     double lost = 0;

@@ -107,6 +107,7 @@ final class Stepper {
   /** Whether to take another step, with {@code left} of them to go. */
   private boolean proceed(Mass from, double left, double fraction, Budget budget) {
     monitor.progress("following the mass", fraction);
+    monitor.spending(tickWork());
     forecast = left * tickWork();
     forecastError = from.held().relative() + (left + active.ticks()) * active.step().error();
     boolean affordable = spent() + forecast <= budget.work() && forecastError <= budget.error();

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * to, which may be NaN.
  */
 final class Krylov {
+  /** About the operations of one product and the sums around it, for each state. */
+  private static final double WORK_A_STATE = 20;
+
   /** About the most that one run in doubles can be trusted to reduce a residual by. */
   static final double DEEPEST = 1e-11;
 
@@ -177,6 +180,7 @@ final class Krylov {
 
   private void multiply(double[] vector, double[] product) {
     monitor.progress("iterating", Double.NaN);
+    monitor.spending(WORK_A_STATE * size);
     preconditioner.multiply(vector, product, left);
     if (deflation != null) {
       deflation.remove(product);
