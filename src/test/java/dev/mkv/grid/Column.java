@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** One kind of chain, evaluated one way: asks it queries, and judges them by the textbook. */
 final class Column {
@@ -29,15 +28,17 @@ final class Column {
   private final Kind kind;
   private final Way way;
   private final Session session;
-  private @Nullable Textbook chain;
+  private final Textbook chain;
 
   /** The chain a small step either way, along each independent direction of change. */
   private final List<List<Textbook>> changes = new ArrayList<>();
 
+  /** Makes the chain, or throws mkv's refusal to. */
   Column(Session session, Kind kind, Way way) {
     this.session = session;
     this.kind = kind;
     this.way = way;
+    this.chain = prepare();
   }
 
   private Result eval(String script) {
@@ -50,15 +51,20 @@ final class Column {
     boolean refits = way == Way.INTERVAL && !kind.is("given");
     String base = way == Way.FORMULA ? unknown : kind.family();
     if (refits) {
-      base = "fit (simulate(4) of " + base + " from 0 runs 60 seed 1) to " + unknown;
+      // A chain that reads the step cannot be fitted, so it takes p from the fit of its twin.
+      String fitted = kind.is("timed") ? "Walk" : kind.family();
+      eval(
+          "let Fit = fit (simulate(4) of %s from 0 runs 60 seed 1) to %<s(p = ?); 0"
+              .formatted(fitted));
+      base = kind.is("timed") ? "Timed(Fit.parameters.p.estimate)" : "Fit";
     }
     eval("let Base = " + base + "; let M = " + kind.chain() + "; 0");
-    double p = refits ? eval("Base.parameters.p.estimate").asDouble() : P;
+    double p = refits ? eval("Fit.parameters.p.estimate").asDouble() : P;
     Textbook at = kind.matrix().apply(p);
     if (way == Way.DERIVATIVE) {
       change(h -> kind.matrix().apply(p + h));
     } else if (refits || (way == Way.INTERVAL && kind.is("family"))) {
-      double se = eval((refits ? "Base" : "M") + ".parameters.p.se").asDouble();
+      double se = eval((refits ? "Fit" : "M") + ".parameters.p.se").asDouble();
       change(h -> kind.matrix().apply(p + h * se));
     } else if (way == Way.INTERVAL) {
       changeRows(at);
@@ -105,24 +111,42 @@ final class Column {
             : query.is("endless") ? "runs 500 steps 5000" : "runs 500");
   }
 
+  Cell cell(Query query) {
+    return new Cell(kind, way, query, fact(query));
+  }
+
+  private String fact(Query query) {
+    try {
+      if (Double.isInfinite(query.truth().applyAsDouble(chain))) {
+        return "unbounded";
+      }
+      return !changes.isEmpty() && Arrays.stream(slopes(query)).allMatch(x -> Math.abs(x) < 1e-8)
+          ? "flat"
+          : "";
+    } catch (RuntimeException meaningless) {
+      // The textbook has no answer either, as where the query names a state that the chain lacks.
+      return "";
+    }
+  }
+
+  private double[] slopes(Query query) {
+    return changes.stream()
+        .mapToDouble(
+            ends ->
+                (query.truth().applyAsDouble(ends.get(0))
+                        - query.truth().applyAsDouble(ends.get(1)))
+                    / (2 * STEP))
+        .toArray();
+  }
+
   /** Throws mkv's refusal, or fails if the answer is wrong. */
   void check(Query query) {
-    if (chain == null) {
-      chain = prepare();
-    }
     Result answer = eval(script(query));
     if (answer.toString().equals("unknown")) {
       throw new Undecided();
     }
     double truth = query.truth().applyAsDouble(chain);
-    double[] slopes =
-        changes.stream()
-            .mapToDouble(
-                ends ->
-                    (query.truth().applyAsDouble(ends.get(0))
-                            - query.truth().applyAsDouble(ends.get(1)))
-                        / (2 * STEP))
-            .toArray();
+    double[] slopes = slopes(query);
     switch (way) {
       case PLAIN, EXACT, FORMULA -> {
         if (query.is("random")) {

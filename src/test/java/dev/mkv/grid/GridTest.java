@@ -1,76 +1,138 @@
 package dev.mkv.grid;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.mkv.Mkv;
 import dev.mkv.MkvException;
 import dev.mkv.Session;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Every query, of every kind of chain, evaluated every way, has the textbook's answer or one of the
- * refusals in {@code refusals.txt}. {@code -Dgrid=all} also asks all the slow cells.
+ * refusals in {@code refusals.txt}. So that an excuse cannot hide a fault, each of its words must
+ * be needed, none covers the making of a chain, and each column must answer as many cells as {@code
+ * answered.txt} says. {@code -Dgrid=all} also asks all the slow cells.
  */
 class GridTest {
   private static final int SLOW_CELLS_FOR_ONE_ASKED =
       "all".equals(System.getProperty("grid")) ? 1 : 29;
 
-  static List<Kind> kinds() {
-    return Kind.ALL;
-  }
+  private final List<String> faults = new ArrayList<>();
 
-  @ParameterizedTest(name = "{index}")
-  @MethodSource("kinds")
-  void eachCellIsRightOrJustlyRefused(Kind kind, @TempDir Path folder) throws IOException {
+  /** The cells that each row has excused, and the slow ones that it covers and were not asked. */
+  private final Map<Refusal, List<Cell>> excused = new LinkedHashMap<>();
+
+  private int slowCells;
+
+  @Test
+  void eachCellIsRightOrJustlyRefused(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("walk.csv"), Kind.WALK_FILE);
     Files.writeString(folder.resolve("triples.csv"), Kind.TRIPLES_FILE);
-    List<Refusal> refusals = Refusal.all();
-    List<String> faults = new ArrayList<>();
-    int slow = Kind.ALL.indexOf(kind);
+    rows("refusals.txt").forEach(row -> excused.put(Refusal.of(row), new ArrayList<>()));
+    List<String> answered = rows("answered.txt");
+    assertEquals(Kind.ALL.size(), answered.size());
+    for (int k = 0; k < Kind.ALL.size(); k++) {
+      askAll(Kind.ALL.get(k), answered.get(k), folder);
+    }
+    excused.forEach(
+        (row, cells) -> {
+          if (!row.idleWords(cells).isEmpty()) {
+            faults.add("no cell needs " + row.idleWords(cells) + " in the excuse: " + row.cause());
+          }
+        });
+    assertEquals("", String.join("\n", faults));
+  }
+
+  private static List<String> rows(String file) throws IOException {
+    try (InputStream table = Objects.requireNonNull(GridTest.class.getResourceAsStream(file))) {
+      return new String(table.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("#"))
+          .toList();
+    }
+  }
+
+  /** Takes the kind's row of {@code answered.txt}. */
+  private void askAll(Kind kind, String expected, Path folder) {
+    String[] fewest = expected.split(" \\| ", -1)[1].split(" ", -1);
+    var found = new StringJoiner(" ", kind.name() + " | ", "");
+    boolean fewer = false;
     for (Way way : Way.values()) {
       Session session = Mkv.create().withFilesIn(folder).session();
       session.eval(Kind.FAMILIES);
-      var column = new Column(session, kind, way);
-      for (Query query : Query.ALL) {
-        if (isSlow(kind, way, query) && slow++ % SLOW_CELLS_FOR_ONE_ASKED != 0) {
-          continue;
-        }
-        String outcome = outcome(column, query);
-        if (!outcome.isEmpty()
-            && refusals.stream().noneMatch(row -> row.excuses(kind, way, query, outcome))) {
-          faults.add(kind.name() + ", " + way + ", " + query.name() + ": " + outcome + "\n");
-        }
+      int answered = 0;
+      try {
+        answered = kind.has(way) ? answered(new Column(session, kind, way)) : 0;
+      } catch (MkvException unmade) {
+        faults.add(kind.name() + ", " + way + ": the chain cannot be made: " + unmade.getMessage());
+      }
+      found.add(String.valueOf(answered));
+      fewer |= answered < Integer.parseInt(fewest[way.ordinal()]);
+    }
+    if (fewer) {
+      faults.add("fewer cells are answered: " + found + ", in place of " + expected);
+    }
+  }
+
+  /** Asks a column, and counts the right answers in the cells that are not slow. */
+  private int answered(Column column) {
+    int answered = 0;
+    for (Query query : Query.ALL) {
+      Cell cell = column.cell(query);
+      if (!isSlow(cell)) {
+        answered += isRight(column, cell) ? 1 : 0;
+      } else if (slowCells++ % SLOW_CELLS_FOR_ONE_ASKED == 0) {
+        isRight(column, cell);
+      } else {
+        excused.keySet().stream().filter(row -> row.covers(cell)).forEach(row -> note(row, cell));
       }
     }
-    assertEquals(List.of(), faults);
+    return answered;
   }
 
   /** These search for an end to the chain, in another arithmetic, before they refuse. */
-  private static boolean isSlow(Kind kind, Way way, Query query) {
-    return kind.is("infinite")
-        && way != Way.PLAIN
-        && way != Way.ESTIMATE
-        && (query.is("longrun") || query.is("endless"));
+  private static boolean isSlow(Cell cell) {
+    return cell.kind().is("infinite")
+        && cell.way() != Way.PLAIN
+        && cell.way() != Way.ESTIMATE
+        && (cell.query().is("longrun") || cell.query().is("endless"));
   }
 
-  /** Nothing for a right answer, and else the cause of the refusal or what is wrong. */
-  private static String outcome(Column column, Query query) {
+  /** A refusal may have an excuse, and a wrong answer never has one. */
+  private boolean isRight(Column column, Cell cell) {
     try {
-      column.check(query);
-      return "";
+      column.check(cell.query());
+      return true;
     } catch (MkvException refused) {
-      return refused.problems().get(0).cause();
+      excuse(cell, refused.problems().get(0).cause());
     } catch (Column.Undecided undecided) {
-      return "unknown";
+      excuse(cell, "unknown");
     } catch (AssertionError wrong) {
-      return String.valueOf(wrong.getMessage());
+      faults.add(cell + ": " + wrong.getMessage());
     }
+    return false;
+  }
+
+  private void excuse(Cell cell, String cause) {
+    Optional<Refusal> excuse =
+        excused.keySet().stream().filter(row -> row.excuses(cell, cause)).findFirst();
+    excuse.ifPresentOrElse(row -> note(row, cell), () -> faults.add(cell + ": " + cause));
+  }
+
+  private void note(Refusal row, Cell cell) {
+    Objects.requireNonNull(excused.get(row)).add(cell);
   }
 }

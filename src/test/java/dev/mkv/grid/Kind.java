@@ -38,7 +38,7 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
         1 -> 0 : 1/4, 2 : p, 1 : rest; 2 -> 0 : 1/2, 1 : 1/4, 2 : rest
       }
       chain Sampler(p: prob = 0.3) {
-        states i in 0..2; i -> (i + k) mod 3 : 1/2 for k in 1..2; metropolis [1, p, 1/2][i]
+        states i in 0..2; i -> (i + k) mod 3 : 1/2 for k in 1..2; metropolis [1, p / 2, 1/2][i]
       }
       chain Ruin(p: prob = 0.3) {
         states 0..3; absorbing 2, 3; 0 -> 1 : p, 3 : 1/4, 0 : rest; 1 -> 0 : 1/2, 2 : 1/2
@@ -110,6 +110,11 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
     return List.of(name.split(" ")).contains(word);
   }
 
+  /** A chain of one state has no parameter that data could tell, and so no fit and no interval. */
+  boolean has(Way way) {
+    return !(is("single") && way == Way.INTERVAL);
+  }
+
   /** How a script writes the state that the textbook numbers k. */
   String state(int k) {
     String pair = k / 2 + ", " + k % 2;
@@ -130,7 +135,7 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
   }
 
   private static Textbook sampler(double p) {
-    double[] weight = {1, p, 0.5};
+    double[] weight = {1, p / 2, 0.5};
     return new Textbook(3, false, (i, j) -> Math.min(1, weight[j] / weight[i]) / 2);
   }
 

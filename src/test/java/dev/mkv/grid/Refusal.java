@@ -1,40 +1,40 @@
 package dev.mkv.grid;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** A row of {@code refusals.txt}: some cells of the grid, and why they may have no answer. */
-record Refusal(List<String> kinds, List<String> ways, List<String> queries, String cause) {
-  static List<Refusal> all() throws IOException {
-    try (InputStream table =
-        Objects.requireNonNull(Refusal.class.getResourceAsStream("refusals.txt"))) {
-      return new String(table.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .map(line -> line.split(" \\| ", -1))
-          .map(row -> new Refusal(words(row[0]), words(row[1]), words(row[2]), row[3]))
-          .toList();
+/**
+ * A row of {@code refusals.txt}: some cells of the grid, and why they may have no answer.
+ *
+ * @param columns the words for its kinds, its ways and its queries
+ */
+record Refusal(List<List<String>> columns, String cause) {
+  static Refusal of(String line) {
+    List<String> row = List.of(line.split(" \\| ", -1));
+    return new Refusal(
+        row.subList(0, 3).stream().map(column -> List.of(column.split(" ", -1))).toList(),
+        row.get(3));
+  }
+
+  boolean covers(Cell cell) {
+    return IntStream.range(0, columns.size())
+        .allMatch(k -> columns.get(k).stream().anyMatch(word -> cell.is(k, word)));
+  }
+
+  boolean excuses(Cell cell, String given) {
+    return covers(cell) && given.contains(cause);
+  }
+
+  /** Its words that apply to none of some cells. */
+  List<String> idleWords(List<Cell> cells) {
+    List<String> idle = new ArrayList<>();
+    for (int k = 0; k < columns.size(); k++) {
+      int column = k;
+      columns.get(k).stream()
+          .filter(word -> cells.stream().noneMatch(cell -> cell.is(column, word)))
+          .forEach(idle::add);
     }
-  }
-
-  private static List<String> words(String column) {
-    return List.of(column.split(" ", -1));
-  }
-
-  boolean excuses(Kind kind, Way way, Query query, String given) {
-    return any(kinds, kind::is)
-        && any(ways, way.name().toLowerCase(Locale.ROOT)::equals)
-        && any(queries, query::is)
-        && given.contains(cause);
-  }
-
-  private static boolean any(List<String> words, Predicate<String> applies) {
-    return words.contains("*") || words.stream().anyMatch(applies);
+    return idle;
   }
 }
