@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ class GridTest {
 
   /** Takes the kind's row of {@code answered.txt}. */
   private void askAll(Kind kind, String expected, Path folder) {
-    String[] fewest = expected.split(" \\| ", -1)[1].split(" ", -1);
+    Iterator<String> fewest = List.of(expected.split(" \\| ", -1)[1].split(" ", -1)).iterator();
     var found = new StringJoiner(" ", kind.name() + " | ", "");
     boolean fewer = false;
     for (Way way : Way.values()) {
@@ -80,7 +81,7 @@ class GridTest {
         faults.add(kind.name() + ", " + way + ": the chain cannot be made: " + unmade.getMessage());
       }
       found.add(String.valueOf(answered));
-      fewer |= answered < Integer.parseInt(fewest[way.ordinal()]);
+      fewer |= answered < Integer.parseInt(fewest.next());
     }
     if (fewer) {
       faults.add("fewer cells are answered: " + found + ", in place of " + expected);
