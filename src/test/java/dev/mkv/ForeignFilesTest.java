@@ -69,6 +69,7 @@ class ForeignFilesTest extends ScriptFolder {
         "a,b|x,a,b,Totale~a,90%,10%,100%~b,30%,70%,100%~Totale,60%,40%,100%|",
         "a,b|x,a,b,NA~a,9,1,4~b,3,7,0~NA,1,1,0|normalize = true, missing = 'NA'",
         // Lists of moves
+        "0,1|from,to,n~0,0,9~0,1,1~1,0,3~1,1,7~Celkem,Celkem,20|normalize = true",
         "a,b|next_state,state,n~a,a,9~b,a,1~a,b,3~b,b,7|normalize = true",
         "a,b|current,previous,count,p~a,a,1,.9~b,a,1,.1~a,b,1,.3~b,b,1,.7|",
         "a,b|y,x,w,n~a,a,9,1~b,a,1,1~a,b,3,1~b,b,7,1"
@@ -127,6 +128,8 @@ class ForeignFilesTest extends ScriptFolder {
         "1\ta~1\tb~2\tb~2\ta|normalize = true|from = ",
         "0.5,n/a~0.2,0.8||line 1, column 2, `n/a`",
         "i,j,n~1,1,5~1,2,3~1,3,4|normalize = true|matrix or a list of moves",
+        "x,a,b,Celkem~a,8,1,10~b,2,8,10~Celkem,11,9,20|normalize = true|line 2, not the sum",
+        "x,a,b,Total Result~a,9,1,11~b,2,8,11|normalize = true|line 2, not the sum",
         "0.5 0.5~0.2 0.8~0.1 0.9||3 rows of 2 cells",
         "0.5 0.5 0~0.2 0.8~0 0.1 0.9||line 2, 2 cells",
         ",From_A,From_B~To_A,9,3~To_B,1,7|normalize = true|transpose",

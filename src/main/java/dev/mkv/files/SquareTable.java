@@ -91,12 +91,12 @@ final class SquareTable {
     int wrong = totals.contradictingRow();
     if (wrong != Totals.NONE) {
       double sum = totals.sum(wrong);
-      throw column(columns.size() - 1)
+      throw column(totals.candidateColumn())
           .failure(
               rows.get(wrong).index(),
               "is not the sum of its row, "
                   + (entries.amounts.unit() == 0 ? Words.grouped((long) sum) : Digits.of(sum)),
-              "correct the row, or remove the column; if it is a state, give it another name");
+              "correct the row, or remove the column; if it is a state, give the moves as a list");
     }
     int row = totals.row();
     int column = totals.column();

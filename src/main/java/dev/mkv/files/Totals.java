@@ -116,7 +116,7 @@ final class Totals {
   int column() {
     String label = columns.label();
     if (!holdsTotals(columns, rows)) {
-      return NONE;
+      return isGrandTotal() ? columns.candidate : NONE;
     }
     int row = rows.indexOf(label);
     boolean named = isWordForTotal(label);
@@ -146,12 +146,41 @@ final class Totals {
     return total ? rows.candidate : NONE;
   }
 
-  /** If the last column of a table is called a total and is none, a row that shows it. */
+  /** The column that is most like one of totals, whether or not it is one. */
+  int candidateColumn() {
+    return columns.candidate;
+  }
+
+  /**
+   * A row whose cell in the {@link #candidateColumn} should be its sum and is not, or {@link
+   * #NONE}. It should be if the column is called a total, or if one changed cell of the table
+   * explains all that does not add up.
+   */
   int contradictingRow() {
     String label = columns.label();
-    return table && Spelling.meansTotal(label) && !states.contains(label)
-        ? firstMismatch(columns, rows)
-        : NONE;
+    int[] wrongRows = mismatches(columns, rows);
+    if (wrongRows.length == 0 || !mayHoldTotals(columns, rows)) {
+      return NONE;
+    }
+    int[] wrongColumns = mismatches(rows, columns);
+    boolean oneSlip =
+        rows.label().equals(label)
+            && wrongRows.length == 1
+            && wrongColumns.length == 1
+            && wrongRows[0] != rows.candidate
+            && wrongColumns[0] != columns.candidate;
+    return oneSlip || (isWordForTotal(label) && !label.equals("All")) ? wrongRows[0] : NONE;
+  }
+
+  /** Whether a list has a label that is only in one row, at both ends, with the sum of the rest. */
+  private boolean isGrandTotal() {
+    double total = rows.crossing[rows.candidate];
+    return !table
+        && rows.label().equals(columns.label())
+        && mayHoldTotals(columns, rows)
+        && rows.sums[rows.candidate] == total
+        && columns.sums[columns.candidate] == total
+        && Arrays.stream(rows.sums).sum() == 2 * total;
   }
 
   /** The sum of a row without its cell in the column that may hold totals. */
@@ -164,31 +193,34 @@ final class Totals {
   }
 
   private boolean holdsTotals(Side side, Side across) {
+    return mayHoldTotals(side, across) && mismatches(side, across).length == 0;
+  }
+
+  private boolean mayHoldTotals(Side side, Side across) {
     String label = side.label();
     boolean enough =
         isWordForTotal(label)
             ? side.sums.length > 1
             : Arrays.stream(side.sums).filter(sum -> sum > 0).count() > 2 && across.sums.length > 1;
-    return enough
-        && !states.contains(label)
-        && Numbers.parse(label, '.') == null
-        && firstMismatch(side, across) == NONE;
+    return enough && !states.contains(label) && Numbers.parse(label, '.') == null;
   }
 
-  private int firstMismatch(Side side, Side across) {
+  /** The first two places at which the candidate of a side is not the sum of the others. */
+  private int[] mismatches(Side side, Side across) {
     // Where the two kinds of totals have different names, the cell that they share may be empty.
     int corner = side.indexOf(across.label()) == NONE ? across.candidate : NONE;
     boolean named = isWordForTotal(side.label());
-    for (int k = 0; k < across.sums.length; k++) {
-      double total = across.crossing[k];
-      double rounding = side.sums.length * unit / 2;
-      double slack = named ? rounding : Math.min(rounding, MAX_ROUNDING * total);
-      boolean emptyCorner = k == corner && total == 0 && across.sums.length > 2;
-      if (!emptyCorner
-          && Math.abs(across.sums[k] - 2 * total) > slack + (unit == 0 ? 0 : 1e-12 * (1 + total))) {
-        return k;
-      }
-    }
-    return NONE;
+    double rounding = side.sums.length * unit / 2;
+    return IntStream.range(0, across.sums.length)
+        .filter(
+            k -> {
+              double total = across.crossing[k];
+              double slack = named ? rounding : Math.min(rounding, MAX_ROUNDING * total);
+              double roundoff = unit == 0 ? 0 : 1e-12 * Math.abs(total) + (named ? 1e-12 : 0);
+              boolean emptyCorner = k == corner && total == 0 && across.sums.length > 2;
+              return !emptyCorner && Math.abs(across.sums[k] - 2 * total) > slack + roundoff;
+            })
+        .limit(2)
+        .toArray();
   }
 }
