@@ -294,4 +294,17 @@ class SaveTest extends ScriptFolder {
     run("save(" + value + ", 'v." + format + "')");
     assertEquals(text.replace('~', '\n'), Files.readString(folder.resolve("v." + format)));
   }
+
+  @Test
+  void savedJumpsAreNotFittedAsSnapshots() {
+    String saved =
+        "continuous chain Q(a: rate = 1) { states 0..5; start 0; birth a; death 2 }~"
+            + "let jumps = simulate(200) seed 1~save(jumps, 'jumps.csv')~";
+    String refit = "fit paths('jumps.csv', state = 'state', time = 'time') to Q(a = ?)";
+    assertRefused(saved + refit, "times of jumps, exactly");
+    assertEquals(
+        run(saved + "(fit jumps to Q(a = ?)).parameters.a.estimate").asDouble(),
+        run(saved + "(" + refit + " exactly 0..5).parameters.a.estimate").asDouble(),
+        1e-6);
+  }
 }

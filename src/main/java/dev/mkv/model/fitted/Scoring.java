@@ -56,6 +56,9 @@ public final class Scoring {
       return false;
     }
     if (paths.isComplete() || exact.isEmpty()) {
+      if (!paths.isComplete()) {
+        JumpRecords.refuseAsSnapshots(paths);
+      }
       return paths.isComplete();
     }
     if (exact instanceof IntRange seen && seen.isEndless()) {
