@@ -33,6 +33,8 @@ class FloorsTest {
           "eval",
           "compile",
           "model",
+          "query",
+          "engine",
           "show",
           "plot",
           "library",

@@ -23,6 +23,11 @@ public final class Site {
     this.arguments = arguments;
   }
 
+  /** The name of the built-in. */
+  public String name() {
+    return builtin;
+  }
+
   public boolean has(String name) {
     return arguments.containsKey(name);
   }

@@ -74,7 +74,7 @@ public final class Caption {
             .append(arguments)
             .append(" of ")
             .append(query.model().title());
-    if (query.usedOwnStart()) {
+    if (query.start().restsOnOwnStart()) {
       query
           .model()
           .start()

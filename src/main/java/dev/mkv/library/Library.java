@@ -4,6 +4,9 @@ import dev.mkv.base.Effort;
 import dev.mkv.base.FileGrant;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
+import dev.mkv.engine.listed.ListedEngine;
+import dev.mkv.engine.stepwise.StepwiseEngine;
+import dev.mkv.engine.truncated.TruncationEngine;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.Evaluator;
 import dev.mkv.library.arithmetic.Derivative;
@@ -22,7 +25,6 @@ import dev.mkv.library.functions.Aggregates;
 import dev.mkv.library.functions.LawAggregate;
 import dev.mkv.library.functions.ListFunctions;
 import dev.mkv.library.functions.NumberFunctions;
-import dev.mkv.library.infinite.InfiniteQueries;
 import dev.mkv.library.laws.ContinuousLaws;
 import dev.mkv.library.laws.DistributionFunctions;
 import dev.mkv.library.laws.Laws;
@@ -43,6 +45,7 @@ import dev.mkv.library.statistics.HiddenQueries;
 import dev.mkv.library.statistics.Statistics;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.Workspace;
+import dev.mkv.query.Planner;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Value;
 import java.util.ArrayList;
@@ -60,6 +63,9 @@ public final class Library implements Evaluator.Builtins, Host {
   public static final Map<String, List<Builtin>> FAMILIES = families();
 
   private static final Map<String, Builtin> BY_NAME = byName();
+
+  private static final Planner PLANNER =
+      Planner.solving(new StepwiseEngine(), new TruncationEngine(), new ListedEngine());
 
   private final Workspace workspace;
   private final FileGrant files;
@@ -122,10 +128,7 @@ public final class Library implements Evaluator.Builtins, Host {
     if (result != null) {
       return workspace.adopt(result, new Env(Map.of()));
     }
-    result =
-        builtin.signature().query()
-            ? InfiniteQueries.run(builtin, call)
-            : builtin.implementation().run(call);
+    result = builtin.implementation().run(call);
     if (call.usedFile()) {
       readings.keep(call.term().span(), call.evaluated(), result);
     }
@@ -189,6 +192,11 @@ public final class Library implements Evaluator.Builtins, Host {
   @Override
   public FilesRead filesRead() {
     return readings.files;
+  }
+
+  @Override
+  public Planner planner() {
+    return PLANNER;
   }
 
   @Override

@@ -341,9 +341,7 @@ public class DeclaredModel extends Model {
 
   private void requireSteady() {
     if (usesStep()) {
-      throw new Failure(
-          title() + " changes with `step`, and this query needs a chain that does not",
-          Type.Chain.NEEDS_HORIZON);
+      throw changesWithStep();
     }
   }
 }

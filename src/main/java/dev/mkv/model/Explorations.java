@@ -5,7 +5,6 @@ import dev.mkv.base.Words;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.FiniteChain;
 import dev.mkv.chain.StateSet;
-import dev.mkv.infinite.Undecided;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -37,11 +36,7 @@ final class Explorations {
 
   StateSet states() {
     if (model.isInfinite()) {
-      throw new Failure(
-          model.title()
-              + " has infinitely many states, and this query needs them all listed. It "
-              + model.farStates().recurrence().describe(),
-          Undecided.REMEDY);
+      throw model.tooManyToList();
     }
     if (states == null) {
       states =

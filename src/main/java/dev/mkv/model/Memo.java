@@ -3,6 +3,7 @@ package dev.mkv.model;
 import dev.mkv.base.Recent;
 import dev.mkv.check.Term;
 import dev.mkv.value.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -19,6 +20,24 @@ public final class Memo<T> {
     public Key(List<Term> terms, List<Value> values) {
       this.terms = terms;
       this.values = values;
+    }
+
+    public static Key of(Value... values) {
+      return new Key(List.of(), List.of(values));
+    }
+
+    /** The key of work that depends on both, in this order. */
+    public Key and(Key other) {
+      if (equals(UNREPEATABLE) || other.equals(UNREPEATABLE)) {
+        return UNREPEATABLE;
+      }
+      List<Term> allTerms = new ArrayList<>(terms);
+      allTerms.addAll(other.terms);
+      List<Value> allValues = new ArrayList<>(values);
+      // The lengths keep what belongs to one key from passing for a part of the other.
+      allValues.addAll(other.values);
+      allValues.addAll(List.of(Value.of(terms.size()), Value.of(values.size())));
+      return new Key(allTerms, allValues);
     }
 
     @SuppressWarnings("ReferenceEquality") // Identity spares a walk through a tree or a long list.

@@ -10,6 +10,7 @@ import dev.mkv.check.Term;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
+import dev.mkv.infinite.Undecided;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.simulation.Rows;
@@ -320,6 +321,22 @@ public abstract class Model implements Family, Answerable {
       throw unreachable(state);
     }
     return index;
+  }
+
+  /** The refusal of work that needs all the states of an infinite chain. */
+  public final Failure tooManyToList() {
+    return new Failure(
+        title()
+            + " has infinitely many states, and this query needs them all listed. It "
+            + farStates().recurrence().describe(),
+        Undecided.REMEDY);
+  }
+
+  /** The refusal of work that needs rows which are the same at every step. */
+  public final Failure changesWithStep() {
+    return new Failure(
+        title() + " changes with `step`, and this query needs a chain that does not",
+        Type.Chain.NEEDS_HORIZON);
   }
 
   final Failure unreachable(Value state) {

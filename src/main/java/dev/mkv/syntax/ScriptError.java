@@ -3,6 +3,8 @@ package dev.mkv.syntax;
 import dev.mkv.base.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A failure with its place in a script, and other places that explain it. */
 public final class ScriptError extends RuntimeException {
@@ -38,6 +40,20 @@ public final class ScriptError extends RuntimeException {
         span,
         "this statement is nested too deeply",
         "name some of its parts with `let`, or write a long run of `else if` as a `match`");
+  }
+
+  /** A failure as an error at a place, or as it is if there is none. */
+  public static RuntimeException placed(@Nullable Span span, Failure failure) {
+    return span == null ? failure : new ScriptError(span, failure);
+  }
+
+  /** Does some work, and gives its failure a place if there is one. */
+  public static <T> T placing(@Nullable Span span, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Failure failure) {
+      throw placed(span, failure);
+    }
   }
 
   public Span span() {

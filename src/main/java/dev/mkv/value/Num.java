@@ -5,12 +5,23 @@ import dev.mkv.number.Digits;
 import dev.mkv.number.Exact;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
 
 /** A real. One that is infinite, or huge and inexact, may stand for a period or a quantile. */
 public record Num(Real value) implements Value {
   @Override
   public Real asReal() {
     return value;
+  }
+
+  /** A real that is whole as an int, and any other value as it is. Fails if that is not known. */
+  public static Value asCount(Value outcome) {
+    if (!(outcome instanceof Num number) || number.value().isInfinite()) {
+      return outcome;
+    }
+    Real x = number.value();
+    Rational nearest = Rational.of(Math.rint(x.plain().value()));
+    return Reals.compare(x, nearest) == 0 ? Value.of(Reals.floor(nearest)) : outcome;
   }
 
   /** This number as one that is never rounded. Fails if it already has been. */

@@ -2,6 +2,7 @@ package dev.mkv.value;
 
 import dev.mkv.base.Failure;
 import dev.mkv.number.Real;
+import java.util.List;
 
 /** A law that can tell little of itself, and refuses the rest for one reason. */
 public interface PartialLaw extends Distribution {
@@ -34,6 +35,16 @@ public interface PartialLaw extends Distribution {
 
   @Override
   default Real pgf(Real s) {
+    throw refusal();
+  }
+
+  @Override
+  default List<Block> report() {
+    throw refusal();
+  }
+
+  @Override
+  default Value data() {
     throw refusal();
   }
 }

@@ -4,11 +4,15 @@ import dev.mkv.base.FileGrant;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
 import dev.mkv.model.Workspace;
+import dev.mkv.query.Planner;
 import dev.mkv.value.Value;
 
 /** What the calls of one run share. */
 public interface Host {
   Workspace workspace();
+
+  /** What answers the questions of queries. */
+  Planner planner();
 
   FileGrant files();
 

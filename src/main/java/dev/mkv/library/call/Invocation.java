@@ -3,50 +3,55 @@ package dev.mkv.library.call;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.check.Conversion;
+import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
 import dev.mkv.check.Variable;
 import dev.mkv.eval.Env;
-import dev.mkv.infinite.Envelope;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Memo;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
 import dev.mkv.model.Spread;
 import dev.mkv.model.StateFunction;
-import dev.mkv.model.StepFunction;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.derived.PendingModel;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Quantity;
+import dev.mkv.query.Question;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
 import dev.mkv.simulation.Seed;
-import dev.mkv.sparse.Vector;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a built-in. Its arguments are evaluated when they are asked for. */
 public final class Invocation {
+  /** The clause that gives a query its {@link #start}. */
+  public static final Signature.Parameter FROM =
+      Signature.Parameter.of("from", Signature.Role.START).optional();
+
   private final Host host;
   private final Term.Call call;
   private final Map<String, Value> values = new HashMap<>();
   private final List<Variable> ofState = new ArrayList<>();
   private Env env;
-  private boolean usedOwnStart;
+  private Planner planner;
+  private @Nullable StartingPoint start;
   private boolean usedFile;
   private volatile boolean captioned;
 
@@ -54,6 +59,7 @@ public final class Invocation {
     this.host = host;
     this.call = call;
     this.env = env;
+    planner = host.planner();
   }
 
   /** Gives the arguments of a query the constants of its chain. */
@@ -85,13 +91,18 @@ public final class Invocation {
     }
   }
 
-  /** The same query, asked of a part of its chain. */
-  public Invocation on(Model part) {
-    var other = new Invocation(host, call, env);
-    other.values.putAll(values);
-    other.values.put("of", part);
-    other.ofState.addAll(ofState);
-    return other;
+  /** Answers a question about its chain. */
+  public <A> A ask(Question<A> question) {
+    return planner.answer(question);
+  }
+
+  public Planner planner() {
+    return planner;
+  }
+
+  /** Has its questions answered in another way, as by simulation. */
+  public void answerWith(Planner other) {
+    planner = other;
   }
 
   public Term.Call term() {
@@ -231,11 +242,7 @@ public final class Invocation {
 
   /** Does something whose failure is the fault of one argument. */
   public <T> T blaming(String name, Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (Failure failure) {
-      throw has(name) ? new ScriptError(argument(name).span(), failure) : failure;
-    }
+    return ScriptError.placing(has(name) ? argument(name).span() : null, work);
   }
 
   public Model model() {
@@ -244,23 +251,24 @@ public final class Invocation {
 
   /** The whole chain, for a query that needs every row. */
   public Explored everyRow() {
-    return model().everyRow();
+    return ask(new Question.WholeChain(model(), true));
   }
 
   /** Where the query starts: at its {@code from}, or else at the chain's own start. */
-  public Optional<Spread> start() {
-    if (!has("from")) {
-      usedOwnStart = true;
-      return model().start();
+  public StartingPoint start() {
+    if (start == null) {
+      start =
+          has("from")
+              ? StartingPoint.given(
+                  model(), argument("from").span(), this::givenStart, () -> key("from"))
+              : StartingPoint.own(model());
     }
+    return start;
+  }
+
+  private Spread givenStart() {
     Value from = value("from");
-    return Optional.of(
-        blaming(
-            "from",
-            () ->
-                from instanceof Distribution law
-                    ? spread(law)
-                    : Spread.at(model().digitsOf(from))));
+    return from instanceof Distribution law ? spread(law) : Spread.at(model().digitsOf(from));
   }
 
   private Spread spread(Distribution law) {
@@ -278,15 +286,6 @@ public final class Invocation {
     return new Spread(states, masses);
   }
 
-  /** Notes that the answer is the same from any start. */
-  public void startIsImmaterial() {
-    usedOwnStart = false;
-  }
-
-  public boolean usedOwnStart() {
-    return usedOwnStart;
-  }
-
   /** A time or a number of steps, which must be finite and at least 0. */
   public Real time(String name, Value given) {
     Real time = given.asReal();
@@ -301,42 +300,23 @@ public final class Invocation {
     return time;
   }
 
-  public StateFunction function(String name) {
-    return StateFunction.of(model(), argument(name), ofState, env);
+  /** An argument that is a function of the state, or of a move. */
+  public Quantity quantity(String name) {
+    boolean onMoves =
+        call.builtin().parameters().stream()
+            .anyMatch(
+                each -> each.name().equals(name) && each.role() == Signature.Role.MOVE_QUANTITY);
+    return new Quantity(model(), argument(name), ofState, env, onMoves, () -> key(name));
   }
 
-  /** An argument that may read the step, or the next state. */
-  public StepFunction stepFunction(String name) {
-    return new StepFunction(model(), argument(name), ofState, env);
-  }
-
-  /** Bounds on an argument at all the states of an infinite chain. */
-  public Envelope envelope(String name) {
-    return model().farStates().envelope(argument(name), ofState, env);
-  }
-
-  public boolean usesStep(String name) {
-    return has(name) && StateFunction.usesStep(model(), argument(name), ofState);
-  }
-
-  /** The states that an argument picks out, or none if it is absent. Nobody may change the set. */
-  public BitSet states(String name, Numbered explored) {
+  /** The states that an argument picks out, or none if it is absent. */
+  public StateCondition condition(String name) {
     if (!has(name)) {
-      return new BitSet();
+      return StateCondition.NONE;
     }
-    return explored.selections.get(
-        key(name),
-        () -> type(name) == Type.BOOL ? function(name).select(explored) : members(name, explored));
-  }
-
-  /** The members of an argument that is a collection of states. */
-  public BitSet members(String name, Numbered explored) {
-    Value collection = value(name);
-    return blaming(name, () -> explored.members(collection));
-  }
-
-  public Vector quantity(String name, Numbered explored) {
-    return explored.measures.get(key(name), () -> function(name).measure(explored));
+    return type(name) == Type.BOOL
+        ? StateCondition.where(quantity(name))
+        : StateCondition.among(items(name), argument(name).span(), () -> key(name));
   }
 
   /**

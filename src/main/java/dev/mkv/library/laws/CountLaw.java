@@ -85,19 +85,9 @@ class CountLaw implements ListedDistribution {
     this.monitor = monitor;
   }
 
-  /** A real that is whole as an int, and any other value as it is. Fails if that is not known. */
-  static Value asCount(Value outcome) {
-    if (!(outcome instanceof Num number) || number.value().isInfinite()) {
-      return outcome;
-    }
-    Real x = number.value();
-    Rational nearest = Rational.of(Math.rint(x.plain().value()));
-    return Reals.compare(x, nearest) == 0 ? Value.of(Reals.floor(nearest)) : outcome;
-  }
-
   @Override
   public final Real mass(Value outcome) {
-    return asCount(outcome) instanceof Int count
+    return Num.asCount(outcome) instanceof Int count
             && count.value() >= shape.low
             && count.value() <= shape.high
         ? massAt(count.value())

@@ -17,6 +17,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.query.TimeDistribution;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.Fields;
 import dev.mkv.value.ListedDistribution;

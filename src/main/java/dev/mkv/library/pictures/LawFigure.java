@@ -4,7 +4,7 @@ import dev.mkv.base.Controls;
 import dev.mkv.base.Effort;
 import dev.mkv.base.Words;
 import dev.mkv.check.Type;
-import dev.mkv.library.infinite.OpenDistribution;
+import dev.mkv.engine.truncated.TruncatedDistribution;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
@@ -38,8 +38,8 @@ record LawFigure(Easel easel) {
     if (law instanceof ListedDistribution listed) {
       return listed(listed, listed.support(), listed.isEndless());
     }
-    if (law instanceof OpenDistribution open) {
-      OpenDistribution.Part part = open.likelyPart();
+    if (law instanceof TruncatedDistribution open) {
+      TruncatedDistribution.Part part = open.likelyPart();
       return listed(part.law(), part.support(), !part.whole());
     }
     return law instanceof ContinuousLaw ? density(law) : time(law);

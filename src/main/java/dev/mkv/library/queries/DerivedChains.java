@@ -10,12 +10,12 @@ import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.laws.Grouping;
 import dev.mkv.model.Model;
 import dev.mkv.model.derived.Derivations;
 import dev.mkv.model.derived.PendingModel;
 import dev.mkv.model.derived.Region;
 import dev.mkv.number.Real;
+import dev.mkv.query.Grouping;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
 import java.util.List;
@@ -172,14 +172,14 @@ public final class DerivedChains {
   private static Region region(Invocation call) {
     String text = call.argument("C").span().excerpt(WIDTH);
     if (call.type("C") == Type.BOOL) {
-      return Region.where(call.function("C"), text);
+      return Region.where(call.quantity("C").function(), text);
     }
     List<Value> states = call.items("C");
     return call.blaming("C", () -> Region.of(call.model(), states, text));
   }
 
   private static Model lump(Invocation call) {
-    Grouping grouping = Grouping.of(call.function("X").values(call.everyRow()));
+    Grouping grouping = Grouping.of(call.quantity("X").function().values(call.model().everyRow()));
     String by = call.argument("X").span().excerpt(WIDTH);
     return Derivations.lump(call.model(), by, state(call), grouping.values(), grouping.groups());
   }

@@ -105,13 +105,13 @@ public final class LongRunQueries {
     Explored chain = call.everyRow();
     Autocorrelation correlation =
         chain.correlations.get(
-            call.key("X"),
-            () -> chain.analysis().regime().autocorrelation(call.quantity("X", chain)));
+            call.quantity("X").key(),
+            () -> chain.analysis().regime().autocorrelation(call.quantity("X").on(chain)));
     return Value.of(correlation.after(lag));
   }
 
   private static Value asymptoticVariance(Invocation call) {
     Explored chain = call.everyRow();
-    return Value.of(chain.analysis().regime().asymptoticVariance(call.quantity("X", chain)));
+    return Value.of(chain.analysis().regime().asymptoticVariance(call.quantity("X").on(chain)));
   }
 }

@@ -2,19 +2,15 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.analysis.Hitting;
-import dev.mkv.analysis.TimeLaw;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.call.ReachablePart;
-import dev.mkv.library.laws.TimeDistribution;
-import dev.mkv.model.Explored;
-import dev.mkv.number.Real;
+import dev.mkv.query.Absorbed;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Question;
 import dev.mkv.value.Value;
-import java.util.BitSet;
 import java.util.List;
 
 /** Queries about whether, where and when a chain arrives. */
@@ -27,71 +23,56 @@ public final class PassageQueries {
     return List.of(
         query("reach")
             .clauses(
-                ReachablePart.FROM,
+                Invocation.FROM,
                 TO,
                 Signature.Parameter.of("avoiding", Signature.Role.STATES).optional(),
-                Signature.Parameter.of("within", Signature.Role.TIME).optional())
+                Horizons.clause("within"))
             .help(
                 "The probability of ever being in the target, time 0 included. `within` sets a"
-                    + " deadline, and `avoiding` fails the paths that meet other states first.")
+                    + " deadline, and `avoiding` fails the paths that meet other states first. A"
+                    + " list of deadlines gives a table.")
             .example(Examples.RUIN + "reach from 2 to N")
-            .gives(Type.REAL, PassageQueries::reach),
+            .typed(site -> Horizons.type(site, "within", Type.REAL), PassageQueries::reach),
         query("passage")
             .onAnyChain()
-            .clauses(ReachablePart.FROM, TO)
+            .clauses(Invocation.FROM, TO)
             .help(
                 "The law of the first time in the target, time 0 included. `[inf]` is the chance of"
                     + " never, and if that is not 0 the mean is `inf`. In continuous time `[t]` is"
                     + " the density, for t above 0.")
             .example(Examples.WEATHER + "passage from wet to dry")
-            .typed(site -> new Type.Law(site.chain().clock()), PassageQueries::passage),
+            .typed(site -> new Type.Law(site.chain().clock()), call -> passage(call).law()),
         query("absorb")
-            .clauses(ReachablePart.FROM)
+            .clauses(Invocation.FROM)
             .help(
                 "Where and when the chain ends. `.into[s]` is the probability of ending in the"
                     + " closed class of s, and `.time` is the law of the time to get to one.")
             .example(Examples.RUIN + "absorb from 2")
-            .typed(site -> Ending.type(site.chain()), PassageQueries::absorb));
+            .typed(
+                site -> absorbType(site.chain()),
+                call -> call.ask(new Question.Absorption(call.model(), call.start()))));
+  }
+
+  private static ArrivalTime passage(Invocation call) {
+    return call.ask(
+        new Question.Arrival(
+            call.model(),
+            call.start(),
+            call.condition("to"),
+            call.condition("avoiding"),
+            Question.Arrival.Kind.PASSAGE));
   }
 
   private static Value reach(Invocation call) {
-    if (call.has("within") && ForwardPass.isNeeded(call, "to", "avoiding")) {
-      return Value.of(
-          new Arrival(call).within(ForwardPass.steps(call, "within", call.value("within"))));
-    }
-    ReachablePart reachable = ReachablePart.of(call);
-    Explored chain = reachable.explored();
-    BitSet target = call.states("to", chain);
-    BitSet avoided = call.states("avoiding", chain);
-    Real deadline = call.has("within") ? call.time("within", call.value("within")) : null;
-    reachable.needingRows(deadline, target, avoided);
-    if (deadline == null) {
-      return Value.of(chain.analysis().reach(reachable.start(), target, avoided));
-    }
-    Hitting hitting =
-        chain.hittings.get(
-            call.key("from", "to", "avoiding"),
-            () -> new Hitting(chain.chain(), reachable.start(), target, avoided, chain.effort()));
-    return Value.of(hitting.within(deadline));
+    ArrivalTime arrival = passage(call);
+    return call.has("within")
+        ? new Horizons(call, "within").tabulate(time -> Value.of(arrival.within(time)))
+        : Value.of(arrival.ever());
   }
 
-  private static Value passage(Invocation call) {
-    if (ForwardPass.isNeeded(call, "to")) {
-      return new Arrival(call);
-    }
-    ReachablePart reachable = ReachablePart.of(call);
-    Explored chain = reachable.explored();
-    BitSet target = call.states("to", chain);
-    reachable.needingRows(null, target);
-    TimeLaw law =
-        chain.timeLaws.get(
-            call.key("from", "to"), () -> chain.analysis().passage(reachable.start(), target));
-    return new TimeDistribution(law, chain.chain().time());
-  }
-
-  private static Value absorb(Invocation call) {
-    ReachablePart reachable = ReachablePart.of(call).needingRows(null);
-    return new Ending(
-        reachable.explored(), reachable.explored().analysis().absorb(reachable.start()));
+  private static Type absorbType(Type.Chain chain) {
+    Type into = new Type.Keyed("table of endings", List.of(chain.state()), Type.REAL);
+    return new Type.Answer(
+        "answer of `absorb`", Type.Fields.of(Absorbed.FIELDS, into, new Type.Law(chain.clock())));
   }
 }

@@ -3,16 +3,14 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.base.Failure;
-import dev.mkv.base.Words;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
-import dev.mkv.infinite.Fate;
 import dev.mkv.infinite.Undecided;
+import dev.mkv.infinite.Verdict;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Foster;
-import dev.mkv.model.Model;
-import dev.mkv.model.Recurrence;
+import dev.mkv.query.Question;
 import dev.mkv.value.Answerable;
 import dev.mkv.value.Block;
 import dev.mkv.value.Fields;
@@ -36,7 +34,7 @@ public final class RecurrenceQueries {
                     + " \"transient\", with the reason. It is \"unknown\" for an infinite chain"
                     + " that no criterion settles.")
             .example(WALK + "recurrence")
-            .gives(Type.STRING, call -> recurrence(call.model())),
+            .gives(Type.STRING, RecurrenceQueries::recurrence),
         query("foster", Signature.Parameter.of("H", Signature.Role.QUANTITY))
             .help(
                 "Foster's criterion. `.proved` says that H is bounded below, and that its drift is"
@@ -51,30 +49,14 @@ public final class RecurrenceQueries {
                 RecurrenceQueries::foster));
   }
 
-  private static Value recurrence(Model model) {
-    if (!model.isInfinite()) {
-      int classes = model.everyRow().analysis().structure().classCount();
-      if (classes > 1) {
-        throw new Failure(
-            model.title()
-                + " is not irreducible: it has "
-                + Words.count(classes, "communicating class"),
-            "ask `classes`, which gives the kind of each");
-      }
-      return new Text(Fate.POSITIVE.kind(), "it is finite and irreducible");
-    }
-    Recurrence recurrence = model.farStates().recurrence();
-    if (recurrence.closed() != null) {
-      throw new Failure(
-          model.title() + " " + recurrence.describe(),
-          "ask `absorb` or `reach` whether it ends there");
-    }
-    return new Text(recurrence.verdict().fate().kind(), recurrence.verdict().reason());
+  private static Value recurrence(Invocation call) {
+    Verdict verdict = call.ask(new Question.Recurrence(call.model()));
+    return new Text(verdict.fate().kind(), verdict.reason());
   }
 
   private static Value foster(Invocation call) {
     try {
-      return new Proof(new Foster(call.model(), call.function("H")));
+      return new Proof(new Foster(call.model(), call.quantity("H").function()));
     } catch (Undecided undecided) {
       throw new Failure(
           "the drift in " + call.model().title() + " cannot be read far out: " + undecided.reason(),

@@ -11,7 +11,6 @@ import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.call.ReachablePart;
 import dev.mkv.model.Explored;
 import dev.mkv.model.MatrixEntries;
 import dev.mkv.number.Rational;
@@ -42,7 +41,7 @@ public final class SpectralQueries {
             .example(Examples.WEATHER + "slem")
             .typed(SpectralQueries::slemType, call -> Value.of(spectrum(call).secondModulus())),
         query("mixing", Signature.Parameter.of("eps", Type.REAL))
-            .clauses(ReachablePart.FROM)
+            .clauses(Invocation.FROM)
             .help(
                 "The first time at which the total variation distance from stationary is at most"
                     + " `eps`. Without `from` it is that of the worst start. The chain must be"
@@ -75,10 +74,7 @@ public final class SpectralQueries {
     }
     Explored chain = call.everyRow();
     var mixing = new Mixing(chain.analysis(), new MatrixEntries(call.model()), level);
-    Real time =
-        call.has("from")
-            ? mixing.from(call.blaming("from", () -> chain.start(call.start().orElseThrow())))
-            : mixing.worst();
+    Real time = call.has("from") ? mixing.from(call.start().in(chain)) : mixing.worst();
     return call.model().time() == Time.DISCRETE
             && time instanceof Rational steps
             && steps.numerator().bitLength() < Long.SIZE

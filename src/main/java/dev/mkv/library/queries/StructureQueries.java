@@ -18,6 +18,7 @@ import dev.mkv.model.MatrixEntries;
 import dev.mkv.model.Model;
 import dev.mkv.model.Symmetries;
 import dev.mkv.number.Real;
+import dev.mkv.query.Question;
 import dev.mkv.sparse.Vector;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
@@ -109,9 +110,7 @@ public final class StructureQueries {
     Model model = call.model();
     if (call.has("after")) {
       List<Vector> rows =
-          model.usesStep()
-              ? ForwardPass.matrixAfter(call)
-              : call.everyRow().evolution().matrixAfter(call.time("after", call.value("after")));
+          call.ask(new Question.MatrixAt(model, call.time("after", call.value("after"))));
       return new Matrix(
           "a matrix",
           model.stateValues(),
@@ -119,7 +118,7 @@ public final class StructureQueries {
           (i, j) -> Value.of(ListedLaw.entry(rows.get(i), j)));
     }
     // Building the chain finds a mistake in any row, though only some are read.
-    model.whole();
+    call.ask(new Question.WholeChain(model, false));
     var entries = new MatrixEntries(model);
     return new Matrix(
         "a matrix", model.stateValues(), model::indexOf, (i, j) -> Value.of(entries.get(i, j)));

@@ -5,6 +5,9 @@ import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
+import dev.mkv.engine.simulated.Allowance;
+import dev.mkv.engine.simulated.Estimator;
+import dev.mkv.engine.simulated.SimulationEngine;
 import dev.mkv.inference.Parameter;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -18,8 +21,12 @@ import dev.mkv.model.fitted.FitReport;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Refusals;
+import dev.mkv.simulation.Job;
 import dev.mkv.simulation.Seed;
 import dev.mkv.simulation.SimulatedMean;
+import dev.mkv.simulation.Trials;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Block;
@@ -36,6 +43,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 
 /**
@@ -48,6 +56,12 @@ final class Estimation {
 
   /** Each half of an interval is tried at so many points, as the operand need not be monotone. */
   private static final int POINTS = 4;
+
+  private static final long USUAL_RUNS = 10_000;
+  private static final long USUAL_STEPS = 1_000_000;
+
+  /** How long a run with no horizon may go on, unless {@code steps} says. */
+  private static final long MOST_STEPS = 10_000_000;
 
   private final Invocation call;
   private final Seed seed;
@@ -69,21 +83,21 @@ final class Estimation {
     return Builtin.function(
             "estimate", new Signature.Parameter(OPERAND, Signature.Role.OPERAND, Type.REAL, true))
         .clauses(
-            Walks.RUNS,
+            RunsClause.RUNS,
             Signature.Parameter.of("steps", Type.INT).optional(),
             Seeds.CLAUSE,
             Signature.Parameter.of("level", Type.PROB).optional())
         .help(
-            "A number made of `reach`, `probability`, `expect`, `total`, `flow` and the mean of a"
-                + " `passage`, found by simulation and with no chain built: `.estimate`, `.se`,"
-                + " `.low` and `.high`. A long-run one takes `steps` in place of `runs`. See"
-                + " [simulation](simulation.md#estimates).")
+            "A number made of `reach`, `probability`, `expect`, `total`, `flow`, and the `.mean`,"
+                + " the `cdf` or an entry of a distribution or a random time, found by simulation"
+                + " and with no chain built: `.estimate`, `.se`, `.low` and `.high`. A long-run one"
+                + " takes `steps` in place of `runs`. See [simulation](simulation.md#estimates).")
         .example(Examples.RUIN + "estimate(reach from 2 to N) runs 10000 seed 1")
         .typed(Estimation::type, call -> new Estimation(call).run());
   }
 
   private static Type type(Site site) {
-    Walks.checkRuns(site);
+    RunsClause.checkRuns(site);
     return new Type.Answer("estimate", FitReport.ESTIMATE);
   }
 
@@ -91,7 +105,7 @@ final class Estimation {
     double level = Fitting.level(call);
     double estimate = new Pass(-1, 0).value();
     if (asked.isEmpty()) {
-      throw call.error(OPERAND, "there is nothing here to simulate", remedy());
+      throw call.error(OPERAND, "there is nothing here to simulate", Refusals.SIMULATED);
     }
     double se = 0;
     double below = 0;
@@ -120,10 +134,6 @@ final class Estimation {
     double kept = Math.max(known.low(), Math.min(known.high(), estimate));
     return answer(
         kept, se, Math.max(known.low(), kept - below), Math.min(known.high(), kept + above), level);
-  }
-
-  private static String remedy() {
-    return "estimate `reach`, `probability`, `expect`, `total`, `flow` or `(passage to T).mean`";
   }
 
   /** The operand's values as one answer goes across its interval. */
@@ -214,45 +224,94 @@ final class Estimation {
       if (inside || !(builtin.query() || builtin.evaluatesAnew())) {
         return before.get();
       }
+      if (!feeders.include(inner.term()) && builtin.query()) {
+        var engine =
+            new SimulationEngine(new QueryEstimator(inner), inner.planner(), inner.term().span());
+        inner.answerWith(Planner.simulating(engine, builtin.name()));
+      } else if (!builtin.query() && !builtin.clauses().contains(Seeds.CLAUSE)) {
+        throw Refusals.notSimulated(builtin.name());
+      }
+      return exactlyInside(before);
+    }
+
+    private <T> T exactlyInside(Supplier<T> work) {
+      boolean outer = inside;
       inside = true;
       try {
-        if (feeders.include(inner.term())) {
-          return before.get();
-        }
-        if (SimulatedQuery.QUERIES.contains(builtin.name())) {
-          Real found = Real.within(find(inner, before), 0);
-          return builtin.name().equals("passage") ? new MeanOnly(found) : Value.of(found);
-        }
-        if (inner.term().type() instanceof Type.Chain
-            || builtin.clauses().contains(Seeds.CLAUSE)
-            || List.of("states", "size").contains(builtin.name())) {
-          return before.get();
-        }
-        throw new Failure("`estimate` cannot simulate `" + builtin.name() + "`", remedy());
+        return work.get();
       } finally {
-        inside = false;
+        inside = outer;
       }
     }
 
-    private double find(Invocation query, Supplier<Value> solved) {
-      int index = next++;
-      Span span = query.term().span();
-      List<Value> inputs = inputs(query);
-      if (moved < 0) {
-        asked.add(
-            new Asked(
-                span,
-                inputs,
-                new SimulatedQuery(call, query, seed, index).answer(solved, allowance)));
-      } else if (index >= asked.size()
-          || !asked.get(index).span.equals(span)
-          || !asked.get(index).inputs.equals(inputs)) {
-        throw new Failure(
-            "this query depends on another's simulated answer, whose error cannot be carried into"
-                + " it",
-            "estimate that one first, and use its `.estimate` here");
+    /** The clauses of {@code estimate}, as they apply to one query. */
+    private final class QueryEstimator implements Estimator {
+      private final Invocation query;
+      private final String name;
+
+      QueryEstimator(Invocation query) {
+        this.query = query;
+        name = "`" + query.term().builtin().name() + "`";
       }
-      return index == moved ? replacement : asked.get(index).found.estimate();
+
+      @Override
+      public Seed seed() {
+        return seed;
+      }
+
+      @Override
+      public double level() {
+        return Fitting.level(call);
+      }
+
+      @Override
+      public Allowance allowance() {
+        return allowance;
+      }
+
+      @Override
+      public Trials trials(Job job) {
+        if (call.has("steps") && !call.has("runs")) {
+          throw call.error(
+              "steps",
+              name + " here is estimated from many runs, and not from a long one",
+              "give `runs n`; beside that, `steps` limits a run that has no horizon");
+        }
+        return new Trials(job, RunsClause.runs(call, USUAL_RUNS), steps(MOST_STEPS), level());
+      }
+
+      @Override
+      public long longRunSteps() {
+        if (call.has("runs") && !call.has("steps")) {
+          throw call.error(
+              "runs",
+              "with no horizon this " + name + " is about the long run, and has no `runs`",
+              "give `steps n` in their place, or give the query a horizon");
+        }
+        return steps(USUAL_STEPS);
+      }
+
+      private long steps(long byDefault) {
+        return call.has("steps") ? call.count("steps") : byDefault;
+      }
+
+      @Override
+      public Real next(List<Value> read, LongFunction<SimulatedMean> simulation) {
+        int index = next++;
+        Span span = query.term().span();
+        List<Value> inputs = inputs(query, read);
+        if (moved < 0) {
+          asked.add(new Asked(span, inputs, exactlyInside(() -> simulation.apply(index))));
+        } else if (index >= asked.size()
+            || !asked.get(index).span.equals(span)
+            || !asked.get(index).inputs.equals(inputs)) {
+          throw new Failure(
+              "this query depends on another's simulated answer, whose error cannot be carried into"
+                  + " it",
+              "estimate that one first, and use its `.estimate` here");
+        }
+        return Real.within(index == moved ? replacement : asked.get(index).found.estimate(), 0);
+      }
     }
 
     private static boolean isPlain(Value value) {
@@ -264,11 +323,12 @@ final class Estimation {
           || first instanceof Text;
     }
 
-    private static List<Value> inputs(Invocation query) {
+    private static List<Value> inputs(Invocation query, List<Value> read) {
       List<Value> inputs = new ArrayList<>(List.of(Value.of(query.model().title())));
       for (String name : query.term().arguments().keySet()) {
         inputs.addAll(query.read(name));
       }
+      inputs.addAll(read);
       // A chain or a law is made anew in each pass, and is equal only to itself.
       inputs.removeIf(value -> !isPlain(value));
       return inputs;

@@ -5,20 +5,23 @@ import dev.mkv.base.Words;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
+import dev.mkv.engine.simulated.WalkTerms;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.call.ReachablePart;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.model.Model;
+import dev.mkv.model.StateFunction;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Real;
+import dev.mkv.query.Quantity;
 import dev.mkv.simulation.Job;
 import dev.mkv.simulation.Probe;
 import dev.mkv.simulation.RankTest;
 import dev.mkv.simulation.Recording;
 import dev.mkv.simulation.Runs;
+import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Block;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Notation;
@@ -39,9 +42,9 @@ public final class Simulations {
         Builtin.query("simulate", Signature.Parameter.of("n", Signature.Role.TIME))
             .onAnyChain()
             .clauses(
-                ReachablePart.FROM,
+                Invocation.FROM,
                 Signature.Parameter.of("until", Signature.Role.STATES).optional(),
-                Walks.RUNS,
+                RunsClause.RUNS,
                 Seeds.CLAUSE)
             .help(
                 "A random path of n steps, or to time n, cut short by `until`. It is data, and"
@@ -53,7 +56,7 @@ public final class Simulations {
         Estimation.builtin(),
         Builtin.query("rank_test", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(
-                ReachablePart.FROM,
+                Invocation.FROM,
                 Signature.Parameter.of("steps", Signature.Role.TIME),
                 Signature.Parameter.of("runs", Type.INT),
                 Seeds.CLAUSE)
@@ -72,16 +75,18 @@ public final class Simulations {
   }
 
   private static Type pathType(Site site) {
-    Walks.checkRuns(site);
+    RunsClause.checkRuns(site);
     return SimulatedPaths.type(site.chain());
   }
 
   private static Value simulate(Invocation call) {
-    Runs runs = Walks.runs(call, 1);
-    double horizon = Walks.horizon(call, "n");
+    Runs runs = RunsClause.runs(call, 1);
+    double horizon = call.time("n", call.value("n")).value();
     Optional<Supplier<Probe>> stops =
-        call.has("until") ? Optional.of(Walks.probes(call, "until")) : Optional.empty();
-    Job job = Walks.job(call, call.seed(), 0);
+        call.has("until")
+            ? Optional.of(WalkTerms.ending(call.model(), call.condition("until")))
+            : Optional.empty();
+    Job job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
     var recording = new Recording(job, runs, horizon, stops);
     return new SimulatedPaths(call.model(), job.seed(), recording, stops.isPresent()).asData();
   }
@@ -98,8 +103,11 @@ public final class Simulations {
           "a sweep in a fixed order is not reversible, and the test needs a chain that is",
           "write `gibbs` in place of `gibbs sweep`");
     }
-    Walks.requireSteady(call, "X");
-    Job job = Walks.job(call, call.seed(), 0);
+    Quantity statistic = call.quantity("X");
+    if (statistic.usesStep()) {
+      throw new ScriptError(statistic.span(), StateFunction.needsHorizon());
+    }
+    Job job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
     if (job.starts().size() > 1) {
       throw call.error(
           "from",
@@ -113,8 +121,8 @@ public final class Simulations {
     RankTest test =
         RankTest.of(
             job,
-            Walks.probes(call, "X"),
-            Walks.horizon(call, "steps"),
+            WalkTerms.probes(model, statistic),
+            call.time("steps", call.value("steps")).value(),
             call.integer("runs"),
             model.reversibleByDesign().isPresent());
     Value observed = Value.of(Real.within(test.observed(), 0));

@@ -184,7 +184,7 @@ final class Statistic {
       if (made.term().builtin().query() && made.has("X") && Types.isNumber(made.type("X"))) {
         boolean nonnegative;
         try {
-          nonnegative = made.envelope("X").least() >= 0;
+          nonnegative = made.quantity("X").envelope().least() >= 0;
         } catch (Undecided unread) {
           nonnegative = false;
         }

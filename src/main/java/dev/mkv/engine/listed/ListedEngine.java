@@ -1,0 +1,134 @@
+package dev.mkv.engine.listed;
+
+import dev.mkv.analysis.Evolution;
+import dev.mkv.analysis.StateLaw;
+import dev.mkv.analysis.Visits;
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.chain.Time;
+import dev.mkv.infinite.Fate;
+import dev.mkv.infinite.Verdict;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.number.Real;
+import dev.mkv.query.Absorbed;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Engine;
+import dev.mkv.query.Question;
+import dev.mkv.query.Reading;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.Total;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/** Answers any question about a finite chain in which nothing reads the step. */
+public final class ListedEngine implements Engine {
+  @Override
+  public boolean appliesTo(Question<?> question) {
+    return !question.readsStep() && !question.model().isInfinite();
+  }
+
+  @Override
+  public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    ReachablePart part = ReachablePart.of(question.model(), question.start());
+    var support = new ListedSupport(part.explored());
+    return Optional.of(
+        time -> {
+          Evolution evolution = part.needingRows(time).explored().evolution();
+          return question.reading().from(support, evolution.after(part.start(), time));
+        });
+  }
+
+  @Override
+  public Optional<Value> longRun(Question.LongRun question) {
+    Model model = question.model();
+    StartingPoint start = question.start();
+    Reading reading = question.reading();
+    boolean needsMoves =
+        reading.subject() instanceof Reading.Mean mean && mean.quantity().onMoves();
+    Optional<Model.LongRun> known =
+        start.isGiven() || needsMoves ? Optional.empty() : model.unlistedLongRun();
+    if (known.isPresent()) {
+      return Optional.of(reading.from(new ListedSupport(known.get().states()), known.get().law()));
+    }
+    ReachablePart part =
+        start.find().isPresent() ? ReachablePart.of(model, start).needingRows(null) : null;
+    Explored chain = part == null ? model.everyRow() : part.explored();
+    if (chain.analysis().structure().closedClasses().length == 1 && chain.isWhole()) {
+      start.markImmaterial();
+    }
+    StateLaw law =
+        part == null ? chain.analysis().stationary() : chain.analysis().longRun(part.start());
+    return Optional.of(reading.from(new ListedSupport(chain), law));
+  }
+
+  @Override
+  public Optional<ArrivalTime> arrival(Question.Arrival question) {
+    return Optional.of(new ListedArrival(question));
+  }
+
+  @Override
+  public Optional<Total> accumulation(Question.Accumulation question) {
+    return Optional.of(new ListedTotal(question));
+  }
+
+  @Override
+  public Optional<Absorbed> absorption(Question.Absorption question) {
+    ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
+    Explored chain = part.explored();
+    return Optional.of(new ListedAbsorption(chain, chain.analysis().absorb(part.start())));
+  }
+
+  @Override
+  public Optional<Value> visits(Question.Visits question) {
+    ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
+    Explored chain = part.explored();
+    IntFunction<Real> entries =
+        question.perCycle()
+            ? perCycle(part, question.start())
+            : chain.analysis().visits(part.start())::to;
+    return Optional.of(
+        new StateTable(
+            chain, chain.chain().time() == Time.DISCRETE ? "visits" : "time spent", entries));
+  }
+
+  private static IntFunction<Real> perCycle(ReachablePart part, StartingPoint start) {
+    int[] base = part.start().states();
+    if (base.length > 1) {
+      throw start.error(
+          "`invariant` counts between two visits to one state", "name a single state");
+    }
+    Explored chain = part.explored();
+    return chain.invariants.get(
+        start.key(), () -> start.blaming(() -> Visits.between(chain.analysis(), base[0])));
+  }
+
+  @Override
+  public Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
+    return Optional.of(question.model().everyRow().evolution().matrixAfter(question.time()));
+  }
+
+  @Override
+  public Optional<Verdict> recurrence(Question.Recurrence question) {
+    Model model = question.model();
+    int classes = model.everyRow().analysis().structure().classCount();
+    if (classes > 1) {
+      throw new Failure(
+          model.title()
+              + " is not irreducible: it has "
+              + Words.count(classes, "communicating class"),
+          "ask `classes`, which gives the kind of each");
+    }
+    return Optional.of(new Verdict(Fate.POSITIVE, "it is finite and irreducible"));
+  }
+
+  @Override
+  public Optional<Explored> wholeChain(Question.WholeChain question) {
+    Model model = question.model();
+    return Optional.of(question.everyRow() ? model.everyRow() : model.whole());
+  }
+}

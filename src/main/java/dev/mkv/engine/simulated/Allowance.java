@@ -1,0 +1,73 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.syntax.ScriptError;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A monitor under which some work can be tried for a limited number of operations. It counts work
+ * and not time, so whether the work is finished depends on neither the clock nor the cores.
+ */
+public final class Allowance implements Monitor {
+  private final Monitor outer;
+  private volatile long mostStates = Long.MAX_VALUE;
+  private volatile boolean exhausted;
+  private double left = Double.POSITIVE_INFINITY;
+
+  public Allowance(Monitor outer) {
+    this.outer = outer;
+  }
+
+  /** The result of some work, or nothing if it fails, or needs more operations or states. */
+  <T> Optional<T> attempt(double operations, long states, Supplier<T> work) {
+    allow(operations, states);
+    try {
+      return Optional.of(work.get());
+    } catch (Failure | ScriptError unfinished) {
+      // This throws again if the failure was an interruption.
+      outer.progress("simulating", Double.NaN);
+      return Optional.empty();
+    } finally {
+      allow(Double.POSITIVE_INFINITY, Long.MAX_VALUE);
+    }
+  }
+
+  private synchronized void allow(double operations, long states) {
+    left = operations;
+    mostStates = states;
+    exhausted = false;
+  }
+
+  /** Once the allowance is spent every report fails, so that no other method is tried. */
+  private void stopIf(boolean spent) {
+    if (spent || exhausted) {
+      exhausted = true;
+      throw new Failure("solving this costs more than simulating it", "ask without `estimate`");
+    }
+  }
+
+  @Override
+  public synchronized void spending(double operations) {
+    left -= operations;
+    stopIf(left < 0);
+  }
+
+  @Override
+  public void progress(String stage, double fraction) {
+    outer.progress(stage, fraction);
+    stopIf(false);
+  }
+
+  @Override
+  public void listing(long states) {
+    outer.listing(states);
+    stopIf(states > mostStates);
+  }
+
+  @Override
+  public void used(String method, long states) {
+    outer.used(method, states);
+  }
+}

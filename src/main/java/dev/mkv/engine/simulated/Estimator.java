@@ -1,0 +1,35 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.number.Real;
+import dev.mkv.simulation.Job;
+import dev.mkv.simulation.Seed;
+import dev.mkv.simulation.SimulatedMean;
+import dev.mkv.simulation.Trials;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** The terms on which one query is simulated, and where its simulated numbers go. */
+public interface Estimator {
+  Seed seed();
+
+  /** The confidence of the intervals. */
+  double level();
+
+  /** The independent runs for a question that has an end. */
+  Trials trials(Job job);
+
+  /** The steps of the long runs for a question that has none. */
+  long longRunSteps();
+
+  /** Counts the work of the solvers that check a simulated mean. */
+  Allowance allowance();
+
+  /**
+   * The value to use for the next simulated number.
+   *
+   * @param inputs what was read of the answer, such as the time in a cdf
+   * @param simulation finds it, given the number of its own stream of random numbers
+   */
+  Real next(List<Value> inputs, LongFunction<SimulatedMean> simulation);
+}

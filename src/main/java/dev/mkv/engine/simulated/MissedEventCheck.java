@@ -1,0 +1,77 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Packing;
+import dev.mkv.model.Model;
+import dev.mkv.number.Digits;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.simulation.Job;
+import dev.mkv.simulation.SimulatedMean;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Holds a simulated mean against the chain's own equations. No run can tell what all the runs have
+ * missed, so the question is solved too if that costs no more than the simulation did.
+ */
+final class MissedEventCheck {
+  /** A mean is held against its solution, at any cost, if the start reaches no more states. */
+  private static final int ALWAYS_SOLVED = 1000;
+
+  /** The same for all the states of a chain that changes with the step. */
+  private static final int ALWAYS_SOLVED_STEPWISE = 256;
+
+  /** What a simulated step costs, in the operations that {@link Allowance} counts. */
+  private static final double COST_OF_STEP = 30;
+
+  /** About what any simulation costs before its first step: some hundredths of a second. */
+  private static final double COST_OF_SETTING_UP = 3e7;
+
+  /** A simulation needs little memory, so its check lists at most this many words of states. */
+  private static final long MOST_LISTED_WORDS = 1 << 22;
+
+  private final Model model;
+  private final Job job;
+  private final Allowance allowance;
+
+  /** Takes a job that has been done. */
+  MissedEventCheck(Model model, Job job, Allowance allowance) {
+    this.model = model;
+    this.job = job;
+    this.allowance = allowance;
+  }
+
+  /** Fails if the solution is affordable, and is too far from the mean for chance. */
+  void hold(SimulatedMean found, Supplier<Real> solved) {
+    if (solution(solved).filter(found::rulesOut).isPresent()) {
+      throw new Failure(
+          "something rare and costly was missed: the simulation gives about "
+              + Digits.of(Rational.of(found.estimate()), 3)
+              + ", and the chain's own equations rule that out",
+          "ask without `estimate`, as the chain is quickly solved");
+    }
+  }
+
+  private Optional<Real> solution(Supplier<Real> solved) {
+    Packing packing = job.packing();
+    double operations = COST_OF_SETTING_UP + COST_OF_STEP * (double) job.steps().sum();
+    // A sampler's step is local, and a single one of its rows may cost more than the whole walk.
+    if (!model.usesStep() && !job.hasRows() && packing.boxSize() * packing.cells() > operations) {
+      return Optional.empty();
+    }
+    return allowance.attempt(
+        isSmall() ? Double.POSITIVE_INFINITY : operations,
+        MOST_LISTED_WORDS / Math.max(1, packing.words()),
+        solved);
+  }
+
+  private boolean isSmall() {
+    return model.usesStep()
+        ? job.packing().boxSize() <= ALWAYS_SOLVED_STEPWISE
+        : allowance
+            .attempt(
+                Double.POSITIVE_INFINITY, Long.MAX_VALUE, () -> job.reachesAtMost(ALWAYS_SOLVED))
+            .orElse(false);
+  }
+}

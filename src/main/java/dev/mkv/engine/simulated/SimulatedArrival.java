@@ -1,0 +1,210 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Time;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Quantity;
+import dev.mkv.query.Question;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.StateCondition;
+import dev.mkv.simulation.Probe;
+import dev.mkv.simulation.Tariff;
+import dev.mkv.value.Distribution;
+import dev.mkv.value.PartialLaw;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The time of an arrival, of which the mean and the cdf can be simulated. */
+final class SimulatedArrival implements ArrivalTime, PartialLaw {
+  private final Question.Arrival question;
+  private final Estimator estimator;
+  private final Planner solver;
+  private final Model model;
+  private @Nullable Real mean;
+
+  SimulatedArrival(Question.Arrival question, Estimator estimator, Planner solver) {
+    this.question = question;
+    this.estimator = estimator;
+    this.solver = solver;
+    model = question.model();
+  }
+
+  private boolean isReturn() {
+    return question.kind() == Question.Arrival.Kind.RETURN;
+  }
+
+  /** Where the time begins, unless that is as in the stationary regime. */
+  private Optional<Spread> start() {
+    return question.kind() == Question.Arrival.Kind.PASSAGE
+        ? Optional.of(question.start().require())
+        : question.startAtHome();
+  }
+
+  /** A return is a first move and then a passage, so its runs begin after that move. */
+  private Simulator runs(Spread from) {
+    if (isReturn()
+        && model.time() == Time.CONTINUOUS
+        && (question.target().onlyState(model).isEmpty()
+            || model.row(from.states().get(0)).moves().size() == 0)) {
+      throw needsOneState();
+    }
+    return new Simulator(model, isReturn() ? model.afterOneMove(from) : from, estimator);
+  }
+
+  private RuntimeException needsOneState() {
+    return question
+        .target()
+        .error(
+            "in continuous time `estimate` counts a return only to one state that can be left",
+            "name such a state, as in `return to 0`");
+  }
+
+  @Override
+  public Distribution law() {
+    return this;
+  }
+
+  @Override
+  public Real ever() {
+    if (question.quantities().stream().anyMatch(Quantity::usesStep)) {
+      throw Refusals.needsHorizon(question);
+    }
+    return chance(Real.infinity());
+  }
+
+  @Override
+  public Real within(Real time) {
+    if (!isReturn()) {
+      return chance(time);
+    }
+    if (model.time() == Time.CONTINUOUS) {
+      throw refusal();
+    }
+    return time.isZero() ? time : chance(time.minus(Rational.ONE));
+  }
+
+  private Real chance(Real horizon) {
+    Spread from =
+        start()
+            .orElseThrow(
+                () ->
+                    question
+                        .home()
+                        .error(
+                            "`estimate` needs to know where in this set the time begins",
+                            "add `from`, with a state of the set"));
+    return runs(from)
+        .share(
+            List.of(Value.of(horizon)),
+            trials ->
+                trials.reach(
+                    WalkTerms.ending(model, question.target()),
+                    WalkTerms.ending(model, question.avoided()),
+                    horizon.value()));
+  }
+
+  @Override
+  public Real cdf(Real x) {
+    if (x.isInfinite() || x.signum() < 0) {
+      return x.signum() < 0 ? Rational.ZERO : Rational.ONE;
+    }
+    return within(model.time() == Time.DISCRETE ? Real.of(Reals.floor(x)) : x);
+  }
+
+  @Override
+  public Real mass(Value outcome) {
+    Real time = outcome.asReal();
+    if (!time.isInfinite() || time.signum() < 0) {
+      throw refusal();
+    }
+    return Rational.ONE.minus(ever());
+  }
+
+  @Override
+  public Real mean() {
+    if (mean == null) {
+      mean = start().map(this::meanFrom).orElseGet(this::stationaryMean);
+    }
+    return mean;
+  }
+
+  private Real meanFrom(Spread from) {
+    Simulator runs = runs(from);
+    Real wait = isReturn() ? model.meanStay(from) : Rational.ZERO;
+    var everyMoment = new Tariff(false, Double.POSITIVE_INFINITY, 0, 0);
+    return runs.mean(
+            List.of(),
+            trials ->
+                trials
+                    .total(
+                        () -> Probe.ALWAYS, WalkTerms.ending(model, question.target()), everyMoment)
+                    .within(0, Double.POSITIVE_INFINITY),
+            () -> solver.answer(question).law().mean().minus(wait))
+        .plus(wait);
+  }
+
+  /**
+   * In the long run a mean stay is the share of time in the set over the rate of entering it, and
+   * in discrete time a mean return is one over that share (Kac's formula).
+   */
+  private Real stationaryMean() {
+    if (question.readsStep()) {
+      throw Refusals.needsHorizon(question);
+    }
+    if (isReturn() && model.time() == Time.CONTINUOUS) {
+      throw needsOneState();
+    }
+    var runs =
+        new Simulator(model, question.start().find().orElseGet(this::anyStateAtHome), estimator);
+    Supplier<Probe> home = WalkTerms.probes(model, question.home());
+    Real share =
+        estimator.next(
+            List.of(),
+            part -> runs.longRun(runs.job(part), home, () -> Probe.ALWAYS, false).within(0, 1));
+    if (isReturn()) {
+      return Rational.ONE.dividedBy(share);
+    }
+    Supplier<Probe> entering =
+        () -> {
+          Probe inside = home.get();
+          return (from, to, step) -> !inside.holds(from, step) && inside.holds(to, step) ? 1 : 0;
+        };
+    return share.dividedBy(
+        estimator.next(
+            List.of(), part -> runs.longRun(runs.job(part), entering, () -> Probe.ALWAYS, true)));
+  }
+
+  private Spread anyStateAtHome() {
+    StateCondition home = question.home();
+    if (home.members().isEmpty()) {
+      throw home.error(
+          "`estimate` finds this mean from a long run, which needs to know where "
+              + model.title()
+              + " starts",
+          "give the chain a `start` line, or add `from` to begin the time at one state of the set");
+    }
+    return Spread.at(home.blaming(() -> model.digitsOf(home.members().get(0))));
+  }
+
+  @Override
+  public Failure refusal() {
+    return new Failure(
+        "`estimate` finds only the `.mean`, the `cdf` and `[inf]` of a random time, and no `cdf` of"
+            + " a return in continuous time",
+        "ask for one of those, or ask without `estimate`");
+  }
+
+  @Override
+  public String title() {
+    return "a simulated random time";
+  }
+}

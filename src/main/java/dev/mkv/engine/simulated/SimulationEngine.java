@@ -1,0 +1,183 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.model.Model;
+import dev.mkv.number.Real;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Engine;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Question;
+import dev.mkv.query.Reading;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.RewardWeights;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.Total;
+import dev.mkv.simulation.Probe;
+import dev.mkv.simulation.SimulatedMean;
+import dev.mkv.simulation.Tariff;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Answers the questions of one query by simulation. It lists no states, so any chain will do. */
+public final class SimulationEngine implements Engine {
+  private final Estimator estimator;
+  private final Planner solver;
+  private final Span query;
+
+  /** Takes the planner that checks a mean where that is cheap, and the place of the query. */
+  public SimulationEngine(Estimator estimator, Planner solver, Span query) {
+    this.estimator = estimator;
+    this.solver = solver;
+    this.query = query;
+  }
+
+  @Override
+  public boolean appliesTo(Question<?> question) {
+    return true;
+  }
+
+  private Simulator simulator(Model model, StartingPoint start) {
+    return new Simulator(model, start.require(), estimator);
+  }
+
+  private static void requireNoStep(Question<?> question) {
+    if (question.readsStep()) {
+      throw Refusals.needsHorizon(question);
+    }
+  }
+
+  /** A probability or a mean is simulated now, and a law when a part of it is read. */
+  private Value read(
+      Model model, Reading reading, BiFunction<Reading.Subject, List<Value>, Real> simulate) {
+    return reading.subject() instanceof Reading.Law law
+        ? new SimulatedLaw(model, law.observable(), query, simulate)
+        : Value.of(simulate.apply(reading.subject(), List.of()));
+  }
+
+  private static Supplier<Probe> probes(Model model, Reading.Subject subject) {
+    return subject instanceof Reading.Probability probability
+        ? WalkTerms.probes(model, probability.event())
+        : WalkTerms.probes(model, ((Reading.Mean) subject).quantity());
+  }
+
+  private static Supplier<Probe> given(Model model, Reading reading) {
+    return reading.given().isAbsent()
+        ? () -> Probe.ALWAYS
+        : WalkTerms.probes(model, reading.given());
+  }
+
+  @Override
+  public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    if (question.reading().subject() instanceof Reading.Mean mean && mean.quantity().onMoves()) {
+      return Optional.empty();
+    }
+    Simulator runs = simulator(question.model(), question.start());
+    return Optional.of(
+        time ->
+            read(
+                question.model(),
+                question.reading(),
+                (subject, inputs) -> at(question, runs, time, subject, inputs)));
+  }
+
+  private Real at(
+      Question.AtTime question,
+      Simulator runs,
+      Real time,
+      Reading.Subject subject,
+      List<Value> inputs) {
+    Model model = question.model();
+    Reading reading = question.reading().of(subject);
+    if (subject instanceof Reading.Probability) {
+      return runs.share(
+          inputs,
+          trials ->
+              trials.probability(probes(model, subject), given(model, reading), time.value()));
+    }
+    return runs.mean(
+        inputs,
+        trials -> trials.expectation(probes(model, subject), given(model, reading), time.value()),
+        () ->
+            solver
+                .answer(new Question.AtTime(model, question.start().copy(), reading, time))
+                .apply(time)
+                .asReal());
+  }
+
+  @Override
+  public Optional<Value> longRun(Question.LongRun question) {
+    requireNoStep(question);
+    Simulator runs = simulator(question.model(), question.start());
+    return Optional.of(
+        read(
+            question.model(),
+            question.reading(),
+            (subject, inputs) -> inLongRun(question, runs, subject, inputs)));
+  }
+
+  private Real inLongRun(
+      Question.LongRun question, Simulator runs, Reading.Subject subject, List<Value> inputs) {
+    Model model = question.model();
+    Reading reading = question.reading().of(subject);
+    boolean onMoves = subject instanceof Reading.Mean mean && mean.quantity().onMoves();
+    return runs.checked(
+        inputs,
+        job -> {
+          SimulatedMean found =
+              runs.longRun(job, probes(model, subject), given(model, reading), onMoves);
+          return subject instanceof Reading.Probability ? found.within(0, 1) : found;
+        },
+        () ->
+            solver.answer(new Question.LongRun(model, question.start().copy(), reading)).asReal());
+  }
+
+  @Override
+  public Optional<ArrivalTime> arrival(Question.Arrival question) {
+    return Optional.of(new SimulatedArrival(question, estimator, solver));
+  }
+
+  @Override
+  public Optional<Total> accumulation(Question.Accumulation question) {
+    Simulator runs = simulator(question.model(), question.start());
+    return Optional.of(
+        new Total() {
+          @Override
+          public Real within(Real horizon) {
+            return total(question, runs, horizon.value(), solved -> solved.within(horizon));
+          }
+
+          @Override
+          public Real forever() {
+            requireNoStep(question);
+            return total(question, runs, Double.POSITIVE_INFINITY, Total::forever);
+          }
+        });
+  }
+
+  private Real total(
+      Question.Accumulation question,
+      Simulator runs,
+      double horizon,
+      Function<Total, Real> solved) {
+    Model model = question.model();
+    RewardWeights weights = question.weights();
+    var tariff =
+        new Tariff(
+            question.reward().onMoves(),
+            horizon,
+            weights.discount().value(),
+            weights.atEnd().value());
+    return runs.mean(
+        List.of(),
+        trials ->
+            trials.total(
+                WalkTerms.probes(model, question.reward()),
+                WalkTerms.ending(model, question.stops()),
+                tariff),
+        () -> solved.apply(solver.answer(question)));
+  }
+}

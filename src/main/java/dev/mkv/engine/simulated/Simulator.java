@@ -1,0 +1,49 @@
+package dev.mkv.engine.simulated;
+
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.simulation.Job;
+import dev.mkv.simulation.LongRunMean;
+import dev.mkv.simulation.Probe;
+import dev.mkv.simulation.SimulatedMean;
+import dev.mkv.simulation.Trials;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Simulates numbers about one chain from one start. */
+record Simulator(Model model, Spread from, Estimator estimator) {
+  /** A share of independent runs, whose interval holds whatever they have missed. */
+  Real share(List<Value> inputs, Function<Trials, SimulatedMean> runs) {
+    return estimator.next(inputs, part -> runs.apply(estimator.trials(job(part))));
+  }
+
+  /** A mean over independent runs. {@code solved} finds it without simulation. */
+  Real mean(List<Value> inputs, Function<Trials, SimulatedMean> runs, Supplier<Real> solved) {
+    return checked(inputs, job -> runs.apply(estimator.trials(job)), solved);
+  }
+
+  /** A mean over a few long runs. */
+  SimulatedMean longRun(Job job, Supplier<Probe> quantity, Supplier<Probe> given, boolean onMoves) {
+    return LongRunMean.of(
+        job, estimator.longRunSteps(), quantity, given, onMoves, estimator.level());
+  }
+
+  /** Any mean that a rare and costly event could spoil. */
+  Real checked(List<Value> inputs, Function<Job, SimulatedMean> simulation, Supplier<Real> solved) {
+    return estimator.next(
+        inputs,
+        part -> {
+          Job job = job(part);
+          SimulatedMean found = simulation.apply(job);
+          new MissedEventCheck(model, job, estimator.allowance()).hold(found, solved);
+          return found;
+        });
+  }
+
+  Job job(long part) {
+    return WalkTerms.job(model, from, estimator.seed(), part);
+  }
+}

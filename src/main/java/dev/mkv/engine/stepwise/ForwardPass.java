@@ -1,0 +1,210 @@
+package dev.mkv.engine.stepwise;
+
+import dev.mkv.analysis.Earnings;
+import dev.mkv.analysis.Evolution;
+import dev.mkv.analysis.ListedLaw;
+import dev.mkv.analysis.StateLaw;
+import dev.mkv.base.Effort;
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.base.Words;
+import dev.mkv.chain.StateSet;
+import dev.mkv.chain.Stride;
+import dev.mkv.model.Model;
+import dev.mkv.model.Numbered;
+import dev.mkv.model.Spread;
+import dev.mkv.model.StepFunction;
+import dev.mkv.model.Timeline;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.query.Grouping;
+import dev.mkv.query.LawSupport;
+import dev.mkv.query.Quantity;
+import dev.mkv.query.StateCondition;
+import dev.mkv.query.StateDistribution;
+import dev.mkv.sparse.Pointwise;
+import dev.mkv.sparse.Transfer;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.ListedDistribution;
+import dev.mkv.value.Lists;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mass of a chain's states as it is carried from step to step. It only goes forward, and is
+ * used for one question.
+ */
+final class ForwardPass implements LawSupport {
+  /** The most multiplications that the steps ahead may be forecast to take. */
+  private static final double MOST_WORK = 1e11;
+
+  private final Effort effort;
+  private final Timeline timeline;
+  private final Map<Quantity, StepFunction> functions = new HashMap<>();
+  private final Map<StateCondition, Selection> selections = new HashMap<>();
+  private Vector mass;
+
+  ForwardPass(Model model, Spread from) {
+    effort = model.workspace.effort();
+    timeline = new Timeline(model, from.states());
+    mass = Vector.of(timeline.states().start(from).masses());
+  }
+
+  /** The whole steps in a finite time, if they are few enough to take one by one. */
+  static long steps(Real time) {
+    if (time.plain().value() > Timeline.MOST_STEPS) {
+      throw new Failure(
+          "what reads `step` is followed one step at a time, for at most "
+              + Words.count(Timeline.MOST_STEPS, "step"),
+          "ask about a shorter time, or make each step stand for a longer one");
+    }
+    return Reals.floor(time);
+  }
+
+  /** The rows of the product of the first matrices. */
+  static List<Vector> matrixAfter(Model model, long steps) {
+    StateSet all = model.states();
+    int size = all.size();
+    Evolution.requireRoomForMatrix(size);
+    var timeline = new Timeline(model, Lists.lazy(size, all::digits));
+    Numbered first = timeline.states();
+    List<Vector> rows = new ArrayList<>();
+    for (int state = 0; state < size; state++) {
+      var only = new BitSet();
+      only.set(state);
+      rows.add(Vector.indicator(only, size));
+    }
+    while (timeline.step() < steps) {
+      Transfer transfer = advance(timeline, steps, size);
+      rows.replaceAll(row -> transfer.carry(row, Rational.ONE));
+    }
+    int[] places = timeline.states().placesIn(first);
+    Effort effort = model.workspace.effort();
+    return Lists.mapped(
+        rows, row -> new ListedLaw(Pointwise.placed(row, places, size), effort).probabilities());
+  }
+
+  private static Transfer advance(Timeline timeline, long horizon, int rows) {
+    Monitor monitor = timeline.states().effort().monitor();
+    monitor.progress("following the steps", (double) timeline.step() / horizon);
+    Transfer transfer = timeline.advance();
+    monitor.spending(Monitor.COST_OF_MOVE + (double) transfer.count() * rows);
+    if (timeline.step() == horizon) {
+      monitor.used("stepping", transfer.columns());
+    }
+    double work = (double) (horizon - timeline.step()) * transfer.count() * rows;
+    if (work > MOST_WORK) {
+      throw new Failure(
+          "following "
+              + Words.count(transfer.rows(), "state")
+              + " one step at a time would take over 10^11 operations",
+          "ask about a shorter time, or use a smaller chain");
+    }
+    return transfer;
+  }
+
+  Timeline timeline() {
+    return timeline;
+  }
+
+  /** The mass on the timeline's states. */
+  Vector mass() {
+    return mass;
+  }
+
+  /** Takes one of the steps to a horizon, and keeps a share of the mass. */
+  void advance(long horizon, Real kept) {
+    mass = advance(timeline, horizon, 1).carry(mass, kept);
+  }
+
+  /** Goes on to a step, on the way to a horizon, and gives the law there. */
+  StateLaw lawAfter(long step, long horizon) {
+    while (timeline.step() < step) {
+      advance(horizon, Rational.ONE);
+    }
+    return new ListedLaw(mass, effort);
+  }
+
+  /** A quantity, to be read at the present step. */
+  private StepFunction now(Quantity quantity) {
+    StepFunction function = functions.computeIfAbsent(quantity, Quantity::stepFunction);
+    function.turnTo(timeline.step());
+    return function;
+  }
+
+  @Override
+  public Numbered states() {
+    return timeline.states();
+  }
+
+  @Override
+  public BitSet select(StateCondition condition) {
+    return selections.computeIfAbsent(condition, Selection::new).now();
+  }
+
+  @Override
+  public Vector measure(Quantity quantity) {
+    return now(quantity).measure(timeline.states(), new BitSet());
+  }
+
+  @Override
+  public Grouping group(Quantity observable) {
+    return Grouping.of(now(observable).values(timeline.states()));
+  }
+
+  @Override
+  public Earnings earnings(Quantity reward) {
+    return earnings(reward, now(reward), new BitSet());
+  }
+
+  /** What the states earn at the present step, with nothing at those where the timeline stops. */
+  Earnings earnings(Quantity reward, StepFunction function, BitSet stops) {
+    if (!reward.onMoves()) {
+      return Earnings.of(function.measure(timeline.states(), stops));
+    }
+    Stride moves = timeline.stride();
+    return Earnings.ofMoves(moves.transfer(), function.measure(moves));
+  }
+
+  @Override
+  public ListedDistribution distribution(StateLaw law) {
+    Numbered shown = timeline.shown();
+    Numbered held = timeline.states();
+    return shown.size() == held.size()
+        ? new StateDistribution(held, law)
+        : new StateDistribution(
+            shown,
+            new ListedLaw(
+                Pointwise.placed(law.probabilities(), held.placesIn(shown), shown.size()), effort));
+  }
+
+  /** The states of a set, which are worked out again only when they may have changed. */
+  private final class Selection {
+    private final StateCondition set;
+    private final Optional<StepFunction> test;
+    private @Nullable Numbered among;
+    private BitSet chosen = new BitSet();
+
+    Selection(StateCondition set) {
+      this.set = set;
+      test = set.test().map(Quantity::stepFunction);
+    }
+
+    /** Those that can be occupied now. Nobody may change the set. */
+    BitSet now() {
+      Numbered states = timeline.states();
+      boolean changed = test.isPresent() && test.get().turnTo(timeline.step());
+      if (changed || !states.equals(among)) {
+        chosen = set.select(states, any -> test.orElseThrow().select(states));
+        among = states;
+      }
+      return chosen;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.mkv.engine.stepwise;
+
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Engine;
+import dev.mkv.query.Question;
+import dev.mkv.query.Total;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Answers questions with a horizon about a discrete chain, where something reads the step. */
+public final class StepwiseEngine implements Engine {
+  @Override
+  public boolean appliesTo(Question<?> question) {
+    return question.readsStep();
+  }
+
+  @Override
+  public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    long latest = ForwardPass.steps(question.latest());
+    Spread from = question.start().require();
+    return Optional.of(
+        new Function<>() {
+          private ForwardPass pass = new ForwardPass(question.model(), from);
+
+          @Override
+          public Value apply(Real time) {
+            long step = ForwardPass.steps(time);
+            if (step < pass.timeline().step()) {
+              pass = new ForwardPass(question.model(), from);
+            }
+            return question.reading().from(pass, pass.lawAfter(step, latest));
+          }
+        });
+  }
+
+  /** A chain that changes has no stationary regime, so a return or an exit needs its start. */
+  @Override
+  public Optional<ArrivalTime> arrival(Question.Arrival question) {
+    Optional<Spread> from =
+        question.kind() == Question.Arrival.Kind.PASSAGE
+            ? Optional.of(question.start().require())
+            : question.startAtHome();
+    return from.map(start -> new StepwiseArrival(question, start));
+  }
+
+  @Override
+  public Optional<Total> accumulation(Question.Accumulation question) {
+    return Optional.of(new StepwiseTotal(question));
+  }
+
+  @Override
+  public Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
+    return Optional.of(
+        ForwardPass.matrixAfter(question.model(), ForwardPass.steps(question.time())));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.mkv.engine.stepwise;
+
+import dev.mkv.analysis.Earnings;
+import dev.mkv.model.StepFunction;
+import dev.mkv.model.Timeline;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.query.Question;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.RewardWeights;
+import dev.mkv.query.Total;
+import dev.mkv.sparse.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** What a chain earns up to a horizon. Rising horizons continue one pass. */
+final class StepwiseTotal implements Total {
+  private final Question.Accumulation question;
+
+  /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
+  private @Nullable Sum paused;
+
+  StepwiseTotal(Question.Accumulation question) {
+    this.question = question;
+  }
+
+  @Override
+  public Real forever() {
+    throw Refusals.needsHorizon(question);
+  }
+
+  @Override
+  public Real within(Real horizon) {
+    long steps = ForwardPass.steps(horizon);
+    Sum sum = paused == null || paused.counted > steps ? new Sum() : paused;
+    paused = null;
+    Real total = sum.within(steps);
+    paused = sum;
+    return total;
+  }
+
+  /** Gains and losses are summed apart, as {@link Earnings} has it. */
+  private record Amount(Real gained, Real lost) {
+    static final Amount NONE = new Amount(Rational.ZERO, Rational.ZERO);
+
+    Amount plus(Real weight, Amount more) {
+      return new Amount(gained.plus(weight.times(more.gained)), lost.plus(weight.times(more.lost)));
+    }
+  }
+
+  private final class Sum {
+    private final ForwardPass pass = new ForwardPass(question.model(), question.start().require());
+    private final Timeline timeline = pass.timeline();
+    private final StepFunction reward = question.reward().stepFunction();
+    private final RewardWeights weights = question.weights();
+    private @Nullable Earnings earnings;
+    private long edition = -1;
+
+    /** What the first {@code counted} steps earn, where the first counts only for its start. */
+    private Amount total = Amount.NONE;
+
+    private long counted;
+
+    Real within(long horizon) {
+      long last = weights.atEnd().isZero() ? horizon - 1 : horizon;
+      for (; counted < horizon && goTo(counted, last); counted++) {
+        total = withStep(counted == 0 ? weights.atStart() : Rational.ONE);
+      }
+      Amount all =
+          horizon > 0 && last == horizon && goTo(horizon, last) ? withStep(weights.atEnd()) : total;
+      return Earnings.net(all.gained, all.lost, question.model().workspace.effort());
+    }
+
+    /** Goes on to a step, on the way to the last, and says whether any mass is left there. */
+    private boolean goTo(long step, long last) {
+      while (timeline.step() < step && timeline.states().size() > 0) {
+        pass.advance(last, weights.factor());
+      }
+      timeline.stop(pass.select(question.stops()));
+      return timeline.states().size() > 0;
+    }
+
+    /** The total so far, with a share of what the present step earns. */
+    private Amount withStep(Real weight) {
+      if (weight.isZero()) {
+        return total;
+      }
+      if (question.reward().onMoves()) {
+        // Listing the step is what shows whether it differs from the last.
+        timeline.stride();
+      }
+      if (reward.turnTo(timeline.step()) || earnings == null || edition != timeline.edition()) {
+        earnings = pass.earnings(question.reward(), reward, pass.select(question.stops()));
+        edition = timeline.edition();
+      }
+      Vector mass = pass.mass();
+      return total.plus(
+          weight, new Amount(mass.dot(earnings.gains()), mass.dot(earnings.losses())));
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.analysis.Hitting;
+import dev.mkv.analysis.Start;
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.chain.Time;
+import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.Side;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Digits;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.solve.Reachability;
+import dev.mkv.syntax.ScriptError;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An infinite or a vast chain from a start up to a finite time. It moves as a finite part of it
+ * does, until it steps onto the fringe.
+ */
+final class FiniteHorizon {
+  /** The most multiplications that the next part may be forecast to take. */
+  private static final double MOST_WORK = 1e11;
+
+  /** The same, where the rates grow faster than the number of states. */
+  private static final double MOST_RUNAWAY_WORK = 1e9;
+
+  private static final int FEW_STATES = 4096;
+
+  private final Model model;
+  private final Spread from;
+  private final Real time;
+  private final boolean discrete;
+
+  FiniteHorizon(Model model, Spread from, Real time) {
+    this.model = model;
+    this.from = from;
+    this.time = time;
+
+    discrete = model.time() == Time.DISCRETE;
+  }
+
+  /** The first part, which serves any time up to {@code latest}. */
+  Cut first(Real latest) {
+    return model
+        .farStates()
+        .around(from.states(), discrete ? Math.max(1, Reals.floor(latest)) : Long.MAX_VALUE);
+  }
+
+  /** The first part of a finite chain that it cannot leave in time. */
+  Explored occupied() {
+    Cut cut = first(time);
+    while (mayEscape(cut, new BitSet())) {
+      cut = Objects.requireNonNull(cut.wider());
+    }
+    return cut.chain();
+  }
+
+  Real settle(Function<Cut, Estimate> question) {
+    return Refinement.worded(
+        model, () -> Refinement.settle(model, first(time), this::wider, question));
+  }
+
+  private boolean mayEscape(Cut cut, BitSet stops) {
+    BitSet exits = cut.exits(stops);
+    if (time.isZero() || exits.isEmpty()) {
+      return false;
+    }
+    Explored chain = cut.chain();
+    long steps = discrete ? Reals.floor(time) - 1 : Long.MAX_VALUE;
+    return Reachability.from(chain.chain().moves(), chain.start(from).states(), stops, steps)
+        .intersects(exits);
+  }
+
+  /** Bounds the chance of needing a row of the fringe in time, and before any of the stops. */
+  double escape(Cut cut, BitSet stops) {
+    if (!mayEscape(cut, stops)) {
+      return 0;
+    }
+    Explored chain = cut.chain();
+    Start start = chain.start(from);
+    BitSet exits = cut.exits(stops);
+    if (Refinement.isCarried(model)) {
+      if (model.isInfinite() && (!discrete || chain.size() > FEW_STATES * 8)) {
+        throw new Undecided(
+            "an exact answer or a derivative needs every state that can be reached in time",
+            Undecided.RESTRICT);
+      }
+      return Double.POSITIVE_INFINITY;
+    }
+    return stops.isEmpty()
+        ? chain.evolution().atMost(start, time, exits)
+        : new Hitting(chain.chain(), start, exits, stops, chain.effort()).within(time).upper();
+  }
+
+  /** Bounds what a chance of escape can change in the mean of a function at any one time. */
+  double loss(Cut cut, double escape, Supplier<Growth> function) {
+    boolean endless = model.isInfinite() && model.drawsWithoutEnd();
+    boolean listable = !model.isInfinite() || (discrete && !endless);
+    if (escape == 0 && !endless) {
+      return 0;
+    }
+    try {
+      Growth growth = function.get();
+      double size =
+          growth.degree() == 0
+              ? growth.size()
+              : model.farStates().spreading().bound(growth, cut.farthest(), time.plain().upper());
+      return Estimate.times(escape, 4 * size);
+    } catch (Undecided unbounded) {
+      // The chain can occupy only finitely many states in time, and a wider part will hold them
+      // all.
+      if (listable) {
+        return Double.POSITIVE_INFINITY;
+      }
+      requireNoExplosion(cut);
+      throw unbounded;
+    }
+  }
+
+  /** The next part, or null if it would take too long. */
+  @Nullable Cut wider(Cut cut) {
+    if (!model.isInfinite()) {
+      return cut.wider();
+    }
+    requireNoExplosion(cut);
+    Cut wider;
+    try {
+      wider = cut.wider();
+    } catch (ScriptError error) {
+      throw !discrete && work(cut) > MOST_RUNAWAY_WORK && error.reason().contains("overflow")
+          ? runaway(cut)
+          : error;
+    }
+    if (wider == null) {
+      return null;
+    }
+    double swelling = (double) wider.chain().size() / cut.chain().size();
+    if (!discrete
+        && pace(wider) > 1.5 * swelling * pace(cut)
+        && work(wider) > MOST_RUNAWAY_WORK
+        && isLeaking(cut, wider)) {
+      throw runaway(cut);
+    }
+    return wider.chain().size() > FEW_STATES && work(wider) > MOST_WORK ? null : wider;
+  }
+
+  /** Whether much mass still escapes, or the parts are no longer small. */
+  private boolean isLeaking(Cut cut, Cut wider) {
+    return escape(cut, new BitSet()) > 1e-3 || wider.chain().size() > FEW_STATES;
+  }
+
+  private double pace(Cut cut) {
+    return discrete ? 1 : cut.chain().chain().moves().fastest();
+  }
+
+  private double work(Cut cut) {
+    return cut.chain().chain().moves().count() * pace(cut) * time.plain().value();
+  }
+
+  private Failure runaway(Cut cut) {
+    return new Failure(
+        model.title()
+            + " may explode, and make infinitely many jumps in a finite time: its rates grow fast,"
+            + " and it leaves the nearest "
+            + Words.count(cut.chain().size(), "state")
+            + " by then with probability "
+            + Digits.of(escape(cut, new BitSet())),
+        "ask about a shorter time, or about a finite part with `restrict`");
+  }
+
+  private void requireNoExplosion(Cut cut) {
+    Side side = discrete ? null : model.farStates().explosive();
+    if (side != null && cut.farthest() > 2.0 * side.tail().from()) {
+      throw new Failure(
+          model.title()
+              + " explodes: its rates grow so fast that it can make infinitely many jumps in a"
+              + " finite time",
+          "slow the rates down, or ask about a finite part with `restrict`");
+    }
+  }
+}

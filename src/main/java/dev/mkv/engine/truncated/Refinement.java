@@ -1,0 +1,140 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.base.Effort;
+import dev.mkv.base.Words;
+import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.NumberSystem;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Digits;
+import dev.mkv.number.Real;
+import dev.mkv.query.Refusals;
+import dev.mkv.solve.Reachability;
+import dev.mkv.syntax.ScriptError;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a question of ever larger parts of a chain, until what they leave out is bounded. */
+final class Refinement {
+  /** The share of the tolerance that the cut-off should take, so that all printed digits hold. */
+  static final double SHARE = 1e-4;
+
+  /** A start is searched this far for an end to what it reaches. */
+  private static final int MOST_ENCLOSED = 8000;
+
+  private static final int MOST_ENCLOSED_MOVES = 200_000;
+
+  private Refinement() {}
+
+  /**
+   * Whether the question is part of a derivative or an exact answer, where no bound can stand in.
+   */
+  static boolean isCarried(Model model) {
+    return !model.workspace.numbers().equals(NumberSystem.USUAL);
+  }
+
+  static Real settle(
+      Model model,
+      Cut first,
+      Function<Cut, @Nullable Cut> widen,
+      Function<Cut, Estimate> question) {
+    Effort effort = model.workspace.effort();
+    Cut cut = first;
+    while (true) {
+      Estimate estimate = question.apply(cut);
+      Real value = estimate.value();
+      double cutOff = estimate.cutOff();
+      if (cutOff == 0) {
+        return value;
+      }
+      double size = Math.abs(value.plain().value());
+      double own = value.plain().bound();
+      if (cutOff <= SHARE * Math.max(effort.tolerance() * size, own)
+          || effort.accepts(own + cutOff, 0)) {
+        return estimate.real();
+      }
+      Cut wider = widen.apply(cut);
+      if (wider == null && effort.accepts(own + cutOff, size)) {
+        return estimate.real();
+      }
+      if (wider == null) {
+        throw new Undecided(
+            "with "
+                + Words.count(cut.chain().size(), "state")
+                + " listed, what lies beyond them "
+                + (Double.isFinite(cutOff)
+                    ? "may still change it by " + Digits.of(cutOff)
+                    : "has no bound yet"));
+      }
+      cut = wider;
+    }
+  }
+
+  /** Does some work, and words for the user a proof that fails in it. */
+  static <T> T worded(Model model, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Undecided undecided) {
+      throw Refusals.unbounded(model, undecided);
+    }
+  }
+
+  /**
+   * A small part that the chain cannot leave from a start before some stops. If there is none, it
+   * fails with what is known of the chain, and why the question was left open.
+   */
+  static Cut enclosure(Model model, Spread from, Function<Explored, BitSet> stops, Undecided why) {
+    try {
+      Cut cut = model.farStates().around(from.states(), Long.MAX_VALUE);
+      while (cut != null) {
+        if (encloses(cut, from, stops)) {
+          return cut.withAllWaysOut();
+        }
+        Explored chain = cut.chain();
+        boolean small =
+            chain.size() < MOST_ENCLOSED && chain.chain().moves().count() < MOST_ENCLOSED_MOVES;
+        cut = small ? cut.wider() : null;
+      }
+    } catch (ScriptError | Undecided farOut) {
+      // What goes wrong far out does not change that the question is open. An interruption recurs.
+      model.workspace.effort().monitor().progress("building the chain", Double.NaN);
+    }
+    throw Refusals.unproved(model, why);
+  }
+
+  /** The same with no stops. */
+  static Explored enclosure(Model model, Spread from, Undecided why) {
+    return enclosure(model, from, chain -> new BitSet(), why).chain();
+  }
+
+  /** The first part of a finite chain that it cannot leave from a start before some stops. */
+  static Explored nearest(Model model, Spread from, Function<Explored, BitSet> stops) {
+    Cut cut = model.farStates().around(from.states(), Long.MAX_VALUE);
+    while (!encloses(cut, from, stops)) {
+      cut = Objects.requireNonNull(cut.wider());
+    }
+    try {
+      return cut.withAllWaysOut().chain();
+    } catch (Undecided faint) {
+      return model.from(from.states());
+    }
+  }
+
+  private static boolean encloses(Cut cut, Spread from, Function<Explored, BitSet> stops) {
+    if (cut.fringe().isEmpty()) {
+      return true;
+    }
+    Explored chain = cut.chain();
+    BitSet ends = stops.apply(chain);
+    BitSet reached =
+        Reachability.from(chain.chain().moves(), chain.start(from).states(), ends, Long.MAX_VALUE);
+    reached.andNot(ends);
+    return !reached.intersects(cut.fringe());
+  }
+}

@@ -1,0 +1,74 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.infinite.Pursuit;
+import dev.mkv.infinite.Side;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.LineChain;
+import dev.mkv.model.Model;
+import dev.mkv.query.Quantity;
+import dev.mkv.query.StateCondition;
+import dev.mkv.sparse.Moves;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** How much of each tail of a chain on a line lies in a set of states. */
+final class TailMembership {
+  private TailMembership() {}
+
+  /** The set as each part of the line sees it. The focus takes in where its tails begin. */
+  static Function<Cut, Pursuit.Place> of(StateCondition set, LineChain.Focus focus) {
+    Pursuit.Share down = share(set, focus, -1);
+    Pursuit.Share up = share(set, focus, 1);
+    return cut -> new Pursuit.Place(set.in(cut.chain()), direction -> direction > 0 ? up : down);
+  }
+
+  private static Pursuit.Share share(StateCondition set, LineChain.Focus focus, int direction) {
+    Pursuit.Share share =
+        focus.share(set.test().map(Quantity::function).orElse(null), set.members(), direction);
+    return switch (share) {
+      case ALL -> set.isComplemented() ? Pursuit.Share.NONE : share;
+      case NONE -> set.isComplemented() ? Pursuit.Share.ALL : share;
+      case UNKNOWN -> share;
+    };
+  }
+
+  /** The state at which a chain on a line enters a set, if it is proved that there is just one. */
+  static Optional<long[]> onlyEntrance(Model model, StateCondition set) {
+    Cut cut;
+    try {
+      LineChain line = model.farStates().line();
+      LineChain.Focus focus = line.focus();
+      for (Side side : line.sides()) {
+        Pursuit.Share share = share(set, focus, side.tail().direction());
+        // A stretch holds the states that can fall into its core, if falls are bounded.
+        if (share == Pursuit.Share.UNKNOWN
+            || (share == Pursuit.Share.NONE && Double.isInfinite(side.tail().longestFall()))) {
+          return Optional.empty();
+        }
+      }
+      cut = focus.cut();
+    } catch (Undecided unread) {
+      return Optional.empty();
+    }
+    Explored chain = cut.chain();
+    Moves moves = chain.chain().moves();
+    BitSet inside = set.in(chain);
+    int[] entrances =
+        IntStream.range(0, chain.size())
+            .filter(state -> !inside.get(state) && !cut.fringe().get(state))
+            .flatMap(
+                state ->
+                    Arrays.stream(moves.target(), moves.start()[state], moves.start()[state + 1]))
+            .filter(inside::get)
+            .distinct()
+            .toArray();
+    return entrances.length == 1
+        ? Optional.of(model.digitsOf(chain.states().get(entrances[0])))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.base.Words;
+import dev.mkv.infinite.Segment;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.query.Absorbed;
+import dev.mkv.query.StateCondition;
+import dev.mkv.query.TimeDistribution;
+import dev.mkv.value.Answerable;
+import dev.mkv.value.Block;
+import dev.mkv.value.Fields;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.List;
+
+/** Where an infinite chain ends. It may also go off and never end. */
+record TruncatedAbsorption(Model model, Spread from, List<List<Value>> classes)
+    implements Absorbed {
+  /** Fails as {@link Undecided} unless all the closed classes that it can end in are found. */
+  static TruncatedAbsorption of(Model model, Spread from) {
+    Cut cut = TruncatedHitting.line(model).focus().on(from.states()).cut().withAllWaysOut();
+    Explored chain = cut.chain();
+    Segment segment = cut.segment();
+    List<List<Value>> classes =
+        Lists.mapped(
+            segment.closedClasses(),
+            each -> List.copyOf(chain.states(chain.analysis().structure().states(each)).items()));
+    var ending = new TruncatedAbsorption(model, from, classes);
+    if (classes.isEmpty() || !segment.alwaysEnds(ending.all().in(chain))) {
+      throw new Undecided("not every state leads to a finite closed class");
+    }
+    return ending;
+  }
+
+  private StateCondition all() {
+    return StateCondition.among(classes.stream().flatMap(List::stream).toList());
+  }
+
+  @Override
+  public TimeDistribution time() {
+    return new TimeDistribution(TruncatedPassage.passage(model, from, all()), model.time());
+  }
+
+  private Real chanceOf(List<Value> states) {
+    return new TruncatedHitting(model, from, StateCondition.among(states), StateCondition.NONE)
+        .chance(true);
+  }
+
+  @Override
+  public Answerable into() {
+    return new Into();
+  }
+
+  /** The probability of each ending. */
+  private final class Into implements Answerable {
+    @Override
+    public Value at(List<Value> keys) {
+      Value state = model.space().state(model.digitsOf(keys.get(0)));
+      for (List<Value> states : classes) {
+        if (states.contains(state)) {
+          return Value.of(chanceOf(states));
+        }
+      }
+      throw Absorbed.transientState(state);
+    }
+
+    @Override
+    public String title() {
+      return "the probabilities of " + Words.count(classes.size(), "ending");
+    }
+
+    @Override
+    public List<Block> report() {
+      return Absorbed.table(Lists.mapped(classes, Value::of), probabilities());
+    }
+
+    private List<Value> probabilities() {
+      return Lists.lazy(classes.size(), k -> Value.of(chanceOf(classes.get(k))));
+    }
+
+    @Override
+    public Value data() {
+      return Fields.of(
+          List.of("classes", "probabilities"),
+          Value.of(Lists.mapped(classes, Value::of)),
+          Value.of(probabilities()));
+    }
+  }
+}

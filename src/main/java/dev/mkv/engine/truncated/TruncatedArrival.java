@@ -1,0 +1,54 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.infinite.Estimate;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Question;
+import dev.mkv.query.TimeDistribution;
+import dev.mkv.sparse.BitSets;
+import dev.mkv.value.Distribution;
+import java.util.BitSet;
+
+/** A passage or an exit of an infinite or a vast chain, from a known start. */
+record TruncatedArrival(Question.Arrival question, Spread from, Planner finite)
+    implements ArrivalTime {
+  @Override
+  public Distribution law() {
+    Model model = question.model();
+    return new TimeDistribution(
+        TruncatedPassage.passage(model, from, question.target()),
+        model.time(),
+        question.kind() == Question.Arrival.Kind.EXIT);
+  }
+
+  @Override
+  public Real ever() {
+    return new TruncatedHitting(question.model(), from, question.target(), question.avoided())
+        .chance(true);
+  }
+
+  @Override
+  public Real within(Real time) {
+    if (question.avoided().isAbsent() && question.kind() == Question.Arrival.Kind.EXIT) {
+      return law().cdf(time);
+    }
+    var horizon = new FiniteHorizon(question.model(), from, time);
+    return horizon.settle(
+        cut -> {
+          Explored part = cut.chain();
+          var onPart =
+              new Question.Arrival(
+                  part.model(),
+                  question.start(),
+                  question.target(),
+                  question.avoided(),
+                  question.kind());
+          BitSet stops = BitSets.union(question.target().in(part), question.avoided().in(part));
+          return new Estimate(finite.answer(onPart).within(time), horizon.escape(cut, stops));
+        });
+  }
+}

@@ -1,0 +1,203 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.analysis.StateLaw;
+import dev.mkv.infinite.Envelope;
+import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Model;
+import dev.mkv.number.Digits;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.query.LawSupport;
+import dev.mkv.query.Quantity;
+import dev.mkv.value.Block;
+import dev.mkv.value.Distribution;
+import dev.mkv.value.Fields;
+import dev.mkv.value.ListedDistribution;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The distribution of an infinite chain's state, or of a function of it. */
+public final class TruncatedDistribution implements Distribution {
+  private static final int HEAD = 12;
+
+  /** The most error in the probabilities of the head. */
+  private static final double HEAD_ERROR = 1e-13;
+
+  /** The most mass that a list of all the outcomes leaves out. */
+  private static final double UNSEEN = 1e-280;
+
+  private final TruncatedLaw law;
+  private final Model model;
+  private final @Nullable Quantity observable;
+
+  TruncatedDistribution(TruncatedLaw law, @Nullable Quantity observable) {
+    this.observable = observable;
+    this.law = law;
+    model = law.model;
+  }
+
+  private ListedDistribution listed(LawSupport support, StateLaw part) {
+    return (ListedDistribution) law.reading.subjectFrom(support, part);
+  }
+
+  private Real read(Function<ListedDistribution, Real> reading, Supplier<Growth> function) {
+    return law.mean((support, part) -> reading.apply(listed(support, part)), function);
+  }
+
+  private Envelope envelope() {
+    return observable != null ? observable.envelope() : model.farStates().envelope();
+  }
+
+  @Override
+  public Real mass(Value outcome) {
+    return read(part -> part.mass(outcome), () -> Growth.UNIT);
+  }
+
+  @Override
+  public Real cdf(Real x) {
+    return x.isInfinite()
+        ? Real.of(x.signum() > 0 ? 1 : 0)
+        : read(part -> part.cdf(x), () -> Growth.UNIT);
+  }
+
+  @Override
+  public Real mean() {
+    return read(ListedDistribution::mean, () -> envelope().growth());
+  }
+
+  @Override
+  public Real variance() {
+    Real mean = mean();
+    Real centre = mean instanceof Rational ? mean : Rational.of(mean.plain().value()).ball();
+    Supplier<Growth> squared =
+        () -> {
+          Growth gap = envelope().plus(Envelope.of(centre.negate())).growth();
+          return gap.times(gap);
+        };
+    return read(part -> part.expect(x -> Reals.power(x.asReal().minus(centre), 2)), squared)
+        .minus(Reals.power(mean.minus(centre), 2));
+  }
+
+  @Override
+  public Real pgf(Real s) {
+    return read(part -> part.pgf(s), () -> Envelope.of(s).power(envelope()).growth());
+  }
+
+  @Override
+  public Value quantile(Real level) {
+    double nearer = Math.min(level.plain().value(), Rational.ONE.minus(level).plain().value());
+    TruncatedLaw.View view = law.within(Math.max(UNSEEN, HEAD_ERROR * nearer));
+    if (nearer == 0 && view.error() > 0) {
+      throw new Undecided("this distribution is not known to have a first or a last outcome");
+    }
+    return listed(view.support(), view.law()).quantile(level);
+  }
+
+  @Override
+  public Support support() {
+    return widened(law.within(UNSEEN));
+  }
+
+  /** The law on finitely many states, with the bounds that the others add, unless it is whole. */
+  public record Part(ListedDistribution law, Support support, boolean whole) {}
+
+  /** Enough of it for a picture. */
+  public Part likelyPart() {
+    TruncatedLaw.View view = law.within(HEAD_ERROR);
+    return new Part(listed(view.support(), view.law()), widened(view), view.error() == 0);
+  }
+
+  private Support widened(TruncatedLaw.View view) {
+    Support part = listed(view.support(), view.law()).support();
+    return new Support(
+        part.outcomes(),
+        Lists.lazy(part.size(), k -> new Estimate(part.masses().get(k), view.error()).real()));
+  }
+
+  @Override
+  public String title() {
+    return model.isInfinite()
+        ? "a distribution on infinitely many states"
+        : "a distribution on too many states to list";
+  }
+
+  /** The likeliest outcomes in their order, and the mass of all others. */
+  private record Head(List<Value> outcomes, List<Value> masses, Real left) {}
+
+  private Head head(TruncatedLaw.View view) {
+    Support part = listed(view.support(), view.law()).support();
+    double[] sizes = part.masses().stream().mapToDouble(Real::value).toArray();
+    List<Integer> shown =
+        IntStream.range(0, sizes.length)
+            .filter(
+                k -> sizes[k] > 0 && model.workspace.effort().accepts(2 * view.error(), sizes[k]))
+            .boxed()
+            .sorted(Comparator.comparingDouble(k -> -sizes[k]))
+            .limit(HEAD)
+            .sorted()
+            .toList();
+    Real left = Rational.ZERO;
+    for (int k = 0; k < sizes.length; k++) {
+      left = shown.contains(k) ? left : left.plus(part.masses().get(k));
+    }
+    List<Real> masses = widened(view).masses();
+    return new Head(
+        Lists.mapped(shown, part.outcomes()::get),
+        Lists.mapped(shown, k -> Value.of(masses.get(k))),
+        new Estimate(left, view.error()).real());
+  }
+
+  @Override
+  public List<Block> report() {
+    TruncatedLaw.View view = law.within(HEAD_ERROR);
+    ListedDistribution part = listed(view.support(), view.law());
+    if (view.error() == 0 && part.support().size() <= 2 * HEAD) {
+      return part.report();
+    }
+    Head head = head(view);
+    List<List<Value>> rows =
+        Lists.lazy(head.outcomes.size(), k -> List.of(head.outcomes.get(k), head.masses.get(k)));
+    List<Block> blocks =
+        new ArrayList<>(
+            List.of(
+                new Block.Table(List.of(part.heading(), "probability"), rows, part.outcomeName())));
+    if (!head.left.isZero()) {
+      String left =
+          head.left.hasSign()
+              ? Digits.of(head.left)
+              : "below " + Digits.of(Rational.of(2 * head.left.upper()), 1);
+      blocks.add(
+          new Block.Remark(
+              "... and all other "
+                  + part.outcomeName()
+                  + "s, with probability "
+                  + left
+                  + " in all"));
+    }
+    return blocks;
+  }
+
+  @Override
+  public Value data() {
+    TruncatedLaw.View view = law.within(HEAD_ERROR);
+    if (view.error() == 0) {
+      return listed(view.support(), view.law()).data();
+    }
+    Head head = head(view);
+    return Fields.of(
+        List.of("states", "probabilities", "rest"),
+        Value.of(head.outcomes),
+        Value.of(head.masses),
+        Value.of(head.left));
+  }
+}

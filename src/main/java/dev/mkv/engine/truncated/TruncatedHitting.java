@@ -1,0 +1,109 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.analysis.TimeLaw;
+import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.Fate;
+import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.Pursuit;
+import dev.mkv.infinite.Side;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.LineChain;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.StateCondition;
+import dev.mkv.sparse.BitSets;
+import java.util.BitSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Whether and when an infinite or a vast chain hits a target, and what it earns on the way, with no
+ * horizon.
+ */
+record TruncatedHitting(Model model, Spread from, StateCondition target, StateCondition avoided) {
+
+  /** A chain as one on a line whose tails are decided, or else {@link Undecided}. */
+  static LineChain line(Model model) {
+    if (Refinement.isCarried(model)) {
+      throw Refusals.needsAllStates();
+    }
+    if (model.space().axes().size() > 1) {
+      throw new Undecided("it has several variables");
+    }
+    LineChain line = model.farStates().line();
+    for (Side side : line.sides()) {
+      if (side.fate() == Fate.UNKNOWN) {
+        throw new Undecided(side.verdict().reason());
+      }
+    }
+    return line;
+  }
+
+  /** The probability of arriving, or else of never arriving. */
+  Real chance(boolean arriving) {
+    return answer(
+        (cut, pursuit) -> pursuit.chance(arriving),
+        chain ->
+            arriving
+                ? chain.analysis().reach(chain.start(from), target.in(chain), avoided.in(chain))
+                : time(chain).never());
+  }
+
+  /** The mean of the time of arrival, or else its variance. */
+  Real moment(boolean variance) {
+    return answer(
+        (cut, pursuit) ->
+            pursuit.chance(true).isZero() ? Estimate.of(Real.infinity()) : pursuit.moment(variance),
+        chain -> variance ? time(chain).variance() : time(chain).mean());
+  }
+
+  /** A sum of rewards on the way, given how a finite chain works it out. */
+  Real total(Function<Explored, Real> sum, Supplier<Growth> reward) {
+    return answer((cut, pursuit) -> pursuit.total(() -> sum.apply(cut.chain()), reward), sum);
+  }
+
+  /** The law of the time of arrival, in a finite chain. */
+  TimeLaw listedTime() {
+    return time(Refinement.nearest(model, from, this::stops));
+  }
+
+  private TimeLaw time(Explored chain) {
+    return chain.analysis().passage(chain.start(from), target.in(chain));
+  }
+
+  private BitSet stops(Explored chain) {
+    return BitSets.union(target.in(chain), avoided.in(chain));
+  }
+
+  /** Answers on the line if it can, and else from a finite part that the chain cannot leave. */
+  private Real answer(
+      BiFunction<Cut, Pursuit, Estimate> question, Function<Explored, Real> finite) {
+    if (!model.isInfinite()) {
+      return finite.apply(Refinement.nearest(model, from, this::stops));
+    }
+    try {
+      LineChain.Focus focus = line(model).focus().on(from.states());
+      Function<Cut, Pursuit.Place> to = TailMembership.of(target, focus);
+      Function<Cut, Pursuit.Place> avoiding = TailMembership.of(avoided, focus);
+      return Refinement.settle(
+          model,
+          focus.cut(),
+          Cut::wider,
+          cut ->
+              question.apply(
+                  cut,
+                  new Pursuit(
+                      cut.withAllWaysOut().segment(),
+                      cut.chain().start(from),
+                      to.apply(cut),
+                      avoiding.apply(cut))));
+    } catch (Undecided open) {
+      return finite.apply(Refinement.enclosure(model, from, this::stops, open).chain());
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.analysis.Spells;
+import dev.mkv.analysis.TimeLaw;
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Time;
+import dev.mkv.infinite.Estimate;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.query.StateCondition;
+import java.util.BitSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The law of the time at which an infinite or a vast chain arrives in a set, or comes back to it.
+ */
+final class TruncatedPassage implements TimeLaw {
+  private final Model model;
+  private final Spread from;
+  private final StateCondition target;
+
+  /** The mean of the wait before a return's first move, or null for a passage. */
+  private final @Nullable Real wait;
+
+  /** The way to the target after that wait, which is independent of it. */
+  private final TruncatedHitting approach;
+
+  private TruncatedPassage(
+      Model model, Spread from, StateCondition target, @Nullable Real wait, Spread then) {
+    this.model = model;
+    this.from = from;
+    this.target = target;
+    this.wait = wait;
+    approach = new TruncatedHitting(model, then, target, StateCondition.NONE);
+  }
+
+  static TruncatedPassage passage(Model model, Spread from, StateCondition target) {
+    return new TruncatedPassage(model, from, target, null, from);
+  }
+
+  /** Takes a start in the target. In continuous time that is one state, which has a move. */
+  static TruncatedPassage comeback(Model model, Spread from, StateCondition target) {
+    return new TruncatedPassage(
+        model, from, target, model.meanStay(from), model.afterOneMove(from));
+  }
+
+  private TimeLaw on(Cut cut) {
+    Explored chain = cut.chain();
+    BitSet states = target.in(chain);
+    return wait == null
+        ? chain.analysis().passage(chain.start(from), states)
+        : new Spells(chain.analysis(), states).comeback(chain.start(from));
+  }
+
+  /**
+   * The states at which the time is surely over, which for a return are not known from the state.
+   */
+  private BitSet stops(Cut cut) {
+    return wait == null ? target.in(cut.chain()) : new BitSet();
+  }
+
+  @Override
+  public Real never() {
+    return approach.chance(false);
+  }
+
+  @Override
+  public Real mean() {
+    return approach.moment(false).plus(wait == null ? Rational.ZERO : wait);
+  }
+
+  @Override
+  public Real variance() {
+    boolean fixed = model.time() == Time.DISCRETE;
+    return approach.moment(true).plus(wait == null || fixed ? Rational.ZERO : wait.times(wait));
+  }
+
+  @Override
+  public Real at(Real time) {
+    if (time.isInfinite() || time.signum() < 0) {
+      return time.signum() > 0 ? never() : Rational.ZERO;
+    }
+    if (model.time() == Time.CONTINUOUS && !time.isZero()) {
+      if (!model.isInfinite()) {
+        return approach.listedTime().at(time);
+      }
+      throw new Failure(
+          "`[t]` of a continuous time is its density, which has no bound on an infinite chain, as"
+              + " the states left out may arrive at any rate",
+          "take a difference of `cdf`, or ask about a finite part with `restrict`");
+    }
+    return by(time, law -> law.at(time));
+  }
+
+  @Override
+  public Real cdf(Real time) {
+    return by(time, law -> law.cdf(time));
+  }
+
+  private Real by(Real time, Function<TimeLaw, Real> reading) {
+    var horizon = new FiniteHorizon(model, from, whole(time));
+    return horizon.settle(
+        cut -> new Estimate(reading.apply(on(cut)), horizon.escape(cut, stops(cut))));
+  }
+
+  private Real whole(Real time) {
+    return model.time() == Time.DISCRETE ? Real.of(Reals.floor(time)) : time;
+  }
+
+  /** The quantile of a part is that of the chain, once next to no mass has escaped by then. */
+  @Override
+  public Real quantile(Real level) {
+    double slack =
+        Refinement.SHARE
+            * model.workspace.effort().tolerance()
+            * Math.min(level.plain().value(), 1 - level.plain().value());
+    return isBeyondReach(level)
+        ? Real.infinity()
+        : settle(
+            cut -> {
+              Real time = on(cut).quantile(level);
+              boolean sure =
+                  time.isInfinite()
+                      ? !canEscape(cut)
+                      : new FiniteHorizon(model, from, Rational.of(time.plain().upper()))
+                              .escape(cut, stops(cut))
+                          <= slack;
+              return new Estimate(
+                  time.isInfinite() && !sure ? Rational.ZERO : time,
+                  sure ? 0 : Double.POSITIVE_INFINITY);
+            });
+  }
+
+  private boolean isBeyondReach(Real level) {
+    if (!model.isInfinite()) {
+      return false;
+    }
+    try {
+      return approach.chance(true).upper() < level.lower()
+          || (level.equals(Rational.ONE) && mean().isInfinite());
+    } catch (Failure unknown) {
+      // The parts may still show the quantile. An interruption recurs there.
+      return false;
+    }
+  }
+
+  private BitSet exits(Cut cut) {
+    return cut.exits(stops(cut));
+  }
+
+  private boolean canEscape(Cut cut) {
+    return !cut.chain().analysis().reach(cut.chain().start(from), exits(cut), stops(cut)).isZero();
+  }
+
+  /** A path that escapes counts for at most s to the power of the time at which it does. */
+  @Override
+  public Real pgf(Real s) {
+    if (s.equals(Rational.ONE)) {
+      return approach.chance(true);
+    }
+    return settle(
+        cut -> {
+          Real value = on(cut).pgf(s);
+          TimeLaw escape = cut.chain().analysis().passage(cut.chain().start(from), exits(cut));
+          return new Estimate(value, canEscape(cut) ? escape.pgf(s).upper() : 0);
+        });
+  }
+
+  private Real settle(Function<Cut, Estimate> question) {
+    Cut first = model.farStates().around(from.states(), Long.MAX_VALUE);
+    return Refinement.worded(model, () -> Refinement.settle(model, first, Cut::wider, question));
+  }
+}

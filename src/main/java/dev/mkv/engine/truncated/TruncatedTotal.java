@@ -1,0 +1,83 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Question;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.StateCondition;
+import dev.mkv.query.Total;
+
+/** What an infinite or a vast chain earns. */
+final class TruncatedTotal implements Total {
+  private final Question.Accumulation question;
+  private final Planner finite;
+  private final Model model;
+  private final Spread from;
+
+  /** {@code finite} answers the same question of a finite part. */
+  TruncatedTotal(Question.Accumulation question, Planner finite) {
+    this.question = question;
+    this.finite = finite;
+    model = question.model();
+    from = question.start().require();
+  }
+
+  private Total on(Model part) {
+    return finite.answer(
+        new Question.Accumulation(
+            part, question.start(), question.reward(), question.stops(), question.weights()));
+  }
+
+  private Real foreverOn(Explored part) {
+    return on(part.model()).forever();
+  }
+
+  private Growth growth() {
+    return RewardGrowth.of(model, question.reward());
+  }
+
+  @Override
+  public Real within(Real time) {
+    Real latest = question.weights().atEnd().isZero() ? time : time.plus(Rational.ONE);
+    var horizon = new FiniteHorizon(model, from, latest);
+    return horizon.settle(
+        cut -> {
+          double escape = horizon.escape(cut, question.stops().in(cut.chain()));
+          double loss =
+              Estimate.times(horizon.loss(cut, escape, this::growth), latest.plain().upper());
+          return new Estimate(on(cut.chain().model()).within(time), loss);
+        });
+  }
+
+  /** Tries the bound that a discount gives, then that of the stops, and then an enclosed start. */
+  @Override
+  public Real forever() {
+    var open =
+        new Undecided("this sum has no end", "give it a `within`, an `until` or a `discount`");
+    Real rate = question.weights().discount();
+    if (!rate.isZero() && Refinement.isCarried(model)) {
+      open = Refusals.needsAllStates();
+    } else if (!rate.isZero()) {
+      try {
+        return new DiscountedTotal(model, from, question.stops(), rate, this::growth)
+            .total(this::foreverOn);
+      } catch (Undecided unbounded) {
+        open = unbounded;
+      }
+    }
+    if (!question.stops().isAbsent()) {
+      return new TruncatedHitting(model, from, question.stops(), StateCondition.NONE)
+          .total(this::foreverOn, this::growth);
+    }
+    return model.isInfinite()
+        ? foreverOn(Refinement.enclosure(model, from, open))
+        : on(model).forever();
+  }
+}

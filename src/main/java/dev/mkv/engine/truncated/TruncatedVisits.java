@@ -1,0 +1,146 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.chain.Time;
+import dev.mkv.model.Model;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
+import dev.mkv.value.Answerable;
+import dev.mkv.value.Block;
+import dev.mkv.value.Fields;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Notation;
+import dev.mkv.value.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * The visits to each state of an infinite chain. It gets there with some chance, and the visits are
+ * then geometric.
+ */
+final class TruncatedVisits implements Answerable {
+  private static final int HEAD = 10;
+
+  private final Model model;
+  private final long[] base;
+  private final Function<long[], Real> visits;
+
+  /** It prints the states near {@code base}. */
+  private TruncatedVisits(Model model, long[] base, Function<long[], Real> visits) {
+    this.model = model;
+    this.base = base;
+    this.visits = visits;
+  }
+
+  /** All the visits from a start. */
+  static TruncatedVisits ever(Model model, Spread from) {
+    return new TruncatedVisits(
+        model,
+        from.states().get(0),
+        state -> {
+          Real there =
+              new TruncatedHitting(model, from, only(model, state), StateCondition.NONE)
+                  .chance(true);
+          if (there.isZero()) {
+            return there;
+          }
+          Real away = neverBack(model, state);
+          return away.isZero() ? Real.infinity() : there.dividedBy(away).times(stay(model, state));
+        });
+  }
+
+  /** The visits between two to a recurrent state, which has a move. */
+  static TruncatedVisits between(Model model, StartingPoint start, long[] base) {
+    if (!neverBack(model, base).isZero()) {
+      throw start.error(
+          Notation.of(model.space().state(base))
+              + " is transient, so the chain may never come back to it",
+          "start from a recurrent state, or ask `visits`");
+    }
+    return new TruncatedVisits(
+        model,
+        base,
+        state -> {
+          if (Arrays.equals(state, base)) {
+            return stay(model, base);
+          }
+          Real there = beforeReturn(model, base, state);
+          return there.isZero()
+              ? there
+              : there.dividedBy(beforeReturn(model, state, base)).times(stay(model, state));
+        });
+  }
+
+  private static StateCondition only(Model model, long[] state) {
+    return StateCondition.among(List.of(model.space().state(state)));
+  }
+
+  private static Real stay(Model model, long[] state) {
+    return model.meanStay(Spread.at(state));
+  }
+
+  private static Real neverBack(Model model, long[] state) {
+    if (model.row(state).moves().size() == 0) {
+      return Rational.ZERO;
+    }
+    Spread next = model.afterOneMove(Spread.at(state));
+    return new TruncatedHitting(model, next, only(model, state), StateCondition.NONE).chance(false);
+  }
+
+  /** The chance of getting from a state to another before coming back. */
+  private static Real beforeReturn(Model model, long[] state, long[] other) {
+    Spread next = model.afterOneMove(Spread.at(state));
+    return new TruncatedHitting(model, next, only(model, other), only(model, state)).chance(true);
+  }
+
+  @Override
+  public Value at(List<Value> keys) {
+    return Value.of(visits.apply(model.digitsOf(keys.get(0))));
+  }
+
+  private String column() {
+    return model.time() == Time.DISCRETE ? "visits" : "time spent";
+  }
+
+  /** The base and the states next to it in order. */
+  private List<Value> head() {
+
+    long size = model.space().axes().get(0).domain().size();
+    long first = Math.max(0, Math.min(base[0] - HEAD / 2, size - HEAD));
+    return LongStream.range(first, Math.min(size, first + HEAD))
+        .mapToObj(
+            digit -> {
+              long[] digits = base.clone();
+              digits[0] = digit;
+              return digits;
+            })
+        .filter(model::allows)
+        .map(model.space()::state)
+        .toList();
+  }
+
+  @Override
+  public String title() {
+    return "the " + column() + " for infinitely many states";
+  }
+
+  @Override
+  public List<Block> report() {
+    List<List<Value>> rows = Lists.mapped(head(), state -> List.of(state, at(List.of(state))));
+    return List.of(
+        new Block.Table(List.of(model.space().heading(), column()), rows, "state"),
+        new Block.Remark("... and infinitely many more states"));
+  }
+
+  @Override
+  public Value data() {
+    return Fields.of(
+        List.of("states", "values"),
+        Value.of(head()),
+        Value.of(Lists.mapped(head(), state -> at(List.of(state)))));
+  }
+}

@@ -1,0 +1,230 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.StateSet;
+import dev.mkv.chain.Time;
+import dev.mkv.engine.listed.ListedEngine;
+import dev.mkv.infinite.Fate;
+import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.infinite.Verdict;
+import dev.mkv.model.Cut;
+import dev.mkv.model.Model;
+import dev.mkv.model.Recurrence;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.query.Absorbed;
+import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.Engine;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Question;
+import dev.mkv.query.Reading;
+import dev.mkv.query.Refusals;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
+import dev.mkv.query.TimeDistribution;
+import dev.mkv.query.Total;
+import dev.mkv.value.Value;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Answers questions about an infinite chain. Of a vast finite one it answers those that the states
+ * near the start may settle, and leaves the others to be listed.
+ */
+public final class TruncationEngine implements Engine {
+  /** Answers a question about one finite part. */
+  private final Planner finite = Planner.solving(new ListedEngine());
+
+  @Override
+  public boolean appliesTo(Question<?> question) {
+    return !question.readsStep();
+  }
+
+  private static boolean isInfiniteOrVast(Model model, StartingPoint start) {
+    return model.isInfinite() || model.farStates().isVast(start::find);
+  }
+
+  @Override
+  public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    Model model = question.model();
+    boolean wholeLaw = question.reading().subject() instanceof Reading.Law && !model.isInfinite();
+    boolean discrete = model.time() == Time.DISCRETE;
+    // In continuous time every state has some mass, and all are given if they can be listed.
+    if ((wholeLaw && !discrete && model.space().packing().boxSize() <= StateSet.MOST_STATES)
+        || !isInfiniteOrVast(model, question.start())) {
+      return Optional.empty();
+    }
+    Spread from = question.start().require();
+    if (wholeLaw && discrete) {
+      Model part = new FiniteHorizon(model, from, question.latest()).occupied().model();
+      return Optional.of(
+          finite.answer(
+              new Question.AtTime(part, question.start(), question.reading(), question.latest())));
+    }
+    return Optional.of(
+        time -> read(TruncatedLaw.at(model, question.reading(), from, time, question.latest())));
+  }
+
+  private static Value read(TruncatedLaw law) {
+    Reading reading = law.reading;
+    if (reading.subject() instanceof Reading.Law whole) {
+      return new TruncatedDistribution(law, whole.observable());
+    }
+    return Value.of(
+        law.mean(
+            (support, part) -> reading.subjectFrom(support, part).asReal(),
+            () ->
+                reading.subject() instanceof Reading.Mean mean
+                    ? RewardGrowth.of(law.model, mean.quantity())
+                    : Growth.UNIT));
+  }
+
+  @Override
+  public Optional<Value> longRun(Question.LongRun question) {
+    Model model = question.model();
+    if (!model.isInfinite()) {
+      return Optional.empty();
+    }
+    Optional<Spread> start = question.start().find();
+    TruncatedLaw law;
+    try {
+      law = TruncatedLaw.stationary(model, question.reading());
+    } catch (Undecided open) {
+      Verdict verdict = model.farStates().recurrence().verdict();
+      if (verdict.fate() == Fate.NULL || verdict.fate() == Fate.TRANSIENT) {
+        throw new Failure(
+            model.title() + " has no stationary law: it " + verdict.describe(), open.remedy());
+      }
+      Spread from = start.orElseThrow(() -> Refusals.unproved(model, open));
+      Model part = Refinement.enclosure(model, from, open).model();
+      return Optional.of(
+          finite.answer(new Question.LongRun(part, question.start().copy(), question.reading())));
+    }
+    question.start().markImmaterial();
+    return Optional.of(read(law));
+  }
+
+  @Override
+  public Optional<ArrivalTime> arrival(Question.Arrival question) {
+    Model model = question.model();
+    if (question.kind() == Question.Arrival.Kind.PASSAGE) {
+      return isInfiniteOrVast(model, question.start())
+          ? Optional.of(new TruncatedArrival(question, question.start().require(), finite))
+          : Optional.empty();
+    }
+    if (!model.isInfinite()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        question.kind() == Question.Arrival.Kind.RETURN
+            ? returnTime(question)
+            : new TruncatedArrival(
+                question, question.startAtHome().orElseGet(() -> entrance(question)), finite));
+  }
+
+  private ArrivalTime returnTime(Question.Arrival question) {
+    Model model = question.model();
+    StateCondition target = question.target();
+    if (target.onlyState(model).isEmpty()
+        && (!question.start().isGiven() || model.time() == Time.CONTINUOUS)) {
+      throw target.error(
+          "in an infinite chain a return is counted to one state, or in discrete time `from` a"
+              + " start in the set",
+          "name a single state, as in `return to 0`");
+    }
+    Spread from = question.startAtHome().orElseThrow();
+    if (neverMoves(model, from)) {
+      return finite.answer(
+          new Question.Arrival(
+              near(model, from), question.start(), target, question.avoided(), question.kind()));
+    }
+    var law = new TimeDistribution(TruncatedPassage.comeback(model, from, target), model.time());
+    return () -> law;
+  }
+
+  private static Spread entrance(Question.Arrival exit) {
+    Optional<long[]> state = TailMembership.onlyEntrance(exit.model(), exit.home());
+    if (state.isEmpty()) {
+      throw exit.home()
+          .error(
+              "in an infinite chain a stay needs a start, unless the set is known to be entered at"
+                  + " just one state",
+              "add `from`, with the state at which the stay begins");
+    }
+    return Spread.at(state.get());
+  }
+
+  /** The part that holds a start and the states one move from it. */
+  private static Model near(Model model, Spread from) {
+    return model.farStates().around(from.states(), 1).chain().model();
+  }
+
+  private static boolean neverMoves(Model model, Spread from) {
+    return from.states().stream().allMatch(state -> model.row(state).moves().size() == 0);
+  }
+
+  @Override
+  public Optional<Total> accumulation(Question.Accumulation question) {
+    return isInfiniteOrVast(question.model(), question.start())
+        ? Optional.of(new TruncatedTotal(question, finite))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<Absorbed> absorption(Question.Absorption question) {
+    Model model = question.model();
+    if (!model.isInfinite()) {
+      return Optional.empty();
+    }
+    Spread from = question.start().require();
+    try {
+      return Optional.of(TruncatedAbsorption.of(model, from));
+    } catch (Undecided open) {
+      Model part = Refinement.enclosure(model, from, open).model();
+      return Optional.of(finite.answer(new Question.Absorption(part, question.start())));
+    }
+  }
+
+  @Override
+  public Optional<Value> visits(Question.Visits question) {
+    Model model = question.model();
+    if (!model.isInfinite()) {
+      return Optional.empty();
+    }
+    Spread from = question.start().require();
+    Function<Model, Value> on =
+        part -> finite.answer(new Question.Visits(part, question.start(), question.perCycle()));
+    if (question.perCycle()) {
+      return Optional.of(
+          from.size() > 1 || neverMoves(model, from)
+              ? on.apply(near(model, from))
+              : TruncatedVisits.between(model, question.start(), from.states().get(0)));
+    }
+    try {
+      TruncatedHitting.line(model);
+    } catch (Undecided open) {
+      return Optional.of(on.apply(Refinement.enclosure(model, from, open).model()));
+    }
+    Cut first = model.farStates().around(from.states(), Long.MAX_VALUE);
+    return Optional.of(
+        first.fringe().isEmpty() && !model.drawsWithoutEnd()
+            ? on.apply(first.chain().model())
+            : TruncatedVisits.ever(model, from));
+  }
+
+  @Override
+  public Optional<Verdict> recurrence(Question.Recurrence question) {
+    Model model = question.model();
+    if (!model.isInfinite()) {
+      return Optional.empty();
+    }
+    Recurrence recurrence = model.farStates().recurrence();
+    if (recurrence.closed() != null) {
+      throw new Failure(
+          model.title() + " " + recurrence.describe(),
+          "ask `absorb` or `reach` whether it ends there");
+    }
+    return Optional.of(recurrence.verdict());
+  }
+}

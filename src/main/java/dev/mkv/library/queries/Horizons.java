@@ -1,0 +1,71 @@
+package dev.mkv.library.queries;
+
+import dev.mkv.chain.Time;
+import dev.mkv.check.Signature;
+import dev.mkv.check.Site;
+import dev.mkv.check.Type;
+import dev.mkv.library.call.Invocation;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.value.Fields;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Sequence;
+import dev.mkv.value.Value;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** A clause that gives one time, or a list of times and then a table of answers. */
+final class Horizons {
+  private final Invocation call;
+  private final Value given;
+  private final List<Real> times;
+
+  Horizons(Invocation call, String clause) {
+    this.call = call;
+    given = call.value(clause);
+    times =
+        Lists.mapped(
+            given instanceof Sequence ? given.items() : List.of(given),
+            time -> call.time(clause, time));
+  }
+
+  /** The optional clause of this name. */
+  static Signature.Parameter clause(String name) {
+    return Signature.Parameter.of(name, Signature.Role.TIMES).optional();
+  }
+
+  /** The type of a query that has such a clause, and gives this at one time. */
+  static Type type(Site site, String clause, Type answer) {
+    return site.has(clause) && site.type(clause) instanceof Type.ListOf
+        ? new Type.ListOf(
+            Type.Fields.of(columns(site.chain().time(), site.name()), site.chain().clock(), answer))
+        : answer;
+  }
+
+  private static List<String> columns(Time time, String answer) {
+    return List.of(time == Time.DISCRETE ? "step" : "time", answer);
+  }
+
+  Real latest() {
+    return times.stream().max(Reals::compareGuesses).orElse(Rational.ZERO);
+  }
+
+  /** The answer at the one time, or the table. The times are asked in rising order. */
+  Value tabulate(Function<Real, Value> answer) {
+    Value[] answers = new Value[times.size()];
+    IntStream.range(0, times.size())
+        .boxed()
+        .sorted(Comparator.comparing(times::get, Reals::compareGuesses))
+        .forEachOrdered(k -> answers[k] = answer.apply(times.get(k)));
+    if (!(given instanceof Sequence)) {
+      return answers[0];
+    }
+    List<String> columns = columns(call.model().time(), call.term().builtin().name());
+    List<Value> written = given.items();
+    return Value.of(
+        Lists.lazy(answers.length, k -> Fields.of(columns, written.get(k), answers[k])));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.mkv.library.queries;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.chain.Time;
+import dev.mkv.check.Site;
+import dev.mkv.library.call.Invocation;
+import dev.mkv.number.Exact;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.query.RewardWeights;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Notation;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Reads the clauses {@code discount} and {@code timing}, and catches the usual slips in them. */
+final class RewardClauses {
+  private static final Rational HALF = Rational.of(1, 2);
+  private static final List<String> TIMINGS = List.of("start", "middle", "end");
+
+  /** A number or a name with no arithmetic or parentheses, which may be a factor by mistake. */
+  private static final Pattern BARE = Pattern.compile("[\\p{L}\\w.]+|[\\d_.]+[eE][-+]\\d+");
+
+  private RewardClauses() {}
+
+  static RewardWeights weights(Invocation call) {
+    return new RewardWeights(
+        call.has("discount")
+            ? call.blaming(
+                "discount",
+                () ->
+                    rate(
+                        call.real("discount"),
+                        call.argument("discount").span(),
+                        call.model().time()))
+            : Rational.ZERO,
+        call.has("timing")
+            ? call.blaming("timing", () -> shareAtEnd(call.value("timing").asText()))
+            : Rational.ZERO);
+  }
+
+  /** Finds a slip before anything runs, where the clause is written out. */
+  static void check(Site site) {
+    site.checkConstant(
+        "discount", value -> rate(value.asReal(), site.span("discount"), site.chain().time()));
+    site.checkConstant("timing", value -> shareAtEnd(value.asText()));
+  }
+
+  private static Real rate(Real given, Span written, Time time) {
+    if (given.plain().isZero() && !given.isZero()) {
+      throw new Failure(
+          "there is no derivative at a discount rate of 0, since the rate cannot fall below it",
+          "ask at a small positive rate");
+    }
+    if (given.isInfinite() || given.signum() < 0 || !(given.isZero() || !given.mayVanish())) {
+      throw new Failure(
+          "a discount rate cannot be " + Notation.of(given),
+          "give a rate of at least 0, such as 0.035 for 3.5%; put growth in the reward, as in `cost"
+              + " * 1.02^step`");
+    }
+    if (time == Time.DISCRETE
+        && !Exact.isFormula(given)
+        && Reals.compareGuesses(given, HALF) >= 0
+        && BARE.matcher(written.text()).matches()) {
+      throw tooLarge(given.plain(), written.text());
+    }
+    return given;
+  }
+
+  /** Each remedy is in parentheses, so that it passes the guard whatever its value. */
+  private static Failure tooLarge(Real given, String written) {
+    String text = Notation.of(given);
+    String reason = "`discount` takes a rate, such as 0.035 for 3.5%, and " + text + " looks like ";
+    String others =
+        "for "
+            + text
+            + "%, write `discount ("
+            + written
+            + " / 100)`; if it is the rate, write `discount ("
+            + written
+            + ")`";
+    if (given.value() < 1) {
+      return new Failure(
+          reason + "a discount factor",
+          "to weight step k by "
+              + text
+              + "^k, write `discount (1 / "
+              + written
+              + " - 1)`; "
+              + others);
+    }
+    if (given.value() < 1.25) {
+      return new Failure(
+          reason + "a factor or a percentage",
+          "to divide by " + text + " each step, write `discount (" + written + " - 1)`; " + others);
+    }
+    return new Failure(reason + "a percentage", others);
+  }
+
+  private static Real shareAtEnd(String timing) {
+    if (TIMINGS.contains(timing)) {
+      return Rational.of(TIMINGS.indexOf(timing), 2);
+    }
+    String lower = timing.toLowerCase(Locale.ROOT);
+    boolean halved =
+        lower.contains("half")
+            || lower.contains("life")
+            || lower.contains("trapez")
+            || lower.startsWith("mid")
+            || lower.equals("hcc");
+    String choices =
+        "write \"start\" for steps 0 to n - 1, \"end\" for steps 1 to n, or \"middle\" for their"
+            + " mean";
+    throw new Failure(
+        "there is no timing \"" + timing + "\"",
+        halved
+            ? "the half-cycle correction is `timing \"middle\"`"
+            : Words.suggest(lower, TIMINGS, choices));
+  }
+}

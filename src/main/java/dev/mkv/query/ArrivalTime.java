@@ -1,0 +1,22 @@
+package dev.mkv.query;
+
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.value.Distribution;
+import dev.mkv.value.Value;
+
+/** The answer to a {@link Question.Arrival}. It is quickest when it is read at rising times. */
+public interface ArrivalTime {
+  /** The law of the time, which is infinite if the chain never arrives. No state may be avoided. */
+  Distribution law();
+
+  /** The probability of arriving. */
+  default Real ever() {
+    return Rational.ONE.minus(law().mass(Value.of(Real.infinity())));
+  }
+
+  /** The probability of arriving by a finite time. */
+  default Real within(Real time) {
+    return law().cdf(time);
+  }
+}

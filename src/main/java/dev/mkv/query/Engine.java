@@ -1,0 +1,56 @@
+package dev.mkv.query;
+
+import dev.mkv.infinite.Verdict;
+import dev.mkv.model.Explored;
+import dev.mkv.number.Real;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * One way of answering questions. It has a method for each form of {@link Question}, and overrides
+ * those that it knows. The planner calls one only if the engine {@link #appliesTo} the question. It
+ * may still give nothing, which leaves the question to the next engine.
+ */
+public interface Engine {
+  /** Whether the chain, and what the question reads of it, are of the kind that it is made for. */
+  boolean appliesTo(Question<?> question);
+
+  default Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    return Optional.empty();
+  }
+
+  default Optional<Value> longRun(Question.LongRun question) {
+    return Optional.empty();
+  }
+
+  default Optional<ArrivalTime> arrival(Question.Arrival question) {
+    return Optional.empty();
+  }
+
+  default Optional<Total> accumulation(Question.Accumulation question) {
+    return Optional.empty();
+  }
+
+  default Optional<Absorbed> absorption(Question.Absorption question) {
+    return Optional.empty();
+  }
+
+  default Optional<Value> visits(Question.Visits question) {
+    return Optional.empty();
+  }
+
+  default Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
+    return Optional.empty();
+  }
+
+  default Optional<Verdict> recurrence(Question.Recurrence question) {
+    return Optional.empty();
+  }
+
+  default Optional<Explored> wholeChain(Question.WholeChain question) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,47 @@
+package dev.mkv.query;
+
+import dev.mkv.analysis.ListedLaw;
+import dev.mkv.analysis.StateLaw;
+import dev.mkv.base.Words;
+import dev.mkv.number.Real;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.ListedDistribution;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.function.Function;
+
+/** The distribution of a function of a chain's state. */
+public record GroupedDistribution(@Override String heading, Grouping grouping, StateLaw law)
+    implements ListedDistribution {
+  /** With up to this many values, each is asked for by itself, which tiny states cannot spoil. */
+  private static final int FEW = 64;
+
+  @Override
+  public Real mass(Value outcome) {
+    return law.probability(grouping.states(outcome));
+  }
+
+  @Override
+  public Support support() {
+    List<Value> values = grouping.values();
+    if (values.size() <= FEW) {
+      return new Support(values, Lists.mapped(values, this::mass));
+    }
+    Vector sums = law.probabilities().sumBy(grouping.groups(), values.size());
+    return new Support(values, Lists.lazy(values.size(), k -> ListedLaw.entry(sums, k)));
+  }
+
+  @Override
+  public Real expect(Function<Value, Real> function) {
+    List<Real> results = Lists.mapped(grouping.values(), function);
+    return law.expect(
+        Vector.of(
+            Lists.lazy(grouping.groups().length, state -> results.get(grouping.groups()[state]))));
+  }
+
+  @Override
+  public String title() {
+    return "a distribution on " + Words.count(grouping.values().size(), "value");
+  }
+}

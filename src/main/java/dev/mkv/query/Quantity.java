@@ -1,0 +1,126 @@
+package dev.mkv.query;
+
+import dev.mkv.check.Coercion;
+import dev.mkv.check.Conversion;
+import dev.mkv.check.Operator;
+import dev.mkv.check.Term;
+import dev.mkv.check.Type;
+import dev.mkv.check.Types;
+import dev.mkv.check.Variable;
+import dev.mkv.eval.Env;
+import dev.mkv.infinite.Envelope;
+import dev.mkv.model.Memo;
+import dev.mkv.model.Model;
+import dev.mkv.model.Numbered;
+import dev.mkv.model.StateFunction;
+import dev.mkv.model.StepFunction;
+import dev.mkv.sparse.Vector;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * A function of a chain's state, or of a move, as a query's argument gives it. It may also read the
+ * step. Each engine takes it in the form that it needs.
+ */
+public final class Quantity {
+  private final Model model;
+  private final Term.Argument argument;
+  private final List<Variable> members;
+  private final Env env;
+  private final boolean onMoves;
+  private final Supplier<Memo.Key> key;
+
+  /**
+   * Takes an argument in which {@code members} stand for the chain's names.
+   *
+   * @param key tells it from other quantities, so that work with it can be remembered
+   */
+  public Quantity(
+      Model model,
+      Term.Argument argument,
+      List<Variable> members,
+      Env env,
+      boolean onMoves,
+      Supplier<Memo.Key> key) {
+    this.model = model;
+    this.argument = argument;
+    this.members = members;
+    this.env = env;
+    this.onMoves = onMoves;
+    this.key = key;
+  }
+
+  /** The whole state. What goes wrong with it is placed at {@code span}. */
+  public static Quantity state(Model model, Span span) {
+    var state = new Variable("state", model.meaning("state").type());
+    return new Quantity(
+        model,
+        new Term.Argument(span, state.read()),
+        List.of(state),
+        new Env(Map.of()),
+        false,
+        () -> Memo.Key.UNREPEATABLE);
+  }
+
+  private Quantity derived(Term term, boolean ofMoves) {
+    return new Quantity(
+        model, new Term.Argument(span(), term), members, env, ofMoves, () -> Memo.Key.UNREPEATABLE);
+  }
+
+  /** This quantity as a real, where it is a number of any type. */
+  public Quantity asReal() {
+    return derived(Coercion.to(Type.REAL, argument.term(), span()), onMoves);
+  }
+
+  /** The condition that this quantity stands in a relation, such as EQUAL, to a value. */
+  public StateCondition compared(Operator relation, Value value) {
+    Term term = Types.isNumber(type()) ? asReal().argument.term() : argument.term();
+    var other = new Term.Constant(term.type(), Conversion.convert(value, term.type()));
+    return StateCondition.where(
+        derived(Term.Primitive.of(span(), Type.BOOL, relation, term, other), false));
+  }
+
+  public Span span() {
+    return argument.span();
+  }
+
+  public Type type() {
+    return argument.term().type();
+  }
+
+  /** Whether it is earned by moves, and not by being in a state. */
+  public boolean onMoves() {
+    return onMoves;
+  }
+
+  public boolean usesStep() {
+    return StateFunction.usesStep(model, argument, members);
+  }
+
+  public Memo.Key key() {
+    return key.get().and(Memo.Key.of(Value.of(onMoves)));
+  }
+
+  /** It as a function of the state alone. Fails if it reads the step. */
+  public StateFunction function() {
+    return StateFunction.of(model, argument, members, env);
+  }
+
+  /** It as a function of the state, the next state and the step. */
+  public StepFunction stepFunction() {
+    return new StepFunction(model, argument, members, env);
+  }
+
+  /** Its value at each of some states. */
+  public Vector on(Numbered states) {
+    return states.measures.get(key(), () -> function().measure(states));
+  }
+
+  /** Bounds on it at all the states of an infinite chain. */
+  public Envelope envelope() {
+    return model.farStates().envelope(argument, members, env);
+  }
+}

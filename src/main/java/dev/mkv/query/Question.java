@@ -1,0 +1,186 @@
+package dev.mkv.query;
+
+import dev.mkv.chain.StateSet;
+import dev.mkv.infinite.Verdict;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.Numbered;
+import dev.mkv.model.Spread;
+import dev.mkv.number.Real;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.Notation;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Something that is asked of a chain, whose answer is an {@code A}. Most answers are lazy, and
+ * solve only for what is read from them.
+ */
+public sealed interface Question<A> {
+  Model model();
+
+  /** An engine's answer, or nothing if this question of this chain is not one for that engine. */
+  Optional<A> putTo(Engine engine);
+
+  /** The functions of the state that it reads. */
+  default List<Quantity> quantities() {
+    return List.of();
+  }
+
+  /** Whether the chain or one of its {@link #quantities} changes with the step. */
+  default boolean readsStep() {
+    return model().usesStep() || quantities().stream().anyMatch(Quantity::usesStep);
+  }
+
+  /**
+   * Where the chain is at a time. The answer is quickest when it is read at rising times.
+   *
+   * @param latest the last time at which it will be read
+   */
+  record AtTime(Model model, StartingPoint start, Reading reading, Real latest)
+      implements Question<Function<Real, Value>> {
+    @Override
+    public Optional<Function<Real, Value>> putTo(Engine engine) {
+      return engine.atTime(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return reading.quantities();
+    }
+  }
+
+  /** Where it is in the long run. It needs a start only if it has several closed classes. */
+  record LongRun(Model model, StartingPoint start, Reading reading) implements Question<Value> {
+    @Override
+    public Optional<Value> putTo(Engine engine) {
+      return engine.longRun(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return reading.quantities();
+    }
+  }
+
+  /** Whether and when it is first in a target, without having been in an avoided state. */
+  record Arrival(
+      Model model, StartingPoint start, StateCondition target, StateCondition avoided, Kind kind)
+      implements Question<ArrivalTime> {
+    /** Where the chain begins, and from when an arrival counts. */
+    public enum Kind {
+      /** It begins anywhere, and time 0 counts. */
+      PASSAGE,
+      /**
+       * It begins in the target, and arrives from step 1 on, or in continuous time after leaving.
+       */
+      RETURN,
+      /** It begins outside the target, so that the time is the length of its stay there. */
+      EXIT
+    }
+
+    /** The set in which a return or an exit begins. */
+    public StateCondition home() {
+      return kind == Kind.RETURN ? target : target.complement();
+    }
+
+    /**
+     * The start of a return or an exit: the one that is given, which must lie in its {@link #home},
+     * or else the only state that is named there. With neither, it is that of the stationary
+     * regime.
+     */
+    public Optional<Spread> startAtHome() {
+      StateCondition home = home();
+      if (!start.isGiven()) {
+        return home.onlyState(model).map(Spread::at);
+      }
+      Spread from = start.require();
+      var held = new Numbered(model, StateSet.of(model.space().packing(), from.states()));
+      int outside = home.atStepZero(held).nextClearBit(0);
+      if (outside < held.size()) {
+        throw start.error(
+            "this time is counted from inside the set, and "
+                + Notation.of(held.states().get(outside))
+                + " is outside",
+            "start in the set, or ask `passage` for the time to get there");
+      }
+      return Optional.of(from);
+    }
+
+    @Override
+    public Optional<ArrivalTime> putTo(Engine engine) {
+      return engine.arrival(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return Stream.concat(target.test().stream(), avoided.test().stream()).toList();
+    }
+  }
+
+  /** What it earns, in states or on moves, before it is first among some stops. */
+  record Accumulation(
+      Model model,
+      StartingPoint start,
+      Quantity reward,
+      StateCondition stops,
+      RewardWeights weights)
+      implements Question<Total> {
+    @Override
+    public Optional<Total> putTo(Engine engine) {
+      return engine.accumulation(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return Stream.concat(Stream.of(reward), stops.test().stream()).toList();
+    }
+  }
+
+  /** The closed class in which it ends, and when it gets there. */
+  record Absorption(Model model, StartingPoint start) implements Question<Absorbed> {
+    @Override
+    public Optional<Absorbed> putTo(Engine engine) {
+      return engine.absorption(this);
+    }
+  }
+
+  /** Its expected visits to each state: in all, or else between two visits to its start. */
+  record Visits(Model model, StartingPoint start, boolean perCycle) implements Question<Value> {
+    @Override
+    public Optional<Value> putTo(Engine engine) {
+      return engine.visits(this);
+    }
+  }
+
+  /** The rows of its matrix of probabilities over a time. */
+  record MatrixAt(Model model, Real time) implements Question<List<Vector>> {
+    @Override
+    public Optional<List<Vector>> putTo(Engine engine) {
+      return engine.matrixAt(this);
+    }
+  }
+
+  /** Whether it is positive recurrent, null recurrent or transient. */
+  record Recurrence(Model model) implements Question<Verdict> {
+    @Override
+    public Optional<Verdict> putTo(Engine engine) {
+      return engine.recurrence(this);
+    }
+  }
+
+  /**
+   * All its states and moves, for what is read off its whole graph or matrix.
+   *
+   * @param everyRow whether it is a failure if a fit lacks the row of some state
+   */
+  record WholeChain(Model model, boolean everyRow) implements Question<Explored> {
+    @Override
+    public Optional<Explored> putTo(Engine engine) {
+      return engine.wholeChain(this);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.mkv.query;
+
+import dev.mkv.analysis.Start;
+import dev.mkv.base.Failure;
+import dev.mkv.model.Memo;
+import dev.mkv.model.Model;
+import dev.mkv.model.Numbered;
+import dev.mkv.model.Spread;
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Notation;
+import dev.mkv.value.Value;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a question starts: at its {@code from} clause, or else at the chain's own start, if any.
+ */
+public final class StartingPoint {
+  private final Model model;
+  private final @Nullable Span clause;
+  private final Supplier<Optional<Spread>> source;
+  private final Supplier<Memo.Key> key;
+  private @Nullable Spread law;
+  private boolean mattered;
+
+  private StartingPoint(
+      Model model,
+      @Nullable Span clause,
+      Supplier<Optional<Spread>> source,
+      Supplier<Memo.Key> key) {
+    this.model = model;
+    this.clause = clause;
+    this.source = source;
+    this.key = key;
+  }
+
+  /** The chain's own start, which it may lack. */
+  public static StartingPoint own(Model model) {
+    return new StartingPoint(model, null, model::start, Memo.Key::of);
+  }
+
+  /** The start that a clause gives. It is worked out when it is first needed. */
+  public static StartingPoint given(
+      Model model, Span clause, Supplier<Spread> law, Supplier<Memo.Key> key) {
+    return new StartingPoint(
+        model, clause, () -> Optional.of(ScriptError.placing(clause, law)), key);
+  }
+
+  /** The same start, for an inner question whose use of it is not to be shown. */
+  public StartingPoint copy() {
+    return new StartingPoint(model, clause, this::find, key);
+  }
+
+  public boolean isGiven() {
+    return clause != null;
+  }
+
+  public Optional<Spread> find() {
+    mattered = true;
+    if (law == null) {
+      law = source.get().orElse(null);
+    }
+    return Optional.ofNullable(law);
+  }
+
+  /** The start of a question that needs one. */
+  public Spread require() {
+    return find().orElseThrow(this::missing);
+  }
+
+  private Failure missing() {
+    Value first = model.space().state(new long[model.space().packing().cells()]);
+    return new Failure(
+        "this query needs to know where " + model.title() + " starts",
+        "add a clause such as `from " + Notation.of(first) + "`, or give the chain a `start` line");
+  }
+
+  /** It by the numbers of some states, which must hold it. */
+  public Start in(Numbered states) {
+    Spread from = require();
+    return blaming(() -> states.start(from));
+  }
+
+  /** Notes that the answer is the same from any start. */
+  public void markImmaterial() {
+    mattered = false;
+  }
+
+  /** Whether the answer rests on the chain's own start, so that its heading should show that. */
+  public boolean restsOnOwnStart() {
+    return mattered && !isGiven();
+  }
+
+  public Memo.Key key() {
+    return key.get();
+  }
+
+  /** Does something whose failure is the fault of this start. */
+  public <T> T blaming(Supplier<T> work) {
+    return ScriptError.placing(clause, work);
+  }
+
+  /** An error at the clause, if there is one. */
+  public RuntimeException error(String reason, String remedy) {
+    return ScriptError.placed(clause, new Failure(reason, remedy));
+  }
+}
