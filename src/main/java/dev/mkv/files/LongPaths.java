@@ -23,15 +23,19 @@ final class LongPaths {
   /** The unplaced rows, rising. */
   private final int[] unplaced;
 
-  private final Occasions gaps = new Occasions();
+  private final Occasions longGaps = new Occasions();
+  private final Occasions unevenGaps = new Occasions();
   private final Occasions repeats = new Occasions();
   private final Occasions ties = new Occasions();
   private final Occasions weightless = new Occasions();
 
+  /** How many rows are one step after the row before. */
+  private long steps;
+
   LongPaths(Column state, PathOptions options) {
     sheet = state.sheet();
     states = new States(options, List.of(state));
-    recorder = new Recorder(sheet, sheet.rows(), options.time() != null);
+    recorder = new Recorder(sheet, sheet.rows(), options);
     Failure noStates = states.areOpen() ? Identifiers.checkStates(state) : null;
     if (noStates != null) {
       states.measure(state);
@@ -73,6 +77,9 @@ final class LongPaths {
     if (times != null && step != null && step.exists()) {
       reportGaps(times.column(), step.describe());
     }
+    if (times != null && step != null && times.areDates()) {
+      recorder.markDated();
+    }
     return recorder.finish(states);
   }
 
@@ -85,7 +92,7 @@ final class LongPaths {
       int row = order.row(k);
       weights.requireSame(row, previous);
       if (unplaced.length > 0 && isInterrupted(previous, row)) {
-        recorder.cut(order.unplaced().nextSetBit(Math.min(previous, row)));
+        recorder.lose(order.unplaced().nextSetBit(Math.min(previous, row)));
       }
       if (weight == 0) {
         weightless.add(row);
@@ -116,12 +123,14 @@ final class LongPaths {
               "tell the paths apart with `group`, remove one of the rows, or use `sort` in place of"
                   + " `time`");
     } else {
-      boolean oneStep = step.joins(previous, row);
-      if (!oneStep && state != States.MISSING && recorder.continues()) {
-        gaps.add(row);
+      int stride = row == previous ? Paths.UNEVEN : step.stride(previous, row);
+      if (stride == 1) {
+        steps++;
+      } else if (row != previous) {
+        (stride == Paths.UNEVEN ? unevenGaps : longGaps).add(row);
       }
       recorder.add(
-          state, row, keys.areDates() ? keys.at(row) / DateText.DAY : keys.at(row), oneStep);
+          state, row, keys.areDates() ? keys.at(row) / DateText.DAY : keys.at(row), stride);
     }
   }
 
@@ -141,13 +150,15 @@ final class LongPaths {
   private void reportGaps(Column clock, String length) {
     String rule = "one step is " + length + ", the commonest gap in " + clock.title();
     recorder.noteOnSteps(rule);
-    if (gaps.count() == 0) {
-      return;
+    if (longGaps.count() > 0) {
+      recorder.noteOnSteps(longGaps.describe(sheet, "gap", " of several steps"));
     }
-    String broken = gaps.describe(sheet, "break", " at other gaps");
-    recorder.noteOnSteps(broken + ", for a fit in discrete time");
-    long steps = recorder.neighbours() - recorder.breaks() - gaps.count();
-    if (2 * steps < recorder.neighbours()) {
+    if (unevenGaps.count() > 0) {
+      recorder.noteOnSteps(
+          unevenGaps.describe(sheet, "break", " at other gaps") + ", for a fit in discrete time");
+    }
+    Occasions gaps = longGaps.and(unevenGaps);
+    if (steps < gaps.count()) {
       recorder.refuseSteps(
           new Failure(
               "the times in "
@@ -157,7 +168,7 @@ final class LongPaths {
                   + ", which leaves "
                   + Words.count(steps, "step")
                   + " and "
-                  + broken,
+                  + gaps.describe(sheet, "other gap", ""),
               "use `sort` in place of `time` to take each row as a step, or fit a continuous"
                   + " chain"));
     }

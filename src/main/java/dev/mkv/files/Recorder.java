@@ -6,21 +6,24 @@ import dev.mkv.inference.Paths;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Writes a file's observations into paths, breaks them where one is missing, and keeps the score.
- */
+/** Writes a file's observations and missing values into paths, and notes what was read. */
 final class Recorder {
   private final Sheet sheet;
   private final Paths.Builder paths;
   private final List<String> notes;
   private final Occasions breaks = new Occasions();
   private final Occasions missing = new Occasions();
+  private final boolean timed;
+  private final boolean markGiven;
   private double weight;
   private boolean begun;
-  private boolean late;
+  private boolean afterMissing;
   private int brokenAt = -1;
   private long pathCount;
   private long observations;
+
+  /** How many observations have a missing value between them and the one before. */
+  private long parted;
 
   /** How often something happened, and the first row where it did. */
   static final class Occasions {
@@ -36,6 +39,13 @@ final class Recorder {
       return count;
     }
 
+    Occasions and(Occasions other) {
+      var both = new Occasions();
+      both.count = count + other.count;
+      both.firstRow = Math.min(firstRow, other.firstRow);
+      return both;
+    }
+
     /** Gives "3 breaks at gaps (first on line 7)". */
     String describe(Sheet sheet, String noun, String more) {
       return Words.count(count, noun)
@@ -46,8 +56,10 @@ final class Recorder {
     }
   }
 
-  Recorder(Sheet sheet, long capacity, boolean timed) {
+  Recorder(Sheet sheet, long capacity, PathOptions options) {
     this.sheet = sheet;
+    timed = options.time() != null;
+    markGiven = options.missing() != null;
     paths = new Paths.Builder(capacity, timed);
     notes = new ArrayList<>(sheet.notes());
   }
@@ -55,44 +67,37 @@ final class Recorder {
   void begin(double copies) {
     weight = copies;
     begun = false;
-    late = false;
     brokenAt = -1;
     paths.begin(copies);
   }
 
-  /** Adds a state, or breaks the path if it is {@link States#MISSING}. */
+  /** Adds a state, or {@link States#MISSING}, one step after the last. */
   void add(int state, int row) {
-    if (admit(state, row)) {
-      paths.add(state);
-    }
+    add(state, row, 0, 1);
   }
 
-  void add(int state, int row, double time, boolean oneStep) {
-    if (admit(state, row)) {
-      paths.add(state, time, oneStep);
+  /** Adds a state with its time and its {@link Paths#stride}. */
+  void add(int state, int row, double time, int stride) {
+    if (state == States.MISSING) {
+      missing.add(row);
+    } else {
+      count();
     }
+    afterMissing = state == States.MISSING;
+    paths.add(afterMissing ? Paths.MISSING : state, time, stride);
   }
 
-  /** Breaks the path here, if it has begun and goes on. */
-  void cut(int row) {
-    if (begun && brokenAt < 0) {
+  /** Takes a row that was left out and may belong here. With no clock, that breaks the path. */
+  void lose(int row) {
+    paths.markLostRow();
+    if (!timed && begun && brokenAt < 0) {
       brokenAt = row;
-      paths.begin(weight);
+      paths.begin(weight, true);
     }
   }
 
-  /** Whether the next observation would follow one in its path. */
-  boolean continues() {
-    return begun && brokenAt < 0;
-  }
-
-  /** The number of neighbouring observations, whether or not a break parts them. */
-  long neighbours() {
-    return observations - pathCount;
-  }
-
-  long breaks() {
-    return breaks.count;
+  void markDated() {
+    paths.markDated();
   }
 
   void note(String line) {
@@ -130,18 +135,10 @@ final class Recorder {
       note("left out " + missing.describe(sheet, "missing value", "") + cause);
     }
     if (breaks.count > 0) {
-      String broken = breaks.describe(sheet, "break", " at missing values");
-      if (2 * breaks.count > neighbours()) {
-        throw new Failure(
-            "most of "
-                + sheet.name()
-                + " is broken up: it has "
-                + broken
-                + " and only "
-                + Words.count(neighbours() - breaks.count, "step"),
-            "fill in the missing values, or add `missing = \"\"` if their mark is a state");
-      }
-      note(broken);
+      note(breaks.describe(sheet, "break", " at rows that were left out"));
+    }
+    if (!markGiven && 2 * parted > observations - pathCount) {
+      refuseMostlyMissing();
     }
     double[] measured = states.measured();
     List<String> labels = measured == null ? states.settle(paths) : List.of();
@@ -157,16 +154,26 @@ final class Recorder {
     return measured == null ? paths.build(labels, notes) : paths.build(measured, notes);
   }
 
-  private boolean admit(int state, int row) {
-    if (state == States.MISSING) {
-      missing.add(row);
-      late = true;
-      cut(row);
-      return false;
+  /** So many missing values may well be a state called NA, or the empty lines of a spaced file. */
+  private void refuseMostlyMissing() {
+    var failure =
+        new Failure(
+            "most of "
+                + sheet.name()
+                + " is broken up: it has "
+                + missing.describe(sheet, "missing value", "")
+                + " and only "
+                + Words.count(observations - pathCount - parted, "step"),
+            "add `missing = \"NA\"` if these values really are missing, or `missing = \"\"` if"
+                + " their mark is a state");
+    if (!timed) {
+      throw failure;
     }
-    if (late || brokenAt >= 0) {
-      paths.markResumed();
-    }
+    paths.refuseStates(failure);
+  }
+
+  private void count() {
+    parted += begun && afterMissing ? 1 : 0;
     if (!begun) {
       begun = true;
       pathCount++;
@@ -175,6 +182,5 @@ final class Recorder {
       brokenAt = -1;
     }
     observations++;
-    return true;
   }
 }

@@ -34,14 +34,18 @@ final class RowPaths {
     }
     check.requireOrder();
     List<States.Cells> cells = new ArrayList<>();
-    long capacity = reader.sheet.rows();
     for (Column column : columns) {
       cells.add(reader.states.new Cells(column));
-      for (int row = 0; row < reader.sheet.rows(); row++) {
-        capacity += column.code(row) == Texts.EMPTY ? 0 : 1;
-      }
     }
-    var recorder = new Recorder(reader.sheet, capacity, false);
+    long capacity = 0;
+    for (int row = 0; row < reader.sheet.rows(); row++) {
+      int length = columns.size();
+      while (length > 0 && columns.get(length - 1).code(row) == Texts.EMPTY) {
+        length--;
+      }
+      capacity += length + 1;
+    }
+    var recorder = new Recorder(reader.sheet, capacity, options);
     return reader.read(
         recorder,
         row -> {
@@ -76,7 +80,7 @@ final class RowPaths {
     if (longest == 1) {
       reader.refuseOtherSplit(column, split);
     }
-    var recorder = new Recorder(reader.sheet, capacity, false);
+    var recorder = new Recorder(reader.sheet, capacity, options);
     return reader.read(
         recorder,
         row -> {

@@ -1,6 +1,7 @@
 package dev.mkv.files;
 
 import dev.mkv.base.Words;
+import dev.mkv.inference.Paths;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
@@ -25,12 +26,14 @@ final class TimeStep {
   private double length = Double.NaN;
   private int votes;
 
+  /** The size of the largest time. */
+  private double largest;
+
   private TimeStep(Times times, Scale scale, RowOrder order) {
     this.times = times;
     this.scale = scale;
     double[] gaps = new double[order.size()];
     int count = 0;
-    double largest = 0;
     for (int k = 1; k < order.size(); k++) {
       times.column().sheet().progress(k, order.size());
       double gap = order.beginsGroup(k) ? 0 : gap(order.row(k - 1), order.row(k));
@@ -67,10 +70,14 @@ final class TimeStep {
     return best;
   }
 
-  /** Whether the second row is one step after the first. */
-  boolean joins(int earlier, int later) {
+  /** How many steps the second row is after the first, or {@link Paths#UNEVEN}. */
+  int stride(int earlier, int later) {
     double size = Math.max(Math.abs(times.at(earlier)), Math.abs(times.at(later)));
-    return Math.abs(gap(earlier, later) - length) <= slack(length, size);
+    double gap = gap(earlier, later);
+    double steps = Math.rint(gap / length);
+    // The error in the length of a step is repeated with every step.
+    double slack = Math.min(steps * slack(length, Math.max(size, largest)), 1e-3 * length);
+    return Math.abs(gap - steps * length) <= slack ? (int) steps : Paths.UNEVEN;
   }
 
   boolean exists() {

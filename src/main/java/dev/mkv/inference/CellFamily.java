@@ -1,5 +1,6 @@
 package dev.mkv.inference;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,16 +11,19 @@ import java.util.stream.IntStream;
  */
 final class CellFamily implements RowFamily {
   final Simplices cells;
-  private final FreeFit counted;
+  private final List<String> labels;
+  private final double[] counts;
   private final int size;
 
-  CellFamily(FreeFit counted, BitSet allowed) {
-    this.counted = counted;
-    size = counted.counts().labels().size();
+  /** Takes about how often the move of each cell was made. */
+  CellFamily(List<String> labels, double[] counts, BitSet allowed) {
+    this.labels = labels;
+    this.counts = counts;
+    size = labels.size();
     cells =
         new Simplices(
             IntStream.rangeClosed(0, size).map(row -> row * size).toArray(),
-            cell -> allowed.get(cell) ? counted.weight(cell / size, cell % size) : -1,
+            cell -> allowed.get(cell) ? counts[cell] : -1,
             cell -> name(cell / size) + " -> " + name(cell % size));
   }
 
@@ -30,7 +34,7 @@ final class CellFamily implements RowFamily {
 
   @Override
   public String name(int state) {
-    return counted.counts().labels().get(state);
+    return labels.get(state);
   }
 
   /** Near the counts' own proportions. */
@@ -38,16 +42,20 @@ final class CellFamily implements RowFamily {
   public double[] inside() {
     return cells.values(
         cell -> {
-          double total = counted.counts().rowTotal(cell / size);
-          double share = counted.probability(cell / size, cell % size).value();
-          return (share * (total + 1) + 0.5 / size) / (total + 1.5);
+          int row = cell / size * size;
+          double total = Arrays.stream(counts, row, row + size).sum();
+          return (counts[cell] + 0.5 / size) / (total + 0.5);
         });
   }
 
   /** Every cell has an entry, so that derivatives by those that are 0 can be read too. */
   @Override
   public Rows at(double[] values) {
-    double[] weights = cells.entries(values);
+    return rows(cells.entries(values));
+  }
+
+  /** The rows that have some weights, by cell. */
+  Rows rows(double[] weights) {
     return new Rows() {
       @Override
       public int size() {

@@ -3,6 +3,8 @@ package dev.mkv.inference;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import java.util.function.DoublePredicate;
+import org.apache.commons.numbers.gamma.RegularizedBeta;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 
 /** An estimate with its standard error and the ends of its interval. */
@@ -14,6 +16,9 @@ public record ConfidenceInterval(Real estimate, Real se, Real low, Real high) {
 
   /** A generous bound on the rounding in the few operations that give an error or an end. */
   private static final double ROUNDING = 1e-13;
+
+  /** A generous bound on the relative error of a quantile of the beta law. */
+  private static final double QUANTILE_ERROR = 1e-9;
 
   /** How many standard errors an interval reaches to each side, at a level between 0 and 1. */
   static double quantile(double level) {
@@ -57,6 +62,42 @@ public record ConfidenceInterval(Real estimate, Real se, Real low, Real high) {
     double high = q == 0 ? 1 : Math.min(1, sum / (2 * (1 + c)));
     return new ConfidenceInterval(
         share, rounded(Math.sqrt(p * q / n)), rounded(low), rounded(high));
+  }
+
+  /**
+   * The mean, the standard deviation and the central interval of a beta law, which is given by that
+   * mean and the sum of its two shapes.
+   */
+  static ConfidenceInterval beta(Rational mean, Rational size, double level) {
+    Real rest = Rational.ONE.minus(mean);
+    Real se = Reals.sqrt(mean.times(rest).dividedBy(size.plus(Rational.ONE)));
+    double a = mean.times(size).value();
+    double b = rest.times(size).value();
+    double tail = (1 - level) / 2;
+    return new ConfidenceInterval(
+        mean,
+        se,
+        betaQuantile(x -> RegularizedBeta.value(x, a, b) >= tail),
+        betaQuantile(x -> RegularizedBeta.complement(x, a, b) <= tail));
+  }
+
+  /**
+   * The least share that is past a quantile. Bisecting the bits of a double finds it to full
+   * relative accuracy, also where a small prior puts it at 1e-200.
+   */
+  private static Real betaQuantile(DoublePredicate isPast) {
+    long low = Double.doubleToLongBits(Double.MIN_NORMAL);
+    long high = Double.doubleToLongBits(1);
+    while (high - low > 1) {
+      long middle = (low + high) >>> 1;
+      if (isPast.test(Double.longBitsToDouble(middle))) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+    double share = Double.longBitsToDouble(high);
+    return Real.within(share, QUANTILE_ERROR * share + 2 * Double.MIN_NORMAL);
   }
 
   private static Real rounded(double value) {

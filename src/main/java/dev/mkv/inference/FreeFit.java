@@ -15,8 +15,9 @@ import java.util.List;
 /**
  * The maximum likelihood estimate of a free first-order transition matrix, given the first states.
  *
- * <p>Each row is a multinomial sample: p(i, j) = n(i, j) / n(i). A prior is added to every count,
- * in the estimates and in their errors. What needs a row that is not {@link #estimated} fails.
+ * <p>Each row is a multinomial sample: p(i, j) = n(i, j) / n(i). A prior is added to every count. A
+ * row then has a Dirichlet posterior, whose means are the estimates and which gives their errors.
+ * What needs a row that is not {@link #estimated} fails.
  */
 public final class FreeFit implements CellFit {
   private static final double LARGEST_PRIOR = 1e15;
@@ -130,14 +131,17 @@ public final class FreeFit implements CellFit {
   @Override
   public ConfidenceInterval interval(int from, int to, double level) {
     Rational p = probability(from, to);
-    return absorbing(from)
-        ? new ConfidenceInterval(p, Rational.ZERO, p, p)
+    if (absorbing(from) || (hasPrior() && (width == 1 || p.isZero()))) {
+      return new ConfidenceInterval(p, Rational.ZERO, p, p);
+    }
+    return hasPrior()
+        ? ConfidenceInterval.beta(p, sampleSize(from), level)
         : ConfidenceInterval.wilson(p, sampleSize(from).value(), level);
   }
 
   @Override
   public String intervals() {
-    return "Wilson intervals";
+    return hasPrior() ? "posterior intervals" : "Wilson intervals";
   }
 
   @Override
@@ -179,11 +183,10 @@ public final class FreeFit implements CellFit {
     return !prior.isZero();
   }
 
-  Rational prior() {
-    return prior;
-  }
-
-  /** The multinomial covariance of two cells. Different rows are uncorrelated. */
+  /**
+   * The multinomial covariance of two cells, or with a prior the posterior's. Different rows are
+   * uncorrelated.
+   */
   @Override
   public Real covariance(int from, int to, int from2, int to2) {
     Rational p = probability(from, to);
@@ -192,7 +195,8 @@ public final class FreeFit implements CellFit {
       return Rational.ZERO;
     }
     Rational same = to == to2 ? Rational.ONE : Rational.ZERO;
-    return p.multiply(same.add(other.negate())).multiply(sampleSize(from).reciprocal());
+    Rational size = hasPrior() ? sampleSize(from).add(Rational.ONE) : sampleSize(from);
+    return p.multiply(same.add(other.negate())).multiply(size.reciprocal());
   }
 
   /** The log-likelihood of the observed steps, without the prior, at the estimate. */
@@ -249,16 +253,19 @@ public final class FreeFit implements CellFit {
   private void requireNeverLeft(int from) {
     for (int to : counts.targets(from)) {
       if (to != from) {
-        String times = Words.count((long) counts.get(from, to), "time");
-        throw new Failure(
-            name(from)
-                + " is declared absorbing, but the data go from it to "
-                + name(to)
-                + " "
-                + times,
-            "correct the data, or take it out of `absorbing`");
+        throw leftAbsorbing(from, to, counts.get(from, to));
       }
     }
+  }
+
+  Failure leftAbsorbing(int from, int to, double count) {
+    return new Failure(
+        name(from)
+            + " is declared absorbing, but the data go from it to "
+            + name(to)
+            + " "
+            + Words.count((long) count, "time"),
+        "correct the data, or take it out of `absorbing`");
   }
 
   private String name(int state) {

@@ -7,6 +7,7 @@ import dev.mkv.base.Words;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class Histories {
   private final int order;
   private final List<Sequel> sequels;
   private final List<Run> firsts;
+  private final BitSet finals;
 
   /** Successive states, and how often they were seen. */
   public static final class Run {
@@ -39,7 +41,9 @@ public final class Histories {
     }
   }
 
-  private Histories(List<String> labels, int order, List<Run> steps, List<Run> firsts) {
+  private Histories(
+      List<String> labels, int order, List<Run> steps, List<Run> firsts, BitSet finals) {
+    this.finals = finals;
     this.labels = labels;
     this.order = order;
     this.firsts = merged(firsts);
@@ -58,7 +62,7 @@ public final class Histories {
         firsts.add(new Run(new int[] {from}, counts.first(from)));
       }
     }
-    return new Histories(counts.labels(), 1, steps, firsts);
+    return new Histories(counts.labels(), 1, steps, firsts, new BitSet());
   }
 
   /** The histories of {@code order} states, which is from 1 to {@link #MOST_ORDER}. */
@@ -66,14 +70,17 @@ public final class Histories {
     Paths steps = paths.stepwise();
     var reader = new Reader(paths.labels().size(), order, monitor);
     for (int k = 0; k < steps.pathCount(); k++) {
-      reader.read(steps.path(k), steps.weight(k));
+      reader.read(steps.path(k), steps.weight(k), steps.isResumed(k));
     }
     if (reader.steps.isEmpty()) {
       throw new Failure(
           "no observation has " + Words.count(order, "other") + " before it in its path",
           "use a lower order, or longer paths");
     }
-    return new Histories(paths.labels(), order, reader.steps, reader.histories);
+    List<Run> firsts = new ArrayList<>(reader.histories);
+    firsts.addAll(reader.shortPaths.values());
+    BitSet finals = paths.distantPairs().finalStates(paths.counts());
+    return new Histories(paths.labels(), order, reader.steps, firsts, finals);
   }
 
   List<String> labels() {
@@ -89,9 +96,14 @@ public final class Histories {
     return sequels;
   }
 
-  /** The histories with which paths began, in order. */
-  public List<Run> firsts() {
+  /** The histories with which paths began, and the whole of any path that is shorter, in order. */
+  List<Run> firsts() {
     return firsts;
+  }
+
+  /** The states in which a short path is taken to stay, since the data never leave them. */
+  BitSet finals() {
+    return finals;
   }
 
   /** The number of observations that have a whole history. */
@@ -107,7 +119,7 @@ public final class Histories {
         steps.add(new Run(run(sequel, k, length), sequel.counts()[k]));
       }
     }
-    return new Histories(labels, length, steps, List.of());
+    return new Histories(labels, length, steps, List.of(), finals);
   }
 
   /** Each observation with its history, as a path of its own. */
@@ -177,6 +189,9 @@ public final class Histories {
     /** Each history, with the number of paths that began with it. */
     final List<Run> histories = new ArrayList<>();
 
+    /** The paths that are shorter than a history, each with its number of copies. */
+    final Map<IntBuffer, Run> shortPaths = new HashMap<>();
+
     private final Map<IntBuffer, Integer> historyNumbers = new HashMap<>();
 
     /** One more than the number of a step, by its history's number and its next state. */
@@ -194,12 +209,14 @@ public final class Histories {
       this.monitor = monitor;
     }
 
-    void read(int[] path, double copies) {
+    void read(int[] path, double copies, boolean resumed) {
+      double begun = resumed ? 0 : copies;
       if (path.length < order) {
+        shortPaths.computeIfAbsent(IntBuffer.wrap(path), any -> new Run(path, 0)).count += begun;
         return;
       }
       int history = number(Arrays.copyOf(path, order));
-      histories.get(history).count += copies;
+      histories.get(history).count += begun;
       for (int at = order; at < path.length; at++) {
         if (++read % 65_536 == 0) {
           monitor.progress("counting histories", Double.NaN);

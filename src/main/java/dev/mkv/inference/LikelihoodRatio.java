@@ -2,15 +2,15 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 
 /**
@@ -31,7 +31,17 @@ public final class LikelihoodRatio {
   /** A generous bound on the relative error of the library's tail probabilities. */
   private static final double TAIL_ERROR = 1e-10;
 
+  /** A test is simulated with as many random tables as this work allows, within the two limits. */
+  private static final double WORK = 2e7;
+
+  private static final int MIN_TABLES = 199;
+  private static final int MAX_TABLES = 9999;
+
+  /** The p of χ² stands if it is within this factor of the simulated one, beyond chance. */
+  private static final double AGREEMENT = 1.2;
+
   private final Monitor monitor;
+  private final List<RandomTable> tables = new ArrayList<>();
   private Real half = Rational.ZERO;
   private long df;
 
@@ -41,6 +51,9 @@ public final class LikelihoodRatio {
   private long cells;
   private long smallCells;
   private double least = Double.POSITIVE_INFINITY;
+
+  /** A p-value, and how it was found if that was not from χ² alone. */
+  public record Significance(Real p, List<String> notes) {}
 
   public LikelihoodRatio(Monitor monitor) {
     this.monitor = monitor;
@@ -53,6 +66,14 @@ public final class LikelihoodRatio {
    * @param allowed all the positive probabilities, in any order
    */
   public void add(List<Sequel> samples, IntFunction<Real> law, double[] allowed) {
+    add(samples, law, allowed, false);
+  }
+
+  private void add(List<Sequel> samples, IntFunction<Real> law, double[] allowed, boolean pooled) {
+    if (allowed.length > 1) {
+      tables.add(
+          new RandomTable(samples.stream().mapToDouble(Sequel::total).toArray(), allowed, pooled));
+    }
     double[] rising = allowed.clone();
     Arrays.sort(rising);
     double reciprocals = Arrays.stream(rising).map(chance -> 1 / chance).sum();
@@ -94,7 +115,7 @@ public final class LikelihoodRatio {
     double total = samples.stream().mapToDouble(Sequel::total).sum();
     double[] shares = Arrays.stream(pooled.sortedKeys()).mapToDouble(pooled::get).toArray();
     Arrays.setAll(shares, k -> shares[k] / total);
-    add(samples, next -> Rational.of((long) pooled.get(next), (long) total), shares);
+    add(samples, next -> Rational.of((long) pooled.get(next), (long) total), shares, true);
     df -= shares.length - 1;
   }
 
@@ -127,24 +148,64 @@ public final class LikelihoodRatio {
     return df;
   }
 
-  /** Says so if the expected counts are too small for the χ² law. */
-  public Optional<String> caution() {
-    if (least >= 1 - 1e-12 && smallCells <= SMALL_SHARE * cells) {
-      return bias <= MOST_BIAS * Math.sqrt(2.0 * df)
-          ? Optional.empty()
-          : Optional.of(
-              "the counts are too small for chi-squared on so many cells, so p is too low: the"
-                  + " statistic is high by about "
-                  + Digits.of(Rational.of(bias), 2));
+  /**
+   * The chance of so large a statistic. Where the counts are too small to trust χ², the test is
+   * also simulated, and if the two disagree the simulation counts.
+   *
+   * @param estimated how many parameters of the given laws were fitted to these samples
+   */
+  public Significance significance(Real statistic, long estimated) {
+    Real usual = tail(statistic, df - estimated);
+    if (least >= 1 - 1e-12
+        && smallCells <= SMALL_SHARE * cells
+        && bias <= MOST_BIAS * Math.sqrt(2.0 * df)) {
+      return new Significance(usual, List.of());
     }
-    return Optional.of(
-        "the counts are too small for chi-squared, so p is only a rough guide: under 5 are"
-            + " expected in "
-            + Words.grouped(smallCells)
-            + " of "
-            + Words.count(cells, "cell")
-            + ", and the least is "
-            + Digits.of(Rational.of(least), 2));
+    double[] draws = simulate();
+    double share = shareBeyond(statistic.value(), draws, estimated);
+    double error = 3 * Math.sqrt((share + 1.0 / draws.length) * (1 - share) / draws.length);
+    String simulation = Words.count(draws.length, "random table");
+    if (usual.value() * AGREEMENT >= share - error
+        && usual.value() <= (share + error) * AGREEMENT) {
+      return new Significance(
+          usual, List.of("some counts are small, so p was checked against " + simulation));
+    }
+    return new Significance(
+        Rational.of(Math.round(share * draws.length) + 1, draws.length + 1L),
+        List.of("the counts are too small for chi-squared, so p comes from " + simulation));
+  }
+
+  /** The seed is fixed, so that the same data always give the same p. */
+  private double[] simulate() {
+    double work = tables.stream().mapToDouble(RandomTable::work).sum();
+    double[] draws = new double[(int) Math.max(MIN_TABLES, Math.min(MAX_TABLES, WORK / work))];
+    UniformRandomProvider random = new SplittableRandom(1)::nextLong;
+    for (int k = 0; k < draws.length; k++) {
+      monitor.progress("simulating the test", (double) k / draws.length);
+      for (RandomTable table : tables) {
+        draws[k] += table.statistic(random);
+      }
+    }
+    return draws;
+  }
+
+  /**
+   * The share of the draws that reach a statistic. Nothing is fitted to the draws, and each fitted
+   * parameter would take 1 from their mean and 2 from their variance. If there are any, the share
+   * is that of the multiple of χ² with the moments that are left.
+   */
+  private static double shareBeyond(double statistic, double[] draws, long estimated) {
+    double mean = Arrays.stream(draws).average().orElseThrow();
+    double variance =
+        Arrays.stream(draws).map(x -> (x - mean) * (x - mean)).average().orElseThrow();
+    double meanLeft = mean - (double) estimated;
+    double varianceLeft = variance - 2.0 * estimated;
+    if (estimated == 0 || meanLeft <= 0 || varianceLeft <= 0) {
+      double tied = statistic - 1e-9 * (1 + statistic);
+      return (double) Arrays.stream(draws).filter(x -> x >= tied).count() / draws.length;
+    }
+    double scale = varianceLeft / (2 * meanLeft);
+    return ChiSquaredDistribution.of(meanLeft / scale).survivalProbability(statistic / scale);
   }
 
   /** The chance that a χ² variable is at least the statistic. */

@@ -17,6 +17,7 @@ public final class MixtureFit {
   private static final int MOST_PARAMETERS = 1000;
 
   private final Histories seen;
+  private final Openings openings;
   private final MixtureLikelihood mixture;
 
   private final Simplices shares;
@@ -24,6 +25,7 @@ public final class MixtureFit {
 
   public MixtureFit(Histories seen, Monitor monitor) {
     this.seen = seen;
+    openings = Openings.of(seen, false);
     mixture = new MixtureLikelihood(seen);
     int[] starts = mixture.starts();
     long count = mixture.entries() - (Arrays.stream(starts).distinct().count() - 1);
@@ -57,6 +59,10 @@ public final class MixtureFit {
 
   public Histories histories() {
     return seen;
+  }
+
+  public Openings openings() {
+    return openings;
   }
 
   public Maximum maximum() {

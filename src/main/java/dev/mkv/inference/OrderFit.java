@@ -24,8 +24,10 @@ public final class OrderFit {
   private final int order;
   private final FreeFit cells;
   private final List<int[]> histories;
+  private final Openings openings;
 
-  private OrderFit(int order, FreeFit cells, List<int[]> histories) {
+  private OrderFit(int order, FreeFit cells, List<int[]> histories, Openings openings) {
+    this.openings = openings;
     this.order = order;
     this.cells = cells;
     this.histories = histories;
@@ -33,20 +35,25 @@ public final class OrderFit {
 
   /** Order 1. */
   public static OrderFit markov(Counts counts, Rational prior, BitSet absorbing) {
-    return new OrderFit(1, FreeFit.of(counts, prior, absorbing), all(counts.labels().size(), 1));
+    return new OrderFit(
+        1,
+        FreeFit.of(counts, prior, absorbing),
+        all(counts.labels().size(), 1),
+        Openings.of(counts));
   }
 
-  /** Order 0, which like any other is given each path's first state. */
-  public static OrderFit independent(Counts counts, Rational prior) {
+  /** Order 0, which like any other is given each path's first state. Gaps make no difference. */
+  public static OrderFit independent(Counts counts, DistantPairs distant, Rational prior) {
     int states = counts.labels().size();
     Counts.Builder pooled = Counts.builder(counts.labels());
     for (int from = 0; from < states; from++) {
-      pooled.addFirst(from, counts.first(from));
       for (int to : counts.targets(from)) {
         pooled.add(0, to, counts.get(from, to));
       }
     }
-    return new OrderFit(0, FreeFit.of(pooled.build(), prior, new BitSet()), all(states, 1));
+    distant.pairs().forEach(pair -> pooled.add(0, pair.to(), pair.count()));
+    return new OrderFit(
+        0, FreeFit.of(pooled.build(), prior, new BitSet()), all(states, 1), Openings.of(counts));
   }
 
   /** The order of the histories, which is at least 1. */
@@ -58,7 +65,8 @@ public final class OrderFit {
           "a prior on every history of " + Words.count(seen.order(), "state"),
           "leave out `prior`, or use a lower order");
     }
-    List<int[]> histories = prior.isZero() ? listed(seen) : all(states, seen.order());
+    Openings openings = Openings.of(seen, !prior.isZero());
+    List<int[]> histories = prior.isZero() ? listed(seen, openings) : all(states, seen.order());
     List<String> labels = new ArrayList<>();
     var ended = new BitSet();
     for (int[] history : histories) {
@@ -66,9 +74,6 @@ public final class OrderFit {
       labels.add(label(history, seen.labels()));
     }
     Counts.Builder counts = Counts.builder(labels);
-    for (Histories.Run first : seen.firsts()) {
-      counts.addFirst(find(histories, first.states()), first.count());
-    }
     for (Sequel sequel : seen.sequels()) {
       int from = find(histories, sequel.history());
       for (int k = 0; k < sequel.next().length; k++) {
@@ -77,7 +82,8 @@ public final class OrderFit {
         counts.add(from, to, sequel.counts()[k]);
       }
     }
-    return new OrderFit(seen.order(), FreeFit.of(counts.build(), prior, ended, states), histories);
+    return new OrderFit(
+        seen.order(), FreeFit.of(counts.build(), prior, ended, states), histories, openings);
   }
 
   /** A history as a message writes it. */
@@ -89,11 +95,9 @@ public final class OrderFit {
     return text.toString();
   }
 
-  private static List<int[]> listed(Histories seen) {
+  private static List<int[]> listed(Histories seen, Openings openings) {
     NavigableSet<int[]> histories = new TreeSet<>(Arrays::compare);
-    for (Histories.Run first : seen.firsts()) {
-      histories.add(first.states());
-    }
+    openings.runs().stream().filter(run -> run.length == seen.order()).forEach(histories::add);
     for (Sequel sequel : seen.sequels()) {
       histories.add(sequel.history());
       for (int k = 0; k < sequel.next().length; k++) {
@@ -151,6 +155,16 @@ public final class OrderFit {
   /** What each of its states stands for. Up to order 1 that is one of the data's. */
   public List<int[]> histories() {
     return Collections.unmodifiableList(histories);
+  }
+
+  /** How the paths began. */
+  public Openings openings() {
+    return openings;
+  }
+
+  /** The state that stands for one of its {@link #histories}. */
+  public int state(int[] history) {
+    return find(histories, history);
   }
 
   /** The data's state that one of its own ends in. */

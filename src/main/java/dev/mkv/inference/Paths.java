@@ -16,10 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Observed sequences of labelled states, held end to end in one array.
  *
- * <p>A path with times may have gaps: neighbours that are not one step apart. A continuous-time fit
- * takes the paths as they are, and a discrete one takes them {@link #stepwise}.
+ * <p>A path may have {@link #MISSING} values, and with times its neighbours need not be one step
+ * apart. The chain runs on through both. In discrete time the {@link #counts} and the {@link
+ * #distantPairs} together hold all that the paths say of a chain of order 1.
  */
 public final class Paths {
+  /** Stands for a state that was not seen. */
+  public static final int MISSING = -1;
+
+  /** Stands for a gap that is no whole number of steps. It breaks a path in discrete time. */
+  public static final int UNEVEN = 0;
+
   private final List<String> labels;
   private final List<String> notes;
   private final List<String> stepNotes;
@@ -27,13 +34,20 @@ public final class Paths {
   private final int[] starts;
   private final double[] weights;
   private final double @Nullable [] times;
-  private final BitSet afterGap;
+
+  /** By position, the number of steps since the one before. Null if that is always 1. */
+  private final int @Nullable [] strides;
+
   private final @Nullable Failure noSteps;
   private final @Nullable Failure noStates;
   private final double @Nullable [] measurements;
-  private final boolean resumed;
+  private final BitSet resumed;
+  private final int missing;
+  private final boolean lostRows;
   private final boolean complete;
+  private final boolean dated;
   private @Nullable Counts counts;
+  private @Nullable DistantPairs distantPairs;
 
   private Paths(
       Builder builder, List<String> labels, double @Nullable [] measurements, List<String> notes) {
@@ -48,7 +62,10 @@ public final class Paths {
     starts = Arrays.copyOf(builder.starts, builder.paths + 1);
     starts[builder.paths] = builder.size;
     weights = Arrays.copyOf(builder.weights, builder.paths);
-    afterGap = builder.afterGap;
+    strides = builder.strides;
+    missing = builder.missing;
+    lostRows = builder.lostRows;
+    dated = builder.dated;
     noSteps = builder.noSteps;
     complete = builder.complete;
   }
@@ -88,9 +105,14 @@ public final class Paths {
     return measurements;
   }
 
-  /** Whether some path takes up a record after a missing value or a gap, and not at its start. */
-  public boolean hasResumedPath() {
-    return resumed;
+  /** Whether a path takes up a record after a break, so that it does not show how paths begin. */
+  public boolean isResumed(int k) {
+    return resumed.get(k);
+  }
+
+  /** Whether some value is missing, or some row was left out since its time or its path was. */
+  public boolean lacksValues() {
+    return missing > 0 || lostRows;
   }
 
   /** Short lines for a report: what was read, the breaks, and what was left out and why. */
@@ -102,6 +124,9 @@ public final class Paths {
   public List<String> snapshotNotes() {
     List<String> kept = new ArrayList<>(notes);
     kept.removeAll(stepNotes);
+    if (dated) {
+      kept.add("the unit of time is 1 day, so rates are per day");
+    }
     return kept;
   }
 
@@ -110,11 +135,17 @@ public final class Paths {
     return weights.length;
   }
 
-  /** The number of states in all paths, each path counted once whatever its weight. */
+  /** The number of states that were seen, each path counted once whatever its weight. */
   public long observations() {
+    return size() - (long) missing;
+  }
+
+  /** As {@link #observations}, with the missing values. */
+  public int size() {
     return starts[pathCount()];
   }
 
+  /** The states of a path, of which any may be {@link #MISSING}. */
   public int[] path(int k) {
     return Arrays.copyOfRange(states, starts[k], starts[k + 1]);
   }
@@ -138,80 +169,112 @@ public final class Paths {
     return Arrays.copyOfRange(Objects.requireNonNull(times), starts[k], starts[k + 1]);
   }
 
-  /**
-   * These paths broken at their gaps, so that neighbours are one step apart.
-   *
-   * @throws Failure if the data make no sense as steps, as when most neighbours are gaps
-   */
+  /** How many steps lie between a place in a path and the place before, or {@link #UNEVEN}. */
+  public int stride(int k, int place) {
+    return strides == null || place == 0 ? 1 : strides[starts[k] + place];
+  }
+
+  /** Fails if the times make no sense as steps, as when most neighbours are not one apart. */
+  public void requireSteps() {
+    if (noSteps != null) {
+      throw noSteps;
+    }
+  }
+
+  /** These paths without their missing values, which become longer gaps between the others. */
+  public Paths observed() {
+    if (missing == 0) {
+      return this;
+    }
+    Builder seen = alike(observations(), times != null);
+    for (int k = 0; k < pathCount(); k++) {
+      seen.begin(weights[k], isResumed(k));
+      long steps = 0;
+      boolean even = true;
+      for (int at = starts[k]; at < starts[k + 1]; at++) {
+        int stride = stride(k, at - starts[k]);
+        steps += stride;
+        even &= stride != UNEVEN;
+        if (states[at] != MISSING) {
+          copy(at, even ? (int) Math.min(steps, Integer.MAX_VALUE) : UNEVEN, seen);
+          steps = 0;
+          even = true;
+        }
+      }
+    }
+    return new Paths(seen, labels, measurements, notes);
+  }
+
+  /** The runs of observations that are one step apart, each as a path. */
   public Paths stepwise() {
     if (noStates != null) {
       throw noStates;
     }
-    return brokenAtGaps();
-  }
-
-  /** As {@link #stepwise}, for what a hidden chain showed, which may be measurements. */
-  public Paths brokenAtGaps() {
-    if (noSteps != null) {
-      throw noSteps;
+    requireSteps();
+    Paths seen = observed();
+    if (seen.strides == null) {
+      return seen;
     }
-    if (afterGap.isEmpty()) {
-      return this;
-    }
-    var pieces = new Builder(observations(), false);
-    for (int k = 0; k < pathCount(); k++) {
-      for (int at = starts[k]; at < starts[k + 1]; at++) {
-        if (at == starts[k] || afterGap.get(at)) {
-          pieces.begin(weights[k]);
+    Builder runs = alike(observations(), false);
+    for (int k = 0; k < seen.pathCount(); k++) {
+      for (int place = 0; place < seen.length(k); place++) {
+        if (place == 0 || seen.stride(k, place) != 1) {
+          runs.begin(seen.weights[k], place > 0 || seen.isResumed(k));
         }
-        pieces.add(states[at]);
+        runs.add(seen.states[seen.starts[k] + place]);
       }
     }
-    pieces.markResumed();
-    pieces.noStates = noStates;
-    return new Paths(pieces, labels, measurements, notes);
+    return new Paths(runs, labels, measurements, notes);
   }
 
-  /** Some observations in a row from one of the paths, standing for so many copies. */
-  record Piece(int path, int from, int length, double copies) {}
+  /** Some places in a row from one of the paths, standing for so many copies. */
+  record Piece(int path, int from, int length, double copies, boolean resumed) {
+    Piece withCopies(double count) {
+      return new Piece(path, from, length, count, resumed);
+    }
+  }
 
-  int length(int k) {
+  /** The number of places in a path, with those of its missing values. */
+  public int length(int k) {
     return starts[k + 1] - starts[k];
   }
 
   /** Pieces of these paths, each as a path with its times and its gaps. */
   Paths pieces(List<Piece> pieces) {
-    var builder = new Builder(pieces.stream().mapToLong(Piece::length).sum(), times != null);
-    builder.noSteps = noSteps;
-    builder.noStates = noStates;
-    builder.resumed = resumed;
-    builder.complete = complete;
+    Builder builder = alike(pieces.stream().mapToLong(Piece::length).sum(), times != null);
     for (Piece piece : pieces) {
-      builder.begin(piece.copies);
-      int first = starts[piece.path] + piece.from;
-      for (int at = first; at < first + piece.length; at++) {
-        if (times == null) {
-          builder.add(states[at]);
-        } else {
-          builder.add(states[at], times[at], !afterGap.get(at));
-        }
+      builder.begin(piece.copies, piece.resumed);
+      for (int place = piece.from; place < piece.from + piece.length; place++) {
+        copy(starts[piece.path] + place, stride(piece.path, place), builder);
       }
     }
     return new Paths(builder, labels, measurements, List.of());
   }
 
-  /** Whether others hold the same observations, in the same order. */
-  public boolean sameAs(Paths other) {
-    int size = (int) observations();
-    return Arrays.equals(starts, other.starts)
-        && Arrays.equals(weights, other.weights)
-        && Arrays.equals(states, 0, size, other.states, 0, size)
-        && (times == null
-            || other.times == null
-            || Arrays.equals(times, 0, size, other.times, 0, size));
+  /** A builder of paths that can be used just as these can. */
+  private Builder alike(long capacity, boolean timed) {
+    var builder = new Builder(capacity, timed);
+    builder.noSteps = noSteps;
+    builder.noStates = noStates;
+    builder.complete = complete;
+    return builder;
   }
 
-  /** The steps and first states of the {@link #stepwise} paths. */
+  private void copy(int at, int stride, Builder builder) {
+    builder.add(states[at], times == null ? 0 : times[at], stride);
+  }
+
+  /** Whether others hold the same observations, in the same order. */
+  public boolean sameAs(Paths other) {
+    return Arrays.equals(starts, other.starts)
+        && Arrays.equals(weights, other.weights)
+        && Arrays.equals(states, 0, size(), other.states, 0, size())
+        && (times == null
+            || other.times == null
+            || Arrays.equals(times, 0, size(), other.times, 0, size()));
+  }
+
+  /** The steps of which both ends were seen, and the state in which each path was first seen. */
   public synchronized Counts counts() {
     if (counts == null) {
       Paths steps = stepwise();
@@ -225,10 +288,19 @@ public final class Paths {
   }
 
   private void count(int k, Counts.Builder builder) {
-    builder.addFirst(states[starts[k]], weights[k]);
+    builder.addFirst(states[starts[k]], isResumed(k) ? 0 : weights[k]);
     for (int at = starts[k] + 1; at < starts[k + 1]; at++) {
       builder.add(states[at - 1], states[at], weights[k]);
     }
+  }
+
+  /** The successive observations that are two or more steps apart. */
+  public synchronized DistantPairs distantPairs() {
+    if (distantPairs == null) {
+      requireSteps();
+      distantPairs = missing == 0 && strides == null ? DistantPairs.NONE : DistantPairs.of(this);
+    }
+    return distantPairs;
   }
 
   /** Collects paths an observation at a time. It must not be used after {@link #build}. */
@@ -237,7 +309,7 @@ public final class Paths {
 
     private final int[] states;
     private final double @Nullable [] times;
-    private final BitSet afterGap = new BitSet();
+    private final BitSet resumed = new BitSet();
     private final List<String> stepNotes = new ArrayList<>();
     private int[] starts = new int[16];
     private double[] weights = new double[16];
@@ -245,7 +317,11 @@ public final class Paths {
     private int paths;
     private double weight = 1;
     private boolean beginning = true;
-    private boolean resumed;
+    private boolean resuming;
+    private int @Nullable [] strides;
+    private int missing;
+    private boolean lostRows;
+    private boolean dated;
     private boolean complete;
     private @Nullable Failure noSteps;
     private @Nullable Failure noStates;
@@ -256,31 +332,44 @@ public final class Paths {
       if (capacity > MOST_OBSERVATIONS) {
         throw new Failure("paths can hold at most 2 billion observations", remedy);
       }
-      Memory.require((timed ? 12.0 : 4.0) * capacity, "holding these paths", remedy);
+      Memory.require((timed ? 16.0 : 4.0) * capacity, "holding these paths", remedy);
       states = new int[(int) capacity];
       times = timed ? new double[states.length] : null;
     }
 
     /** Makes the next observation the first of a path that stands for this many copies. */
     public void begin(double copies) {
+      begin(copies, false);
+    }
+
+    /** As {@link #begin(double)}, for a path that may be {@linkplain Paths#isResumed resumed}. */
+    public void begin(double copies, boolean afterBreak) {
       weight = copies;
+      resuming = afterBreak;
       beginning = true;
     }
 
+    /** Adds a state, or {@link #MISSING}, one step after the last. */
     public void add(int state) {
-      if (beginning) {
-        open();
-      }
-      states[size++] = state;
+      add(state, 0, 1);
     }
 
-    /** Adds to timed paths. {@code oneStep} says that the one before was a step earlier. */
-    public void add(int state, double time, boolean oneStep) {
-      if (!oneStep && !beginning) {
-        afterGap.set(size);
+    /** Adds a state with its {@link Paths#stride}. Only timed paths keep the time. */
+    public void add(int state, double time, int stride) {
+      if (beginning) {
+        open();
+      } else if (stride != 1) {
+        if (strides == null) {
+          strides = new int[states.length];
+          Arrays.fill(strides, 1);
+        }
+        strides[size] = stride;
       }
-      Objects.requireNonNull(times)[size] = time;
-      add(state);
+      if (times != null) {
+        times[size] = time;
+      }
+      missing += state == MISSING ? 1 : 0;
+      states[size++] = state;
     }
 
     /** Says that timed paths have every jump, at its own time. */
@@ -291,7 +380,7 @@ public final class Paths {
     /** Replaces each state s so far by {@code renumbered[s]}. */
     public void renumber(int[] renumbered) {
       for (int at = 0; at < size; at++) {
-        states[at] = renumbered[states[at]];
+        states[at] = states[at] == MISSING ? MISSING : renumbered[states[at]];
       }
     }
 
@@ -320,9 +409,14 @@ public final class Paths {
               "fit them `to` a chain with an `emit` line, or give whole numbers or names"));
     }
 
-    /** Says that a path begins after a missing value or a gap. */
-    public void markResumed() {
-      resumed = true;
+    /** Says that a row which may belong in a path was left out. */
+    public void markLostRow() {
+      lostRows = true;
+    }
+
+    /** Says that the times are dates, counted in days. */
+    public void markDated() {
+      dated = true;
     }
 
     public Paths build(List<String> labels, List<String> notes) {
@@ -351,6 +445,7 @@ public final class Paths {
         starts = Arrays.copyOf(starts, (int) Math.min(2L * paths, states.length));
         weights = Arrays.copyOf(weights, starts.length);
       }
+      resumed.set(paths, resuming);
       starts[paths] = size;
       weights[paths++] = weight;
       beginning = false;

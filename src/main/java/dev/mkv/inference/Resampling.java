@@ -1,6 +1,5 @@
 package dev.mkv.inference;
 
-import dev.mkv.base.Memory;
 import dev.mkv.number.Real;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,7 +56,7 @@ public final class Resampling {
     return IntStream.range(0, counts.labels().size()).mapToDouble(counts::first).toArray();
   }
 
-  private static double[] weights(FreeFit cells, int from) {
+  static double[] weights(FreeFit cells, int from) {
     return Arrays.stream(cells.targets(from)).mapToDouble(to -> cells.weight(from, to)).toArray();
   }
 
@@ -75,29 +74,47 @@ public final class Resampling {
 
   /** As many paths as there are, drawn from them with replacement. */
   public static Paths wholePaths(Paths paths, UniformRandomProvider random) {
-    double[] weights = IntStream.range(0, paths.pathCount()).mapToDouble(paths::weight).toArray();
-    double[] copies = multinomial(Arrays.stream(weights).sum(), weights, random);
-    return paths.pieces(
-        IntStream.range(0, copies.length)
-            .filter(k -> copies[k] > 0)
-            .mapToObj(k -> new Paths.Piece(k, 0, paths.length(k), copies[k]))
-            .toList());
+    List<Paths.Piece> whole =
+        IntStream.range(0, paths.pathCount())
+            .mapToObj(
+                k -> new Paths.Piece(k, 0, paths.length(k), paths.weight(k), paths.isResumed(k)))
+            .toList();
+    return paths.pieces(redrawn(whole, random));
   }
 
-  /** Each two neighbours, as a path of their own. */
-  public static Paths neighbours(Paths paths) {
+  /**
+   * As many pairs of successive observations as there are, drawn from them with replacement, and
+   * likewise as many first states. Each makes a path of its own.
+   */
+  public static Paths neighbours(Paths paths, UniformRandomProvider random) {
+    Paths seen = paths.observed();
+    List<Paths.Piece> firsts = new ArrayList<>();
     List<Paths.Piece> pairs = new ArrayList<>();
-    for (int k = 0; k < paths.pathCount(); k++) {
-      for (int at = 0; at < paths.length(k) - 1; at++) {
-        pairs.add(new Paths.Piece(k, at, 2, paths.weight(k)));
+    for (int k = 0; k < seen.pathCount(); k++) {
+      if (!seen.isResumed(k)) {
+        firsts.add(new Paths.Piece(k, 0, 1, seen.weight(k), false));
+      }
+      for (int at = 0; at < seen.length(k) - 1; at++) {
+        pairs.add(new Paths.Piece(k, at, 2, seen.weight(k), true));
       }
     }
-    return paths.pieces(pairs);
+    List<Paths.Piece> drawn = new ArrayList<>(redrawn(firsts, random));
+    drawn.addAll(redrawn(pairs, random));
+    return seen.pieces(drawn);
+  }
+
+  private static List<Paths.Piece> redrawn(List<Paths.Piece> pieces, UniformRandomProvider random) {
+    double[] weights = pieces.stream().mapToDouble(Paths.Piece::copies).toArray();
+    double[] copies = multinomial(Arrays.stream(weights).sum(), weights, random);
+    return IntStream.range(0, copies.length)
+        .filter(k -> copies[k] > 0)
+        .mapToObj(k -> pieces.get(k).withCopies(copies[k]))
+        .toList();
   }
 
   /** The length of {@link #blocks}: the square root of the number of observations, at least 10. */
   public static int blockLength(Paths paths) {
-    return (int) Math.max(10, Math.ceil(Math.sqrt((double) paths.observations())));
+    return (int) Math.max(10, Math.ceil(Math.sqrt(paths.size())));
   }
 
   /**
@@ -117,52 +134,14 @@ public final class Resampling {
       int from = random.nextInt(1 - length, paths.length(path));
       int size =
           (int) Math.min(left, Math.min(paths.length(path), from + length) - Math.max(0, from));
-      blocks.add(new Paths.Piece(path, Math.max(0, from), size, 1));
+      blocks.add(new Paths.Piece(path, Math.max(0, from), size, 1, false));
       left -= size;
     }
     return paths.pieces(blocks);
   }
 
-  /**
-   * Paths simulated from a fit of order 2 or more, with as many steps as it was fitted to, and at
-   * most of the mean length. A path ends early at a history that is absorbing or has no row.
-   */
-  public static Paths simulated(OrderFit fit, List<String> labels, UniformRandomProvider random) {
-    FreeFit cells = fit.cells();
-    double[] firsts = firsts(cells.counts());
-    double paths = Arrays.stream(firsts).sum();
-    var moves = new DiscreteSampler[firsts.length];
-    int[][] targets = new int[firsts.length][];
-    long left = 0;
-    for (int from = 0; from < moves.length; from++) {
-      targets[from] = cells.absorbing(from) ? new int[0] : cells.targets(from);
-      if (targets[from].length == 0) {
-        firsts[from] = 0;
-      } else {
-        moves[from] = GuideTableDiscreteSampler.of(random, weights(cells, from));
-        left += (long) cells.counts().rowTotal(from);
-      }
-    }
-    DiscreteSampler starts = GuideTableDiscreteSampler.of(random, firsts);
-    List<int[]> drawn = new ArrayList<>();
-    Memory.require(16.0 * left, "simulating these paths", "leave out `bootstrap`");
-    int[] path = new int[(int) Math.ceil(left / paths) + fit.order()];
-    while (left > 0) {
-      int state = starts.sample();
-      System.arraycopy(fit.histories().get(state), 0, path, 0, fit.order());
-      int length = fit.order();
-      for (; length < path.length && left > 0 && targets[state].length > 0; left--) {
-        state = targets[state][moves[state].sample()];
-        path[length++] = fit.last(state);
-      }
-      drawn.add(Arrays.copyOf(path, length));
-    }
-    return Paths.of(labels, drawn);
-  }
-
   /** How many of the trials fall in each cell, with chances in proportion to the weights. */
-  private static double[] multinomial(
-      double trials, double[] weights, UniformRandomProvider random) {
+  static double[] multinomial(double trials, double[] weights, UniformRandomProvider random) {
     double[] counts = new double[weights.length];
     if (trials > 0 && trials < (double) FEW_TRIALS * weights.length) {
       GuideTableDiscreteSampler.of(random, weights)

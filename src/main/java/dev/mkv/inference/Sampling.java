@@ -3,6 +3,7 @@ package dev.mkv.inference;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** The numbers that fix a fitted chain, and how they vary from one sample to another. */
@@ -14,6 +15,14 @@ public interface Sampling {
 
   /** The variance of the linear function of the estimates that has this gradient. */
   Real variance(List<Real> gradient);
+
+  /** An estimate, moved by so many of its standard errors. */
+  default Real moved(int k, double errors) {
+    List<Real> estimates = estimates();
+    List<Real> gradient = new ArrayList<>(Collections.nCopies(estimates.size(), Rational.ZERO));
+    gradient.set(k, Rational.ONE);
+    return Rational.of(estimates.get(k).value() + errors * Math.sqrt(variance(gradient).value()));
+  }
 
   /**
    * Counts, as though they were independent and Poisson. A function of their shares then has the
@@ -29,6 +38,13 @@ public interface Sampling {
       @Override
       public boolean varies(int k) {
         return true;
+      }
+
+      /** It moves on the log scale, so that it stays positive. */
+      @Override
+      public Real moved(int k, double errors) {
+        double count = counts.get(k).value();
+        return Rational.of(count * Math.exp(errors / Math.sqrt(count))).ball();
       }
 
       @Override
@@ -57,6 +73,11 @@ public interface Sampling {
       @Override
       public boolean varies(int k) {
         return k < split ? first.varies(k) : second.varies(k - split);
+      }
+
+      @Override
+      public Real moved(int k, double errors) {
+        return k < split ? first.moved(k, errors) : second.moved(k - split, errors);
       }
 
       @Override

@@ -9,22 +9,25 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of a chain in discrete time. Their log-likelihood is the sum of n(i, j) log p(i, j).
+ * The steps of a chain in discrete time. Their log-likelihood is the sum of n(i, j) log p(i, j),
+ * and that of the observations which are several steps apart.
  */
 public final class Steps implements Sample {
   private static final int STARTS = 5;
   private static final int MOST_TRIES = 40;
 
   private final Counts counts;
+  private final DistantPairs distant;
 
-  /** Takes counts whose states are numbered as the family's. */
-  public Steps(Counts counts) {
+  /** Takes data whose states are numbered as the family's. */
+  public Steps(Counts counts, DistantPairs distant) {
+    this.distant = distant;
     this.counts = counts;
   }
 
   @Override
   public double size() {
-    return counts.total();
+    return counts.total() + distant.total();
   }
 
   @Override
@@ -40,7 +43,7 @@ public final class Steps implements Sample {
         by[entry] += counts.get(from, to) / rows.weights()[entry];
       }
     }
-    return sum;
+    return sum + distant.at(rows, by);
   }
 
   @Override
@@ -60,7 +63,7 @@ public final class Steps implements Sample {
         }
       }
     }
-    return null;
+    return distant.forbidden(family, rows);
   }
 
   /** The family's own point, and others scattered ever more widely about it. */

@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.inference.Counts;
+import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.Histories;
 import dev.mkv.inference.Paths;
 import dev.mkv.number.Rational;
@@ -100,6 +101,16 @@ public final class Data implements Answerable {
     return counts.get();
   }
 
+  /** The successive observations that {@link #counts} lacks, since they are several steps apart. */
+  public DistantPairs distantPairs() {
+    return paths == null || simulation != null ? DistantPairs.NONE : paths.get().distantPairs();
+  }
+
+  /** Fails if {@code user}, which reads only single steps, would be misled by missing values. */
+  public void requireStepsSuffice(String user) {
+    distantPairs().requireNegligible(counts(), user);
+  }
+
   /** The paths, or null if only their counts are known. */
   public @Nullable Paths paths() {
     return paths == null ? null : paths.get();
@@ -138,7 +149,9 @@ public final class Data implements Answerable {
 
   private boolean hasCountsOf(Data other) {
     try {
-      return counts().sameAs(other.counts());
+      return counts().sameAs(other.counts())
+          && distantPairs().isEmpty()
+          && other.distantPairs().isEmpty();
     } catch (Failure notSteps) {
       return false;
     }

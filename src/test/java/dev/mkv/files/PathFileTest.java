@@ -22,13 +22,14 @@ class PathFileTest extends FileTestBase {
   }
 
   @Test
-  void missingValuesBreakAPath() {
+  void noStepIsCountedAcrossAMissingValue() {
     assertEquals("a b | b a | a a", steps(paths("id,s~1,a~1,b~1,NA~1,b~1,a~1,~1,a~1,a", BY_ID)));
     assertEquals("a b | b a", steps(paths("id,s~1,a~1,b~,c~1,b~1,a", BY_ID)));
     assertEquals("EU NA EU", steps(paths("s~EU~NA~EU", "missing=")));
     assertEquals("1 2 | 2 1", steps(paths("s~1~2~-99.0~2~1", "missing=-99")));
     assertRefused(() -> paths("s~a~#N/A~b"), "line 3", "missing = \"#N/A\"");
-    assertRefused(() -> paths("s~a~NA~b~NA~a~b"), "2 breaks", "1 step");
+    assertRefused(() -> paths("s~a~NA~b~NA~a~b"), "2 missing values", "1 step");
+    assertEquals("a | b | a b", steps(paths("s~a~NA~b~NA~a~b", "missing=NA")));
     assertRefused(
         () -> paths("id,s~1,a~,b~,a~2,b~,a", BY_ID), "line 3", "column `id`", "most rows");
   }

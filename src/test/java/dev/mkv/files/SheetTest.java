@@ -60,7 +60,7 @@ class SheetTest extends FileTestBase {
   void anEmptyLineInOneColumnIsAMissingValue() {
     Paths paths = paths("state~a~b~~b~a~~~");
     assertEquals("a b | b a", steps(paths));
-    assertSays(paths.notes(), "an empty line", "1 break at missing values (line 4)");
+    assertSays(paths.notes(), "an empty line", "1 missing value (line 4)");
   }
 
   @Test

@@ -42,7 +42,25 @@ class TimesTest extends FileTestBase {
   void takesTheCommonestGapAsAStep(String step, String times) {
     Paths paths = timed(times);
     assertEquals("a b c | d", steps(paths));
-    assertSays(paths.notes(), "one step is " + step + ",", "1 break at other gaps (line 5)");
+    assertSays(paths.notes(), "one step is " + step + ",", "(line 5)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2  | 2024-02-28; 2024-02-29; 2024-03-01; 2024-03-03
+          2  | 2024-03-29T00:00+01:00; 2024-03-30T00:00+01:00; 2024-03-31T00:00+01:00; 2024-04-02T00:00+02:00
+          14 | 2024-01-31; 2024-02-29; 2024-03-28; 2025-05-31
+          0  | 2024-01-31; 2024-02-29; 2024-03-28; 2024-05-15
+          8  | 2024-01-01 10:00:00.1; 2024-01-01 10:00:00.2; 2024-01-01 10:00:00.3; 2024-01-01 10:00:01.1
+          997| 0.1; 0.2; 0.3; 100
+          0  | 0.1; 0.2; 0.3; 0.55
+          0  | 2; 4; 6; 7
+          """)
+  void countsTheWholeStepsInAGap(int stride, String times) {
+    assertEquals(stride, timed(times).stride(0, 3));
   }
 
   @Test
@@ -61,7 +79,7 @@ class TimesTest extends FileTestBase {
     Paths paths = timed("7; 0; 1; 3.5");
     assertArrayEquals(new int[] {1, 2, 3, 0}, paths.path(0));
     assertArrayEquals(new double[] {0, 1, 3.5, 7}, paths.times(0));
-    assertRefused(paths::counts, "2 breaks", "`sort`");
+    assertRefused(paths::counts, "2 other gaps", "`sort`");
     assertArrayEquals(new double[] {1, 2.5}, timed("1970-01-02; 1970-01-03 12:00").times(0));
   }
 

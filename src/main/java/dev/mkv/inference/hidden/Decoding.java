@@ -35,7 +35,7 @@ public final class Decoding {
         Double.isFinite(loglik)
             ? CAUTION
                 * (trellis.rounding()
-                    + moveDoubt * series.observations()
+                    + moveDoubt * series.positions()
                     + trellis.table.error(trellis.shares(), doubts))
             : 0;
   }

@@ -94,7 +94,7 @@ final class EmissionTable {
     Density density = densities[state];
     Emission emission = emissions[state];
     for (int symbol = from; symbol < to; symbol++) {
-      double log = density.log(emission.reading(series, symbol));
+      double log = series.isMissing(symbol) ? 0 : density.log(emission.reading(series, symbol));
       entries[symbol * size + state] = log;
       logPeaks[symbol] = Math.max(logPeaks[symbol], log);
     }
@@ -151,6 +151,9 @@ final class EmissionTable {
     Emission emission = emissions[state];
     int at = offsets[state];
     for (int symbol = block * BLOCK, end = end(block); symbol < end; symbol++) {
+      if (series.isMissing(symbol)) {
+        continue;
+      }
       double x = emission.reading(series, symbol);
       double share = shares[symbol * size + state];
       // What the floor alone gives a state would be multiplied by a score of any size.
@@ -171,7 +174,7 @@ final class EmissionTable {
       boolean listed = emissions[state].kind() == Emission.Kind.LISTED;
       for (int symbol = 0; symbol < counts.length; symbol++) {
         double share = shares[symbol * size + state];
-        if (share == 0 || !canShow(state, symbol)) {
+        if (share == 0 || series.isMissing(symbol) || !canShow(state, symbol)) {
           continue;
         }
         double x = emissions[state].reading(series, symbol);

@@ -139,7 +139,7 @@ final class HiddenEvidence implements Evidence {
     if (Double.isNaN(widest)) {
       return -1;
     }
-    var values = Arrays.stream(series.values).summaryStatistics();
+    var values = Arrays.stream(series.values).filter(x -> !Double.isNaN(x)).summaryStatistics();
     double range = values.getMax() - values.getMin();
     double narrow =
         range == 0 ? Double.POSITIVE_INFINITY : Math.max(NARROW * widest, VANISHING * range);
@@ -162,8 +162,8 @@ final class HiddenEvidence implements Evidence {
     double total = 0;
     double most = 0;
     for (int symbol = 0; symbol < series.labels.length; symbol++) {
-      double share =
-          trellis().table.canShow(state, symbol) ? shares[symbol * family.size() + state] : 0;
+      boolean shown = !series.isMissing(symbol) && trellis().table.canShow(state, symbol);
+      double share = shown ? shares[symbol * family.size() + state] : 0;
       total += share;
       most = Math.max(most, share);
     }

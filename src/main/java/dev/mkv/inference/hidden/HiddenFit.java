@@ -222,9 +222,10 @@ public final class HiddenFit {
     var random = new SplittableRandom(number);
     RowFamily own = family.rows().get();
     boolean ordered = family.emissions().get(0).kind() != Emission.Kind.LISTED;
-    int[] states = Labelling.guess(number, sample, family.size(), ordered, random);
+    Series seen = sample.seen();
+    int[] states = Labelling.guess(number, seen, family.size(), ordered, random);
     double inertia = number == 0 || random.nextBoolean() ? random.nextDouble(0.5, 0.9) : 0;
-    double[] wanted = Targets.of(family, sample, inside, states, inertia);
+    double[] wanted = Targets.of(family, seen, inside, states, inertia);
     double[] start = Matching.nearest(own, inside, wanted, family.scales(inside, wanted));
     return climb(own, start, start, sample, 1);
   }

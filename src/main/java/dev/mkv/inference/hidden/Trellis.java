@@ -154,7 +154,7 @@ final class Trellis {
 
   /** The error that the recursions' own rounding puts in the log-likelihood. */
   double rounding() {
-    double rounding = ROUNDING * (size + 4) * series.observations();
+    double rounding = ROUNDING * (size + 4) * series.positions();
     for (Pass pass : passes) {
       rounding += pass.rounding + ROUNDING * Math.abs(pass.loglik.value());
     }

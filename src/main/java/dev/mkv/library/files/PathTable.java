@@ -3,6 +3,7 @@ package dev.mkv.library.files;
 import dev.mkv.base.Failure;
 import dev.mkv.inference.Paths;
 import dev.mkv.number.Rational;
+import dev.mkv.sparse.IntList;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
@@ -15,15 +16,16 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * Paths as a table with a row for each observation. Paths with times also get the column {@code
- * run}, which numbers the pieces between breaks, since a calendar's step is lost in plain numbers.
+ * Paths as a table with a row for each observation, where a missing value is an empty text. A
+ * calendar's step is lost in plain numbers, so paths with times also get the column {@code run},
+ * which numbers the pieces between gaps. If all gaps are whole steps, {@code step} counts those.
  */
 final class PathTable {
   private final Map<String, IntFunction<Value>> columns = new LinkedHashMap<>();
   private final int size;
 
   PathTable(Paths paths, List<String> names) {
-    size = (int) paths.observations();
+    size = paths.size();
     int[] starts = starts(paths);
     int[] states = new int[size];
     double[] times = new double[paths.hasTimes() ? size : 0];
@@ -37,13 +39,11 @@ final class PathTable {
       weighted |= paths.weight(k) != 1;
     }
     columns.put("path", row -> Value.of(piece(starts, row) + 1L));
-    columns.put("state", row -> Value.of(names.get(states[row])));
+    columns.put(
+        "state", row -> Value.of(states[row] == Paths.MISSING ? "" : names.get(states[row])));
     if (paths.hasTimes()) {
       columns.put("time", row -> decimal(times[row]));
-      int[] runs = runs(paths);
-      if (runs.length > 0) {
-        columns.put("run", row -> Value.of(piece(runs, row) + 1L));
-      }
+      addSteps(paths, starts);
     }
     if (weighted) {
       columns.put("weight", row -> decimal(paths.weight(piece(starts, row))));
@@ -70,12 +70,29 @@ final class PathTable {
     return starts;
   }
 
-  /** None if the times make no sense as steps. */
-  private static int[] runs(Paths paths) {
+  /** Adds no column if the times make no sense as steps. */
+  private void addSteps(Paths paths, int[] starts) {
     try {
-      return starts(paths.stepwise());
+      paths.requireSteps();
     } catch (Failure noSteps) {
-      return new int[0];
+      return;
+    }
+    var runs = new IntList();
+    long[] steps = new long[size];
+    boolean even = true;
+    for (int row = 0; row < size; row++) {
+      int path = piece(starts, row);
+      int stride = paths.stride(path, row - starts[path]);
+      if (row == starts[path] || stride != 1) {
+        runs.add(row);
+      }
+      steps[row] = row == starts[path] ? 0 : steps[row - 1] + stride;
+      even &= stride != Paths.UNEVEN;
+    }
+    int[] firstRows = runs.toArray();
+    columns.put("run", row -> Value.of(piece(firstRows, row) + 1L));
+    if (even && firstRows.length > starts.length) {
+      columns.put("step", row -> Value.of(steps[row]));
     }
   }
 

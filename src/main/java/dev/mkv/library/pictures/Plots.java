@@ -96,7 +96,7 @@ public final class Plots {
       return graph(chain);
     }
     if (value instanceof Data data) {
-      return data.paths() == null ? heat(data.table()) : trace(data, data.paths());
+      return data.paths() == null ? heat(data.table()) : trace(data, data.paths().observed());
     }
     if (value instanceof Distribution law) {
       return new LawFigure(easel).of(law);

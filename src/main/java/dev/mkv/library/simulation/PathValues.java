@@ -242,13 +242,13 @@ final class PathValues {
             builder.begin(1);
             for (int at = 0; at <= last; at++) {
               if (timed) {
-                builder.add(position.applyAsInt(at), path.time(at), true);
+                builder.add(position.applyAsInt(at), path.time(at), 1);
               } else {
                 builder.add(position.applyAsInt(at));
               }
             }
             if (timed && path.end() > path.time(last)) {
-              builder.add(position.applyAsInt(last), path.end(), false);
+              builder.add(position.applyAsInt(last), path.end(), Paths.UNEVEN);
             }
           });
       paths = build(builder);

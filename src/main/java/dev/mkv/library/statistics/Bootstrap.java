@@ -3,6 +3,7 @@ package dev.mkv.library.statistics;
 import dev.mkv.base.Parallel;
 import dev.mkv.base.Words;
 import dev.mkv.inference.ConfidenceInterval;
+import dev.mkv.inference.Parameter;
 import dev.mkv.inference.Resampling;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.NumberSystem;
@@ -14,20 +15,33 @@ import dev.mkv.number.Real;
 import dev.mkv.simulation.Seed;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Data;
-import dev.mkv.value.Lists;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** A {@link Statistic} on resamples of its data. Each resample has a random stream of its own. */
+/**
+ * A {@link Statistic} on resamples of its data, or for a fit with a prior on draws from the
+ * posterior. Each resample has a random stream of its own.
+ */
 final class Bootstrap {
   private static final long MOST_RESAMPLES = 10_000_000;
 
+  /** Unless the script gives a number, a posterior gets this many draws beyond each end. */
+  private static final int DRAWS_IN_TAIL = 100;
+
+  private static final int LEAST_DRAWS = 4000;
+
   private final Statistic statistic;
   private final double tail;
-  private final List<Resampler> resamplers;
+
+  /** By group of fits, unless that is drawn from its posterior. */
+  private final Map<Integer, Resampler> resamplers = new TreeMap<>();
+
   private final int count;
 
   /** The finite values, rising. */
@@ -36,12 +50,19 @@ final class Bootstrap {
   /** The largest error in any of them. */
   private final double bound;
 
+  /** How far one end is moved for bias: the lower if this is negative, and else the upper. */
+  private final double widening;
+
   Bootstrap(Invocation call, Statistic statistic, double level) {
     this.statistic = statistic;
     tail = (1 - level) / 2;
     count = count(call);
-    resamplers = Lists.mapped(statistic.groups(), fits -> Resampler.of(fits, call.monitor()));
     refuseDoubledPriors(call);
+    for (int group = 0; group < statistic.groups().size(); group++) {
+      if (!drawsPosterior(group)) {
+        resamplers.put(group, Resampler.of(statistic.groups().get(group), call.monitor()));
+      }
+    }
     Seed seed = call.seed();
     double[] found = new double[count];
     double[] bounds = new double[count];
@@ -65,9 +86,15 @@ final class Bootstrap {
               + Words.count(count, "resample")
               + "; in the first, "
               + whyLost(refitting(seed, first)),
-          "the data are too few for the bootstrap: fit with a `prior` or a simpler model, or use"
-              + " the delta method");
+          resamplers.isEmpty()
+              ? "use a larger `prior`, or ask about something that is always finite"
+              : "the data are too few for the bootstrap: fit with a `prior` or a simpler model, or"
+                  + " use the delta method");
     }
+    widening =
+        resamplers.size() < statistic.groups().size()
+            ? 0
+            : new BootstrapBias(statistic, values, bound, count).widening(call, deviation());
   }
 
   /** A fit with a prior is right only when its rows can be drawn from their posterior. */
@@ -94,14 +121,19 @@ final class Bootstrap {
 
   private int count(Invocation call) {
     long least = (long) Math.ceil(1 / tail - 1e-6);
-    long asked = call.integer("bootstrap");
+    if (!call.has("bootstrap") && least <= MOST_RESAMPLES) {
+      return (int) Math.min(MOST_RESAMPLES, Math.max(LEAST_DRAWS, DRAWS_IN_TAIL * least));
+    }
+    long asked = call.has("bootstrap") ? call.integer("bootstrap") : least;
     if (asked < least || asked > MOST_RESAMPLES) {
       throw call.error(
-          "bootstrap",
+          call.has("bootstrap") ? "bootstrap" : "level",
           asked < least
               ? "an interval at this level needs at least " + Words.count(least, "resample")
               : "the limit is " + Words.count(MOST_RESAMPLES, "resample"),
-          "write `bootstrap " + Math.min(MOST_RESAMPLES, 25 * least) + "`");
+          least > MOST_RESAMPLES
+              ? "use a lower `level`"
+              : "write `bootstrap " + Math.min(MOST_RESAMPLES, 25 * least) + "`");
     }
     return (int) asked;
   }
@@ -122,7 +154,9 @@ final class Bootstrap {
                 k -> Resampling.posterior(original.sampling().estimates(), seed.stream(run, k)));
         return original.at(made.workspace(), made.env(), estimates);
       }
-      Data data = drawn.computeIfAbsent(group, k -> resamplers.get(k).draw(seed.stream(run, k)));
+      Data data =
+          drawn.computeIfAbsent(
+              group, k -> Objects.requireNonNull(resamplers.get(k)).draw(seed.stream(run, k)));
       Data named = data.withStates(original.observations().states());
       return statistic.isStaged()
           ? Fitting.fit(made, named)
@@ -136,16 +170,30 @@ final class Bootstrap {
     return fits.size() == 1 && fits.get(0).hasPrior() && !statistic.isStaged();
   }
 
-  /** The estimate, the resamples' standard deviation, and their percentiles. */
+  /** The estimate, the resamples' standard deviation, and their percentiles, widened for bias. */
   ConfidenceInterval interval() {
-    double mean = Arrays.stream(values).sum() / values.length;
-    double squares = Arrays.stream(values).map(value -> (value - mean) * (value - mean)).sum();
-    Real se = rounded(Math.sqrt(squares / (values.length - 1)));
+    Real se = rounded(deviation());
+    Real low = ranked(beyond());
+    Real high = ranked(values.length - 1 - beyond());
     return new ConfidenceInterval(
         statistic.estimate(),
         se.hasSign() ? se : Rational.ZERO,
-        ranked(beyond()),
-        ranked(values.length - 1 - beyond()));
+        widening < 0 ? corrected(low) : low,
+        widening > 0 ? corrected(high) : high);
+  }
+
+  private double deviation() {
+    double mean = Arrays.stream(values).sum() / values.length;
+    double squares = Arrays.stream(values).map(value -> (value - mean) * (value - mean)).sum();
+    return Math.sqrt(squares / (values.length - 1));
+  }
+
+  /** An end that is moved against the bias, within the range that the statistic can have. */
+  private Real corrected(Real end) {
+    Parameter.Range range = statistic.range();
+    Real moved = end.plus(rounded(widening));
+    double held = Math.max(range.low(), Math.min(range.high(), moved.value()));
+    return held == moved.value() ? moved : Rational.of(held);
   }
 
   /** How many values lie beyond each end. A resample with no value is counted beyond both. */
@@ -168,19 +216,18 @@ final class Bootstrap {
 
   String describe() {
     List<String> ways =
-        IntStream.range(0, resamplers.size())
-            .mapToObj(
-                k ->
-                    drawsPosterior(k)
-                        ? "the rows, from their posterior law"
-                        : resamplers.get(k).way())
-            .distinct()
-            .toList();
+        new ArrayList<>(resamplers.values().stream().map(Resampler::way).distinct().toList());
+    if (!ways.isEmpty() && resamplers.size() < statistic.groups().size()) {
+      ways.add("the rows, from their posterior law");
+    }
     int lost = count - values.length;
     return "from the percentiles of "
-        + Words.count(count, "resample")
-        + " of "
-        + String.join(" and ", ways)
+        + (ways.isEmpty()
+            ? Words.count(count, "draw") + " from the posterior"
+            : Words.count(count, "resample") + " of " + String.join(" and ", ways))
+        + (widening == 0
+            ? ""
+            : ", widened " + (widening < 0 ? "downward" : "upward") + " for their bias")
         + (lost == 0 ? "" : ", widened for " + lost + " with no finite value");
   }
 }

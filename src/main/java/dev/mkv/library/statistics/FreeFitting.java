@@ -36,6 +36,12 @@ final class FreeFitting implements Fitting.Kind {
             "leave out `initial` to condition on the first states");
       }
     }
+    if (site.has("prior") && site.has("initial")) {
+      throw site.error(
+          "initial",
+          "the posterior that a `prior` gives is known only when the first states are not counted",
+          "leave out one of the two clauses");
+    }
     return FreeModel.type(site.has("order") && !isLow(site) ? new Type.ListOf(state) : state);
   }
 

@@ -2,7 +2,6 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
 import dev.mkv.check.Type;
 import dev.mkv.inference.ConfidenceInterval;
 import dev.mkv.inference.Parameter;
@@ -32,20 +31,11 @@ final class Intervals {
         .help(
             "A number that is computed from fits, with its standard error and confidence interval:"
                 + " `.estimate`, `.se`, `.low` and `.high`. They come from the delta method, or"
-                + " from refitting to `bootstrap` resamples of the data. See"
+                + " from refitting to `bootstrap` resamples of the data. For a fit with a `prior`"
+                + " they come from draws of its posterior, and so take a `seed` too. See"
                 + " [statistics](statistics.md).")
         .example("fit counts [[186, 123], [128, 643]]\ninterval(stationary[1])")
-        .typed(Intervals::type, Intervals::run);
-  }
-
-  private static Type type(Site site) {
-    if (site.has("seed") && !site.has("bootstrap")) {
-      throw site.error(
-          "seed",
-          "the delta method draws nothing, so it takes no `seed`",
-          "remove it, or add `bootstrap 1000`");
-    }
-    return new Type.Answer("interval", FitReport.ESTIMATE);
+        .typed(site -> new Type.Answer("interval", FitReport.ESTIMATE), Intervals::run);
   }
 
   private static Value run(Invocation call) {
@@ -53,10 +43,16 @@ final class Intervals {
     var statistic = new Statistic(call);
     ConfidenceInterval found;
     String method;
-    if (call.has("bootstrap")) {
+    boolean draws = call.has("bootstrap") || statistic.fits().stream().anyMatch(Fit::hasPrior);
+    if (draws) {
       var bootstrap = new Bootstrap(call, statistic, level);
       found = bootstrap.interval();
       method = bootstrap.describe();
+    } else if (call.has("seed")) {
+      throw call.error(
+          "seed",
+          "the delta method draws nothing, so it takes no `seed`",
+          "remove it, or add `bootstrap 1000`");
     } else {
       Parameter.Range range = statistic.range();
       found =
@@ -71,16 +67,22 @@ final class Intervals {
               };
     }
     requireClearOfBoundary(call, statistic, found.se());
-    if (found.se().isZero()) {
+    if (found.se().isZero() && statistic.readsSummary()) {
       throw call.error(
           Statistic.OPERAND,
-          call.has("bootstrap")
-              ? "this is the same in every resample, so the bootstrap shows no error in it"
-              : "this does not change smoothly with the estimates, so the delta method shows no"
-                  + " error in it",
-          call.has("bootstrap")
-              ? "ask about a number that depends on the estimates"
-              : "add `bootstrap 1000`, unless it is a constant");
+          "this reads a summary of a fit, such as its `.loglik` or an `.se`, which shows its error"
+              + " only when the data are fitted again",
+          "ask about the fitted chain, or use `bootstrap 1000` on a fit with no `prior`");
+    }
+    if (found.se().isZero() && !draws) {
+      if (!Constancy.holds(statistic)) {
+        throw call.error(
+            Statistic.OPERAND,
+            "this is flat at the estimates but not near them, so the delta method shows no error in"
+                + " it",
+            "add `bootstrap 1000`");
+      }
+      method = "of a number that does not change with the estimates";
     }
     return new Finding(
         FitReport.estimate(found), List.of(Digits.of(100 * level) + "% interval " + method));

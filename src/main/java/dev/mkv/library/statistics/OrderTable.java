@@ -3,6 +3,7 @@ package dev.mkv.library.statistics;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.check.Type;
+import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.Histories;
 import dev.mkv.inference.OrderFit;
 import dev.mkv.model.fitted.Fit;
@@ -33,13 +34,14 @@ final class OrderTable extends AbstractList<Value> implements Abridged {
 
   OrderTable(Data data, int highest, Monitor monitor) {
     Histories seen = data.histories(Math.max(1, highest), monitor);
+    data.requireStepsSuffice("`orders`");
     observations = seen.total();
     for (int order = highest; order >= 0; order--) {
       monitor.progress("fitting each order", Double.NaN);
       seen = seen.shortened(Math.max(1, order));
       OrderFit fit =
           order == 0
-              ? OrderFit.independent(seen.paths().counts(), Rational.ZERO)
+              ? OrderFit.independent(seen.paths().counts(), DistantPairs.NONE, Rational.ZERO)
               : OrderFit.of(seen, Rational.ZERO, new BitSet());
       Real loglik = fit.cells().loglik();
       long df = fit.df();

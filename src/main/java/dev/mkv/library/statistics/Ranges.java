@@ -168,7 +168,7 @@ public final class Ranges {
     return resolved(term) instanceof Term.Constant one && one.value().asReal().equals(Rational.ONE);
   }
 
-  private static String fieldName(Term.Primitive field) {
+  static String fieldName(Term.Primitive field) {
     return ((Term.Constant) field.operands().get(1)).value().asText();
   }
 

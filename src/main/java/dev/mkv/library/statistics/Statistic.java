@@ -1,6 +1,7 @@
 package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
+import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Types;
@@ -24,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("IdentityHashMapUsage") // A place in the script is one object.
 final class Statistic {
   static final String OPERAND = "EXPR";
+
+  private static final Set<String> SUMMARIES =
+      Set.of("loglik", "aic", "bic", "covariance", "se", "low", "high");
+
+  private static final Set<String> CORNERS =
+      Set.of("slem", "spectrum", "mixing", "max", "min", "abs", "sort", "distance");
 
   private final Invocation call;
 
@@ -97,6 +105,29 @@ final class Statistic {
   /** Whether a family that it fits is itself set by a fit. */
   boolean isStaged() {
     return staged;
+  }
+
+  /** Whether it reads a field that changes only when the data do, and not with the estimates. */
+  boolean readsSummary() {
+    return hasTerm(
+        term ->
+            term instanceof Term.Primitive field
+                && field.operator() == Operator.FIELD
+                && SUMMARIES.contains(Ranges.fieldName(field)));
+  }
+
+  /** Whether it picks the largest or the smallest of several numbers, which may be tied. */
+  boolean hasCorners() {
+    return hasTerm(
+        term -> term instanceof Term.Call made && CORNERS.contains(made.builtin().name()));
+  }
+
+  private boolean hasTerm(Predicate<Term> test) {
+    Term operand = call.argument(OPERAND).term();
+    return Terms.any(operand, test)
+        || behind(operand).stream()
+            .map(Variable::definition)
+            .anyMatch(definition -> definition != null && Terms.any(definition, test));
   }
 
   static Fit unmoved(Fit original, Invocation made) {

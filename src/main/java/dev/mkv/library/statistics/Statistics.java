@@ -3,7 +3,6 @@ package dev.mkv.library.statistics;
 import static dev.mkv.library.call.Builtin.function;
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
@@ -19,7 +18,6 @@ import dev.mkv.model.fitted.Comparison;
 import dev.mkv.model.fitted.Decoded;
 import dev.mkv.model.fitted.Fit;
 import dev.mkv.model.fitted.Scoring;
-import dev.mkv.number.Real;
 import dev.mkv.value.Data;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Notation;
@@ -115,23 +113,9 @@ public final class Statistics {
   }
 
   private static Value verdict(Comparison.Outcome outcome) {
-    if (outcome.df() <= 0) {
-      throw new Failure(
-          "the larger model has no more freedom on these data, so there is nothing to test",
-          "use a smaller model, or data that show more of the moves");
-    }
-    Real statistic = outcome.statistic();
-    if (statistic.hasSign() && statistic.signum() < 0) {
-      throw new Failure(
-          "the smaller model fits better, so the larger fit is not at its highest peak",
-          "fix some parameters of the larger family, and fit it again");
-    }
     return new Finding(
         Fields.of(
-            VERDICT,
-            Value.of(statistic),
-            Value.of(outcome.df()),
-            Value.of(LikelihoodRatio.tail(statistic, outcome.df()))),
+            VERDICT, Value.of(outcome.statistic()), Value.of(outcome.df()), Value.of(outcome.p())),
         outcome.notes());
   }
 
@@ -154,6 +138,7 @@ public final class Statistics {
     List<Sequel> sequels = new ArrayList<>();
     for (Value item : call.items("data")) {
       var data = (Data) item;
+      data.requireStepsSuffice("`homogeneity`");
       int[] renumbered =
           data.states().stream()
               .mapToInt(
@@ -171,11 +156,9 @@ public final class Statistics {
     }
     var ratio = new LikelihoodRatio(call.monitor());
     LikelihoodRatio.sharing(sequels, 1).forEach(ratio::addPooled);
-    List<String> notes = new ArrayList<>();
-    notes.add(
-        "df counts the moves seen in any of the data, in those that have a step from the state");
-    ratio.caution().ifPresent(notes::add);
-    return verdict(new Comparison.Outcome(ratio.statistic(), ratio.df(), notes));
+    String counted =
+        "df counts the moves seen in any of the data, in those that have a step from the state";
+    return verdict(Comparison.Outcome.of(ratio, ratio.statistic(), 0, List.of(counted)));
   }
 
   private static Type ordersType(Site site) {

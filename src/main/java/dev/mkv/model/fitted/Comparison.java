@@ -30,8 +30,31 @@ public final class Comparison {
   private final Monitor monitor;
   private final List<String> notes = new ArrayList<>();
 
-  /** Twice the log of the ratio, its degrees of freedom, and what a reader should know of them. */
-  public record Outcome(Real statistic, long df, List<String> notes) {}
+  /** Twice the log of the ratio, its degrees of freedom and p, and what a reader should know. */
+  public record Outcome(Real statistic, long df, Real p, List<String> notes) {
+    /** For multinomial samples, under laws with so many {@code estimated} parameters. */
+    public static Outcome of(
+        LikelihoodRatio ratio, Real statistic, long estimated, List<String> notes) {
+      requireTestable(statistic, ratio.df() - estimated);
+      LikelihoodRatio.Significance found = ratio.significance(statistic, estimated);
+      List<String> all = new ArrayList<>(notes);
+      all.addAll(found.notes());
+      return new Outcome(statistic, ratio.df() - estimated, found.p(), all);
+    }
+  }
+
+  private static void requireTestable(Real statistic, long df) {
+    if (df <= 0) {
+      throw new Failure(
+          "the larger model has no more freedom on these data, so there is nothing to test",
+          "use a smaller model, or data that show more of the moves");
+    }
+    if (statistic.hasSign() && statistic.signum() < 0) {
+      throw new Failure(
+          "the smaller model fits better, so the larger fit is not at its highest peak",
+          "fix some parameters of the larger family, and fit it again");
+    }
+  }
 
   private Comparison(Model small, Fit large) {
     this.small = small;
@@ -105,7 +128,9 @@ public final class Comparison {
     }
     Nesting.require(small, family);
     notes.add("df is the difference in the number of parameters");
-    return new Outcome(byLikelihoods(), df, notes);
+    Real statistic = byLikelihoods();
+    requireTestable(statistic, df);
+    return new Outcome(statistic, df, LikelihoodRatio.tail(statistic, df), notes);
   }
 
   private Real byLikelihoods() {
@@ -143,7 +168,7 @@ public final class Comparison {
       }
       LikelihoodRatio.sharing(seen.sequels(), lower.layout().order()).forEach(ratio::addPooled);
     } else {
-      Model refitted = onCommonObservations(seen);
+      Model refitted = free.isSearched() ? small : onCommonObservations(seen, order);
       addSequels(new Forecast(refitted, data), seen, order, ratio);
       estimated = refitted instanceof Fit fit ? fit.freedom() : 0;
     }
@@ -151,13 +176,19 @@ public final class Comparison {
       requireAbsorbing(free, seen);
     }
     notes.add(CELLS);
-    ratio.caution().ifPresent(notes::add);
-    Real statistic = large.startsStationary() ? byLikelihoods() : ratio.statistic();
-    return new Outcome(statistic, ratio.df() - estimated, notes);
+    Real statistic =
+        free.isSearched() || (order == 0 && hasGaps()) ? byLikelihoods() : ratio.statistic();
+    return Outcome.of(ratio, statistic, estimated, notes);
   }
 
-  private Model onCommonObservations(Histories seen) {
-    if (!(small instanceof Fit fit) || memory(small) == seen.order()) {
+  private boolean hasGaps() {
+    return !data.distantPairs().isEmpty();
+  }
+
+  /** The smaller model, fitted to just the observations that a free fit of some order counts. */
+  private Model onCommonObservations(Histories seen, int order) {
+    boolean sameCounted = memory(small) == seen.order() && !(order == 1 && hasGaps());
+    if (!(small instanceof Fit fit) || sameCounted) {
       return small;
     }
     return (Model)

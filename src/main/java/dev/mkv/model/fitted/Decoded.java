@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Data under one hidden chain: how likely they are, and which states lay behind them. */
+/**
+ * Data under one hidden chain: how likely they are, and which states lay behind them. There is a
+ * state for each row of the data, also for one whose value is missing.
+ */
 public final class Decoded implements Answerable {
   private static final List<String> FIELDS = List.of("path", "paths", "posterior");
 
@@ -78,39 +81,48 @@ public final class Decoded implements Answerable {
     return between(Decoding::loglik);
   }
 
-  private int likeliest(int position) {
+  private int rowCount() {
+    return series.rowsBefore(series.size());
+  }
+
+  /** The first row of a path, or the number of rows if there is no such path. */
+  private int firstRow(int path) {
+    return series.rowsBefore(series.start(path));
+  }
+
+  private int likeliest(int row) {
+    int position = series.position(row);
     if (decoding.likeliest(position) != hopeful.likeliest(position)) {
       throw Scoring.tooFaint();
     }
     return decoding.likeliest(position);
   }
 
-  private Real posterior(int position, int state) {
-    return between(each -> each.posterior(position, state));
+  private Real posterior(int row, int state) {
+    return between(each -> each.posterior(series.position(row), state));
   }
 
   private List<Value> likeliest(int from, int to) {
     return Lists.lazy(to - from, k -> states.get(likeliest(from + k)));
   }
 
-  private Value posterior(int position) {
+  private Value posterior(int row) {
     Map<Value, Real> masses = new LinkedHashMap<>();
     for (int state = 0; state < states.size(); state++) {
-      masses.put(states.get(state), posterior(position, state));
+      masses.put(states.get(state), posterior(row, state));
     }
-    return new Categorical(() -> "the hidden state at " + position, masses);
+    return new Categorical(() -> "the hidden state at " + row, masses);
   }
 
   @Override
   public Value field(String name) {
     return Value.of(
         switch (name) {
-          case "path" -> likeliest(0, series.size());
+          case "path" -> likeliest(0, rowCount());
           case "paths" ->
               Lists.lazy(
-                  series.pathCount(),
-                  k -> Value.of(likeliest(series.start(k), series.start(k + 1))));
-          default -> Lists.lazy(series.size(), this::posterior);
+                  series.pathCount(), k -> Value.of(likeliest(firstRow(k), firstRow(k + 1))));
+          default -> Lists.lazy(rowCount(), this::posterior);
         });
   }
 
@@ -122,16 +134,16 @@ public final class Decoded implements Answerable {
   /** The likeliest sequence, a line for each stay in one state. */
   @Override
   public List<Block> report() {
-    int[] edges = new int[series.size() + 1];
+    int[] edges = new int[rowCount() + 1];
     int stays = 0;
     for (int path = 0; path < series.pathCount(); path++) {
-      for (int at = series.start(path); at < series.start(path + 1); at++) {
-        if (at == series.start(path) || likeliest(at) != likeliest(at - 1)) {
+      for (int at = firstRow(path), end = firstRow(path + 1); at < end; at++) {
+        if (at == firstRow(path) || likeliest(at) != likeliest(at - 1)) {
           edges[stays++] = at;
         }
       }
     }
-    edges[stays] = series.size();
+    edges[stays] = rowCount();
     int[] found = Arrays.copyOf(edges, stays + 1);
     List<String> header = List.of("path", "first", "last", "state", "mean posterior");
     int skipped = series.pathCount() == 1 ? 1 : 0;
@@ -157,7 +169,7 @@ public final class Decoded implements Answerable {
       sum = sum.plus(posterior(at, state));
     }
     return List.of(
-        Value.of(series.pathAt(first)),
+        Value.of(series.pathAt(series.position(first))),
         Value.of(first),
         Value.of(end - 1L),
         states.get(state),

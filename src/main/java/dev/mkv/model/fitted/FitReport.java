@@ -7,6 +7,7 @@ import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
+import dev.mkv.value.Data;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
@@ -64,6 +65,13 @@ public final class FitReport {
             + Digits.of(100 * level)
             + "% "
             + intervals);
+  }
+
+  /** What a fit that reads only single steps says of the other pairs in its data. */
+  static List<Block> unused(Data data) {
+    return data.distantPairs().isEmpty()
+        ? List.of()
+        : List.of(new Block.Remark("not used by this fit: " + data.distantPairs().describe()));
   }
 
   static List<Block> blocks(Fit fit) {

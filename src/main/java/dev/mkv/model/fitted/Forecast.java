@@ -87,13 +87,18 @@ final class Forecast {
         : Value.of(List.copyOf(Lists.lazy(listLength, k -> names.get(history[skipped + k]))));
   }
 
-  Law after(int[] history) {
+  long[] digitsAfter(int[] history) {
     long[] from = model.space().digits(stateAfter(history));
     if (from == null) {
       throw new Failure(
           model.title() + " never saw the history " + Notation.of(stateAfter(history)),
           "fit it with a `prior`, or with a lower order");
     }
+    return from;
+  }
+
+  Law after(int[] history) {
+    long[] from = digitsAfter(history);
     Spread row = Weights.of(from, model.row(from), model.time());
     Map<Integer, Real> seen = new HashMap<>();
     for (int k = 0; k < row.size(); k++) {

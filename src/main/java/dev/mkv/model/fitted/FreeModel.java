@@ -7,9 +7,10 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
 import dev.mkv.inference.CellFit;
+import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.OrderFit;
 import dev.mkv.inference.Sampling;
-import dev.mkv.inference.StationaryFit;
+import dev.mkv.inference.SearchedFit;
 import dev.mkv.model.Explored;
 import dev.mkv.model.ListedModel;
 import dev.mkv.model.Spread;
@@ -88,14 +89,30 @@ public final class FreeModel extends ListedModel implements Fit {
     Monitor monitor = workspace.effort().monitor();
     OrderFit layout =
         switch (request.order) {
-          case 0 -> OrderFit.independent(data.counts(), request.prior);
+          case 0 -> OrderFit.independent(data.counts(), data.distantPairs(), request.prior);
           case 1 -> OrderFit.markov(data.counts(), request.prior, request.absorbing);
           default ->
               OrderFit.of(data.histories(request.order, monitor), request.prior, request.absorbing);
         };
-    CellFit fit = request.stationary ? new StationaryFit(layout.cells(), monitor) : layout.cells();
+    DistantPairs distant = data.distantPairs();
+    boolean throughGaps =
+        request.order == 1
+            && request.prior.isZero()
+            && !distant.isEmpty()
+            && (request.stationary || SearchedFit.canSearch(layout.cells(), distant));
+    if (request.order > 0 && !throughGaps) {
+      data.requireStepsSuffice(
+          request.order > 1
+              ? "a fit of order " + request.order
+              : request.prior.isZero() ? "a free fit of this size" : "a fit with a `prior`");
+    }
+    CellFit fit =
+        request.stationary || throughGaps
+            ? new SearchedFit(layout.cells(), distant, request.stationary, monitor)
+            : layout.cells();
     Data listed = request.lists ? Data.of(lists(layout, data), fit.counts()) : data;
-    return new FreeModel(workspace, request, data, listed, layout, fit, FreeRows.fitted(fit));
+    return new FreeModel(
+        workspace, request, data, listed, layout, fit, FreeRows.fitted(fit, layout.openings()));
   }
 
   private static List<Value> lists(OrderFit layout, Data data) {
@@ -106,6 +123,11 @@ public final class FreeModel extends ListedModel implements Fit {
 
   OrderFit layout() {
     return layout;
+  }
+
+  /** Whether its likelihood counts more than the steps in its {@link #layout}. */
+  boolean isSearched() {
+    return fit instanceof SearchedFit;
   }
 
   /** The data's states that are declared final. Nobody may change the set. */
@@ -185,7 +207,7 @@ public final class FreeModel extends ListedModel implements Fit {
 
   @Override
   public Optional<Spread> start() {
-    return rows.firsts().shares();
+    return Starts.of(layout.openings(), rows.firsts(), first -> new long[] {layout.state(first)});
   }
 
   @Override
@@ -200,7 +222,7 @@ public final class FreeModel extends ListedModel implements Fit {
 
   @Override
   public long df() {
-    return request.stationary ? fit.df() : layout.df();
+    return isSearched() ? fit.df() : layout.df();
   }
 
   @Override
@@ -337,6 +359,10 @@ public final class FreeModel extends ListedModel implements Fit {
     if (request.order > 1 && request.prior.isZero()) {
       blocks.add(new Block.Remark(DF_CONVENTION));
     }
+    if (request.order > 0 && !isSearched()) {
+      blocks.addAll(FitReport.unused(data));
+    }
+    blocks.addAll(Starts.report(layout.openings()));
     if (!unestimated().isEmpty()) {
       blocks.add(
           new Block.Remark(

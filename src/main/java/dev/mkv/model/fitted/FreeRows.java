@@ -1,6 +1,7 @@
 package dev.mkv.model.fitted;
 
 import dev.mkv.inference.CellFit;
+import dev.mkv.inference.Openings;
 import dev.mkv.inference.OrderFit;
 import dev.mkv.inference.Sampling;
 import dev.mkv.model.Spread;
@@ -15,21 +16,20 @@ import java.util.function.IntFunction;
 /**
  * The rows of a free fit, each with its stay: as estimated, or moved from there.
  *
- * @param firsts how many paths began in each state
+ * @param firsts how many paths had each of the fit's {@link Openings}
  */
-record FreeRows(IntFunction<Spread> rows, Spread firsts, boolean moved) {
+record FreeRows(IntFunction<Spread> rows, List<Real> firsts, boolean moved) {
   /** Easing adds at most about this many moves in all, and at least one to a row. */
   private static final int MOST_EASED = 100_000;
 
-  static FreeRows fitted(CellFit fit) {
+  static FreeRows fitted(CellFit fit, Openings openings) {
     return new FreeRows(
         row -> {
           List<long[]> targets = digits(fit.targets(row));
           return new Spread(
               targets, Lists.mapped(targets, to -> fit.probability(row, (int) to[0])));
         },
-        Spread.ofCounts(
-            fit.counts().labels().size(), state -> new long[] {state}, fit.counts()::first),
+        openings.counts(),
         false);
   }
 
@@ -38,7 +38,7 @@ record FreeRows(IntFunction<Spread> rows, Spread firsts, boolean moved) {
   }
 
   Sampling sampling(CellFit fit) {
-    return Sampling.joined(fit.sampling(), Sampling.ofCounts(firsts.weights()));
+    return Sampling.joined(fit.sampling(), Sampling.ofCounts(firsts));
   }
 
   /** At other values of the estimates of its {@link #sampling}. */
@@ -46,7 +46,7 @@ record FreeRows(IntFunction<Spread> rows, Spread firsts, boolean moved) {
     List<List<Real>> weights = fit.rows(estimates);
     return new FreeRows(
         row -> new Spread(digits(fit.targets(row)), weights.get(row)),
-        firsts.withLast(estimates),
+        estimates.subList(estimates.size() - firsts.size(), estimates.size()),
         true);
   }
 

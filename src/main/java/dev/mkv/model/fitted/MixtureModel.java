@@ -6,7 +6,6 @@ import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
-import dev.mkv.inference.Histories;
 import dev.mkv.inference.MixtureFit;
 import dev.mkv.inference.Sampling;
 import dev.mkv.model.ListedModel;
@@ -14,7 +13,6 @@ import dev.mkv.model.Spread;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Weights;
 import dev.mkv.model.Workspace;
-import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
 import dev.mkv.value.Data;
@@ -40,7 +38,8 @@ public final class MixtureModel extends ListedModel implements Fit {
   /** The lags' weights and then the rows of the matrix, each over the digits of one entry. */
   private final List<Spread> blocks;
 
-  private final Spread firsts;
+  /** How many paths had each of the fit's openings. */
+  private final List<Real> firsts;
 
   /** Whether those stand in for the estimates. */
   private final boolean moved;
@@ -53,7 +52,7 @@ public final class MixtureModel extends ListedModel implements Fit {
       Source source,
       MixtureFit fit,
       List<Spread> blocks,
-      Spread firsts,
+      List<Real> firsts,
       boolean moved) {
     super(workspace, source.title, source.state, new Power(source.data.states(), source.lags));
     this.source = source;
@@ -65,9 +64,15 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   public static MixtureModel fit(Workspace workspace, Source source) {
     Monitor monitor = workspace.effort().monitor();
+    source.data.requireStepsSuffice("a mixture");
     var fit = new MixtureFit(source.data.histories(source.lags, monitor), monitor);
     return new MixtureModel(
-        workspace, source, fit, blocks(source, fit, fit.maximum().estimates()), firsts(fit), false);
+        workspace,
+        source,
+        fit,
+        blocks(source, fit, fit.maximum().estimates()),
+        fit.openings().counts(),
+        false);
   }
 
   /** The type of a mixture fitted to data whose states are of a type. */
@@ -96,13 +101,6 @@ public final class MixtureModel extends ListedModel implements Fit {
       blocks.add(new Spread(targets, weights));
     }
     return blocks;
-  }
-
-  private static Spread firsts(MixtureFit fit) {
-    List<Histories.Run> runs = fit.histories().firsts();
-    return new Spread(
-        Lists.mapped(runs, run -> Arrays.stream(run.states()).asLongStream().toArray()),
-        Lists.mapped(runs, run -> Rational.of(run.count())));
   }
 
   @Override
@@ -138,7 +136,8 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   @Override
   public Optional<Spread> start() {
-    return firsts.shares();
+    return Starts.of(
+        fit.openings(), firsts, first -> Arrays.stream(first).asLongStream().toArray());
   }
 
   @Override
@@ -168,13 +167,13 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   @Override
   public Sampling sampling() {
-    return Sampling.joined(fit.maximum(), Sampling.ofCounts(firsts.weights()));
+    return Sampling.joined(fit.maximum(), Sampling.ofCounts(firsts));
   }
 
   @Override
   public Fit at(Workspace other, Env script, List<Real> estimates) {
-    return new MixtureModel(
-        other, source, fit, blocks(source, fit, estimates), firsts.withLast(estimates), true);
+    List<Real> begun = estimates.subList(estimates.size() - firsts.size(), estimates.size());
+    return new MixtureModel(other, source, fit, blocks(source, fit, estimates), begun, true);
   }
 
   private List<long[]> zeros(int block) {
@@ -269,11 +268,17 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   @Override
   public List<Block> ownReport() {
-    return List.of(
-        FitReport.heading(Words.count((long) n(), "step"), source.level, "intervals"),
-        FitReport.table(lags(), "lag"),
-        new Block.Remark("the matrix that the lags share; an estimate of 0 counts as no parameter"),
-        FitReport.table(moves(), "move"));
+    List<Block> report =
+        new ArrayList<>(
+            List.of(
+                FitReport.heading(Words.count((long) n(), "step"), source.level, "intervals"),
+                FitReport.table(lags(), "lag"),
+                new Block.Remark(
+                    "the matrix that the lags share; an estimate of 0 counts as no parameter"),
+                FitReport.table(moves(), "move")));
+    report.addAll(FitReport.unused(source.data));
+    report.addAll(Starts.report(fit.openings()));
+    return report;
   }
 
   @Override

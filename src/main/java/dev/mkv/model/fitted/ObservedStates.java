@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
+import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.FamilyFit;
 import dev.mkv.inference.FirstStates;
 import dev.mkv.inference.Maximum;
@@ -23,7 +24,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,9 @@ public final class ObservedStates implements FamilyModel.Method {
 
   /** The same for a chain that draws from laws, whose rows can be long. */
   private static final int MOST_READ_WITH_LAWS = 64;
+
+  /** The limit on the states of a larger chain that can lie between two observations. */
+  private static final int MAX_STATES_BETWEEN = 20_000;
 
   /** An expected count that rounds to 0 at two places is not shown, unless it was seen. */
   private static final double SCALE = 100;
@@ -72,17 +79,19 @@ public final class ObservedStates implements FamilyModel.Method {
   /** The family as it was first read, if that covers these data. */
   private synchronized TracedFamily family(Data data) {
     if (traced == null) {
-      traced = read(data);
+      traced = read(data, List.of());
     }
-    for (long[] state : needed(traced.specimen(), data)) {
-      if (traced.indexOf(state) < 0) {
-        return read(data);
-      }
-    }
-    return traced.copy();
+    return covers(traced, needed(traced.specimen(), data, List.of()))
+        ? traced.copy()
+        : read(data, List.of());
   }
 
-  private TracedFamily read(Data data) {
+  private static boolean covers(TracedFamily family, List<long[]> states) {
+    return states.stream().allMatch(state -> family.indexOf(state) >= 0);
+  }
+
+  /** Of a large chain it reads only the states that the data need, and some {@code others}. */
+  private TracedFamily read(Data data, List<long[]> others) {
     return TracedFamily.of(
         chain,
         member -> {
@@ -97,21 +106,53 @@ public final class ObservedStates implements FamilyModel.Method {
                       <= (member.drawsFromLaws() ? MOST_READ_WITH_LAWS : MOST_READ_WHOLE);
           return stationary || snapshots || small
               ? TracedFamily.allStates(member)
-              : needed(member, data);
+              : needed(member, data, others);
         },
         member -> List.of());
   }
 
-  /** The states in the data, and in continuous time all their targets, whose rates end a stay. */
-  private static List<long[]> needed(Model member, Data data) {
+  /**
+   * The states in the data, and those that can lie between two of them. In continuous time these
+   * are all their targets, whose rates end a stay.
+   */
+  private static List<long[]> needed(Model member, Data data, List<long[]> others) {
+    List<long[]> digits = Alignment.of(data, member);
     var needed = new TreeSet<long[]>(Arrays::compare);
-    for (long[] state : Alignment.of(data, member)) {
-      needed.add(state);
-      if (member.time() == Time.CONTINUOUS) {
-        needed.addAll(member.row(state).moves().states());
-      }
+    needed.addAll(digits);
+    needed.addAll(others);
+    if (member.time() == Time.CONTINUOUS) {
+      digits.forEach(state -> needed.addAll(member.row(state).moves().states()));
+    } else {
+      needed.addAll(between(member, digits, data.distantPairs()));
     }
     return List.copyOf(needed);
+  }
+
+  /** The states that the chain can pass through between the two ends of a distant pair. */
+  private static Set<long[]> between(Model member, List<long[]> digits, DistantPairs distant) {
+    var found = new TreeSet<long[]>(Arrays::compare);
+    // By the number of steps that are left, the states to go on from. The most are taken first.
+    var open = new TreeMap<Integer, List<long[]>>();
+    for (DistantPairs.Pair pair : distant.pairs()) {
+      open.computeIfAbsent(pair.steps(), any -> new ArrayList<>()).add(digits.get(pair.from()));
+    }
+    while (!open.isEmpty()) {
+      Map.Entry<Integer, List<long[]>> next = open.pollLastEntry();
+      for (long[] state : next.getValue()) {
+        if (found.add(state) && next.getKey() > 1) {
+          open.computeIfAbsent(next.getKey() - 1, any -> new ArrayList<>())
+              .addAll(member.row(state).moves().states());
+        }
+        if (found.size() > MAX_STATES_BETWEEN) {
+          throw new Failure(
+              "in the gaps of these data the chain may be in more than "
+                  + Words.count(MAX_STATES_BETWEEN, "state")
+                  + ", which is the limit",
+              "end its range nearer to the data, or make separate paths at long gaps with `group`");
+        }
+      }
+    }
+    return found;
   }
 
   /** The family, with another start if its laws give some step of the data next to no chance. */
@@ -135,6 +176,24 @@ public final class ObservedStates implements FamilyModel.Method {
   @Override
   public FamilyModel.Solution solve(Data data) {
     TracedFamily read = family(data);
+    Scoring.requireEntriesSeen(read.specimen(), data, exact);
+    while (true) {
+      FamilyModel.Solution found = solve(read, data);
+      if (chain.time() == Time.CONTINUOUS || data.distantPairs().isEmpty()) {
+        return found;
+      }
+      // At the estimates, the chain may pass through states in a gap that were not read.
+      Model member = read.member(k -> Rational.of(found.maximum().values()[k]));
+      List<long[]> known = Lists.lazy(read.states().size(), read::digits);
+      List<long[]> needed = needed(member, data, known);
+      if (covers(read, needed)) {
+        return found;
+      }
+      read = read(data, needed);
+    }
+  }
+
+  private FamilyModel.Solution solve(TracedFamily read, Data data) {
     List<long[]> digits = Alignment.of(data, read.specimen());
     TracedFamily family = withinReach(read, data, digits);
     int[] rows = new int[digits.size()];
@@ -145,8 +204,8 @@ public final class ObservedStates implements FamilyModel.Method {
     boolean complete = timed && Scoring.isWatched(family.specimen(), data, exact);
     Sample sample =
         timed
-            ? timed(family, Objects.requireNonNull(paths), complete, rows, began)
-            : counted(family, data.counts(), rows, began);
+            ? timed(family, Objects.requireNonNull(paths).observed(), complete, rows, began)
+            : counted(family, data, rows, began);
     FirstStates firsts = stationary ? new FirstStates(began) : null;
     Maximum maximum =
         FamilyFit.of(family, sample, firsts, first, chain.workspace.effort().monitor());
@@ -154,12 +213,7 @@ public final class ObservedStates implements FamilyModel.Method {
       first = maximum;
     }
     String basis =
-        Words.count((long) sample.size(), complete ? "stay" : timed ? "pair" : "step")
-            + (complete
-                ? " in a state"
-                : timed
-                    ? " of snapshots"
-                    : chain.time() == Time.DISCRETE ? "" : " of one time unit")
+        (timed ? describeTimed(sample, complete) : describeSteps(data))
             + (firsts == null ? "" : " and " + Words.count((long) firsts.size(), "first state"));
     return new FamilyModel.Solution(
         family,
@@ -167,7 +221,23 @@ public final class ObservedStates implements FamilyModel.Method {
         sample.size() + (firsts == null ? 0 : firsts.size()),
         basis,
         Spread.ofCounts(began.length, family::digits, state -> began[state]),
-        () -> complete ? List.of() : comparison(family, sample, maximum));
+        () ->
+            complete
+                ? List.of()
+                : comparison(
+                    family, sample, maximum, timed ? DistantPairs.NONE : data.distantPairs()));
+  }
+
+  private static String describeTimed(Sample sample, boolean complete) {
+    return complete
+        ? Words.count((long) sample.size(), "stay") + " in a state"
+        : Words.count((long) sample.size(), "pair") + " of snapshots";
+  }
+
+  private String describeSteps(Data data) {
+    return Words.count((long) data.counts().total(), "step")
+        + (chain.time() == Time.DISCRETE ? "" : " of one time unit")
+        + (data.distantPairs().isEmpty() ? "" : " and " + data.distantPairs().describe());
   }
 
   /** Also adds up the paths that began in each state. */
@@ -177,7 +247,7 @@ public final class ObservedStates implements FamilyModel.Method {
     for (int k = 0; k < paths.pathCount(); k++) {
       int[] path = paths.path(k);
       double[] times = paths.times(k);
-      began[rows[path[0]]] += paths.weight(k);
+      began[rows[path[0]]] += paths.isResumed(k) ? 0 : paths.weight(k);
       for (int at = 1; at < path.length; at++) {
         pairs.add(rows[path[at - 1]], rows[path[at]], times[at] - times[at - 1], paths.weight(k));
       }
@@ -191,12 +261,14 @@ public final class ObservedStates implements FamilyModel.Method {
     return pairs.build(entered, chain.workspace.effort().monitor());
   }
 
-  private Sample counted(TracedFamily family, Counts counts, int[] rows, double[] began) {
+  private Sample counted(TracedFamily family, Data data, int[] rows, double[] began) {
     if (!exact.isEmpty()) {
       throw new Failure(
           "`exactly` needs the times of the observations, and these data have none",
           "read them with `time = \"column\"`, or leave out `exactly`");
     }
+    Counts counts = data.counts();
+    DistantPairs distant = data.distantPairs().renumbered(rows);
     var pairs = new Snapshots.Builder();
     Counts.Builder steps = Counts.builder(Lists.lazy(began.length, family::name));
     for (int from = 0; from < rows.length; from++) {
@@ -209,12 +281,16 @@ public final class ObservedStates implements FamilyModel.Method {
         }
       }
     }
-    return chain.time() == Time.DISCRETE
-        ? new Steps(steps.build())
-        : pairs.build(new BitSet(), chain.workspace.effort().monitor());
+    if (chain.time() == Time.DISCRETE) {
+      distant.requireWithinReach(began.length);
+      return new Steps(steps.build(), distant);
+    }
+    distant.pairs().forEach(pair -> pairs.add(pair.from(), pair.to(), pair.steps(), pair.count()));
+    return pairs.build(new BitSet(), chain.workspace.effort().monitor());
   }
 
-  private List<Block> comparison(TracedFamily family, Sample sample, Maximum maximum) {
+  private List<Block> comparison(
+      TracedFamily family, Sample sample, Maximum maximum, DistantPairs distant) {
     List<List<Value>> lines = new ArrayList<>();
     for (Sample.Cell cell : sample.cells(Objects.requireNonNull(family.at(maximum.values())))) {
       double expected = Math.rint(SCALE * cell.expected());
@@ -229,6 +305,7 @@ public final class ObservedStates implements FamilyModel.Method {
     }
     String heading =
         "observed and expected counts"
+            + (distant.isEmpty() || chain.time() == Time.CONTINUOUS ? "" : " of single steps")
             + (exact.isEmpty() ? "" : ", among the pairs that do not end in an exact entry");
     return lines.isEmpty()
         ? List.of()

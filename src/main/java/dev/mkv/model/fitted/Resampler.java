@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.OrderFit;
+import dev.mkv.inference.PathSimulator;
 import dev.mkv.inference.Paths;
 import dev.mkv.inference.Resampling;
 import dev.mkv.model.Model;
@@ -46,19 +47,21 @@ public record Resampler(String way, Function<UniformRandomProvider, Data> source
     if (paths != null && (hidden || (timed && paths.hasTimes()))) {
       return ofUnsteppedPaths(data, paths, fits, hidden || memory > 1);
     }
+    if (paths != null && memory <= 1 && !data.distantPairs().isEmpty()) {
+      return ofUnsteppedPaths(data, paths, fits, false);
+    }
     return ofSteps(data, source(fits, data, memory, monitor));
   }
 
   private static Resampler ofUnsteppedPaths(
       Data data, Paths paths, List<Fit> fits, boolean remembering) {
     if (Resampling.hasManyPaths(paths)) {
-      return redrawing("whole paths", data, paths);
+      return wholePaths(data, paths);
     }
     if (!remembering) {
-      return redrawing(
-          paths.isComplete() ? "the stays in a state" : "the pairs of snapshots",
-          data,
-          Resampling.neighbours(paths));
+      return new Resampler(
+          paths.isComplete() ? "the stays in a state" : "the pairs of successive observations",
+          random -> Data.of(data.states(), Resampling.neighbours(paths, random)));
     }
     if (fits.stream().anyMatch(fit -> ((Model) fit).start().isPresent())) {
       throw new Failure(
@@ -71,9 +74,9 @@ public record Resampler(String way, Function<UniformRandomProvider, Data> source
         random -> Data.of(data.states(), Resampling.blocks(paths, random)));
   }
 
-  private static Resampler redrawing(String way, Data data, Paths paths) {
+  private static Resampler wholePaths(Data data, Paths paths) {
     return new Resampler(
-        way, random -> Data.of(data.states(), Resampling.wholePaths(paths, random)));
+        "whole paths", random -> Data.of(data.states(), Resampling.wholePaths(paths, random)));
   }
 
   private static Resampler ofSteps(Data data, OrderFit source) {
@@ -83,26 +86,22 @@ public record Resampler(String way, Function<UniformRandomProvider, Data> source
           "the steps from each state",
           random -> Data.of(data.states(), Resampling.rows(data.counts(), source, random)));
     }
-    if (Resampling.hasManyPaths(paths) && !source.cells().hasPrior()) {
-      return redrawing("whole paths", data, paths);
+    if (Resampling.hasManyPaths(paths)) {
+      return wholePaths(data, paths);
     }
+    var simulator = new PathSimulator(source, paths);
     return new Resampler(
         "paths simulated at order " + source.order(),
-        random -> Data.of(data.states(), Resampling.simulated(source, paths.labels(), random)));
+        random -> Data.of(data.states(), simulator.draw(random)));
   }
 
-  /** A free fit with the longest memory: one of those given if possible, for its prior. */
+  /** A free fit with the longest memory: one of those given if possible. */
   private static OrderFit source(List<Fit> fits, Data data, int memory, Monitor monitor) {
-    OrderFit source = null;
     for (Fit fit : fits) {
-      if (fit instanceof FreeModel free
-          && free.layout().order() == memory
-          && (source == null || free.layout().cells().hasPrior())) {
-        source = free.layout();
+      if (fit instanceof FreeModel free && free.layout().order() == memory) {
+        return free.layout();
       }
     }
-    return source != null
-        ? source
-        : OrderFit.of(data.histories(memory, monitor), Rational.ZERO, new BitSet());
+    return OrderFit.of(data.histories(memory, monitor), Rational.ZERO, new BitSet());
   }
 }

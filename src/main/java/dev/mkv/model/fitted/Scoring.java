@@ -6,11 +6,13 @@ import dev.mkv.base.Effort;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.chain.Time;
+import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.Paths;
 import dev.mkv.inference.Sequel;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.Spread;
+import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -46,6 +48,7 @@ public final class Scoring {
     if (model.time() == Time.DISCRETE) {
       return ofSteps();
     }
+    requireEntriesSeen(model, data, exact);
     return isWatched(model, data, exact) ? ofJumps() : ofSnapshots(exact);
   }
 
@@ -67,6 +70,24 @@ public final class Scoring {
     }
     return !model.isInfinite()
         && exact.stream().map(model::indexOf).distinct().count() == model.size();
+  }
+
+  /**
+   * Refuses a missing value that may stand for an entry which {@code exact} says was seen. An entry
+   * into an absorbing state would show in the next observation.
+   */
+  static void requireEntriesSeen(Model model, Data data, List<Value> exact) {
+    Paths paths = exact.isEmpty() ? null : data.paths();
+    if (paths != null
+        && paths.lacksValues()
+        && (isWatched(model, data, exact)
+            || exact.stream().anyMatch(s -> model.row(model.digitsOf(s)).moves().size() > 0))) {
+      throw new Failure(
+          "a row with a missing value may be a visit with no result, or one of the entries that"
+              + " `exactly` says were all seen",
+          "remove the row if no such entry was missed, and otherwise begin a new path after it"
+              + " with `group`");
+    }
   }
 
   /** The refusal of snapshots, between which an infinite chain may have been anywhere. */
@@ -111,11 +132,55 @@ public final class Scoring {
         lacking = lacking == null ? noRow : lacking;
       }
     }
+    if (forecast.memory() == 1) {
+      sum = sum.plus(ofDistantPairs(forecast));
+    }
     // A row that the chain lacks is immaterial if the data are impossible anyway.
     if (lacking != null && !sum.isInfinite()) {
       throw lacking;
     }
     return sum;
+  }
+
+  /** The pairs come by first state and then by length, so the chain is followed once from each. */
+  private Real ofDistantPairs(Forecast forecast) {
+    data.distantPairs().requireWithinReach(1);
+    Real sum = Rational.ZERO;
+    int from = -1;
+    int steps = 0;
+    Spread law = new Spread(List.of(), List.of());
+    for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
+      if (pair.from() != from) {
+        from = pair.from();
+        steps = 0;
+        law = Spread.at(forecast.digitsAfter(new int[] {from}));
+      }
+      for (; steps < pair.steps(); steps++) {
+        law = stepOn(law);
+      }
+      sum =
+          sum.plus(term(pair.count(), weightOf(forecast.digitsAfter(new int[] {pair.to()}), law)));
+    }
+    return sum;
+  }
+
+  private Spread stepOn(Spread law) {
+    var next = new Weights();
+    for (int k = 0; k < law.size(); k++) {
+      monitor.progress("scoring", Double.NaN);
+      long[] state = law.states().get(k);
+      next.add(Weights.of(state, model.listedRow(state), Time.DISCRETE), law.weights().get(k));
+    }
+    return next.spread();
+  }
+
+  private static Real weightOf(long[] state, Spread law) {
+    for (int k = 0; k < law.size(); k++) {
+      if (Arrays.equals(law.states().get(k), state)) {
+        return law.weights().get(k);
+      }
+    }
+    return Rational.ZERO;
   }
 
   /** A stay lasts with the chance exp(-q t), and a jump ends it with the density of its rate. */
@@ -129,14 +194,7 @@ public final class Scoring {
       Spread moves = rows.computeIfAbsent(pair.from, from -> model.row(digits.get(from)).moves());
       sum = sum.minus(moves.sum().times(Rational.of(pair.gap)).times(Rational.of(seen.getValue())));
       if (pair.to != pair.from) {
-        Real rate = Rational.ZERO;
-        for (int k = 0; k < moves.size(); k++) {
-          rate =
-              Arrays.equals(moves.states().get(k), digits.get(pair.to))
-                  ? moves.weights().get(k)
-                  : rate;
-        }
-        sum = sum.plus(term(seen.getValue(), rate));
+        sum = sum.plus(term(seen.getValue(), weightOf(digits.get(pair.to), moves)));
       }
     }
     return sum;
@@ -204,8 +262,12 @@ public final class Scoring {
           pairs.put(new Pair(sequel.last(), 1, sequel.next()[k]), sequel.counts()[k]);
         }
       }
+      for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
+        pairs.put(new Pair(pair.from(), pair.steps(), pair.to()), pair.count());
+      }
       return pairs;
     }
+    paths = paths.observed();
     for (int k = 0; k < paths.pathCount(); k++) {
       int[] path = paths.path(k);
       double[] times = paths.times(k);
@@ -225,8 +287,9 @@ public final class Scoring {
     if (model.time() == Time.DISCRETE || paths == null) {
       Arrays.setAll(firsts, data.counts()::first);
     } else {
-      for (int k = 0; k < paths.pathCount(); k++) {
-        firsts[paths.path(k)[0]] += paths.weight(k);
+      Paths seen = paths.observed();
+      for (int k = 0; k < seen.pathCount(); k++) {
+        firsts[seen.path(k)[0]] += seen.isResumed(k) ? 0 : seen.weight(k);
       }
     }
     return firsts;

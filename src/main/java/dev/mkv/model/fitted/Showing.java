@@ -13,6 +13,7 @@ import dev.mkv.value.Notation;
 import dev.mkv.value.Num;
 import dev.mkv.value.Value;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Data, read as what a hidden chain showed. */
 final class Showing {
@@ -32,15 +33,18 @@ final class Showing {
           "give the `paths` themselves");
     }
     timed = chain.time() == Time.CONTINUOUS && read.hasTimes();
-    paths = timed ? read : read.brokenAtGaps();
-    if (paths.hasResumedPath() && chain.start().isPresent()) {
-      throw new Failure(
-          "the data have a gap or a missing value, and the chain's `start` does not say where it is"
-              + " after one",
-          "remove the `start` line, so that each piece begins in the stationary law, or keep only"
-              + " what comes before each path's first break");
-    }
+    paths = read;
     series = Series.of(paths, timed, this::number);
+    boolean broken =
+        series.pathCount() > paths.pathCount()
+            || IntStream.range(0, paths.pathCount()).anyMatch(paths::isResumed);
+    if (broken && chain.start().isPresent()) {
+      throw new Failure(
+          "a path is broken where the number of steps is not known, and the chain's `start` does"
+              + " not say where it is after that",
+          "remove the `start` line, so that each piece begins in the stationary law, or give times"
+              + " that are whole steps apart");
+    }
   }
 
   Series series() {
@@ -83,7 +87,8 @@ final class Showing {
     int path = series.pathAt(position);
     return new Failure(
         "observation "
-            + Words.grouped(position - series.start(path) + 1L)
+            + Words.grouped(
+                series.rowsBefore(position) - series.rowsBefore(series.start(path)) + 1L)
             + (series.pathCount() == 1 ? "" : " of path " + Words.grouped(path + 1L))
             + " is "
             + Notation.of(labels().get(series.label(position)))
