@@ -92,6 +92,12 @@ public final class Steps implements Sample {
     return starts;
   }
 
+  /** A power of the matrix can have several roots. */
+  @Override
+  public boolean mayAlias(Rows rows) {
+    return !distant.isEmpty();
+  }
+
   @Override
   public List<Cell> cells(Rows rows) {
     List<Cell> cells = new ArrayList<>();

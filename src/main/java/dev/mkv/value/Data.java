@@ -149,9 +149,7 @@ public final class Data implements Answerable {
 
   private boolean hasCountsOf(Data other) {
     try {
-      return counts().sameAs(other.counts())
-          && distantPairs().isEmpty()
-          && other.distantPairs().isEmpty();
+      return counts().sameAs(other.counts());
     } catch (Failure notSteps) {
       return false;
     }

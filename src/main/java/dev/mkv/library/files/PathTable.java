@@ -8,26 +8,27 @@ import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 
 /**
- * Paths as a table with a row for each observation, where a missing value is an empty text. A
+ * Paths as a table with a row for each observation, where a missing value has no {@code state}. A
  * calendar's step is lost in plain numbers, so paths with times also get the column {@code run},
  * which numbers the pieces between gaps. If all gaps are whole steps, {@code step} counts those.
  */
 final class PathTable {
   private final Map<String, IntFunction<Value>> columns = new LinkedHashMap<>();
   private final int size;
+  private final int[] states;
 
   PathTable(Paths paths, List<String> names) {
     size = paths.size();
     int[] starts = starts(paths);
-    int[] states = new int[size];
+    states = new int[size];
     double[] times = new double[paths.hasTimes() ? size : 0];
     boolean weighted = false;
     for (int k = 0; k < starts.length; k++) {
@@ -39,8 +40,7 @@ final class PathTable {
       weighted |= paths.weight(k) != 1;
     }
     columns.put("path", row -> Value.of(piece(starts, row) + 1L));
-    columns.put(
-        "state", row -> Value.of(states[row] == Paths.MISSING ? "" : names.get(states[row])));
+    columns.put("state", row -> Value.of(names.get(states[row])));
     if (paths.hasTimes()) {
       columns.put("time", row -> decimal(times[row]));
       addSteps(paths, starts);
@@ -55,11 +55,17 @@ final class PathTable {
   }
 
   /** The records, made when they are asked for. */
-  List<Value> rows() {
-    List<String> header = header();
-    List<IntFunction<Value>> cells = new ArrayList<>(columns.values());
+  List<Fields> rows() {
+    List<String> all = header();
+    List<String> stateless = all.stream().filter(name -> !name.equals("state")).toList();
     return Lists.lazy(
-        size, row -> new Fields(header, Lists.mapped(cells, cell -> cell.apply(row))));
+        size,
+        row -> {
+          List<String> names = states[row] == Paths.MISSING ? stateless : all;
+          return new Fields(
+              names,
+              Lists.mapped(names, name -> Objects.requireNonNull(columns.get(name)).apply(row)));
+        });
   }
 
   private static int[] starts(Paths paths) {

@@ -40,6 +40,7 @@ import dev.mkv.value.Value;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -172,9 +173,21 @@ public final class Saving {
 
   private void paths(PathTable table, Format format, Writer out) throws IOException {
     if (format == Format.CSV) {
-      csv(Tables.records(table.header(), table.rows()), out);
+      List<String> header = table.header();
+      var csv = new CsvOutput(out, header);
+      for (Fields row : table.rows()) {
+        monitor.progress("saving", Double.NaN);
+        csv.row(
+            Lists.mapped(header, name -> row.names().contains(name) ? cell(row.field(name)) : ""));
+      }
+      csv.finish();
     } else if (format == Format.JSON) {
-      json(Value.of(table.rows()), out);
+      if (!table.rows().get(0).names().equals(table.header())) {
+        throw new Failure(
+            "the first record of a .json file names its columns, and here its state is missing",
+            "end the name in .csv");
+      }
+      json(Value.of(Collections.<Value>unmodifiableList(table.rows())), out);
     } else {
       throw new Failure(
           "a " + format.extension() + " file cannot hold paths",

@@ -74,7 +74,7 @@ final class Tables {
         List.of("value"), Lists.lazy(items.size(), k -> List.of(items.get(k))), "row");
   }
 
-  static Block.Table records(List<String> names, List<Value> items) {
+  private static Block.Table records(List<String> names, List<Value> items) {
     return new Block.Table(
         names, Lists.lazy(items.size(), k -> Lists.mapped(names, items.get(k)::field)), "row");
   }

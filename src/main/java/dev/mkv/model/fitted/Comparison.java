@@ -93,7 +93,7 @@ public final class Comparison {
           "a fit with a `prior` does not maximise the likelihood, so it cannot be tested",
           "leave out `prior` for the test");
     }
-    if (small instanceof Fit fit && !fit.observations().sameAs(data)) {
+    if (small instanceof Fit fit && !hasSameData(fit)) {
       throw new Failure(
           "these are fits to different data", "fit both to the same, or use `homogeneity`");
     }
@@ -111,6 +111,14 @@ public final class Comparison {
     if (memory(small) > memory((Model) large)) {
       throw notNested(small, large, "it has the longer memory");
     }
+  }
+
+  /** The counts of paths with gaps are not all that those paths say. */
+  private boolean hasSameData(Fit fit) {
+    Data other = fit.observations();
+    return other.sameAs(data)
+        && ((other.paths() == null) == (data.paths() == null)
+            || (!hasGaps() && other.distantPairs().isEmpty()));
   }
 
   private static boolean hasPrior(Value chain) {

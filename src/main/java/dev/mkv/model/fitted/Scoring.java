@@ -169,7 +169,11 @@ public final class Scoring {
     for (int k = 0; k < law.size(); k++) {
       monitor.progress("scoring", Double.NaN);
       long[] state = law.states().get(k);
-      next.add(Weights.of(state, model.listedRow(state), Time.DISCRETE), law.weights().get(k));
+      // A logarithm is taken in the end, so long exact fractions would be of no use.
+      Real mass = law.weights().get(k);
+      next.add(
+          Weights.of(state, model.listedRow(state), Time.DISCRETE),
+          mass instanceof Rational ? mass.ball() : mass);
     }
     return next.spread();
   }
