@@ -92,6 +92,11 @@ public final class Steps implements Sample {
     return starts;
   }
 
+  @Override
+  public double cost(Rows rows) {
+    return Sample.super.cost(rows) + 4 * distant.products() * (rows.size() + rows.weights().length);
+  }
+
   /** A power of the matrix can have several roots. */
   @Override
   public boolean mayAlias(Rows rows) {
