@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param query whether it is asked of a chain, and so takes the clause {@code of}
  * @param anyChain whether, with no horizon given, it may be asked of a chain that changes with the
  *     step
+ * @param intrinsic what the compiler and the analyses may take it to compute
  */
 public record Signature(
     String name,
@@ -19,7 +20,8 @@ public record Signature(
     boolean anyChain,
     List<Parameter> arguments,
     List<Parameter> clauses,
-    Typing typing) {
+    Typing typing,
+    Intrinsic intrinsic) {
   /** Gives the type of a call, and may convert or refuse its arguments. */
   public interface Typing {
     Type of(Site site);

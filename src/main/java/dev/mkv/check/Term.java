@@ -17,9 +17,41 @@ public sealed interface Term {
 
   Type type();
 
-  record Constant(Type type, Value value) implements Term {}
+  /** Calls the visitor's method for this kind of node. */
+  <R> R accept(Visitor<R> visitor);
+
+  /**
+   * Has one method for each kind of node, so that adding a kind breaks every walk that lacks it.
+   */
+  interface Visitor<R> {
+    R visitConstant(Constant constant);
+
+    R visitRead(Read read);
+
+    R visitLet(Let let);
+
+    R visitIf(If choice);
+
+    R visitPrimitive(Primitive primitive);
+
+    R visitComprehension(Comprehension list);
+
+    R visitCall(Call call);
+  }
+
+  record Constant(Type type, Value value) implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitConstant(this);
+    }
+  }
 
   record Read(Variable variable) implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitRead(this);
+    }
+
     @Override
     public Type type() {
       return variable.type();
@@ -28,14 +60,29 @@ public sealed interface Term {
 
   record Let(Variable variable, Term value, Term body) implements Term {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitLet(this);
+    }
+
+    @Override
     public Type type() {
       return body.type();
     }
   }
 
-  record If(Type type, Term condition, Term then, Term otherwise) implements Term {}
+  record If(Type type, Term condition, Term then, Term otherwise) implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitIf(this);
+    }
+  }
 
   record Primitive(Span span, Type type, Operator operator, List<Term> operands) implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitPrimitive(this);
+    }
+
     public static Primitive of(Span span, Type type, Operator operator, Term... operands) {
       return new Primitive(span, type, operator, List.of(operands));
     }
@@ -45,7 +92,12 @@ public sealed interface Term {
    * A list or a set, as its type says. Only if the type is a record may the loops go through laws:
    * its one field, such as {@code sum}, is then that aggregate of the weighted elements.
    */
-  record Comprehension(Span span, Type type, Term element, List<Loop> loops) implements Term {}
+  record Comprehension(Span span, Type type, Term element, List<Loop> loops) implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitComprehension(this);
+    }
+  }
 
   /**
    * A call of a built-in.
@@ -62,6 +114,15 @@ public sealed interface Term {
       List<Variable> members,
       List<Rival> rivals)
       implements Term {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitCall(this);
+    }
+
+    public Intrinsic intrinsic() {
+      return builtin.intrinsic();
+    }
+
     /** One of its arguments, by its position in the signature. */
     public Term argument(int position) {
       return Objects.requireNonNull(arguments.get(builtin.arguments().get(position).name())).term();

@@ -27,6 +27,15 @@ public final class Terms {
     return term instanceof Term.Constant constant && constant.value() == Bool.TRUE;
   }
 
+  /**
+   * The items of a list that is written out, such as {@code [a, b]}, and none for any other term.
+   */
+  public static List<Term> listedItems(Term term) {
+    return term instanceof Term.Primitive list && list.operator() == Operator.LIST
+        ? list.operands()
+        : List.of();
+  }
+
   /** The terms directly inside a term. */
   public static List<Term> children(Term term) {
     if (term instanceof Term.Primitive primitive) {
@@ -44,43 +53,7 @@ public final class Terms {
 
   /** A term like this one, with a function applied to those directly inside it. */
   public static Term map(Term term, UnaryOperator<Term> function) {
-    if (term instanceof Term.Let let) {
-      return new Term.Let(let.variable(), function.apply(let.value()), function.apply(let.body()));
-    }
-    if (term instanceof Term.If choice) {
-      return new Term.If(
-          choice.type(),
-          function.apply(choice.condition()),
-          function.apply(choice.then()),
-          function.apply(choice.otherwise()));
-    }
-    if (term instanceof Term.Primitive primitive) {
-      return new Term.Primitive(
-          primitive.span(),
-          primitive.type(),
-          primitive.operator(),
-          Lists.mapped(primitive.operands(), function));
-    }
-    if (term instanceof Term.Comprehension list) {
-      List<Term.Loop> loops = map(list.loops(), function);
-      return new Term.Comprehension(
-          list.span(), list.type(), function.apply(list.element()), loops);
-    }
-    if (term instanceof Term.Call call) {
-      Map<String, Term.Argument> arguments = new LinkedHashMap<>();
-      call.arguments()
-          .forEach(
-              (name, given) ->
-                  arguments.put(
-                      name, new Term.Argument(given.span(), function.apply(given.term()))));
-      List<Term.Rival> rivals =
-          Lists.mapped(
-              call.rivals(),
-              rival -> new Term.Rival(rival.span(), rival.name(), function.apply(rival.term())));
-      return new Term.Call(
-          call.span(), call.type(), call.builtin(), arguments, call.members(), rivals);
-    }
-    return term;
+    return term.accept(new ChildMapper(function));
   }
 
   public static List<Term.Loop> map(List<Term.Loop> loops, UnaryOperator<Term> function) {
@@ -208,5 +181,60 @@ public final class Terms {
     }
     return Term.Primitive.of(
         span, type, Operator.INDEX, tuple, new Term.Constant(Type.INT, Value.of(k)));
+  }
+
+  private record ChildMapper(UnaryOperator<Term> function) implements Term.Visitor<Term> {
+    @Override
+    public Term visitConstant(Term.Constant constant) {
+      return constant;
+    }
+
+    @Override
+    public Term visitRead(Term.Read read) {
+      return read;
+    }
+
+    @Override
+    public Term visitLet(Term.Let let) {
+      return new Term.Let(let.variable(), function.apply(let.value()), function.apply(let.body()));
+    }
+
+    @Override
+    public Term visitIf(Term.If choice) {
+      return new Term.If(
+          choice.type(),
+          function.apply(choice.condition()),
+          function.apply(choice.then()),
+          function.apply(choice.otherwise()));
+    }
+
+    @Override
+    public Term visitPrimitive(Term.Primitive term) {
+      return new Term.Primitive(
+          term.span(), term.type(), term.operator(), Lists.mapped(term.operands(), function));
+    }
+
+    @Override
+    public Term visitComprehension(Term.Comprehension list) {
+      List<Term.Loop> loops = map(list.loops(), function);
+      return new Term.Comprehension(
+          list.span(), list.type(), function.apply(list.element()), loops);
+    }
+
+    @Override
+    public Term visitCall(Term.Call call) {
+      Map<String, Term.Argument> arguments = new LinkedHashMap<>();
+      call.arguments()
+          .forEach(
+              (name, given) ->
+                  arguments.put(
+                      name, new Term.Argument(given.span(), function.apply(given.term()))));
+      List<Term.Rival> rivals =
+          Lists.mapped(
+              call.rivals(),
+              rival -> new Term.Rival(rival.span(), rival.name(), function.apply(rival.term())));
+      return new Term.Call(
+          call.span(), call.type(), call.builtin(), arguments, call.members(), rivals);
+    }
   }
 }

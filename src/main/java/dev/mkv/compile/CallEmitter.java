@@ -7,6 +7,7 @@ import static org.objectweb.asm.Opcodes.SWAP;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
@@ -38,24 +39,24 @@ final class CallEmitter {
 
   /** Writes the code and returns true, or writes nothing if the evaluator is to do it. */
   boolean emit() {
-    String name = call.builtin().name();
-    switch (name) {
-      case "abs", "exp", "log", "sqrt" -> unary(name);
-      case "floor" -> {
+    switch (call.intrinsic()) {
+      case ABS -> unary("abs");
+      case EXP -> unary("exp");
+      case LOG -> unary("log");
+      case SQRT -> unary("sqrt");
+      case FLOOR -> {
         terms.emit(arguments.get(0));
         code.call(Register.class, "floor", "()J");
       }
-      case "min", "max" -> {
-        if (!(arguments.get(0) instanceof Term.Primitive list && list.operator() == Operator.LIST)
-            || list.operands().isEmpty()) {
-          return false;
-        }
-        terms.emit(list.operands().get(0));
-        list.operands().subList(1, list.operands().size()).forEach(next -> combine(name, next));
+      case MIN -> {
+        return extreme("min");
       }
-      case "clamp" -> clamp();
-      case "sum" -> reduce(0, "add");
-      case "prod" -> reduce(1, "multiply");
+      case MAX -> {
+        return extreme("max");
+      }
+      case CLAMP -> clamp();
+      case SUM -> reduce(0, "add");
+      case PRODUCT -> reduce(1, "multiply");
       default -> {
         return false;
       }
@@ -63,27 +64,40 @@ final class CallEmitter {
     return true;
   }
 
-  private void unary(String name) {
+  /**
+   * Writes the min or the max of a list whose items are written out, and says whether it is one.
+   */
+  private boolean extreme(String method) {
+    List<Term> items = Terms.listedItems(arguments.get(0));
+    if (items.isEmpty()) {
+      return false;
+    }
+    terms.emit(items.get(0));
+    items.subList(1, items.size()).forEach(next -> combine(method, next));
+    return true;
+  }
+
+  private void unary(String method) {
     if (form == Form.LONG) {
       terms.emit(arguments.get(0));
       code.callStatic(Math.class, "absExact", "(J)J");
     } else {
       code.pushResult();
       terms.emit(arguments.get(0));
-      code.operate(name, 1);
+      code.operate(method, 1);
     }
   }
 
   /** Replaces the number on the stack with the min or max of it and another. */
-  private void combine(String name, Term other) {
+  private void combine(String method, Term other) {
     if (form == Form.LONG) {
       terms.emit(other);
-      code.callStatic(Math.class, name, "(JJ)J");
+      code.callStatic(Math.class, method, "(JJ)J");
     } else {
       code.pushResult();
       code.op(SWAP);
       terms.emit(other);
-      code.operate(name, 2);
+      code.operate(method, 2);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.mkv.model;
 
 import dev.mkv.base.Failure;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
@@ -62,8 +63,8 @@ final class BoundTerm {
     return term instanceof Term.Primitive primitive && primitive.operator() == operator;
   }
 
-  boolean calls(String builtin) {
-    return term instanceof Term.Call call && call.builtin().name().equals(builtin);
+  boolean calls(Intrinsic function) {
+    return term instanceof Term.Call call && call.intrinsic() == function;
   }
 
   BoundTerm argument(int k) {
@@ -236,7 +237,8 @@ final class BoundTerm {
       return settled(comprehension(list));
     }
     Term made = Terms.map(term, part -> at(part).ground());
-    List<Term> entries = calls("length") ? cells.entries(Terms.children(made).get(0)) : null;
+    List<Term> entries =
+        calls(Intrinsic.LENGTH) ? cells.entries(Terms.children(made).get(0)) : null;
     if (entries != null) {
       return new Term.Constant(Type.INT, Value.of(entries.size()));
     }

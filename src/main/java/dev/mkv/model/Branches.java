@@ -1,6 +1,7 @@
 package dev.mkv.model;
 
 import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
@@ -222,7 +223,7 @@ final class Branches implements Hastings.Referee {
   /** Notes the entries that a list has moved, if it is the variable itself after fixed swaps. */
   private boolean swaps(StateSpace.Axis axis, BoundTerm written, Map<Variable, Term> values) {
     BoundTerm list = written.unwrapped();
-    if (!list.calls("swap")) {
+    if (!list.calls(Intrinsic.SWAP)) {
       return list.term instanceof Term.Read read && read.variable().equals(axis.variable());
     }
     int first = Cells.position(axis, list.argument(1).ground());

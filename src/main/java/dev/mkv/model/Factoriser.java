@@ -1,5 +1,6 @@
 package dev.mkv.model;
 
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
@@ -41,13 +42,13 @@ final class Factoriser {
       factors = joined(factors(bound.operand(0)), raised(factors(bound.operand(1)), constant(-1)));
     } else if (bound.is(Operator.POWER)) {
       factors = power(bound);
-    } else if (bound.calls("exp")) {
+    } else if (bound.calls(Intrinsic.EXP)) {
       factors = Lists.mapped(summands(bound.argument(0)), Weight.Exp::new);
-    } else if (bound.calls("prod")) {
+    } else if (bound.calls(Intrinsic.PRODUCT)) {
       factors = product(bound.terms(MOST_TERMS));
     } else if (bound.term instanceof Term.If choice) {
       factors = choice(bound, choice);
-    } else if (bound.is(Operator.ADD) || bound.calls("sum")) {
+    } else if (bound.is(Operator.ADD) || bound.calls(Intrinsic.SUM)) {
       factors = mixture(bound);
     }
     return factors != null ? factors : List.of(new Weight.Plain(real(bound.ground())));
@@ -126,8 +127,8 @@ final class Factoriser {
     if (!Terms.any(
         bound.ground(),
         part ->
-            bound.at(part).calls("exp")
-                || bound.at(part).calls("prod")
+            bound.at(part).calls(Intrinsic.EXP)
+                || bound.at(part).calls(Intrinsic.PRODUCT)
                 || bound.at(part).is(Operator.POWER))) {
       return null;
     }
@@ -162,10 +163,10 @@ final class Factoriser {
       Term divisor = real(bound.operand(1).ground());
       terms =
           Lists.mapped(summands(bound.operand(0)), each -> made(Operator.DIVIDE, each, divisor));
-    } else if (bound.calls("sum") && bound.readsList()) {
+    } else if (bound.calls(Intrinsic.SUM) && bound.readsList()) {
       // A sum over data stays a loop, as all its terms read the same cells.
       terms = sum(bound.terms(MOST_TERMS));
-    } else if (bound.calls("mean") && bound.readsList()) {
+    } else if (bound.calls(Intrinsic.MEAN) && bound.readsList()) {
       terms = mean(bound.terms(MOST_TERMS));
     }
     return terms != null ? terms : List.of(real(bound.ground()));

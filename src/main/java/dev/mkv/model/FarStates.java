@@ -107,7 +107,7 @@ public final class FarStates {
   /** Bounds on its moves. Fails as {@link Undecided} if there are none. */
   public Spreading spreading() {
     if (spreading == null) {
-      spreading = new GrowthReader(model).spreading(rules());
+      spreading = MoveBounds.of(rules());
     }
     return spreading;
   }
@@ -128,12 +128,16 @@ public final class FarStates {
         Lists.mapped(model.space().variables(), own -> new Variable(own.name(), own.type()));
     var step = new Variable("step", Type.INT);
     Term term = StateFunction.resolve(model, argument, members, step, open);
-    return new GrowthReader(model).ranging(open).ignoring(List.of(step)).read(term, env);
+    return growth().ranging(open).ignoring(step).interpret(term, env);
   }
 
   /** Bounds on the state, which is a number. */
   public Envelope envelope() {
-    return new GrowthReader(model).read(model.meaning("state"), model.env());
+    return growth().interpret(model.meaning("state"), model.env());
+  }
+
+  private GrowthInterpreter growth() {
+    return new GrowthInterpreter(model.workspace.evaluator(), model.space());
   }
 
   /**

@@ -47,8 +47,8 @@ public final class Foster {
   }
 
   private void judge(LineChain line, Tail tail) {
-    var far = new FarReading(line.book.evaluator, line.variable(), tail.direction());
-    Formula height = far.read(function.term(), function.env()).amount().formula();
+    var far = new AsymptoticInterpreter(line.book.evaluator, line.variable(), tail.direction());
+    Formula height = far.interpret(function.term(), function.env()).amount().formula();
     Tail.Drift drift = tail.driftOf(height, far.from(), far.holdsEverywhere());
     Formula formula = drift.formula();
     long from = Math.max(drift.from(), formula.settlesFrom(formula.sign() < 0));

@@ -1,5 +1,6 @@
 package dev.mkv.model;
 
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Types;
@@ -33,7 +34,7 @@ public final class LawTail {
 
   private final Evaluator evaluator;
   private final Env env;
-  private final GrowthReader reader;
+  private final GrowthInterpreter bounds;
   private final List<Variable> open = new ArrayList<>();
   private final List<Distribution.Support> innerLaws = new ArrayList<>();
   private double logTurns;
@@ -41,7 +42,7 @@ public final class LawTail {
   private LawTail(Evaluator evaluator, Env env) {
     this.evaluator = evaluator;
     this.env = env;
-    reader = new GrowthReader(evaluator, new StateSpace(List.of(), List.of()));
+    bounds = new GrowthInterpreter(evaluator, new StateSpace(List.of(), List.of()));
   }
 
   /**
@@ -54,7 +55,7 @@ public final class LawTail {
     var tail = new LawTail(evaluator, env);
     tail.leaveEndless(loops.get(0).variable());
     loops.subList(1, loops.size()).forEach(tail::enter);
-    Growth growth = tail.reader.read(summand, env).growth();
+    Growth growth = tail.bounds.interpret(summand, env).growth();
     double log = Math.log(growth.size()) + tail.logTurns + logBeyond(law, growth.degree());
     for (Distribution.Support inner : tail.innerLaws) {
       log += logMoment(inner, growth.degree());
@@ -68,12 +69,12 @@ public final class LawTail {
 
   private void leaveEndless(Variable draw) {
     open.add(draw);
-    reader.leaveOpen(draw, Envelope.variable(open.size(), true, false));
+    bounds.bind(draw, Envelope.variable(open.size(), true, false), env);
   }
 
   private void enter(Term.Loop loop) {
     if (Terms.mentions(loop.source(), open)) {
-      reader.leaveOpen(loop.variable(), dependentDraw(loop));
+      bounds.bind(loop.variable(), dependentDraw(loop), env);
     } else {
       Value source = evaluator.evaluate(loop.source(), env);
       if (source instanceof Distribution law && law.isEndless()) {
@@ -88,9 +89,9 @@ public final class LawTail {
           source instanceof ListedDistribution law ? law.support().outcomes() : source.items();
       logTurns += loop.weighted() ? 0 : Math.log(Math.max(1, items.size()));
       if (Types.isNumber(loop.variable().type())) {
-        reader.leaveOpen(loop.variable(), GrowthReader.hull(items));
+        bounds.bind(loop.variable(), GrowthInterpreter.hull(items), env);
       } else {
-        reader.ignoring(List.of(loop.variable()));
+        bounds.ignoring(loop.variable());
       }
     }
     open.add(loop.variable());
@@ -98,10 +99,10 @@ public final class LawTail {
 
   /** Bounds on the outcomes of a law that depends on an earlier draw. */
   private Envelope dependentDraw(Term.Loop loop) {
-    if (loop.source() instanceof Term.Call law && law.builtin().name().equals("binomial")) {
-      return reader.read(law.argument(0), env).or(Envelope.between(0, 0));
+    if (loop.source() instanceof Term.Call law && law.intrinsic() == Intrinsic.BINOMIAL) {
+      return bounds.interpret(law.argument(0), env).or(Envelope.between(0, 0));
     }
-    if (loop.source() instanceof Term.Call law && law.builtin().name().equals("bernoulli")) {
+    if (loop.source() instanceof Term.Call law && law.intrinsic() == Intrinsic.BERNOULLI) {
       return Envelope.between(0, 1);
     }
     throw new Undecided(loop.span().quoted() + " depends on the draw");

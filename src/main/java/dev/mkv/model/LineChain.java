@@ -84,7 +84,7 @@ public final class LineChain {
       if (!(direction > 0 ? range.lacksLast() : range.lacksFirst())) {
         return Pursuit.Share.NONE;
       }
-      var far = new FarReading(book.evaluator, variable(), direction);
+      var far = new AsymptoticInterpreter(book.evaluator, variable(), direction);
       try {
         boolean all =
             condition != null

@@ -4,6 +4,8 @@ import dev.mkv.check.ChainDefinition;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.eval.Env;
+import dev.mkv.eval.Interval;
+import dev.mkv.eval.IntervalInterpreter;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.IntRange;
@@ -82,7 +84,7 @@ final class RareOutcomes {
 
   private static boolean isEndless(Term term) {
     return term instanceof Term.Call call
-        ? List.of("poisson", "geometric").contains(call.builtin().name())
+        ? call.intrinsic().isUnboundedLaw()
         : term instanceof Term.Constant known && isEndless(known.value());
   }
 
@@ -160,33 +162,34 @@ final class RareOutcomes {
 
   /** How many of the first outcomes of a range stand for all of it, or -1 if that is not known. */
   private long outcomesNeeded(int depth, Env env, Range range) {
-    var terms = new DrawInterpreter(book.evaluator, env);
+    var terms = new IntervalInterpreter(book.evaluator);
+    Env inner = env;
     double last = range.last == ENDLESS ? Double.POSITIVE_INFINITY : (double) range.last;
-    List<DrawValues> parts = new ArrayList<>();
+    List<Interval> parts = new ArrayList<>();
     for (int k = depth; k < branch.loops().size(); k++) {
       Term.Loop loop = branch.loops().get(k);
-      DrawValues items =
+      Interval items =
           k == depth
-              ? DrawValues.between((double) range.first, last).repeating(1, 1)
-              : terms.items(loop);
-      terms.bind(loop.variable(), items);
-      DrawValues filter = terms.read(loop.filter());
+              ? Interval.between((double) range.first, last).repeating(1, 1)
+              : terms.items(loop, inner);
+      inner = terms.bind(loop.variable(), items, inner);
+      Interval filter = terms.interpret(loop.filter(), inner);
       if (filter.high() == 0) {
         return 0;
       }
       parts.addAll(k == depth ? List.of(filter) : List.of(filter, items));
     }
-    DrawValues weight = terms.read(Objects.requireNonNull(branch.weight()));
+    Interval weight = terms.interpret(Objects.requireNonNull(branch.weight()), inner);
     if (weight.low() == 0 && weight.high() == 0) {
       return 0;
     }
     if (weight.low() <= 0) {
       parts.add(weight);
     }
-    if (isCovered(terms, parts)) {
+    if (isCovered(terms, inner, parts)) {
       return 0;
     }
-    long period = DrawValues.commonPeriod(parts);
+    long period = Interval.commonPeriod(parts);
     return period > 0 ? period : -1;
   }
 
@@ -194,16 +197,16 @@ final class RareOutcomes {
    * Reads the updates, adds them to {@code parts}, and says whether the search covers their
    * targets. A target that runs past the end of its variable's range is no state, and is left out.
    */
-  private boolean isCovered(DrawInterpreter terms, List<DrawValues> parts) {
+  private boolean isCovered(IntervalInterpreter terms, Env env, List<Interval> parts) {
     long[] low = source.clone();
     long[] high = source.clone();
     boolean valid = true;
     for (ChainDefinition.Update update : branch.updates()) {
       StateSpace.Axis axis = book.space.axes().get(update.variable());
-      DrawValues value = terms.read(update.value());
+      Interval value = terms.interpret(update.value(), env);
       parts.add(value);
       if (update.entry() != null) {
-        parts.add(terms.read(update.entry()));
+        parts.add(terms.interpret(update.entry(), env));
       }
       Value only = value.only();
       IntRange range = axis.domain().range();

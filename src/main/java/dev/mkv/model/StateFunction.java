@@ -144,7 +144,7 @@ public final class StateFunction {
         "ask with `after` or `within`, or make the time a state variable");
   }
 
-  Env env() {
+  public Env env() {
     return env;
   }
 

@@ -2,6 +2,7 @@ package dev.mkv.model;
 
 import dev.mkv.chain.RowGap;
 import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
@@ -27,7 +28,7 @@ final class TailReader {
   private final Rulebook book;
   private final StateSpace.Axis axis;
   private final int direction;
-  private final FarReading far;
+  private final AsymptoticInterpreter far;
   private final List<Tail.Move> moves = new ArrayList<>();
   private Formula sum = Formula.ZERO;
   private @Nullable Rest rest;
@@ -40,7 +41,7 @@ final class TailReader {
     this.book = book;
     this.direction = direction;
     axis = book.space.axes().get(0);
-    far = new FarReading(book.evaluator, axis.variable(), direction);
+    far = new AsymptoticInterpreter(book.evaluator, axis.variable(), direction);
   }
 
   Tail tail() {
@@ -94,21 +95,21 @@ final class TailReader {
     Value source =
         loop.weighted() && loop.source() instanceof Term.Call call
             ? far.ifConstant(call, env)
-            : far.read(loop.source(), env).value();
+            : far.interpret(loop.source(), env).value();
     if (source == null || (source instanceof Distribution law && law.isEndless())) {
       Draw draw =
           source == null ? varying((Term.Call) loop.source(), env) : fixed((Distribution) source);
       turn(
           branch,
           depth,
-          far.bind(loop.variable(), new FarReading.Result(null, Amount.of(draw)), env),
+          far.bind(loop.variable(), new AsymptoticInterpreter.Result(null, Amount.of(draw)), env),
           mass);
       return;
     }
     Distribution.Support support = loop.weighted() ? ((Distribution) source).support() : null;
     List<Value> items = support == null ? source.items() : support.outcomes();
     for (int k = 0; k < items.size(); k++) {
-      Env inner = far.bind(loop.variable(), FarReading.Result.of(items.get(k)), env);
+      Env inner = far.bind(loop.variable(), AsymptoticInterpreter.Result.of(items.get(k)), env);
       turn(branch, depth, inner, support == null ? mass : mass.times(support.masses().get(k)));
     }
   }
@@ -130,10 +131,14 @@ final class TailReader {
   }
 
   private Draw varying(Term.Call law, Env env) {
-    String name = law.builtin().name();
-    Formula size = far.read(law.argument(0), env).amount().formula();
-    Real p = name.equals("binomial") ? far.read(law.argument(1), env).amount().constant() : null;
-    if (far.sign(size, true) <= 0 || !(name.equals("poisson") || (p != null && !p.isZero()))) {
+
+    Formula size = far.interpret(law.argument(0), env).amount().formula();
+    Real p =
+        law.intrinsic() == Intrinsic.BINOMIAL
+            ? far.interpret(law.argument(1), env).amount().constant()
+            : null;
+    if (far.sign(size, true) <= 0
+        || !(law.intrinsic() == Intrinsic.POISSON || (p != null && !p.isZero()))) {
       throw new Undecided(
           law.span().quoted() + " changes with the state in a way that no criterion covers");
     }
@@ -145,7 +150,7 @@ final class TailReader {
     if (weight == null) {
       rest = new Rest(branch, env);
     } else {
-      add(branch, env, far.read(weight, env).amount().formula().times(mass));
+      add(branch, env, far.interpret(weight, env).amount().formula().times(mass));
     }
   }
 
@@ -160,7 +165,7 @@ final class TailReader {
     sum = sum.plus(weight);
     Amount target = Amount.of(Formula.T.plus(Formula.of((long) direction * branch.shift())));
     for (ChainDefinition.Update update : branch.updates()) {
-      target = far.read(update.value(), env).amount().times(Amount.of(Formula.of(direction)));
+      target = far.interpret(update.value(), env).amount().times(Amount.of(Formula.of(direction)));
     }
     if (target.ceiling() != null) {
       throw new Undecided("a `min` or `max` depends on a draw from an endless law");

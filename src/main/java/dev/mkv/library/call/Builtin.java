@@ -1,5 +1,6 @@
 package dev.mkv.library.call;
 
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
 import dev.mkv.value.Value;
@@ -33,6 +34,7 @@ public record Builtin(
     private final List<Signature.Parameter> arguments;
     private List<Signature.Parameter> clauses = List.of();
     private boolean anyChain;
+    private Intrinsic intrinsic = Intrinsic.NONE;
     private String help = "";
     private String example = "";
 
@@ -53,6 +55,12 @@ public record Builtin(
       return this;
     }
 
+    /** Tells the compiler and the analyses of terms what it computes. */
+    public Draft is(Intrinsic meaning) {
+      intrinsic = meaning;
+      return this;
+    }
+
     public Draft help(String text) {
       help = text;
       return this;
@@ -69,7 +77,7 @@ public record Builtin(
 
     public Builtin typed(Signature.Typing typing, Implementation implementation) {
       return new Builtin(
-          new Signature(name, query, anyChain, arguments, clauses, typing),
+          new Signature(name, query, anyChain, arguments, clauses, typing, intrinsic),
           help,
           example,
           implementation);

@@ -3,6 +3,7 @@ package dev.mkv.library.functions;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
@@ -33,24 +34,29 @@ public final class Aggregates {
   public static List<Builtin> all() {
     return List.of(
         function("sum", SEVERAL)
+            .is(Intrinsic.SUM)
             .help(
                 "The sum. A condition counts as 0 or 1, and `for z ~ LAW` weights each term by the"
                     + " probability of z.")
             .example("sum(k^2 for k in 1..10)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.ADD, 0)),
         function("prod", SEVERAL)
+            .is(Intrinsic.PRODUCT)
             .help("The product.")
             .example("prod(1 - k / 365 for k in 0..22)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.MULTIPLY, 1)),
         function("min", SEVERAL)
+            .is(Intrinsic.MIN)
             .help("The least.")
             .example("min(3, 1, 2)")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::smaller)),
         function("max", SEVERAL)
+            .is(Intrinsic.MAX)
             .help("The greatest.")
             .example("max([0.5, 2, 1])")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::larger)),
         function("mean", SEVERAL)
+            .is(Intrinsic.MEAN)
             .help("The average. With `for z ~ LAW` it is the mean under that law, given any `if`.")
             .example("mean(1..6)")
             .typed(Aggregates::statistic, call -> Value.of(mean(call, sample(call, 1)))),

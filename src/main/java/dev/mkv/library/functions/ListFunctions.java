@@ -4,6 +4,7 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
@@ -35,6 +36,7 @@ public final class ListFunctions {
   public static List<Builtin> all() {
     return List.of(
         function("length", LIST)
+            .is(Intrinsic.LENGTH)
             .help("The number of items in a list or a set.")
             .example("length(0..10)")
             .typed(
@@ -60,6 +62,7 @@ public final class ListFunctions {
                 LIST,
                 Signature.Parameter.of("i", Type.INT),
                 Signature.Parameter.of("j", Type.INT))
+            .is(Intrinsic.SWAP)
             .help("The list with the items at two positions exchanged.")
             .example("swap([7, 8, 9], 0, 2)")
             .typed(ListFunctions::swapType, ListFunctions::swap),

@@ -3,6 +3,7 @@ package dev.mkv.library.functions;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Failure;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
@@ -30,18 +31,22 @@ public final class NumberFunctions {
   public static List<Builtin> all() {
     return List.of(
         function("abs", Signature.Parameter.any("x"))
+            .is(Intrinsic.ABS)
             .help("The size of a number, without its sign.")
             .example("abs(-3)")
             .typed(site -> alike(site, "x"), NumberFunctions::abs),
         function("floor", X)
+            .is(Intrinsic.FLOOR)
             .help("Rounds down to an int.")
             .example("floor(-2.5)")
             .gives(Type.INT, call -> Value.of(Reals.floor(call.real("x")))),
         function("ceil", X)
+            .is(Intrinsic.CEIL)
             .help("Rounds up to an int.")
             .example("ceil(2.1)")
             .gives(Type.INT, call -> Value.of(-Reals.floor(call.real("x").negate()))),
         function("round", X, Signature.Parameter.of("digits", Type.INT).optional())
+            .is(Intrinsic.ROUND)
             .help(
                 "Rounds to the nearest int, and a half away from 0. With `digits`, gives a real"
                     + " with that many decimals.")
@@ -52,18 +57,22 @@ public final class NumberFunctions {
                 Signature.Parameter.any("x"),
                 Signature.Parameter.any("low"),
                 Signature.Parameter.any("high"))
+            .is(Intrinsic.CLAMP)
             .help("The nearest number to x from `low` to `high`.")
             .example("clamp(12, 0, 10)")
             .typed(site -> alike(site, "x", "low", "high"), NumberFunctions::clamp),
         function("sqrt", X)
+            .is(Intrinsic.SQRT)
             .help("The square root.")
             .example("sqrt(2)")
             .gives(Type.REAL, call -> Value.of(Reals.sqrt(call.real("x")))),
         function("exp", X)
+            .is(Intrinsic.EXP)
             .help("The exponential.")
             .example("1 - exp(-1e-20)")
             .gives(Type.REAL, call -> Value.of(Reals.exp(call.real("x")))),
         function("log", X)
+            .is(Intrinsic.LOG)
             .help("The natural logarithm.")
             .example("log(10)")
             .gives(Type.REAL, call -> Value.of(Reals.log(call.real("x")))),

@@ -4,6 +4,7 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
 import dev.mkv.chain.RowGap;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
 import dev.mkv.check.Type;
@@ -40,18 +41,22 @@ public final class Laws {
   public static List<Builtin> all() {
     return List.of(
         function("bernoulli", P)
+            .is(Intrinsic.BERNOULLI)
             .help("1 with probability p, and else 0.")
             .example("bernoulli(0.3)")
             .gives(COUNTS, call -> binomial(call, 1)),
         function("binomial", N, P)
+            .is(Intrinsic.BINOMIAL)
             .help("The number of successes in n trials.")
             .example("binomial(3, 0.5)")
             .gives(COUNTS, call -> binomial(call, call.count("n"))),
         function("poisson", Signature.Parameter.of("m", Type.RATE))
+            .is(Intrinsic.POISSON)
             .help("The Poisson law of mean m.")
             .example("poisson(2)[0]")
             .gives(COUNTS, Laws::poisson),
         function("geometric", P)
+            .is(Intrinsic.GEOMETRIC)
             .help("The number of failures before the first success: 0, 1, 2 and so on.")
             .example("geometric(0.25).mean")
             .gives(COUNTS, Laws::geometric),
@@ -60,6 +65,7 @@ public final class Laws {
                 Signature.Parameter.of("good", Type.INT),
                 Signature.Parameter.of("bad", Type.INT),
                 N)
+            .is(Intrinsic.HYPERGEOMETRIC)
             .help("The number of good items among n drawn without replacement.")
             .example("hypergeometric(2, 3, 2)")
             .gives(COUNTS, Laws::hypergeometric),
@@ -93,12 +99,12 @@ public final class Laws {
   }
 
   private static Distribution.@Nullable Formula formula(Invocation call) {
-    return switch (call.term().builtin().name()) {
-      case "bernoulli" ->
+    return switch (call.term().builtin().intrinsic()) {
+      case BERNOULLI ->
           new Distribution.Formula(Emission.Kind.BINOMIAL, List.of(Rational.ONE, call.real("p")));
-      case "binomial" ->
+      case BINOMIAL ->
           new Distribution.Formula(Emission.Kind.BINOMIAL, List.of(call.real("n"), call.real("p")));
-      case "poisson" -> new Distribution.Formula(Emission.Kind.POISSON, List.of(call.real("m")));
+      case POISSON -> new Distribution.Formula(Emission.Kind.POISSON, List.of(call.real("m")));
       default -> null;
     };
   }

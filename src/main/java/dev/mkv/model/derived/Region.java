@@ -28,6 +28,8 @@ public final class Region {
   /** Values among which all its states are, if it was given as a collection. */
   private final @Nullable List<Value> candidates;
 
+  private @Nullable BoundingBox boundingBox;
+
   /** Each thread's test of a region, and whether there may be several threads. */
   record Tests(Supplier<Predicate<long[]>> each, boolean threadSafe) {}
 
@@ -69,10 +71,17 @@ public final class Region {
     return test.test(digits);
   }
 
-  /** Whether it plainly holds only finitely many of the states of a box. */
-  boolean isBounded(StateSpace space) {
-    return candidates != null
-        || (condition != null && new Window(space, condition.term()).size() < IntRange.FAR / 4.0);
+  /** Whether it is proved to hold only finitely many of a chain's states. */
+  boolean isBounded(Model model) {
+    BoundingBox bounds = boundingBox(model);
+    return candidates != null || (bounds != null && bounds.size() < IntRange.FAR / 4.0);
+  }
+
+  private @Nullable BoundingBox boundingBox(Model model) {
+    if (boundingBox == null && condition != null) {
+      boundingBox = new BoundingBox(model, condition);
+    }
+    return boundingBox;
   }
 
   /** Its tests, for about this many states. */
@@ -112,9 +121,9 @@ public final class Region {
     if (values != null) {
       return gather(model, values.size(), k -> space.digits(values.get(k)), model::allows);
     }
-    Window window = condition == null ? null : new Window(space, condition.term());
-    if (window != null && window.size() <= StateSet.MOST_STATES) {
-      return gather(model, (int) window.size(), window::digits, testIn(model, window.size()));
+    BoundingBox bounds = boundingBox(model);
+    if (bounds != null && bounds.size() <= StateSet.MOST_STATES) {
+      return gather(model, (int) bounds.size(), bounds::digits, testIn(model, bounds.size()));
     }
     try {
       return StateSet.where(

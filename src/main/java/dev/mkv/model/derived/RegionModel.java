@@ -15,7 +15,7 @@ abstract class RegionModel extends VariantModel {
 
   @Override
   public final boolean isInfinite() {
-    return base.isInfinite() && !region.isBounded(space());
+    return base.isInfinite() && !region.isBounded(base);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.mkv.model;
+package dev.mkv.eval;
 
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
@@ -10,35 +10,36 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a term's values while a draw z goes through a range of whole numbers: bounds on
- * them, and whether they repeat. A condition counts as 0 or 1.
+ * Bounds on the values of a term, in which a condition counts as 0 or 1. If one whole-number
+ * variable z, such as a draw from a law, goes through a range, it also tells whether the values
+ * repeat as z grows.
  *
  * @param only the value, if there is just one
  * @param period a p for which the value at z + p is always that at z plus {@code shift}, or 0 if
  *     none is known
  */
-record DrawValues(@Nullable Value only, double low, double high, long period, long shift) {
-  static final DrawValues ANY = between(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+public record Interval(@Nullable Value only, double low, double high, long period, long shift) {
+  public static final Interval ANY = between(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
   /** Whole numbers below this are doubles. */
   private static final double EXACT = 0x1p53;
 
   private static final long MAX_PERIOD = 1 << 24;
 
-  static DrawValues of(Value value) {
+  static Interval of(Value value) {
     if (value instanceof Int || value instanceof Bool) {
       double whole = (double) value.asLong();
-      return new DrawValues(value, down(whole, true), up(whole, true), 1, 0);
+      return new Interval(value, down(whole, true), up(whole, true), 1, 0);
     }
     if (value instanceof Num number) {
       Real plain = number.value().plain();
-      return new DrawValues(value, plain.lower(), plain.upper(), 1, 0);
+      return new Interval(value, plain.lower(), plain.upper(), 1, 0);
     }
-    return new DrawValues(value, ANY.low, ANY.high, 1, 0);
+    return new Interval(value, ANY.low, ANY.high, 1, 0);
   }
 
-  static DrawValues between(double low, double high) {
-    return new DrawValues(
+  public static Interval between(double low, double high) {
+    return new Interval(
         null,
         Double.isNaN(low) ? Double.NEGATIVE_INFINITY : low,
         Double.isNaN(high) ? Double.POSITIVE_INFINITY : high,
@@ -47,7 +48,7 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** The bounds of some rounded results, which are exact if they are {@code whole} and small. */
-  static DrawValues around(boolean whole, double... results) {
+  public static Interval around(boolean whole, double... results) {
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
     for (double result : results) {
@@ -66,9 +67,9 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** These bounds, with a period and a shift if those are of a size that can be used. */
-  DrawValues repeating(double newPeriod, double newShift) {
+  public Interval repeating(double newPeriod, double newShift) {
     boolean usable = newPeriod > 0 && newPeriod <= MAX_PERIOD && Math.abs(newShift) < EXACT;
-    return new DrawValues(
+    return new Interval(
         only, low, high, usable ? (long) newPeriod : 0, usable ? (long) newShift : 0);
   }
 
@@ -78,9 +79,9 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** The least period that all of these have, or 0 if one of them is not periodic. */
-  static long commonPeriod(List<DrawValues> all) {
+  public static long commonPeriod(List<Interval> all) {
     long common = 1;
-    for (DrawValues each : all) {
+    for (Interval each : all) {
       common = each.isPeriodic() ? lcm(common, each.period) : 0;
     }
     return common;
@@ -92,16 +93,16 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
     return multiple > MAX_PERIOD ? 0 : multiple;
   }
 
-  DrawValues or(DrawValues other) {
+  Interval or(Interval other) {
     return between(Math.min(low, other.low), Math.max(high, other.high));
   }
 
-  DrawValues negate() {
+  Interval negate() {
     return between(-high, -low).repeating((double) period, (double) -shift);
   }
 
-  DrawValues plus(DrawValues other, boolean whole) {
-    DrawValues sum = around(whole, low + other.low, high + other.high);
+  Interval plus(Interval other, boolean whole) {
+    Interval sum = around(whole, low + other.low, high + other.high);
     long common = whole ? lcm(period, other.period) : 0;
     return common == 0
         ? sum
@@ -113,8 +114,8 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
     return (double) shift * periods;
   }
 
-  DrawValues times(DrawValues other, boolean whole) {
-    DrawValues product =
+  Interval times(Interval other, boolean whole) {
+    Interval product =
         around(
             whole,
             times(low, other.low),
@@ -122,7 +123,7 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
             times(high, other.low),
             times(high, other.high));
     if (whole && (only != null || other.only != null)) {
-      DrawValues varying = only != null ? other : this;
+      Interval varying = only != null ? other : this;
       return product.repeating(
           (double) varying.period, varying.shift * (only != null ? low : other.low));
     }
@@ -134,15 +135,15 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
     return a == 0 || b == 0 ? 0 : a * b;
   }
 
-  DrawValues over(DrawValues divisor) {
+  Interval over(Interval divisor) {
     return divisor.low > 0 || divisor.high < 0
         ? times(around(false, 1 / divisor.low, 1 / divisor.high), false)
         : ANY;
   }
 
   /** The quotient of ints, rounded down. */
-  DrawValues div(DrawValues divisor) {
-    DrawValues quotient = over(divisor);
+  Interval div(Interval divisor) {
+    Interval quotient = over(divisor);
     if (!(divisor.only instanceof Int m) || m.value() <= 0) {
       return between(Math.floor(quotient.low), Math.floor(quotient.high));
     }
@@ -160,13 +161,13 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** The remainder of ints. */
-  DrawValues mod(DrawValues divisor) {
+  Interval mod(Interval divisor) {
     if (!(divisor.only instanceof Int m) || m.value() <= 0) {
       return divisor.or(between(0, 0));
     }
-    DrawValues quotient = div(divisor);
+    Interval quotient = div(divisor);
     boolean oneTurn = quotient.low == quotient.high && Math.max(-low, high) < EXACT;
-    DrawValues rest =
+    Interval rest =
         oneTurn
             ? between(low - quotient.low * m.value(), high - quotient.low * m.value())
             : around(true, 0, m.value() - 1.0);
@@ -174,7 +175,7 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** The greater of the two. */
-  DrawValues max(DrawValues other) {
+  Interval max(Interval other) {
     if (low >= other.high || other.low >= high) {
       return low >= other.high ? this : other;
     }
@@ -182,7 +183,7 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** The lesser of the two. */
-  DrawValues min(DrawValues other) {
+  Interval min(Interval other) {
     if (high <= other.low || other.high <= low) {
       return high <= other.low ? this : other;
     }
@@ -190,7 +191,7 @@ record DrawValues(@Nullable Value only, double low, double high, long period, lo
   }
 
   /** A condition that is surely true, surely false, or else open. */
-  static DrawValues truth(boolean holds, boolean fails) {
+  static Interval truth(boolean holds, boolean fails) {
     return holds || fails ? of(Value.of(holds)) : between(0, 1);
   }
 }

@@ -1,11 +1,13 @@
 package dev.mkv.model;
 
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
+import dev.mkv.eval.AbstractInterpreter;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.Evaluator;
 import dev.mkv.infinite.Amount;
@@ -14,22 +16,22 @@ import dev.mkv.infinite.Undecided;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.IntRange;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates terms at all the far states of one tail at once, where the state is direction * t. Each
  * comparison is decided for large t, and pushes {@link #from} out to where that holds.
  */
-public final class FarReading {
+final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpreter.Result> {
   private static final int HIGHEST_POWER = 32;
 
   /** What a term comes to: one value at all those states, or else an amount that varies. */
@@ -45,14 +47,13 @@ public final class FarReading {
     }
   }
 
-  private final Evaluator evaluator;
-  private final Map<Variable, Amount> varying = new HashMap<>();
   private long from = 1;
   private boolean compared;
 
-  FarReading(Evaluator evaluator, Variable state, int direction) {
-    this.evaluator = evaluator;
-    varying.put(state, Amount.of(Formula.T.times(Real.of(direction))));
+  AsymptoticInterpreter(Evaluator evaluator, Variable state, int direction) {
+    super(evaluator);
+    bind(
+        state, new Result(null, Amount.of(Formula.T.times(Real.of(direction)))), new Env(Map.of()));
   }
 
   /** The t from which all that has been read holds. */
@@ -77,75 +78,59 @@ public final class FarReading {
     sign(Formula.T.minus(Formula.of(state.abs())), true);
   }
 
-  Env bind(Variable variable, Result result, Env env) {
-    if (result.value != null) {
-      varying.remove(variable);
-      return env.with(variable, result.value);
-    }
-    varying.put(variable, result.amount());
-    return env;
-  }
-
   boolean holds(Term condition, Env env) {
-    return Objects.requireNonNull(read(condition, env).value).asBoolean();
+    return Objects.requireNonNull(interpret(condition, env).value).asBoolean();
   }
 
-  Result read(Term term, Env env) {
-    if (!Terms.mentions(term, varying.keySet())) {
-      return Result.of(evaluator.evaluate(term, env));
-    }
-    if (term instanceof Term.Read name) {
-      return new Result(null, varying.get(name.variable()));
-    }
-    if (term instanceof Term.If choice) {
-      return read(holds(choice.condition(), env) ? choice.then() : choice.otherwise(), env);
-    }
-    if (term instanceof Term.Let let) {
-      return read(let.body(), bind(let.variable(), read(let.value(), env), env));
-    }
-    if (term instanceof Term.Primitive primitive) {
-      return primitive(primitive, env);
-    }
-    if (term instanceof Term.Call call && !call.builtin().query()) {
-      return call(call, env);
-    }
-    throw unreadable(
-        term instanceof Term.Call call ? call.span() : ((Term.Comprehension) term).span());
+  @Override
+  protected Result constant(Value value) {
+    return Result.of(value);
   }
 
-  static Undecided unreadable(Span span) {
+  @Override
+  protected @Nullable Value onlyValue(Result result) {
+    return result.value;
+  }
+
+  @Override
+  protected Result unknown(Span span) {
+    throw unreadable(span);
+  }
+
+  /** Every condition is decided, so what is evaluated here is reached at each far state. */
+  @Override
+  protected Result failed(ScriptError error) {
+    throw error;
+  }
+
+  @Override
+  protected Result join(Result condition, Result then, Result otherwise) {
+    throw new IllegalStateException("every condition is decided far out");
+  }
+
+  @Override
+  protected Result sharpened(Term term, Result result) {
+    Real constant = result.varying == null ? null : result.varying.constant();
+    if (constant == null) {
+      return result;
+    }
+    return Result.of(
+        term.type() == Type.INT ? Value.of(Reals.floor(constant)) : Value.of(constant));
+  }
+
+  private static Undecided unreadable(Span span) {
     return new Undecided(span.quoted() + " is not a ratio of polynomials far out");
   }
 
-  private static Result result(Amount amount, Type type) {
-    Real constant = amount.constant();
-    if (constant == null) {
-      return new Result(null, amount);
-    }
-    return Result.of(type == Type.INT ? Value.of(Reals.floor(constant)) : Value.of(constant));
-  }
-
-  private Result primitive(Term.Primitive term, Env env) {
-    List<Result> operands = Lists.mapped(term.operands(), operand -> read(operand, env));
-    if (operands.stream().allMatch(operand -> operand.value != null)) {
-      List<Term> known =
-          Lists.lazy(operands.size(), k -> constant(term.operands().get(k), operands.get(k)));
-      return Result.of(
-          evaluator.evaluate(
-              new Term.Primitive(term.span(), term.type(), term.operator(), known), env));
-    }
+  @Override
+  protected Result operator(Term.Primitive term, List<Result> operands) {
     if (term.type() == Type.BOOL) {
       return Result.of(Value.of(test(term, operands.get(0), operands.get(operands.size() - 1))));
     }
     if (!Types.isNumber(term.type())) {
       throw unreadable(term.span());
     }
-    return result(
-        arithmetic(term, operands.get(0), operands.get(operands.size() - 1)), term.type());
-  }
-
-  private static Term constant(Term term, Result result) {
-    return new Term.Constant(term.type(), Objects.requireNonNull(result.value));
+    return new Result(null, arithmetic(term, operands.get(0), operands.get(operands.size() - 1)));
   }
 
   private Amount arithmetic(Term.Primitive term, Result left, Result right) {
@@ -234,56 +219,38 @@ public final class FarReading {
     return false;
   }
 
-  private Result call(Term.Call call, Env env) {
-    String name = call.builtin().name();
-    Term first = call.arguments().isEmpty() ? Term.TRUE : call.argument(0);
-    if ((name.equals("min") || name.equals("max"))
-        && first instanceof Term.Primitive list
-        && list.operator() == Operator.LIST) {
-      List<Amount> amounts = Lists.mapped(list.operands(), item -> read(item, env).amount());
-      Amount extreme = amounts.get(0);
-      for (Amount next : amounts.subList(1, amounts.size())) {
-        extreme = name.equals("max") ? max(extreme, next) : min(extreme, next);
-      }
-      return result(extreme, call.type());
+  @Override
+  protected Result function(Term.Call call) {
+    if (call.intrinsic() == Intrinsic.ABS) {
+      Amount inside = interpret(call.argument(0)).amount();
+      return new Result(null, isNonnegative(inside) ? inside : inside.negate());
     }
-    if (name.equals("abs")) {
-      Amount inside = read(first, env).amount();
-      return result(isNonnegative(inside) ? inside : inside.negate(), call.type());
-    }
-    if (name.equals("clamp")) {
-      Amount raised = max(read(first, env).amount(), read(call.argument(1), env).amount());
-      return result(min(raised, read(call.argument(2), env).amount()), call.type());
-    }
-    Value value = ifConstant(call, env);
-    if (value == null) {
-      throw unreadable(call.span());
-    }
-    return Result.of(value);
+    Term closed = closed(call, this::interpret);
+    return closed == null ? unknown(call.span()) : Result.of(evaluate(closed));
   }
 
   /** The value of a call, if its arguments no longer vary far out. */
   @Nullable Value ifConstant(Term.Call call, Env env) {
-    Map<String, Term.Argument> known = new LinkedHashMap<>();
-    for (Map.Entry<String, Term.Argument> entry : call.arguments().entrySet()) {
-      Term.Argument argument = entry.getValue();
-      Result result = read(argument.term(), env);
-      if (result.value == null) {
-        return null;
-      }
-      known.put(
-          entry.getKey(), new Term.Argument(argument.span(), constant(argument.term(), result)));
-    }
-    return evaluator.evaluate(
-        new Term.Call(call.span(), call.type(), call.builtin(), known, call.members(), List.of()),
-        env);
+    Term closed = closed(call, argument -> interpret(argument, env));
+    return closed == null ? null : evaluator.evaluate(closed, env);
   }
 
-  private Amount min(Amount first, Amount second) {
-    return max(first.negate(), second.negate()).negate();
+  private @Nullable Term closed(Term.Call call, Function<Term, Result> results) {
+    List<Term> arguments = Terms.children(call);
+    return withValues(call, Lists.lazy(arguments.size(), k -> results.apply(arguments.get(k))));
   }
 
-  private Amount max(Amount first, Amount second) {
+  @Override
+  protected Result min(Result first, Result second) {
+    return new Result(null, greater(first.amount().negate(), second.amount().negate()).negate());
+  }
+
+  @Override
+  protected Result max(Result first, Result second) {
+    return new Result(null, greater(first.amount(), second.amount()));
+  }
+
+  private Amount greater(Amount first, Amount second) {
     Amount gap = first.plus(second.negate());
     if (isSurelyNonnegative(gap)) {
       return first;

@@ -1,0 +1,118 @@
+package dev.mkv.model.derived;
+
+import dev.mkv.eval.Interval;
+import dev.mkv.eval.IntervalInterpreter;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.model.Model;
+import dev.mkv.model.StateFunction;
+import dev.mkv.value.IntRange;
+import java.util.Arrays;
+import java.util.function.LongPredicate;
+
+/**
+ * A box of states outside which a condition is proved to fail, such as {@code x + y <= 100}. It
+ * spares a search of a state space that is vast or infinite.
+ *
+ * <p>Each variable's range is cut from both ends, by bisection, as far as interval arithmetic shows
+ * the condition to be false.
+ */
+final class BoundingBox {
+  private final StateSpace space;
+  private final StateFunction condition;
+  private final IntervalInterpreter intervals;
+
+  /** The least and the greatest digit of each cell. */
+  private final long[] first;
+
+  private final long[] last;
+
+  BoundingBox(Model model, StateFunction condition) {
+    this.condition = condition;
+    space = model.space();
+    intervals = new IntervalInterpreter(model.workspace.evaluator());
+    first = new long[space.packing().cells()];
+    last = new long[first.length];
+    for (StateSpace.Axis axis : space.axes()) {
+      Arrays.fill(
+          last, axis.firstCell(), axis.firstCell() + axis.cells(), axis.domain().size() - 1);
+      bind(axis, 0, axis.domain().size() - 1);
+    }
+    for (StateSpace.Axis axis : space.axes()) {
+      if (!axis.list() && axis.domain().range() != null) {
+        narrow(axis);
+      }
+    }
+  }
+
+  private void narrow(StateSpace.Axis axis) {
+    int cell = axis.firstCell();
+    long end = last[cell];
+    long low = longestRun(end + 1, count -> failsBetween(axis, 0, count - 1));
+    long high = end - longestRun(end + 1 - low, count -> failsBetween(axis, end - count + 1, end));
+    first[cell] = low;
+    last[cell] = high;
+    bind(axis, Math.min(low, high), high);
+  }
+
+  /** A count from 0 to {@code most} that is 0 or passes a test, as great as bisection finds one. */
+  private static long longestRun(long most, LongPredicate test) {
+    long passes = 0;
+    for (long limit = most; passes < limit; ) {
+      long middle = limit - (limit - passes) / 2;
+      if (test.test(middle)) {
+        passes = middle;
+      } else {
+        limit = middle - 1;
+      }
+    }
+    return passes;
+  }
+
+  private boolean failsBetween(StateSpace.Axis axis, long low, long high) {
+    bind(axis, low, high);
+    return intervals.interpret(condition.term(), condition.env()).high() == 0;
+  }
+
+  /** Lets a variable range between two digits. An infinite end of its range stays infinite. */
+  private void bind(StateSpace.Axis axis, long low, long high) {
+    IntRange range = axis.domain().range();
+    Interval values = Interval.ANY;
+    if (range != null && !axis.list()) {
+      double far = range.step() * Double.POSITIVE_INFINITY;
+      values =
+          Interval.around(
+              true,
+              axis.domain().isTooFar(low - 1)
+                  ? -far
+                  : (double) (range.first() + low * range.step()),
+              axis.domain().isTooFar(high + 1)
+                  ? far
+                  : (double) (range.first() + high * range.step()));
+    }
+    intervals.bind(axis.variable(), values, condition.env());
+  }
+
+  private long width(int cell) {
+    return Math.max(0, last[cell] - first[cell] + 1);
+  }
+
+  /** The number of its combinations of digits. */
+  double size() {
+    double size = 1;
+    for (int cell = 0; cell < first.length; cell++) {
+      size *= width(cell);
+    }
+    return size;
+  }
+
+  /** The combination at a position, with the last digit fastest. */
+  long[] digits(int position) {
+    long[] digits = new long[first.length];
+    long left = position;
+    for (int cell = digits.length - 1; cell >= 0; cell--) {
+      digits[cell] = first[cell] + left % width(cell);
+      left /= width(cell);
+    }
+    return digits;
+  }
+}
