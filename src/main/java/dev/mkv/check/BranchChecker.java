@@ -71,11 +71,10 @@ final class BranchChecker {
         });
   }
 
-  ChainDefinition.Branch move(Line.Branch branch, Time time, Scope outside) {
+  Command.Branch move(Line.Branch branch, Time time, Scope outside) {
     List<Term.Loop> loops = new ArrayList<>();
     Scope scope = exprs.loops(branch.loops(), outside, loops);
-    List<ChainDefinition.Update> updates =
-        exprs.errors.attempt(() -> target(branch.target(), scope));
+    List<Command.Update> updates = exprs.errors.attempt(() -> target(branch.target(), scope));
     Expr written = branch.weight();
     boolean rest = isRest(written, scope);
     if (time == Time.CONTINUOUS && (written == null || rest)) {
@@ -88,11 +87,11 @@ final class BranchChecker {
       rests.add(branch.span());
     }
     Term weight = rest ? null : written == null ? ONE : weight(written, scope);
-    return new ChainDefinition.Branch(branch.span(), loops, Errors.need(updates), 0, weight);
+    return new Command.Branch(branch.span(), loops, Errors.need(updates), weight);
   }
 
   /** A branch of the start. A law there stands for its outcomes. */
-  ChainDefinition.Branch start(Line.Branch branch, Scope outside) {
+  Command.Branch start(Line.Branch branch, Scope outside) {
     List<Term.Loop> loops = new ArrayList<>();
     Scope scope = exprs.loops(branch.loops(), outside, loops);
     Span span = branch.target().span();
@@ -107,8 +106,8 @@ final class BranchChecker {
         isRest(written, scope)
             ? null
             : written == null ? ONE : exprs.expect(Type.REAL, written, scope);
-    return new ChainDefinition.Branch(
-        branch.span(), loops, towards(span, Coercion.to(state, target, span)), 0, weight);
+    return new Command.Branch(
+        branch.span(), loops, towards(span, Coercion.to(state, target, span)), weight);
   }
 
   Term weight(Expr written, Scope scope) {
@@ -128,7 +127,7 @@ final class BranchChecker {
             && Types.isNumber(bound.term().type()));
   }
 
-  private List<ChainDefinition.Update> target(Expr target, Scope scope) {
+  private List<Command.Update> target(Expr target, Scope scope) {
     if (target instanceof Expr.Fields update && !(state instanceof Type.Fields)) {
       Set<Integer> whole = new HashSet<>();
       return exprs.errors.all(update.assignments(), assignment -> update(assignment, whole, scope));
@@ -147,19 +146,18 @@ final class BranchChecker {
   }
 
   /** The updates that lead to a whole state, less those that change nothing. */
-  List<ChainDefinition.Update> towards(Span span, Term target) {
-    List<ChainDefinition.Update> updates = new ArrayList<>();
+  List<Command.Update> towards(Span span, Term target) {
+    List<Command.Update> updates = new ArrayList<>();
     for (int k = 0; k < variables.size(); k++) {
       Term value = variables.size() == 1 ? target : Terms.component(span, target, k);
       if (!(value instanceof Term.Read read && read.variable().equals(variables.get(k)))) {
-        updates.add(new ChainDefinition.Update(k, null, value));
+        updates.add(new Command.Update(k, null, value));
       }
     }
     return updates;
   }
 
-  private ChainDefinition.Update update(
-      Expr.Assignment assignment, Set<Integer> whole, Scope scope) {
+  private Command.Update update(Expr.Assignment assignment, Set<Integer> whole, Scope scope) {
     Expr target = assignment.target();
     Expr.Index entry =
         target instanceof Expr.Index index && index.indices().size() == 1 ? index : null;
@@ -181,8 +179,7 @@ final class BranchChecker {
     }
     Type type = variables.get(position).type();
     if (entry == null) {
-      return new ChainDefinition.Update(
-          position, null, exprs.expect(type, assignment.value(), scope));
+      return new Command.Update(position, null, exprs.expect(type, assignment.value(), scope));
     }
     if (!(type instanceof Type.ListOf list)) {
       throw new ScriptError(
@@ -190,7 +187,7 @@ final class BranchChecker {
           named.span().quoted() + " is not a list, so it has no entries to set",
           "set it as a whole");
     }
-    return new ChainDefinition.Update(
+    return new Command.Update(
         position,
         exprs.expect(Type.INT, entry.indices().get(0), scope),
         exprs.expect(list.element(), assignment.value(), scope));

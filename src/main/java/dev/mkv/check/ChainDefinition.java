@@ -3,12 +3,10 @@ package dev.mkv.check;
 import dev.mkv.chain.Time;
 import dev.mkv.syntax.Line;
 import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +34,7 @@ public record ChainDefinition(
         .map(StateVariable::domain)
         .filter(Objects::nonNull)
         .forEach(terms::add);
-    terms.addAll(new Rule(span, null, states.where, states.start).terms());
+    terms.addAll(new Command(span, null, null, states.where, states.start).terms());
     dynamics.absorbing.forEach(absorbing -> terms.add(absorbing.term()));
     dynamics.rules.forEach(rule -> terms.addAll(rule.terms()));
     if (dynamics.matrix != null) {
@@ -64,7 +62,7 @@ public record ChainDefinition(
       Term state,
       Variable list,
       Term where,
-      List<Branch> start,
+      List<Command.Branch> start,
       boolean reachableOnly) {}
 
   /** A variable of the state. With no domain, it numbers the rows of the matrix. */
@@ -79,7 +77,7 @@ public record ChainDefinition(
    */
   public record Dynamics(
       List<Term.Argument> absorbing,
-      List<Rule> rules,
+      List<Command> rules,
       Term.@Nullable Argument matrix,
       Scaling scaling,
       int decimals,
@@ -97,55 +95,4 @@ public record ChainDefinition(
     NORMALIZE,
     ROUNDED
   }
-
-  /** Applies where the state is {@code source}, if there is one, and {@code guard} holds. */
-  public record Rule(Span span, @Nullable Term source, Term guard, List<Branch> branches) {
-    public Rule map(UnaryOperator<Term> function) {
-      return new Rule(
-          span,
-          source == null ? null : function.apply(source),
-          function.apply(guard),
-          Lists.mapped(branches, branch -> branch.map(function)));
-    }
-
-    /** Every term in it. */
-    public List<Term> terms() {
-      List<Term> terms = new ArrayList<>();
-      map(
-          term -> {
-            terms.add(term);
-            return term;
-          });
-      return terms;
-    }
-  }
-
-  /**
-   * One branch of a rule.
-   *
-   * @param shift 1 for birth and -1 for death, which move along the only variable's domain; else 0
-   * @param weight null for {@code rest}
-   */
-  public record Branch(
-      Span span, List<Term.Loop> loops, List<Update> updates, int shift, @Nullable Term weight) {
-    public Branch map(UnaryOperator<Term> function) {
-      List<Update> changed =
-          Lists.mapped(
-              updates,
-              update ->
-                  new Update(
-                      update.variable,
-                      update.entry == null ? null : function.apply(update.entry),
-                      function.apply(update.value)));
-      return new Branch(
-          span,
-          Terms.map(loops, function),
-          changed,
-          shift,
-          weight == null ? null : function.apply(weight));
-    }
-  }
-
-  /** A new value for the variable at a position, or for one entry of it. */
-  public record Update(int variable, @Nullable Term entry, Term value) {}
 }

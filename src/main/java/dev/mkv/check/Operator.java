@@ -30,6 +30,8 @@ public enum Operator {
   RECORD,
   /** A value, and then its keys. */
   INDEX,
+  /** The list of a state variable's values, and that variable: its position in the list. */
+  POSITION,
   /** A value, and the name of its field. */
   FIELD,
   /** To the result's type. */

@@ -22,9 +22,9 @@ final class RuleChecker {
   private final Variable step;
   private final BranchChecker branches;
   private final List<Term.Argument> absorbing = new ArrayList<>();
-  private final List<ChainDefinition.Rule> rules = new ArrayList<>();
+  private final List<Command> rules = new ArrayList<>();
   private final Map<String, Span> seen = new HashMap<>();
-  private List<ChainDefinition.Branch> start = List.of();
+  private List<Command.Branch> start = List.of();
   private Term.@Nullable Argument matrix;
   private ChainDefinition.Scaling scaling = ChainDefinition.Scaling.NONE;
   private boolean reachableOnly;
@@ -47,7 +47,7 @@ final class RuleChecker {
     this.branches = new BranchChecker(exprs, this.variables, state.type());
   }
 
-  List<ChainDefinition.Branch> start() {
+  List<Command.Branch> start() {
     return start;
   }
 
@@ -102,7 +102,7 @@ final class RuleChecker {
     if (matrix != null) {
       terms.add(matrix.term());
     }
-    for (ChainDefinition.Rule rule : rules) {
+    for (Command rule : rules) {
       terms.addAll(rule.terms());
     }
     boolean usesStep = false;
@@ -175,18 +175,19 @@ final class RuleChecker {
         guard == null
             ? Term.TRUE
             : exprs.errors.attempt(() -> exprs.expect(Type.BOOL, guard, scope));
-    List<ChainDefinition.Branch> checked =
+    List<Command.Branch> checked =
         exprs.errors.all(rule.branches(), branch -> branches.move(branch, time, scope));
     Term origin = Errors.need(from);
     if (Terms.mentions(origin, variables) || Terms.mentions(origin, List.of(step))) {
       rules.add(
-          new ChainDefinition.Rule(
+          new Command(
               rule.span(),
+              null,
               null,
               Term.and(isCurrent(rule.span(), origin), Errors.need(when)),
               checked));
     } else {
-      rules.add(new ChainDefinition.Rule(rule.span(), origin, Errors.need(when), checked));
+      rules.add(new Command(rule.span(), null, origin, Errors.need(when), checked));
     }
   }
 
@@ -208,7 +209,7 @@ final class RuleChecker {
   /** Whether the state is {@code source}, comparing only the variables where it can differ. */
   private Term isCurrent(Span span, Term source) {
     Term all = Term.TRUE;
-    for (ChainDefinition.Update part : branches.towards(span, source)) {
+    for (Command.Update part : branches.towards(span, source)) {
       all =
           Term.and(
               all,
@@ -232,13 +233,10 @@ final class RuleChecker {
           "write a rule, such as `when x < K -> {x = x + 1} : WEIGHT`");
     }
     var branch =
-        new ChainDefinition.Branch(
-            line.span(),
-            List.of(),
-            List.of(),
-            line.birth() ? 1 : -1,
-            branches.weight(line.weight(), scope));
-    rules.add(new ChainDefinition.Rule(line.span(), null, Term.TRUE, List.of(branch)));
+        new Command.Branch(
+            line.span(), List.of(), List.of(), branches.weight(line.weight(), scope));
+    Command.Event event = line.birth() ? Command.Event.BIRTH : Command.Event.DEATH;
+    rules.add(Command.always(line.span(), event, List.of(branch)));
   }
 
   private Term.Argument absorbing(Expr item) {

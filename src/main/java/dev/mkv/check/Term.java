@@ -1,5 +1,6 @@
 package dev.mkv.check;
 
+import dev.mkv.number.Real;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Bool;
 import dev.mkv.value.Value;
@@ -143,6 +144,10 @@ public sealed interface Term {
     public boolean weighted() {
       return source.type() instanceof Type.Law;
     }
+  }
+
+  static Term real(Real number) {
+    return new Constant(Type.REAL, Value.of(number));
   }
 
   static Term and(Term first, Term second) {

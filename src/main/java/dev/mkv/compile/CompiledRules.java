@@ -7,9 +7,6 @@ import dev.mkv.syntax.ScriptError;
 /** A chain's compiled rules, for one thread. */
 public final class CompiledRules {
 
-  /** How a chain's rows are completed. */
-  public record Style(boolean discrete, boolean normalize, boolean restStays) {}
-
   private final Machine machine;
   private final RowWriter writer;
 

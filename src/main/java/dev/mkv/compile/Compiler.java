@@ -8,13 +8,14 @@ import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V17;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.Evaluator;
+import dev.mkv.eval.RowCompletion;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.value.Distribution;
 import java.lang.invoke.MethodHandles;
@@ -72,11 +73,11 @@ public final class Compiler {
       StateSpace read,
       Env env,
       Term absorbing,
-      List<ChainDefinition.Rule> rules,
-      CompiledRules.Style style) {
+      List<Command> rules,
+      RowCompletion completion) {
     List<Term> terms = new ArrayList<>(List.of(absorbing));
     boolean writable = rules.size() <= MOST_RULES;
-    for (ChainDefinition.Rule rule : rules) {
+    for (Command rule : rules) {
       terms.addAll(rule.terms());
       writable &= RuleEmitter.canWrite(rule, space);
     }
@@ -86,7 +87,7 @@ public final class Compiler {
     var linkage = new Linkage(read, evaluator, env);
     ClassWriter type = begin();
     for (int k = 0; k < rules.size(); k++) {
-      ChainDefinition.Rule rule = rules.get(k);
+      Command rule = rules.get(k);
       method(
           type, linkage, "rule" + k, RULES, RETURN, emitter -> new RuleEmitter(emitter).rule(rule));
     }
@@ -100,7 +101,7 @@ public final class Compiler {
     }
     end(all, RETURN);
     return load(type, linkage)
-        .map(machines -> () -> new CompiledRules(machines.get(), new RowWriter(space, style)));
+        .map(machines -> () -> new CompiledRules(machines.get(), new RowWriter(space, completion)));
   }
 
   /** A function of the state, compiled; or nothing, if it is best interpreted. */

@@ -49,6 +49,10 @@ final class OperatorEmitter {
       case INDEX -> {
         return index();
       }
+      case POSITION -> {
+        code.pushInt(0);
+        terms.digit(terms.axisOf(operand(1)));
+      }
       case FIELD -> {
         terms.emitBoxed(operand(0));
         terms.emitBoxed(operand(1));

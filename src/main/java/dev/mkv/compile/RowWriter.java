@@ -3,6 +3,7 @@ package dev.mkv.compile;
 import dev.mkv.chain.Packing;
 import dev.mkv.chain.Row;
 import dev.mkv.chain.RowGap;
+import dev.mkv.eval.RowCompletion;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -23,7 +24,7 @@ final class RowWriter {
 
   private final StateSpace space;
   private final Packing packing;
-  private final CompiledRules.Style style;
+  private final RowCompletion completion;
   private final long[] radices;
   private final long[] sourceCode;
   private final long[] targetCode;
@@ -46,10 +47,10 @@ final class RowWriter {
   private boolean absorbed;
   private boolean hasRest;
 
-  RowWriter(StateSpace space, CompiledRules.Style style) {
+  RowWriter(StateSpace space, RowCompletion completion) {
     this.space = space;
     this.packing = space.packing();
-    this.style = style;
+    this.completion = completion;
     radices = new long[packing.cells()];
     for (StateSpace.Axis axis : space.axes()) {
       Arrays.fill(radices, axis.firstCell(), axis.firstCell() + axis.cells(), axis.domain().size());
@@ -86,14 +87,6 @@ final class RowWriter {
   void begin() {
     copy(sourceCode, targetCode);
     stamp++;
-  }
-
-  boolean canShift(int shift) {
-    return source[0] + shift >= 0 && source[0] + shift < radices[0];
-  }
-
-  void shift(int shift) {
-    packing.shift(targetCode, 0, 0, shift);
   }
 
   void set(int cell, long digit) {
@@ -156,7 +149,7 @@ final class RowWriter {
     if (!stays) {
       row.add(targetCode, value > Moves.FAINT ? value : Moves.FAINT);
     }
-    if (style.discrete()) {
+    if (completion.discrete()) {
       Register sum = stays ? stay : moved;
       sum.add(sum, weight);
     }
@@ -168,7 +161,7 @@ final class RowWriter {
       row.stay(1, 0);
       return true;
     }
-    if (!applied || (style.discrete() && !balance())) {
+    if (!applied || (completion.discrete() && !balance())) {
       return false;
     }
     row.error(error);
@@ -179,13 +172,13 @@ final class RowWriter {
   private boolean balance() {
     total.add(moved, stay);
     double stayError = 0;
-    if (style.normalize()) {
+    if (completion.normalizes()) {
       if (!(total.value() > 0 && total.relativeError() < 1e-11 && row.divide(total.value()))) {
         return false;
       }
       error += 1.01 * (total.relativeError() + Real.ROUNDOFF);
       stay.divide(stay, total);
-    } else if (hasRest || style.restStays()) {
+    } else if (hasRest || completion.restStays()) {
       if (!placeRest()) {
         return false;
       }

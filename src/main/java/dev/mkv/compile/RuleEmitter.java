@@ -5,11 +5,13 @@ import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SWAP;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
+import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Domain;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.value.IntRange;
+import dev.mkv.value.Sequence;
 import java.util.List;
 
 /** Writes the code that hands a rule's branches to a {@link RowWriter}. */
@@ -26,9 +28,9 @@ final class RuleEmitter {
   }
 
   /** Whether every update can be written cell by cell. */
-  static boolean canWrite(ChainDefinition.Rule rule, StateSpace space) {
-    for (ChainDefinition.Branch branch : rule.branches()) {
-      for (ChainDefinition.Update update : branch.updates()) {
+  static boolean canWrite(Command rule, StateSpace space) {
+    for (Command.Branch branch : rule.branches()) {
+      for (Command.Update update : branch.updates()) {
         if (update.entry() != null && !space.axes().get(update.variable()).list()) {
           return false;
         }
@@ -47,25 +49,18 @@ final class RuleEmitter {
         });
   }
 
-  void rule(ChainDefinition.Rule rule) {
+  void rule(Command rule) {
     terms.when(
         rule.guard(),
         () -> {
           tell("applies");
-          for (ChainDefinition.Branch branch : rule.branches()) {
-            if (branch.shift() == 0) {
-              terms.loops.emit(branch.loops(), masses -> branch(branch, masses));
-            } else {
-              loadWriter();
-              code.pushInt(branch.shift());
-              code.call(RowWriter.class, "canShift", "(I)Z");
-              code.when(() -> branch(branch, List.of()));
-            }
+          for (Command.Branch branch : rule.branches()) {
+            terms.loops.emit(branch.loops(), masses -> branch(branch, masses));
           }
         });
   }
 
-  private void branch(ChainDefinition.Branch branch, List<Integer> masses) {
+  private void branch(Command.Branch branch, List<Integer> masses) {
     Term weight = branch.weight();
     if (weight == null) {
       if (!masses.isEmpty()) {
@@ -95,17 +90,12 @@ final class RuleEmitter {
         });
   }
 
-  private void target(ChainDefinition.Branch branch) {
+  private void target(Command.Branch branch) {
     tell("begin");
-    if (branch.shift() != 0) {
-      loadWriter();
-      code.pushInt(branch.shift());
-      code.call(RowWriter.class, "shift", "(I)V");
-    }
     branch.updates().forEach(this::update);
   }
 
-  private void update(ChainDefinition.Update update) {
+  private void update(Command.Update update) {
     StateSpace.Axis axis = terms.axis(update.variable());
     loadWriter();
     if (axis.list() && update.entry() == null) {
@@ -131,6 +121,12 @@ final class RuleEmitter {
     IntRange range = domain.range();
     if (value instanceof Term.Constant known) {
       code.pushLong(domain.digit(known.value()));
+    } else if (value instanceof Term.Primitive item
+        && item.operator() == Operator.INDEX
+        && item.operands().get(0) instanceof Term.Constant list
+        && list.value() instanceof Sequence values
+        && domain.isListedBy(values.items())) {
+      terms.emit(item.operands().get(1));
     } else if (range != null) {
       terms.emit(value);
       code.pushLong(range.first());

@@ -8,6 +8,7 @@ import dev.mkv.value.Num;
 import dev.mkv.value.Order;
 import dev.mkv.value.Sequence;
 import dev.mkv.value.Value;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The values that one cell of a state can take, numbered by digits. */
 public final class Domain {
   private final List<Value> values;
+  private final List<Value> indexed = new IndexedValues();
   private final @Nullable IntRange range;
   private final Map<Value, Integer> digits = new HashMap<>();
 
@@ -104,5 +106,36 @@ public final class Domain {
 
   List<Value> values() {
     return values;
+  }
+
+  /** Its values, as a list that finds the position of one without a search. */
+  public List<Value> indexed() {
+    return indexed;
+  }
+
+  /** Whether a list is {@link #indexed}, so that a position in it is a digit. */
+  public boolean isListedBy(List<Value> list) {
+    return list instanceof IndexedValues own && equals(own.domain());
+  }
+
+  private final class IndexedValues extends AbstractList<Value> {
+    Domain domain() {
+      return Domain.this;
+    }
+
+    @Override
+    public Value get(int index) {
+      return values.get(index);
+    }
+
+    @Override
+    public int size() {
+      return values.size();
+    }
+
+    @Override
+    public int indexOf(Object item) {
+      return item instanceof Value value ? (int) digit(value) : -1;
+    }
   }
 }

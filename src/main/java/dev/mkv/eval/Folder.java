@@ -1,6 +1,6 @@
 package dev.mkv.eval;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Variable;
@@ -24,8 +24,8 @@ public final class Folder {
     this.open = new HashSet<>(open);
   }
 
-  public ChainDefinition.Rule fold(ChainDefinition.Rule rule) {
-    for (ChainDefinition.Branch branch : rule.branches()) {
+  public Command fold(Command rule) {
+    for (Command.Branch branch : rule.branches()) {
       branch.loops().forEach(loop -> open.add(loop.variable()));
     }
     return rule.map(this::fold);

@@ -52,6 +52,7 @@ final class Operations {
       case SET -> new SetValue(List.of(operands));
       case RECORD -> new Fields(((Type.Fields) type).names(), List.of(operands));
       case INDEX -> operands[0].at(afterFirst(operands));
+      case POSITION -> Value.of(operands[0].items().indexOf(operands[1]));
       case FIELD -> operands[0].field(operands[1].asText());
       case CONVERT -> Conversion.convert(operands[0], type);
       case MEMBER -> ((Family) operands[0]).member((Fields) operands[1]);

@@ -1,6 +1,6 @@
 package dev.mkv.model;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
@@ -120,14 +120,16 @@ final class Branches implements Hastings.Referee {
 
   private Optional<Edits> edits() {
     boolean fixed =
-        book.matrix == null && book.bySource.isEmpty() && book.dynamics.absorbing().isEmpty();
+        book.matrix == null
+            && book.commands.bySource().isEmpty()
+            && book.commands.absorbing().equals(Term.FALSE);
     for (StateSpace.Axis axis : book.space.axes()) {
       fixed &= axis.domain().size() < MOST_VALUES;
     }
-    for (ChainDefinition.Rule rule : book.general) {
+    for (Command rule : book.commands.general()) {
       Term guard = new BoundTerm(cells, rule.guard()).ground();
       alwaysApplies |= Terms.isTrue(guard);
-      for (ChainDefinition.Branch branch : rule.branches()) {
+      for (Command.Branch branch : rule.branches()) {
         fixed = fixed && add(branch, guard);
       }
     }
@@ -151,19 +153,16 @@ final class Branches implements Hastings.Referee {
       return rests == 1 && alwaysApplies && !(left.hasSign() && left.signum() < 0);
     }
     return !guarded
-        && (!left.hasSign()
-            || left.isZero()
-            || book.dynamics.scaling() == ChainDefinition.Scaling.NORMALIZE);
+        && (!left.hasSign() || left.isZero() || book.commands.completion().normalizes());
   }
 
-  private boolean add(ChainDefinition.Branch branch, Term guard) {
+  private boolean add(Command.Branch branch, Term guard) {
     Term weight = branch.weight();
     if (weight == null) {
       rests++;
       return Terms.isTrue(guard) && branch.loops().isEmpty() && branch.updates().isEmpty();
     }
-    List<BoundTerm.Turn> turns =
-        branch.shift() != 0 ? null : new BoundTerm(cells, weight).turns(branch.loops());
+    List<BoundTerm.Turn> turns = new BoundTerm(cells, weight).turns(branch.loops());
     if (turns == null || weights.size() + turns.size() > MOST_EDITS) {
       return false;
     }
@@ -181,10 +180,10 @@ final class Branches implements Hastings.Referee {
     return true;
   }
 
-  private boolean add(ChainDefinition.Branch branch, BoundTerm turn, Term guard, Real weight) {
+  private boolean add(Command.Branch branch, BoundTerm turn, Term guard, Real weight) {
     // The new value of each cell's variable.
     Map<Variable, Term> values = new LinkedHashMap<>();
-    for (ChainDefinition.Update update : branch.updates()) {
+    for (Command.Update update : branch.updates()) {
       StateSpace.Axis axis = book.space.axes().get(update.variable());
       BoundTerm value = turn.at(update.value());
       boolean placed;

@@ -42,7 +42,8 @@ public final class Foster {
       return;
     }
     LineChain line = model.farStates().line();
-    high = line.range.count() - 1;
+    low = line.range.positionOf(line.least);
+    high = line.range.positionOf(line.greatest);
     line.sides().forEach(side -> judge(line, side.tail()));
   }
 

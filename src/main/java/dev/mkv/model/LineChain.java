@@ -26,6 +26,14 @@ public final class LineChain {
 
   final Rulebook book;
   final IntRange range;
+
+  /**
+   * Every state lies between these. They are the ends of the range, unless {@code where} cuts it.
+   */
+  long least;
+
+  long greatest;
+
   private final List<Side> sides = new ArrayList<>();
   private final List<Long> cores = new ArrayList<>();
   private final Memo<Cut> cuts = new Memo<>(REMEMBERED);
@@ -42,13 +50,32 @@ public final class LineChain {
     if (range.step() != 1) {
       throw new Undecided("its states are not consecutive whole numbers in rising order");
     }
+    least = range.first();
+    greatest = range.last();
+    List<TailReader> tails = new ArrayList<>();
     for (int direction : new int[] {1, -1}) {
       if (direction > 0 ? range.lacksLast() : range.lacksFirst()) {
-        var side = new Side(new TailReader(book, direction).tail());
-        sides.add(side);
-        cores.add(
-            side.fate() == Fate.UNKNOWN ? side.tail().from() : Criteria.settlesFrom(side.tail()));
+        var reader = new TailReader(book, direction);
+        if (reader.hasStates()) {
+          tails.add(reader);
+        } else if (direction > 0) {
+          greatest = reader.from() - 1;
+        } else {
+          least = 1 - reader.from();
+        }
       }
+    }
+    if (tails.isEmpty()) {
+      throw new Undecided(
+          book.model instanceof DeclaredModel
+              ? "its `where` leaves out the far states, so end the range at a number"
+              : "its condition leaves out the far states, so bound the variable by a number too");
+    }
+    for (TailReader reader : tails) {
+      var side = new Side(reader.tail(tails.size() == 1));
+      sides.add(side);
+      cores.add(
+          side.fate() == Fate.UNKNOWN ? side.tail().from() : Criteria.settlesFrom(side.tail()));
     }
   }
 
@@ -81,7 +108,7 @@ public final class LineChain {
      */
     public Pursuit.Share share(
         @Nullable StateFunction condition, List<Value> members, int direction) {
-      if (!(direction > 0 ? range.lacksLast() : range.lacksFirst())) {
+      if (sides.stream().noneMatch(side -> side.tail().direction() == direction)) {
         return Pursuit.Share.NONE;
       }
       var far = new AsymptoticInterpreter(book.evaluator, variable(), direction);
@@ -138,7 +165,7 @@ public final class LineChain {
         return direction * (ends.get(k) + margin);
       }
     }
-    return direction > 0 ? range.last() : range.first();
+    return direction > 0 ? greatest : least;
   }
 
   private long width(List<Long> ends, long margin) {

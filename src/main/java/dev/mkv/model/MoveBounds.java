@@ -1,6 +1,6 @@
 package dev.mkv.model;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Types;
@@ -35,13 +35,13 @@ final class MoveBounds {
   /** Fails as {@link Undecided} if some move has no polynomial bound. */
   static Spreading of(Rulebook book) {
     var moves = new MoveBounds(book);
-    for (ChainDefinition.Rule rule : book.rules()) {
+    for (Command rule : book.commands.all()) {
       rule.branches().forEach(branch -> moves.loop(branch, 0, book.env));
     }
     return new Spreading(book.isDiscrete(), moves.leaps);
   }
 
-  private void loop(ChainDefinition.Branch branch, int depth, Env env) {
+  private void loop(Command.Branch branch, int depth, Env env) {
     if (depth == branch.loops().size()) {
       leap(branch, env);
       return;
@@ -93,7 +93,7 @@ final class MoveBounds {
     return Envelope.variable(variable, true, false);
   }
 
-  private void leap(ChainDefinition.Branch branch, Env env) {
+  private void leap(Command.Branch branch, Env env) {
     if (leaps.size() > MAX_BRANCHES) {
       throw new Undecided("its rules have too many branches to be bounded");
     }
@@ -104,8 +104,8 @@ final class MoveBounds {
         continue;
       }
       Envelope own = bounds.interpret(axis.variable().read(), env);
-      Envelope moved = own.plus(Envelope.between(branch.shift(), branch.shift()));
-      for (ChainDefinition.Update update : branch.updates()) {
+      Envelope moved = own;
+      for (Command.Update update : branch.updates()) {
         moved = update.variable() == k ? bounds.interpret(update.value(), env) : moved;
       }
       // A target is a state, so it has the sign that its variable has.

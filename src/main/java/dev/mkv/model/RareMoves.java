@@ -254,7 +254,7 @@ final class RareMoves {
         for (int move = moves.start()[state]; move < moves.start()[state + 1]; move++) {
           marks[moves.target()[move]] = mark;
         }
-        boolean mayGainStay = model.rules() != null && stays.size() > 0 && stays.isZero(state);
+        boolean mayGainStay = model.equals(book.model) && stays.size() > 0 && stays.isZero(state);
         marks[state] = mayGainStay ? 0 : mark;
         triesLeft = 4L * TRIES_PER_STATE + states.size();
         search(state);

@@ -1,6 +1,6 @@
 package dev.mkv.model;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.eval.Env;
@@ -48,7 +48,7 @@ final class RareOutcomes {
   private record Range(long first, long last) {}
 
   private final Rulebook book;
-  private final ChainDefinition.Branch branch;
+  private final Command.Branch branch;
   private final long[] source;
   private final Search search;
   private final Consumer<Env> take;
@@ -56,11 +56,7 @@ final class RareOutcomes {
 
   /** {@code take} follows the branch with all its loop variables bound. */
   RareOutcomes(
-      Rulebook book,
-      ChainDefinition.Branch branch,
-      long[] source,
-      Search search,
-      Consumer<Env> take) {
+      Rulebook book, Command.Branch branch, long[] source, Search search, Consumer<Env> take) {
     this.book = book;
     this.branch = branch;
     this.source = source;
@@ -69,7 +65,7 @@ final class RareOutcomes {
   }
 
   /** Whether a branch may draw from a law that has no last outcome. */
-  static boolean mayHave(ChainDefinition.Branch branch) {
+  static boolean mayHave(Command.Branch branch) {
     return branch.weight() != null && mayHave(branch.loops());
   }
 
@@ -201,7 +197,7 @@ final class RareOutcomes {
     long[] low = source.clone();
     long[] high = source.clone();
     boolean valid = true;
-    for (ChainDefinition.Update update : branch.updates()) {
+    for (Command.Update update : branch.updates()) {
       StateSpace.Axis axis = book.space.axes().get(update.variable());
       Interval value = terms.interpret(update.value(), env);
       parts.add(value);

@@ -1,7 +1,7 @@
 package dev.mkv.model;
 
 import dev.mkv.analysis.Structure;
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
@@ -72,7 +72,7 @@ public record Recurrence(Verdict verdict, @Nullable String closed) {
     Cut cut = line.focus().cut().withAllWaysOut();
     Segment segment = cut.segment();
     List<Integer> closed = segment.closedClasses();
-    if (!closed.isEmpty() && !line.book.model.reachableOnly()) {
+    if (!closed.isEmpty() && !line.book.definition.states().reachableOnly()) {
       Structure structure = cut.chain().analysis().structure();
       Value states = cut.chain().states(structure.states(closed.get(0)));
       return new Recurrence(
@@ -96,7 +96,9 @@ public record Recurrence(Verdict verdict, @Nullable String closed) {
   private static boolean isWalk(Rulebook book) {
     List<Variable> variables = book.space.variables();
     boolean walk =
-        !book.hasWhere() && book.bySource.isEmpty() && book.absorbing instanceof Term.Constant;
+        !book.hasWhere()
+            && book.commands.bySource().isEmpty()
+            && book.commands.absorbing() instanceof Term.Constant;
     for (StateSpace.Axis axis : book.space.axes()) {
       IntRange range = axis.domain().range();
       walk &=
@@ -106,23 +108,23 @@ public record Recurrence(Verdict verdict, @Nullable String closed) {
               && range.lacksLast()
               && range.step() == 1;
     }
-    for (ChainDefinition.Rule rule : book.general) {
+    for (Command rule : book.commands.general()) {
       walk &= !Terms.mentions(rule.guard(), variables);
-      for (ChainDefinition.Branch branch : rule.branches()) {
+      for (Command.Branch branch : rule.branches()) {
         walk &= onlyAdds(branch, variables);
       }
     }
     return walk;
   }
 
-  private static boolean onlyAdds(ChainDefinition.Branch branch, List<Variable> variables) {
+  private static boolean onlyAdds(Command.Branch branch, List<Variable> variables) {
     Term weight = branch.weight();
     boolean adds = weight == null || !Terms.mentions(weight, variables);
     for (Term.Loop loop : branch.loops()) {
       adds &=
           !Terms.mentions(loop.source(), variables) && !Terms.mentions(loop.filter(), variables);
     }
-    for (ChainDefinition.Update update : branch.updates()) {
+    for (Command.Update update : branch.updates()) {
       adds &= isShift(update.value(), variables.get(update.variable()), variables);
     }
     return adds;

@@ -3,10 +3,9 @@ package dev.mkv.model;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.RowGap;
 import dev.mkv.chain.StateSet;
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
-import dev.mkv.eval.Domain;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.number.Carried;
@@ -58,7 +57,7 @@ final class RowReader {
   private @Nullable Spread taken;
 
   /** A branch that takes what is left. Its target matters only if something is. */
-  private record Rest(ChainDefinition.Branch branch, Env env) {}
+  private record Rest(Command.Branch branch, Env env) {}
 
   RowReader(Rulebook book, long[] source, long step) {
     this.step = step;
@@ -71,7 +70,7 @@ final class RowReader {
 
   Transitions row() {
     try {
-      if (book.evaluator.holds(book.absorbing, env)) {
+      if (book.evaluator.holds(book.commands.absorbing(), env)) {
         return Transitions.ABSORBING;
       }
       readRules();
@@ -101,14 +100,12 @@ final class RowReader {
    */
   boolean searchRareOutcomes(RareOutcomes.Search search) {
     try {
-      if (book.evaluator.holds(book.absorbing, env)) {
+      if (book.evaluator.holds(book.commands.absorbing(), env)) {
         return true;
       }
-      List<ChainDefinition.Rule> rules = new ArrayList<>(book.general);
-      rules.addAll(book.bySource.getOrDefault(book.space.state(source), List.of()));
       boolean finished = true;
-      for (ChainDefinition.Rule rule : rules) {
-        for (ChainDefinition.Branch branch : rule.branches()) {
+      for (Command rule : book.commands.candidates(book.space.state(source))) {
+        for (Command.Branch branch : rule.branches()) {
           if (RareOutcomes.mayHave(branch) && book.evaluator.holds(rule.guard(), env)) {
             Consumer<Env> take = inner -> takeRare(branch, inner, search);
             finished &= new RareOutcomes(book, branch, source, search, take).run(env);
@@ -121,7 +118,7 @@ final class RowReader {
     }
   }
 
-  private void takeRare(ChainDefinition.Branch branch, Env inner, RareOutcomes.Search search) {
+  private void takeRare(Command.Branch branch, Env inner, RareOutcomes.Search search) {
     Real weight =
         settled(book.evaluator.evaluate(Objects.requireNonNull(branch.weight()), inner).asReal());
     if (!weight.isZero()) {
@@ -138,7 +135,7 @@ final class RowReader {
   /** The start, which is written like a row. */
   Spread start() {
     starting = true;
-    List<ChainDefinition.Branch> branches = book.definition.states().start();
+    List<Command.Branch> branches = book.definition.states().start();
     branches.forEach(this::branch);
     Span span = branches.get(0).span().through(branches.get(branches.size() - 1).span());
     applied.add(span);
@@ -163,8 +160,7 @@ final class RowReader {
     if (matrix != null) {
       readMatrix(matrix);
     }
-    book.bySource.getOrDefault(state, List.of()).forEach(this::rule);
-    book.general.forEach(this::rule);
+    book.commands.candidates(state).forEach(this::rule);
     if (applied.isEmpty()) {
       throw new ScriptError(
           book.definition.states().span(),
@@ -206,25 +202,14 @@ final class RowReader {
         : RowGap.isForgiven(gap, new Transitions(spread(), out).weights());
   }
 
-  private void rule(ChainDefinition.Rule rule) {
+  private void rule(Command rule) {
     if (book.evaluator.holds(rule.guard(), env)) {
       applied.add(rule.span());
       rule.branches().forEach(this::branch);
     }
   }
 
-  private void branch(ChainDefinition.Branch branch) {
-    long neighbour = branch.shift() == 0 ? 0 : source[0] + branch.shift();
-    Domain line = book.space.axes().get(0).domain();
-    if (line.isTooFar(neighbour)) {
-      throw new ScriptError(
-          branch.span(),
-          "this move goes further than a state can be held",
-          "stay within 2^60 of 0");
-    }
-    if (neighbour < 0 || neighbour >= line.size()) {
-      return;
-    }
+  private void branch(Command.Branch branch) {
     Term written = branch.weight();
     drewSelectively |= isSelective(branch);
     book.evaluator.loop(
@@ -250,7 +235,7 @@ final class RowReader {
         });
   }
 
-  private void takeRest(ChainDefinition.Branch branch, Env inner) {
+  private void takeRest(Command.Branch branch, Env inner) {
     if (rest != null) {
       throw new ScriptError(
               branch.span(),
@@ -303,12 +288,9 @@ final class RowReader {
     }
   }
 
-  private long[] target(ChainDefinition.Branch branch, Env inner) {
+  private long[] target(Command.Branch branch, Env inner) {
     List<StateSpace.Axis> axes = book.space.axes();
     long[] digits = source.clone();
-    if (branch.shift() != 0) {
-      digits[0] += branch.shift();
-    }
     Value[] changed = newValues(branch, inner);
     boolean inside = true;
     for (int k = 0; k < changed.length; k++) {
@@ -334,10 +316,10 @@ final class RowReader {
   }
 
   /** The value that a branch gives each variable, or null for one that it leaves alone. */
-  private Value[] newValues(ChainDefinition.Branch branch, Env inner) {
+  private Value[] newValues(Command.Branch branch, Env inner) {
     Value[] changed = new Value[book.space.axes().size()];
     Map<Integer, Value[]> entries = new HashMap<>();
-    for (ChainDefinition.Update update : branch.updates()) {
+    for (Command.Update update : branch.updates()) {
       Value value = book.evaluator.evaluate(update.value(), inner);
       if (update.entry() == null) {
         changed[update.variable()] = value;
@@ -389,7 +371,7 @@ final class RowReader {
   }
 
   /** Whether a branch draws from a law, and has a condition or a weight that reads the outcome. */
-  private static boolean isSelective(ChainDefinition.Branch branch) {
+  private static boolean isSelective(Command.Branch branch) {
     for (Term.Loop loop : branch.loops()) {
       Term weight = branch.weight();
       if (loop.weighted()
@@ -402,7 +384,7 @@ final class RowReader {
   }
 
   private void placeRest() {
-    if (rest == null && (starting || !book.dynamics.restStays())) {
+    if (rest == null && (starting || !book.commands.completion().restStays())) {
       return;
     }
     Real left = settled(Rational.ONE.minus(spread().sum().plus(stay)));

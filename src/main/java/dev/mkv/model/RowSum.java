@@ -62,7 +62,7 @@ public final class RowSum {
 
     @Override
     public ChainDefinition.Scaling scaling() {
-      return book.dynamics.scaling();
+      return book.commands.completion().scaling();
     }
 
     @Override

@@ -2,17 +2,13 @@ package dev.mkv.model;
 
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.Successors;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
+import dev.mkv.check.Command;
 import dev.mkv.compile.CompiledFunction;
 import dev.mkv.compile.CompiledRules;
 import dev.mkv.eval.StateSpace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -29,9 +25,9 @@ final class RuleCompilation {
 
   Explorer explorer(double rows) {
     Model model = book.model;
-    boolean lookUp = book.bySource.size() > MOST_SOURCES;
+    boolean lookUp = book.commands.bySource().size() > MOST_SOURCES;
     Optional<Supplier<CompiledRules>> compiled =
-        book.matrix != null || book.general.isEmpty()
+        book.matrix != null || book.commands.general().isEmpty()
             ? Optional.empty()
             : compile(book.space, rows, lookUp);
     Optional<Supplier<CompiledFunction>> where =
@@ -50,8 +46,8 @@ final class RuleCompilation {
 
   /** The compiled rules for one thread, which are given a state's digits and then the step. */
   Optional<ModelSuccessors.Shortcut> withStep(double rows) {
-    boolean lookUp = book.bySource.size() > MOST_SOURCES;
-    return book.matrix != null || (lookUp && book.general.isEmpty())
+    boolean lookUp = book.commands.bySource().size() > MOST_SOURCES;
+    return book.matrix != null || (lookUp && book.commands.general().isEmpty())
         ? Optional.empty()
         : compile(book.space.withClock(book.dynamics.step()), rows, lookUp)
             .map(rules -> shortcut(rules.get(), lookUp));
@@ -60,45 +56,39 @@ final class RuleCompilation {
   private ModelSuccessors.Shortcut shortcut(CompiledRules rules, boolean lookUp) {
     return lookUp
         ? (digits, row) ->
-            !book.bySource.containsKey(book.space.state(digits)) && rules.write(digits, row)
+            !book.commands.bySource().containsKey(book.space.state(digits))
+                && rules.write(digits, row)
         : rules::write;
   }
 
   private Optional<Supplier<CompiledRules>> compile(StateSpace read, double rows, boolean lookUp) {
-    List<ChainDefinition.Rule> rules = new ArrayList<>(book.general);
+    List<Command> rules = new ArrayList<>(book.commands.general());
     // With death before birth, a row comes out in order and needs no sorting.
-    rules.sort(Comparator.comparingInt(rule -> rule.branches().get(0).shift()));
+    rules.sort(Comparator.comparingInt(Command::direction));
     if (!lookUp) {
-      book.bySource.values().forEach(named -> named.forEach(rule -> rules.add(guarded(rule))));
+      book.commands
+          .bySource()
+          .values()
+          .forEach(
+              named -> named.forEach(rule -> rules.add(book.commands.withSourceInGuard(rule))));
     }
     double work = rows;
-    for (ChainDefinition.Rule rule : rules) {
-      for (ChainDefinition.Branch branch : rule.branches()) {
+    for (Command rule : rules) {
+      for (Command.Branch branch : rule.branches()) {
         work = branch.loops().isEmpty() ? work : 8 * rows;
       }
     }
-    var style =
-        new CompiledRules.Style(
-            book.isDiscrete(),
-            book.dynamics.scaling() == ChainDefinition.Scaling.NORMALIZE,
-            book.dynamics.restStays());
     return book.model
         .workspace
         .compilerFor(work)
         .flatMap(
-            compiler -> compiler.rules(book.space, read, book.env, book.absorbing, rules, style));
-  }
-
-  /** A rule for one state, as a rule for any state that is that one. */
-  private ChainDefinition.Rule guarded(ChainDefinition.Rule rule) {
-    Term here =
-        Term.Primitive.of(
-            rule.span(),
-            Type.BOOL,
-            Operator.EQUAL,
-            book.definition.states().state(),
-            Objects.requireNonNull(rule.source()));
-    return new ChainDefinition.Rule(
-        rule.span(), null, Term.and(here, rule.guard()), rule.branches());
+            compiler ->
+                compiler.rules(
+                    book.space,
+                    read,
+                    book.env,
+                    book.commands.absorbing(),
+                    rules,
+                    book.commands.completion()));
   }
 }

@@ -2,6 +2,7 @@ package dev.mkv.model;
 
 import dev.mkv.chain.RowGap;
 import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
 import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
@@ -34,7 +35,7 @@ final class TailReader {
   private @Nullable Rest rest;
   private int turns;
 
-  private record Rest(ChainDefinition.Branch branch, Env env) {}
+  private record Rest(Command.Branch branch, Env env) {}
 
   /** Takes the rules of a chain with one variable, over consecutive whole numbers. */
   TailReader(Rulebook book, int direction) {
@@ -44,13 +45,23 @@ final class TailReader {
     far = new AsymptoticInterpreter(book.evaluator, axis.variable(), direction);
   }
 
-  Tail tail() {
-    if (!far.holds(book.definition.states().where(), book.env)) {
-      throw new Undecided("its `where` leaves out the far states, so end the range at a number");
-    }
-    if (!far.holds(book.absorbing, book.env)) {
-      book.bySource.keySet().forEach(source -> far.pass(source.asReal()));
-      for (ChainDefinition.Rule rule : book.general) {
+  /** Whether the chain's {@code where} lets it have states all along this tail. */
+  boolean hasStates() {
+    return far.holds(book.commands.where(), book.env);
+  }
+
+  /** The t from which all that has been read holds. */
+  long from() {
+    return far.from();
+  }
+
+  /**
+   * The moves of a tail that {@link #hasStates}, and is {@code alone} if the chain has no other.
+   */
+  Tail tail(boolean alone) {
+    if (!far.holds(book.commands.absorbing(), book.env)) {
+      book.commands.bySource().keySet().forEach(source -> far.pass(source.asReal()));
+      for (Command rule : book.commands.general()) {
         if (far.holds(rule.guard(), book.env)) {
           rule.branches().forEach(branch -> loop(branch, 0, book.env, Rational.ONE));
         }
@@ -60,9 +71,8 @@ final class TailReader {
       }
     }
     IntRange range = range();
-    boolean alone = range.lacksFirst() != range.lacksLast();
-    if (alone) {
-      // Birth and death have a rule of their own at a finite end.
+    if (range.lacksFirst() != range.lacksLast()) {
+      // The tail starts beyond the finite end of the range.
       far.sign(Formula.T.minus(Formula.of(direction > 0 ? range.first() : -range.last())), true);
     }
     readFirstRow();
@@ -86,7 +96,7 @@ final class TailReader {
     return new Undecided("far out, " + fault);
   }
 
-  private void loop(ChainDefinition.Branch branch, int depth, Env env, Real mass) {
+  private void loop(Command.Branch branch, int depth, Env env, Real mass) {
     if (depth == branch.loops().size()) {
       branch(branch, env, mass);
       return;
@@ -114,7 +124,7 @@ final class TailReader {
     }
   }
 
-  private void turn(ChainDefinition.Branch branch, int depth, Env env, Real mass) {
+  private void turn(Command.Branch branch, int depth, Env env, Real mass) {
     book.model.workspace.effort().monitor().progress("reading the rules far out", Double.NaN);
     if (++turns > MOST_BRANCHES) {
       throw new Undecided("its rules have too many branches to be read far out");
@@ -145,7 +155,7 @@ final class TailReader {
     return p == null ? new Draw(size, Rational.ZERO) : new Draw(size.times(p), p.negate());
   }
 
-  private void branch(ChainDefinition.Branch branch, Env env, Real mass) {
+  private void branch(Command.Branch branch, Env env, Real mass) {
     Term weight = branch.weight();
     if (weight == null) {
       rest = new Rest(branch, env);
@@ -154,7 +164,7 @@ final class TailReader {
     }
   }
 
-  private void add(ChainDefinition.Branch branch, Env env, Formula weight) {
+  private void add(Command.Branch branch, Env env, Formula weight) {
     int sign = far.sign(weight, true);
     if (sign < 0) {
       throw faulty("a weight is negative");
@@ -163,8 +173,8 @@ final class TailReader {
       return;
     }
     sum = sum.plus(weight);
-    Amount target = Amount.of(Formula.T.plus(Formula.of((long) direction * branch.shift())));
-    for (ChainDefinition.Update update : branch.updates()) {
+    Amount target = Amount.of(Formula.T);
+    for (Command.Update update : branch.updates()) {
       target = far.interpret(update.value(), env).amount().times(Amount.of(Formula.of(direction)));
     }
     if (target.ceiling() != null) {
@@ -181,9 +191,9 @@ final class TailReader {
 
   /** Checks that the rows sum to 1, or makes them. */
   private void balance() {
-    if (book.dynamics.scaling() == ChainDefinition.Scaling.NORMALIZE
+    if (book.commands.completion().normalizes()
         && rest == null
-        && !book.dynamics.restStays()) {
+        && !book.commands.completion().restStays()) {
       if (sum.isZero()) {
         throw faulty("no rule gives a move");
       }
@@ -197,12 +207,13 @@ final class TailReader {
     boolean slight = gap != null && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP;
     if (rest != null && (gap == null || !slight || gap.signum() >= 0)) {
       add(rest.branch, rest.env, left);
-    } else if (book.dynamics.restStays() && !slight) {
+    } else if (book.commands.completion().restStays() && !slight) {
       if (far.sign(left, left.sign() < 0) < 0) {
         throw faulty("the probabilities sum to more than 1");
       }
     } else if (!slight
-        && (gap == null || book.dynamics.scaling() != ChainDefinition.Scaling.ROUNDED)) {
+        && (gap == null
+            || book.commands.completion().scaling() != ChainDefinition.Scaling.ROUNDED)) {
       far.sign(left, true);
       throw faulty("the probabilities do not sum to 1");
     }

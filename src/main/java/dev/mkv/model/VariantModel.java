@@ -79,6 +79,17 @@ public abstract class VariantModel extends DerivedModel {
     return base.whyNoState(digits);
   }
 
+  /** Its guarded commands, if they can be made from those of its base. */
+  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
+    return Optional.empty();
+  }
+
+  @Override
+  final @Nullable Rulebook rules() {
+    Rulebook rules = base.rules();
+    return rules == null ? null : rules.rewritten(this, this::rewrite);
+  }
+
   /** Whether it has just the moves of its base that lead to its own states, at any weights. */
   protected boolean keepsMoves() {
     return false;

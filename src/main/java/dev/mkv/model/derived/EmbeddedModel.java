@@ -3,11 +3,14 @@ package dev.mkv.model.derived;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.RowEdits;
 import dev.mkv.chain.Time;
+import dev.mkv.model.GuardedCommands;
 import dev.mkv.model.Model;
+import dev.mkv.model.Rewrites;
 import dev.mkv.model.Spread;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
 import dev.mkv.number.Rational;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The discrete chain of another's jumps. A state that never moves is absorbing. */
@@ -30,6 +33,11 @@ final class EmbeddedModel extends VariantModel {
     return new Transitions(
         moves.size() == 1 ? Spread.at(moves.states().get(0)) : moves.dividedBy(moves.sum()),
         Rational.ZERO);
+  }
+
+  @Override
+  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
+    return Rewrites.embedded(commands);
   }
 
   @Override

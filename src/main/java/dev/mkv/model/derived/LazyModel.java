@@ -2,11 +2,14 @@ package dev.mkv.model.derived;
 
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.RowEdits;
+import dev.mkv.model.GuardedCommands;
 import dev.mkv.model.Model;
+import dev.mkv.model.Rewrites;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -23,6 +26,11 @@ final class LazyModel extends VariantModel {
     Real two = Real.of(2);
     return new Transitions(
         row.moves().dividedBy(two), row.stay().plus(Rational.ONE).dividedBy(two));
+  }
+
+  @Override
+  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
+    return Rewrites.lazy(commands);
   }
 
   @Override

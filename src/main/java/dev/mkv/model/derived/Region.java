@@ -3,10 +3,14 @@ package dev.mkv.model.derived;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.chain.StateSet;
+import dev.mkv.check.Operator;
+import dev.mkv.check.Term;
+import dev.mkv.check.Type;
 import dev.mkv.compile.CompiledFunction;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
+import dev.mkv.syntax.Span;
 import dev.mkv.value.IntRange;
 import dev.mkv.value.Value;
 import java.util.List;
@@ -25,6 +29,9 @@ public final class Region {
   private final Predicate<long[]> test;
   private final @Nullable StateFunction condition;
 
+  /** The collection that it was given as, or none if it has a condition. */
+  private final List<Value> members;
+
   /** Values among which all its states are, if it was given as a collection. */
   private final @Nullable List<Value> candidates;
 
@@ -37,16 +44,18 @@ public final class Region {
       String text,
       Predicate<long[]> test,
       @Nullable StateFunction condition,
+      List<Value> members,
       @Nullable List<Value> candidates) {
     this.text = text;
     this.test = test;
     this.condition = condition;
+    this.members = members;
     this.candidates = candidates;
   }
 
   /** The states that meet a condition. */
   public static Region where(StateFunction condition, String text) {
-    return new Region(text, digits -> condition.at(digits).asBoolean(), condition, null);
+    return new Region(text, digits -> condition.at(digits).asBoolean(), condition, List.of(), null);
   }
 
   /** A collection of states. A range may run past them. */
@@ -57,6 +66,7 @@ public final class Region {
           text,
           digits -> range.positionOf(space.state(digits).asLong()) >= 0,
           null,
+          range,
           range.count() <= Math.min(space.packing().boxSize(), StateSet.MOST_STATES)
               ? range
               : null);
@@ -64,7 +74,19 @@ public final class Region {
     StateSet members =
         StateSet.gathered(
             space.packing(), add -> states.forEach(state -> add.accept(model.digitsOf(state))));
-    return new Region(text, digits -> members.indexOf(digits) >= 0, null, states);
+    return new Region(text, digits -> members.indexOf(digits) >= 0, null, states, states);
+  }
+
+  /** Whether a state lies in it, as a term. */
+  Term condition(Term state, Span span) {
+    return condition != null
+        ? condition.term()
+        : Term.Primitive.of(
+            span,
+            Type.BOOL,
+            Operator.IN,
+            state,
+            new Term.Constant(new Type.ListOf(state.type()), Value.of(members)));
   }
 
   boolean contains(long[] digits) {

@@ -3,8 +3,10 @@ package dev.mkv.model.derived;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.Packing;
 import dev.mkv.chain.RowEdits;
+import dev.mkv.model.GuardedCommands;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
+import dev.mkv.model.Rewrites;
 import dev.mkv.model.Spread;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Weights;
@@ -64,6 +66,11 @@ final class RestrictedModel extends RegionModel {
     Set<long[]> own = new TreeSet<>(Arrays::compare);
     start().ifPresent(start -> own.addAll(start.states()));
     return !own.containsAll(starts);
+  }
+
+  @Override
+  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
+    return Rewrites.restricted(commands, region.condition(commands.state(), commands.span()));
   }
 
   @Override
