@@ -1,5 +1,7 @@
 package dev.mkv.inference;
 
+import dev.mkv.solve.optimise.Constraints;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -84,8 +86,8 @@ final class CellFamily implements RowFamily {
 
       /** The rest has a count, so the likelihood itself keeps it positive. */
       @Override
-      public Walls walls() {
-        return Walls.NONE;
+      public Constraints constraints() {
+        return Constraints.NONE;
       }
     };
   }

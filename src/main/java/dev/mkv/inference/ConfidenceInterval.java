@@ -3,6 +3,7 @@ package dev.mkv.inference;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.function.DoublePredicate;
 import org.apache.commons.numbers.gamma.RegularizedBeta;
 import org.apache.commons.statistics.distribution.NormalDistribution;

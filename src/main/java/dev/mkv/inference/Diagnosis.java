@@ -1,8 +1,13 @@
 package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
-import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.solve.optimise.ActiveSet;
+import dev.mkv.solve.optimise.ActiveSetNewton;
+import dev.mkv.solve.optimise.Coordinates;
+import dev.mkv.solve.optimise.Eigenpair;
+import dev.mkv.solve.optimise.Hessian;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,36 +25,40 @@ final class Diagnosis {
   private Diagnosis() {}
 
   /** Fails, naming the parameters, if they are not identified or have not settled. */
-  static Maximum maximum(Newton search, double[] start, Monitor monitor) {
+  static Maximum maximum(ActiveSetNewton search, double[] start) {
     if (!search.converged()) {
       double[] spans = search.spans();
       double[] drift = new double[spans.length];
       Arrays.setAll(drift, k -> search.step()[k] / spans[k]);
-      throw unsettled(search.parameters, drift);
+      throw unsettled(search.optimiser().parameters(), drift);
     }
-    Face loose = search.loosened();
-    Face.Point point = loose.equals(search.face()) ? null : loose.at(search.point().values());
+    ActiveSet loose = search.loosened();
+    ActiveSet.Point point = loose.equals(search.face()) ? null : loose.at(search.point().values());
     if (point != null) {
-      Information information = search.information(loose, point);
+      Hessian information = search.hessian(loose, point);
       requireIdentified(
           search, loose, information, information.refined(1), information.refined(1.5));
     }
-    Information information = search.information(search.face(), search.point());
+    Hessian information = search.hessian(search.face(), search.point());
     double[][] first = information.refined(1);
     double[][] second = information.refined(1.5);
     requireIdentified(search, search.face(), information, first, second);
-    return new Maximum(search, information, first, second, start, monitor);
+    return new Maximum(search, information, first, second, start);
   }
 
   /** Takes two measurements of the information, whose difference shows their noise. */
   private static void requireIdentified(
-      Newton search, Face face, Information information, double[][] first, double[][] second) {
-    double flat = Newton.FLAT;
+      ActiveSetNewton search,
+      ActiveSet face,
+      Hessian information,
+      double[][] first,
+      double[][] second) {
+    double flat = ActiveSetNewton.FLAT;
     for (int a = 0; a < first.length; a++) {
       flat = Math.max(flat, 10 * Coordinates.largest(Coordinates.plus(first[a], -1, second[a])));
     }
-    double[] involved = new double[search.parameters.size()];
-    for (Curvature curvature : Curvature.of(first)) {
+    double[] involved = new double[search.optimiser().parameters().size()];
+    for (Eigenpair curvature : Eigenpair.of(first)) {
       if (curvature.value() > flat) {
         continue;
       }
@@ -59,23 +68,23 @@ final class Diagnosis {
       int uphill = endlessSide(search, direction);
       if (uphill != 0 || !(flat < 1e-3) || curvature.value() < -1e-3) {
         throw unsettled(
-            search.parameters,
+            search.optimiser().parameters(),
             Coordinates.plus(new double[shares.length], uphill == 0 ? 1 : uphill, shares));
       }
       Arrays.setAll(involved, k -> Math.max(involved[k], Math.abs(shares[k])));
     }
     if (Coordinates.largest(involved) > 0) {
-      throw unidentified(chosen(search.parameters, involved));
+      throw unidentified(chosen(search.optimiser().parameters(), involved));
     }
   }
 
   /** 1 or -1 if the likelihood falls to one side only, and so levels off on the other; else 0. */
-  private static int endlessSide(Newton search, double[] direction) {
+  private static int endlessSide(ActiveSetNewton search, double[] direction) {
     double[] values = search.point().values();
     double[] spans = search.spans();
     double longest = 0;
     for (int k = 0; k < spans.length; k++) {
-      if (search.parameters.get(k).range() != Parameter.Range.PROB) {
+      if (search.optimiser().parameters().get(k).range() != Parameter.Range.PROB) {
         longest = Math.max(longest, Math.abs(direction[k]) / spans[k]);
       }
     }
@@ -89,8 +98,9 @@ final class Diagnosis {
     return 0;
   }
 
-  private static double gain(Newton search, double[] values) {
-    return search.likelihood.at(values, new double[values.length]) - search.point().height();
+  private static double gain(ActiveSetNewton search, double[] values) {
+    return search.optimiser().objective().at(values, new double[values.length])
+        - search.point().height();
   }
 
   private static List<Parameter> chosen(List<Parameter> parameters, double[] direction) {

@@ -1,5 +1,9 @@
 package dev.mkv.inference;
 
+import dev.mkv.base.Monitor;
+import dev.mkv.solve.optimise.Constraints;
+import dev.mkv.solve.optimise.Objective;
+import dev.mkv.solve.optimise.Optimiser;
 import org.jspecify.annotations.Nullable;
 
 /** What some data say of a chain's rows: their log-likelihood as a function of the weights. */
@@ -7,7 +11,7 @@ public interface Evidence {
   /** Gives the log-likelihood, and adds its derivatives by {@link Rows#weights} to {@code by}. */
   double at(Rows rows, double[] by);
 
-  /** As {@link Likelihood#units}, for a family. */
+  /** As {@link Objective#units}, for a family. */
   default double @Nullable [] units(RowFamily family, double[] values) {
     return null;
   }
@@ -33,10 +37,15 @@ public interface Evidence {
     };
   }
 
+  /** The optimiser of the likelihood of a family's parameters. */
+  default Optimiser optimiser(RowFamily family, Monitor monitor) {
+    return new Optimiser(family.parameters(), about(family), monitor);
+  }
+
   /** The likelihood of a family's parameters. */
-  default Likelihood about(RowFamily family) {
+  default Objective about(RowFamily family) {
     Evidence evidence = this;
-    return new Likelihood() {
+    return new Objective() {
       @Override
       public double at(double[] values, double[] gradient) {
         Rows rows = family.at(values);
@@ -66,9 +75,9 @@ public interface Evidence {
       }
 
       @Override
-      public Walls walls(double[] values) {
+      public Constraints constraints(double[] values) {
         Rows rows = family.at(values);
-        return rows == null ? Walls.NONE : rows.walls();
+        return rows == null ? Constraints.NONE : rows.constraints();
       }
     };
   }

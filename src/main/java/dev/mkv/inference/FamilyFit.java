@@ -2,6 +2,8 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
+import dev.mkv.solve.optimise.GlobalSearch;
+import dev.mkv.solve.optimise.Optimiser;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +27,9 @@ public final class FamilyFit {
     if (sample.size() == 0 && firsts == null) {
       throw Counts.noSteps();
     }
-    Likelihood likelihood = (firsts == null ? sample : sample.and(firsts)).about(family);
+    Optimiser optimiser = (firsts == null ? sample : sample.and(firsts)).optimiser(family, monitor);
     if (earlier != null) {
-      return new GlobalMaximum(family.parameters(), likelihood, earlier.typical(), monitor)
-          .follow(earlier);
+      return new Maximiser(optimiser, earlier.typical()).follow(earlier);
     }
     List<double[]> starts =
         sample.size() == 0 || family.startsNear()
@@ -47,7 +48,6 @@ public final class FamilyFit {
             ? GlobalSearch.Extent.WHOLE
             : sample.mayAlias(rows) ? GlobalSearch.Extent.SCALES : GlobalSearch.Extent.IMAGES;
     // Which moves there are may depend on the parameters, so other values may allow the data.
-    return new GlobalMaximum(family.parameters(), likelihood, starts.get(0), monitor)
-        .search(starts, extent, forbidden);
+    return new Maximiser(optimiser, starts.get(0)).search(starts, extent, forbidden);
   }
 }

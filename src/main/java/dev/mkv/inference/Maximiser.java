@@ -2,90 +2,125 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
+import dev.mkv.base.Words;
+import dev.mkv.number.Digits;
+import dev.mkv.solve.optimise.ActiveSetNewton;
+import dev.mkv.solve.optimise.GlobalSearch;
+import dev.mkv.solve.optimise.Objective;
+import dev.mkv.solve.optimise.Optimiser;
+import dev.mkv.solve.optimise.Parameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Maximises a likelihood, and vouches for the result. See docs/methods/fitting.md. */
+/**
+ * Maximises a likelihood, and vouches for the result. Each way of doing so fails, naming the
+ * parameters, if they are not identified or do not settle. See docs/methods/fitting.md.
+ */
 public final class Maximiser {
-  /** A later start must be better by this much to be preferred. */
-  private static final double BETTER = 1e-6;
+  /** A maximum that lies further below the highest cannot overtake it in a resample of the data. */
+  private static final double COMPETING = 20;
 
-  /** A wall is near if its height is under this share of its terms. */
-  private static final double BESIDE = 0.01;
+  private static final int MAX_COMPETING = 6;
 
-  private static final double INWARD = 1e-4;
+  private final Optimiser optimiser;
+  private final double[] typical;
 
-  private Maximiser() {}
+  /** Takes {@code typical} values that lie strictly inside. */
+  public Maximiser(Optimiser optimiser, double[] typical) {
+    this.optimiser = optimiser;
+    this.typical = typical;
+  }
 
-  /**
-   * Climbs from each start, which must lie strictly inside, and takes the best to the top.
-   *
-   * @throws Failure naming the parameters, if they are not identified or do not settle
-   */
+  /** The highest of the maxima that some starts lead to. */
   public static Maximum maximise(
-      List<Parameter> parameters, Likelihood likelihood, List<double[]> starts, Monitor monitor) {
-    return Diagnosis.maximum(
-        search(parameters, likelihood, starts, monitor), starts.get(0), monitor);
+      List<Parameter> parameters, Objective likelihood, List<double[]> starts, Monitor monitor) {
+    return new Maximiser(new Optimiser(parameters, likelihood, monitor), starts.get(0))
+        .from(starts);
+  }
+
+  private Maximum from(List<double[]> starts) {
+    return highest(new GlobalSearch(optimiser, starts, typical));
+  }
+
+  /** The maximum that a point is already near. */
+  public Maximum settle(double[] near) {
+    ActiveSetNewton top = optimiser.refine(near, typical);
+    return top == null ? from(List.of(typical)) : Diagnosis.maximum(top, typical);
   }
 
   /**
-   * Climbs from a start to near a maximum, for a caller that chooses among starts itself. Walls
-   * curve on the logit scale, and an {@link Ascent} stalls along them, so there Newton takes over.
+   * Searches the whole range of the parameters, beginning with climbs from some starts.
+   *
+   * @param impossible the refusal if the likelihood is 0 at every point, or null for the usual one
    */
-  public static double[] approach(
-      List<Parameter> parameters, Likelihood likelihood, double[] start, Monitor monitor) {
-    var ascent = new Ascent(parameters, likelihood, start, monitor);
-    double[] begun = ascent.begin(start);
-    Face.Point point =
-        isBesideWall(likelihood, begun) ? Newton.interior(likelihood, begun).at(begun) : null;
-    Newton search =
-        point == null ? null : new Newton(parameters, likelihood, point, start, monitor);
-    return search != null && search.converged()
-        ? inward(likelihood, search.point().values(), begun)
-        : ascent.finish(begun);
+  public Maximum search(
+      List<double[]> starts, GlobalSearch.Extent extent, @Nullable Failure impossible) {
+    var search = new GlobalSearch(optimiser, starts, typical);
+    search.explore(extent);
+    if (impossible != null && search.candidates().isEmpty()) {
+      throw impossible;
+    }
+    return attempt(() -> highest(search))
+        .orElseGet(
+            () -> {
+              search.exploreWhole(true);
+              return highest(search);
+            });
   }
 
-  private static boolean isBesideWall(Likelihood likelihood, double[] values) {
-    Walls walls = likelihood.walls(values);
-    return IntStream.range(0, walls.heights().length)
-        .anyMatch(j -> walls.heights()[j] < BESIDE * walls.terms(j, values));
+  /**
+   * Climbs from the maxima of a like likelihood, as for a resample, and searches only if it must.
+   */
+  Maximum follow(Maximum earlier) {
+    List<double[]> starts =
+        Stream.concat(Stream.of(earlier), earlier.rivals().stream())
+            .map(maximum -> optimiser.inward(maximum.values(), typical))
+            .toList();
+    return attempt(() -> from(starts))
+        .orElseGet(() -> search(List.of(typical), GlobalSearch.Extent.WHOLE, null));
   }
 
-  /** A point moved off the boundary a little, toward one inside, if the walls allow. */
-  public static double[] inward(Likelihood likelihood, double[] values, double[] inside) {
-    double[] moved = Coordinates.toward(values, INWARD, inside);
-    return likelihood.walls(moved).hold() ? moved : values;
+  private Optional<Maximum> attempt(Supplier<Maximum> way) {
+    try {
+      return Optional.of(way.get());
+    } catch (Failure unsound) {
+      // This throws again if the failure was an interruption.
+      optimiser.monitor().progress("fitting", Double.NaN);
+      return Optional.empty();
+    }
   }
 
-  /** As {@link #maximise}, from a point that was {@linkplain #approach reached} from a start. */
-  public static Maximum settle(
-      List<Parameter> parameters,
-      Likelihood likelihood,
-      double[] near,
-      double[] start,
-      Monitor monitor) {
-    Face.Point point = Newton.interior(likelihood, near).at(near);
-    return point == null
-        ? maximise(parameters, likelihood, List.of(start), monitor)
-        : Diagnosis.maximum(
-            new Newton(parameters, likelihood, point, start, monitor), start, monitor);
-  }
-
-  /** The search alone, with no {@link Diagnosis}. */
-  static Newton search(
-      List<Parameter> parameters, Likelihood likelihood, List<double[]> starts, Monitor monitor) {
-    Face.Point best = null;
-    for (double[] start : starts) {
-      double[] near = Ascent.climb(parameters, likelihood, start, monitor);
-      Face.Point point = Newton.interior(likelihood, near).at(near);
-      if (point != null && (best == null || point.height() > best.height() + BETTER)) {
-        best = point;
+  /** The highest of the maxima that a search has found, with the others as its rivals. */
+  private Maximum highest(GlobalSearch search) {
+    List<ActiveSetNewton> tops = new ArrayList<>(search.refined(MAX_COMPETING, COMPETING));
+    if (tops.isEmpty()) {
+      throw nowhere(optimiser.parameters());
+    }
+    // Of searches that ended equally high, one that converged stands for all.
+    double height = tops.get(0).point().height();
+    ActiveSetNewton first =
+        tops.stream()
+            .filter(top -> top.converged() && isLevel(top.point().height(), height))
+            .findFirst()
+            .orElse(tops.get(0));
+    tops.remove(first);
+    List<Maximum> maxima = new ArrayList<>(List.of(Diagnosis.maximum(first, typical)));
+    for (ActiveSetNewton top : tops) {
+      double[] values = top.point().values();
+      requireNoTie(maxima.get(0), values, top.point().height());
+      if (maxima.stream().allMatch(known -> known.isApartFrom(values))) {
+        attempt(() -> Diagnosis.maximum(top, typical)).ifPresent(maxima::add);
       }
     }
-    if (best == null) {
-      throw nowhere(parameters);
-    }
-    return new Newton(parameters, likelihood, best, starts.get(0), monitor);
+    return maxima.get(0).withRivals(maxima.subList(1, maxima.size()));
   }
 
   static Failure nowhere(List<Parameter> parameters) {
@@ -93,5 +128,39 @@ public final class Maximiser {
         "the data are impossible, or too improbable for a double, at every value tried for "
             + Diagnosis.names(parameters),
         "check that the family can produce these data");
+  }
+
+  private static boolean isLevel(double height, double other) {
+    return Math.abs(height - other) <= 1e-6 + 1e-12 * Math.abs(height);
+  }
+
+  /** Fails if the likelihood is as high at other values, which are apart from a maximum. */
+  public static void requireNoTie(Maximum maximum, double[] other, double height) {
+    if (isLevel(maximum.loglik().value(), height) && maximum.isApartFrom(other)) {
+      throw tie(maximum, other);
+    }
+  }
+
+  /** The refusal of a maximum when other values are as good. It names those that differ. */
+  private static Failure tie(Maximum one, double[] other) {
+    List<Integer> differing =
+        IntStream.range(0, other.length).filter(k -> one.differs(k, other[k])).boxed().toList();
+    int first = differing.get(0);
+    List<String> settings =
+        Arrays.stream(new double[][] {one.values(), other})
+            .sorted(Comparator.comparingDouble(values -> values[first]))
+            .map(values -> settings(one.parameters(), differing, values))
+            .toList();
+    return new Failure(
+        "two separate values fit the data equally well: "
+            + Words.list(settings, differing.size() == 1 ? "and" : "and also"),
+        "write the family so that only one of them is possible, as by declaring a `rate` where the"
+            + " sign does not matter, or give a parameter its value");
+  }
+
+  static String settings(List<Parameter> parameters, List<Integer> chosen, double[] at) {
+    return chosen.stream()
+        .map(k -> parameters.get(k).name() + " = " + Digits.of(at[k]))
+        .collect(Collectors.joining(", ", "`", "`"));
   }
 }

@@ -1,9 +1,16 @@
 package dev.mkv.inference;
 
-import dev.mkv.base.Monitor;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.solve.optimise.ActiveSet;
+import dev.mkv.solve.optimise.ActiveSetNewton;
+import dev.mkv.solve.optimise.Constraints;
+import dev.mkv.solve.optimise.Coordinates;
+import dev.mkv.solve.optimise.Eigenpair;
+import dev.mkv.solve.optimise.Hessian;
+import dev.mkv.solve.optimise.Objective;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -21,8 +28,8 @@ public final class Maximum implements Sampling {
   private static final double ROUNDING = 1e-13;
 
   private final List<Parameter> parameters;
-  private final Likelihood likelihood;
-  private final Face face;
+  private final Objective likelihood;
+  private final ActiveSet face;
   private final Profile profile;
   private final double[] values;
   private final double[] doubts;
@@ -37,20 +44,19 @@ public final class Maximum implements Sampling {
 
   /** Takes two measurements of the information. */
   Maximum(
-      Newton search,
-      Information information,
+      ActiveSetNewton search,
+      Hessian information,
       double[][] first,
       double[][] second,
-      double[] start,
-      Monitor monitor) {
+      double[] start) {
     typical = start;
     rivals = List.of();
-    parameters = search.parameters;
-    likelihood = search.likelihood;
+    parameters = search.optimiser().parameters();
+    likelihood = search.optimiser().objective();
     face = search.face();
     values = inRange(search.point().values());
     height = search.point().height();
-    profile = new Profile(parameters, search.likelihood, values, height, start, monitor);
+    profile = new Profile(search.optimiser(), values, height, start);
     covariance = covariance(information, first);
     double[][] other = covariance(information, second);
     doubts = new double[values.length];
@@ -111,7 +117,7 @@ public final class Maximum implements Sampling {
 
   /** Whether a value of a parameter is too far from the estimate to be the same one found again. */
   boolean differs(int k, double value) {
-    double scale = varies(k) ? 1e-3 * Math.sqrt(covariance[k][k]) : 1e-9 * Math.abs(typical[k]);
+    double scale = varies(k) ? 0.01 * Math.sqrt(covariance[k][k]) : 1e-9 * Math.abs(typical[k]);
     return Math.abs(value - values[k]) > scale + 100 * doubts[k];
   }
 
@@ -124,16 +130,16 @@ public final class Maximum implements Sampling {
     double[] held = found.clone();
     for (int k = 0; k < held.length; k++) {
       Parameter.Range range = parameters.get(k).range();
-      boolean atTop = held[k] > range.high() - ROUNDING && !face.walls().isEmpty();
+      boolean atTop = held[k] > range.high() - ROUNDING && !face.constraints().isEmpty();
       held[k] = atTop ? range.high() : Math.max(range.low(), held[k]);
     }
     return held;
   }
 
   /** The inverse of the information, carried from the face's coordinates to all the parameters. */
-  private double[][] covariance(Information information, double[][] measured) {
+  private double[][] covariance(Hessian information, double[][] measured) {
     double[][] result = new double[values.length][values.length];
-    for (Curvature curvature : Curvature.of(measured)) {
+    for (Eigenpair curvature : Eigenpair.of(measured)) {
       double[] axis = face.tangent(values, information.unscaled(curvature.direction()));
       for (int i = 0; i < values.length; i++) {
         Coordinates.add(result[i], axis[i] / curvature.value(), axis);
@@ -148,7 +154,7 @@ public final class Maximum implements Sampling {
 
   /** The estimates, as in "`a = 1, b = 2`". */
   public String describe() {
-    return GlobalMaximum.settings(
+    return Maximiser.settings(
         parameters, IntStream.range(0, values.length).boxed().toList(), values);
   }
 
@@ -170,9 +176,9 @@ public final class Maximum implements Sampling {
     return values[k] == range.low() || values[k] == range.high();
   }
 
-  /** Whether the maximum lies on one of the likelihood's {@link Walls}. */
-  public boolean onWall() {
-    return !face.walls().isEmpty();
+  /** Whether the maximum lies on one of the likelihood's {@link Constraints}. */
+  public boolean onConstraint() {
+    return !face.constraints().isEmpty();
   }
 
   /** The covariance of two parameters, on their own scales. */
@@ -238,7 +244,8 @@ public final class Maximum implements Sampling {
 
   /**
    * The parameters, with those on the boundary moved about as far as one observation would move
-   * them: a profile interval at 95% reaches about as far as two. The others make room at a wall.
+   * them: a profile interval at 95% reaches about as far as two. The others make room at a
+   * constraint.
    */
   public double[] eased() {
     double[] eased = values.clone();
@@ -248,11 +255,12 @@ public final class Maximum implements Sampling {
         eased[k] = (interval.low().value() + interval.high().value()) / 2;
       }
     }
-    Walls walls = likelihood.walls(values);
-    for (int j = 0; j < walls.heights().length; j++) {
-      double[] slopes = walls.gradients()[j];
+    Constraints constraints = likelihood.constraints(values);
+    for (int j = 0; j < constraints.slacks().length; j++) {
+      double[] slopes = constraints.gradients()[j];
       double lack =
-          -walls.heights()[j] / 2 - Coordinates.dot(slopes, Coordinates.plus(eased, -1, values));
+          -constraints.slacks()[j] / 2
+              - Coordinates.dot(slopes, Coordinates.plus(eased, -1, values));
       double[] room = new double[eased.length];
       Arrays.setAll(room, k -> slopes[k] * covariance[k][k]);
       if (lack > 0 && Coordinates.dot(slopes, room) > 0) {

@@ -5,6 +5,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,7 @@
 package dev.mkv.inference;
 
 import dev.mkv.base.Monitor;
+import dev.mkv.solve.optimise.Coordinates;
 import dev.mkv.sparse.Sum;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.mkv.inference;
 
+import dev.mkv.solve.optimise.Objective;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,7 @@ public interface RowFamily {
   /** A state as the user writes it. */
   String name(int state);
 
-  /** Values at which the rows are those of a chain, well inside all walls. */
+  /** Values at which the rows are those of a chain, well inside all constraints. */
   double[] inside();
 
   /** Whether those values were chosen to suit the data, so that no other start is worth trying. */
@@ -19,8 +21,8 @@ public interface RowFamily {
   }
 
   /**
-   * The rows at some values, or null where the rules give none. Past a wall the formulas go on, so
-   * that a weight may be negative. Several threads may ask at once.
+   * The rows at some values, or null where the rules give none. Past a constraint the formulas go
+   * on, so that a weight may be negative. Several threads may ask at once.
    */
   @Nullable Rows at(double[] values);
 
@@ -29,7 +31,7 @@ public interface RowFamily {
     return false;
   }
 
-  /** As {@link Likelihood#characteristicValues}. */
+  /** As {@link Objective#characteristicValues}. */
   default double[] characteristicValues(double[] values, int k) {
     return new double[0];
   }

@@ -1,5 +1,6 @@
 package dev.mkv.inference;
 
+import dev.mkv.solve.optimise.Constraints;
 import java.util.BitSet;
 
 /**
@@ -24,7 +25,7 @@ public interface Rows {
   /** The chain rule: adds to {@code gradient}, given the derivative by each of {@link #weights}. */
   void pull(double[] byWeight, double[] gradient);
 
-  Walls walls();
+  Constraints constraints();
 
   /** The states that one can reach, itself included, without entering any of some others. */
   default BitSet reach(int state, BitSet barred) {

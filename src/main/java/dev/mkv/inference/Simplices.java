@@ -2,6 +2,7 @@ package dev.mkv.inference;
 
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.mkv.inference;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.solve.optimise.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -166,7 +167,7 @@ public final class Snapshots implements Sample {
     for (double haste : HASTES) {
       Evidence crude = (rows, by) -> crude(rows, by, haste);
       double[] before = starts.isEmpty() ? family.inside() : starts.get(0);
-      starts.add(Ascent.climb(family.parameters(), crude.about(family), before, progress));
+      starts.add(crude.optimiser(family, progress).climb(before));
     }
     Rows rows = family.at(starts.get(0));
     if (rows != null) {

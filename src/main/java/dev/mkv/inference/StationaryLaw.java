@@ -2,6 +2,7 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Memory;
 import dev.mkv.base.Words;
+import dev.mkv.solve.optimise.Coordinates;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package dev.mkv.inference;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.solve.optimise.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -84,7 +85,7 @@ public final class Steps implements Sample {
       }
       Rows rows = family.at(values);
       if (rows != null
-          && rows.walls().hold()
+          && rows.constraints().hold()
           && Double.isFinite(at(rows, new double[rows.weights().length]))) {
         starts.add(values);
       }

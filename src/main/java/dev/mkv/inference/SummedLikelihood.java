@@ -1,18 +1,21 @@
 package dev.mkv.inference;
 
+import dev.mkv.solve.optimise.Constraints;
+import dev.mkv.solve.optimise.Coordinates;
+import dev.mkv.solve.optimise.Objective;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * A likelihood in which the first of some parameters gives way to the sum of them all. That the
- * first itself is at least 0 becomes a wall.
+ * first itself is at least 0 becomes a constraint.
  */
-final class SummedLikelihood implements Likelihood {
-  private final Likelihood plain;
+final class SummedLikelihood implements Objective {
+  private final Objective plain;
   private final int first;
   private final List<Integer> others;
 
-  SummedLikelihood(Likelihood plain, List<Integer> summands) {
+  SummedLikelihood(Objective plain, List<Integer> summands) {
     this.plain = plain;
     first = summands.get(0);
     others = summands.subList(1, summands.size());
@@ -45,16 +48,16 @@ final class SummedLikelihood implements Likelihood {
   }
 
   @Override
-  public Walls walls(double[] values) {
+  public Constraints constraints(double[] values) {
     double[] point = adding(values, -1);
-    Walls walls = plain.walls(point);
-    int count = walls.heights().length;
-    double[] heights = Arrays.copyOf(walls.heights(), count + 1);
-    double[][] gradients = Arrays.copyOf(walls.gradients(), count + 1);
-    heights[count] = point[first];
+    Constraints constraints = plain.constraints(point);
+    int count = constraints.slacks().length;
+    double[] slacks = Arrays.copyOf(constraints.slacks(), count + 1);
+    double[][] gradients = Arrays.copyOf(constraints.gradients(), count + 1);
+    slacks[count] = point[first];
     gradients[count] = new double[values.length];
     gradients[count][first] = 1;
     Arrays.setAll(gradients, j -> converted(gradients[j]));
-    return new Walls(heights, gradients);
+    return new Constraints(slacks, gradients);
   }
 }

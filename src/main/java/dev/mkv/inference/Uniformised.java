@@ -2,6 +2,7 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.solve.optimise.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package dev.mkv.inference.hidden;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
-import dev.mkv.inference.Coordinates;
+import dev.mkv.solve.optimise.Coordinates;
 import dev.mkv.sparse.Sum;
 import java.util.Arrays;
 import java.util.function.IntConsumer;

@@ -6,6 +6,7 @@ import dev.mkv.inference.Evidence;
 import dev.mkv.inference.RowFamily;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.StationaryLaw;
+import dev.mkv.solve.optimise.LevenbergMarquardt;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,11 @@ final class HiddenEvidence implements Evidence {
   @Override
   public double @Nullable [] units(RowFamily rows, double[] values) {
     Rows at = rows.at(values);
-    return at == null ? null : Matching.units(at, family.scales(at, at.weights()), values.length);
+    if (at == null) {
+      return null;
+    }
+    var residuals = new WeightResiduals(rows, at.weights(), family.scales(at, at.weights()));
+    return LevenbergMarquardt.units(residuals.jacobian(values), values.length);
   }
 
   private static void add(double[] part, double[] whole, int at) {

@@ -3,14 +3,14 @@ package dev.mkv.inference.hidden;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
-import dev.mkv.inference.GlobalMaximum;
-import dev.mkv.inference.GlobalSearch;
-import dev.mkv.inference.Likelihood;
 import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.RowFamily;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.StationaryLaw;
+import dev.mkv.solve.optimise.GlobalSearch;
+import dev.mkv.solve.optimise.LevenbergMarquardt;
+import dev.mkv.solve.optimise.Optimiser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,15 +29,15 @@ public final class HiddenFit {
   private static final int FIRST_SAMPLE = 2000;
   private static final int SECOND_SAMPLE = 20_000;
   private static final int ROUND = 6;
-  private static final int MOST_ROUNDS = 20;
+  private static final int MAX_ROUNDS = 20;
 
-  /** The search may stop once this many starts have led to the highest summit. */
-  private static final int WITNESSES = 4;
+  /** The search may stop once this many starts have led to the highest maximum. */
+  private static final int ENOUGH_HITS = 4;
 
-  /** Summits that differ in height by less than this are taken for one. */
+  /** Maxima that differ in height by less than this are taken for one. */
   private static final double ALIKE = 2e-3;
 
-  /** This many summits of a sample go on, if they are no further below its highest than this. */
+  /** This many maxima of a sample go on, if they are no further below its highest than this. */
   private static final int FINALISTS = 3;
 
   private static final double IN_THE_RUNNING = 12;
@@ -52,26 +52,26 @@ public final class HiddenFit {
    *
    * @param start the start that led to it
    * @param starts how many starts were tried
-   * @param witnesses how many of them led to it
+   * @param hits how many of them led to it
    * @param collapsed a state whose law collapsed from some start and gave more, or -1
    */
   @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
-  public record Result(Maximum maximum, double[] start, int starts, int witnesses, int collapsed) {}
+  public record Result(Maximum maximum, double[] start, int starts, int hits, int collapsed) {}
 
   /** Where a climb began and ended, and which state's law collapsed there, or -1. */
-  private static final class Summit {
+  private static final class LocalMaximum {
     final double[] start;
     final double[] values;
     final double height;
     final int collapsed;
-    int witnesses;
+    int hits;
 
-    Summit(double[] start, double[] values, double height, int collapsed, int witnesses) {
+    LocalMaximum(double[] start, double[] values, double height, int collapsed, int hits) {
       this.start = start;
       this.values = values;
       this.height = height;
       this.collapsed = collapsed;
-      this.witnesses = witnesses;
+      this.hits = hits;
     }
   }
 
@@ -82,7 +82,7 @@ public final class HiddenFit {
   private final RowFamily rows;
   private final Rows inside;
   private int starts;
-  private @Nullable Summit collapse;
+  private @Nullable LocalMaximum collapse;
 
   /** Takes the refusal of an observation, by its position, that the family cannot give. */
   public HiddenFit(
@@ -108,33 +108,33 @@ public final class HiddenFit {
   /** Searches from afar. */
   public Result search() {
     Series sample = series.sample(FIRST_SAMPLE);
-    List<Summit> summits = explore(sample);
-    if (summits.isEmpty() && sample.size() < series.size()) {
+    List<LocalMaximum> maxima = explore(sample);
+    if (maxima.isEmpty() && sample.size() < series.size()) {
       // A splice can be impossible where the data are not.
       requirePossible();
       sample = series.sample(SECOND_SAMPLE);
-      summits = explore(sample);
+      maxima = explore(sample);
     }
-    if (!summits.isEmpty() && !rows.isLinear()) {
-      summits = scan(summits, sample);
+    if (!maxima.isEmpty() && !rows.isLinear()) {
+      maxima = scan(maxima, sample);
     }
-    if (sample.size() < series.size() && !summits.isEmpty()) {
-      summits = narrow(summits);
+    if (sample.size() < series.size() && !maxima.isEmpty()) {
+      maxima = narrow(maxima);
     }
-    if (summits.isEmpty()) {
+    if (maxima.isEmpty()) {
       requirePossible();
-      summits = ranked(List.of(climb(rows, rows.inside(), rows.inside(), series, 1)));
+      maxima = ranked(List.of(climb(rows, rows.inside(), rows.inside(), series, 1)));
     }
-    return finish(summits);
+    return finish(maxima);
   }
 
   /** Climbs from a fit to like data, so that the hidden states keep their names. */
   public Result follow(Result earlier) {
-    Likelihood likelihood = new HiddenEvidence(family, series, monitor).about(rows);
-    double[] from = Maximiser.inward(likelihood, earlier.maximum.values(), earlier.start);
-    Summit summit = climb(rows, earlier.start, from, series.sample(SECOND_SAMPLE), 1);
+    Optimiser optimiser = new HiddenEvidence(family, series, monitor).optimiser(rows, monitor);
+    double[] from = optimiser.inward(earlier.maximum.values(), earlier.start);
+    LocalMaximum local = climb(rows, earlier.start, from, series.sample(SECOND_SAMPLE), 1);
     starts = 1;
-    return finish(ranked(List.of(summit)));
+    return finish(ranked(List.of(local)));
   }
 
   private void requirePossible() {
@@ -145,45 +145,44 @@ public final class HiddenFit {
     }
   }
 
-  /** Climbs from new starts, a round at a time, until the best summit has been found often. */
-  private List<Summit> explore(Series sample) {
-    int fewest = Math.min(MOST_ROUNDS / 2, family.size() * family.size() / 2 + 1);
-    List<Summit> all = new ArrayList<>();
-    List<Summit> summits = List.of();
-    for (int round = 0; round < Math.min(MOST_ROUNDS, 3 * fewest); round++) {
-      Summit[] found = new Summit[ROUND];
+  /** Climbs from new starts, a round at a time, until the best maximum has been found often. */
+  private List<LocalMaximum> explore(Series sample) {
+    int fewest = Math.min(MAX_ROUNDS / 2, family.size() * family.size() / 2 + 1);
+    List<LocalMaximum> all = new ArrayList<>();
+    List<LocalMaximum> maxima = List.of();
+    for (int round = 0; round < Math.min(MAX_ROUNDS, 3 * fewest); round++) {
+      LocalMaximum[] found = new LocalMaximum[ROUND];
       Parallel.forEach(ROUND, k -> found[k] = attempt(all.size() + k, sample));
       all.addAll(List.of(found));
-      summits = ranked(all);
-      if (round + 1 >= fewest && !summits.isEmpty() && summits.get(0).witnesses >= WITNESSES) {
+      maxima = ranked(all);
+      if (round + 1 >= fewest && !maxima.isEmpty() && maxima.get(0).hits >= ENOUGH_HITS) {
         break;
       }
     }
     starts = all.size();
-    return summits;
+    return maxima;
   }
 
   /**
    * Where the weights are not linear in the parameters, a formula can have maxima that no guess at
-   * the hidden states leads to. This looks for them along each parameter from the best summit.
+   * the hidden states leads to. This looks for them along each parameter from the best maximum.
    */
-  private List<Summit> scan(List<Summit> summits, Series sample) {
+  private List<LocalMaximum> scan(List<LocalMaximum> maxima, Series sample) {
     RowFamily own = family.rows().get();
     var evidence = new HiddenEvidence(family, sample, monitor);
-    List<Summit> all = summits;
+    List<LocalMaximum> all = maxima;
     for (int round = 0; round < MAX_SCANS; round++) {
-      Summit best = all.get(0);
+      LocalMaximum best = all.get(0);
       var search =
-          new GlobalSearch(
-              own.parameters(), evidence.about(own), List.of(best.values), best.start, monitor);
+          new GlobalSearch(evidence.optimiser(own, monitor), List.of(best.values), best.start);
       search.exploreAround(best.values);
-      List<Summit> found = new ArrayList<>();
+      List<LocalMaximum> found = new ArrayList<>();
       for (GlobalSearch.Candidate candidate : search.candidates()) {
         found.add(measure(evidence, own, best.start, candidate.values(), 0));
       }
       all = ranked(Stream.concat(all.stream(), found.stream()).toList());
       if (all.get(0).height < best.height + ALIKE) {
-        found.removeIf(summit -> !givesSameChain(own, best.values, summit.values));
+        found.removeIf(local -> !givesSameChain(own, best.values, local.values));
         requireOneSetting(found, best.start);
         break;
       }
@@ -203,22 +202,22 @@ public final class HiddenFit {
   }
 
   /** Fails if separate values give one chain. Values that only rename its states are no fault. */
-  private void requireOneSetting(List<Summit> alike, double[] start) {
-    Likelihood likelihood = new HiddenEvidence(family, series, monitor).about(rows);
-    List<Maximum> maxima = new ArrayList<>();
+  private void requireOneSetting(List<LocalMaximum> alike, double[] start) {
+    Optimiser optimiser = new HiddenEvidence(family, series, monitor).optimiser(rows, monitor);
+    List<Maximum> settled = new ArrayList<>();
     for (int k = 0; k < alike.size() && alike.size() > 1; k++) {
       try {
-        maxima.add(
-            Maximiser.settle(rows.parameters(), likelihood, alike.get(k).values, start, monitor));
+        settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
       } catch (Failure unsound) {
         // This throws again if the failure was an interruption.
         monitor.progress(Trellis.STAGE, Double.NaN);
       }
     }
-    maxima.forEach(other -> GlobalMaximum.requireNoTie(maxima.get(0), other));
+    settled.forEach(
+        other -> Maximiser.requireNoTie(settled.get(0), other.values(), other.loglik().value()));
   }
 
-  private Summit attempt(int number, Series sample) {
+  private LocalMaximum attempt(int number, Series sample) {
     var random = new SplittableRandom(number);
     RowFamily own = family.rows().get();
     boolean ordered = family.emissions().get(0).kind() != Emission.Kind.LISTED;
@@ -226,76 +225,76 @@ public final class HiddenFit {
     int[] states = Labelling.guess(number, seen, family.size(), ordered, random);
     double inertia = number == 0 || random.nextBoolean() ? random.nextDouble(0.5, 0.9) : 0;
     double[] wanted = Targets.of(family, seen, inside, states, inertia);
-    double[] start = Matching.nearest(own, inside, wanted, family.scales(inside, wanted));
+    var residuals = new WeightResiduals(own, wanted, family.scales(inside, wanted));
+    double[] start = LevenbergMarquardt.minimise(own.parameters(), residuals, own.inside());
     return climb(own, start, start, sample, 1);
   }
 
-  private Summit climb(RowFamily own, double[] start, double[] from, Series on, int witnesses) {
+  private LocalMaximum climb(RowFamily own, double[] start, double[] from, Series on, int hits) {
     var evidence = new HiddenEvidence(family, on, monitor);
-    Likelihood likelihood = evidence.about(own);
-    double[] values = Maximiser.approach(own.parameters(), likelihood, from, monitor);
-    return measure(evidence, own, start, values, witnesses);
+    double[] values = evidence.optimiser(own, monitor).approach(from);
+    return measure(evidence, own, start, values, hits);
   }
 
-  private Summit measure(
-      HiddenEvidence evidence, RowFamily own, double[] start, double[] values, int witnesses) {
+  private LocalMaximum measure(
+      HiddenEvidence evidence, RowFamily own, double[] start, double[] values, int hits) {
     double height = evidence.about(own).at(values, new double[values.length]);
     int collapsed = Double.isFinite(height) ? evidence.collapsed(inside) : -1;
-    return new Summit(start, values, height, collapsed, witnesses);
+    return new LocalMaximum(start, values, height, collapsed, hits);
   }
 
-  /** The different sound summits, highest first. Of equals, the earliest stands for all. */
-  private List<Summit> ranked(List<Summit> found) {
-    List<Summit> summits = new ArrayList<>();
-    for (Summit summit : found) {
-      if (summit.collapsed >= 0) {
-        collapse = collapse == null || summit.height > collapse.height ? summit : collapse;
-      } else if (Double.isFinite(summit.height)) {
+  /** The different sound maxima, highest first. Of equals, the earliest stands for all. */
+  private List<LocalMaximum> ranked(List<LocalMaximum> found) {
+    List<LocalMaximum> maxima = new ArrayList<>();
+    for (LocalMaximum local : found) {
+      if (local.collapsed >= 0) {
+        collapse = collapse == null || local.height > collapse.height ? local : collapse;
+      } else if (Double.isFinite(local.height)) {
         int place = 0;
-        while (place < summits.size() && summits.get(place).height > summit.height + ALIKE) {
+        while (place < maxima.size() && maxima.get(place).height > local.height + ALIKE) {
           place++;
         }
-        if (place == summits.size() || summits.get(place).height < summit.height - ALIKE) {
-          summits.add(place, new Summit(summit.start, summit.values, summit.height, -1, 0));
+        if (place == maxima.size() || maxima.get(place).height < local.height - ALIKE) {
+          maxima.add(place, new LocalMaximum(local.start, local.values, local.height, -1, 0));
         }
-        summits.get(place).witnesses += summit.witnesses;
+        maxima.get(place).hits += local.hits;
       }
     }
-    return summits;
+    return maxima;
   }
 
-  /** Takes the best summits of a first sample up a larger one, and ranks them on all the data. */
-  private List<Summit> narrow(List<Summit> summits) {
+  /** Takes the best maxima of a first sample up a larger one, and ranks them on all the data. */
+  private List<LocalMaximum> narrow(List<LocalMaximum> maxima) {
     Series sample = series.sample(SECOND_SAMPLE);
-    List<Summit> best = new ArrayList<>(summits.subList(0, Math.min(FINALISTS, summits.size())));
-    best.removeIf(summit -> summit.height < summits.get(0).height - IN_THE_RUNNING);
-    Summit[] climbed = new Summit[best.size()];
+    List<LocalMaximum> best =
+        new ArrayList<>(maxima.subList(0, Math.min(FINALISTS, maxima.size())));
+    best.removeIf(local -> local.height < maxima.get(0).height - IN_THE_RUNNING);
+    LocalMaximum[] climbed = new LocalMaximum[best.size()];
     Parallel.forEach(
         climbed.length,
         k -> {
-          Summit summit = best.get(k);
-          climbed[k] =
-              climb(family.rows().get(), summit.start, summit.values, sample, summit.witnesses);
+          LocalMaximum local = best.get(k);
+          climbed[k] = climb(family.rows().get(), local.start, local.values, sample, local.hits);
         });
     collapse = null;
-    List<Summit> left = ranked(List.of(climbed));
+    List<LocalMaximum> left = ranked(List.of(climbed));
     if (left.size() < 2 || sample.size() == series.size()) {
       return left;
     }
     var evidence = new HiddenEvidence(family, series, monitor);
-    List<Summit> measured = new ArrayList<>();
-    for (Summit summit : left) {
-      measured.add(measure(evidence, rows, summit.start, summit.values, summit.witnesses));
+    List<LocalMaximum> measured = new ArrayList<>();
+    for (LocalMaximum local : left) {
+      measured.add(measure(evidence, rows, local.start, local.values, local.hits));
     }
     return ranked(measured);
   }
 
-  private Result finish(List<Summit> summits) {
-    if (summits.isEmpty()) {
+  private Result finish(List<LocalMaximum> maxima) {
+    if (maxima.isEmpty()) {
       requirePossible();
       throw collapse == null ? nowhere() : degenerate(collapse.collapsed);
     }
-    Summit best = summits.get(0);
+    LocalMaximum best = maxima.get(0);
     var evidence = new HiddenEvidence(family, series, monitor);
     if (!Double.isFinite(measure(evidence, rows, best.start, best.values, 0).height)) {
       requirePossible();
@@ -303,20 +302,18 @@ public final class HiddenFit {
     int passedOver = collapse != null && collapse.height > best.height ? collapse.collapsed : -1;
     Maximum maximum;
     try {
-      maximum =
-          Maximiser.settle(
-              rows.parameters(), evidence.about(rows), best.values, best.start, monitor);
+      maximum = new Maximiser(evidence.optimiser(rows, monitor), best.start).settle(best.values);
     } catch (Failure unsound) {
       // This throws again if the failure was an interruption.
       monitor.progress(Trellis.STAGE, Double.NaN);
       throw passedOver < 0 ? unsound : degenerate(passedOver);
     }
-    Summit top = measure(evidence, rows, best.start, maximum.values(), 0);
+    LocalMaximum top = measure(evidence, rows, best.start, maximum.values(), 0);
     evidence.release();
     if (top.collapsed >= 0) {
       throw degenerate(top.collapsed);
     }
-    return new Result(maximum, best.start, starts, best.witnesses, passedOver);
+    return new Result(maximum, best.start, starts, best.hits, passedOver);
   }
 
   private static Failure nowhere() {

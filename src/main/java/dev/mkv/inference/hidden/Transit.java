@@ -4,7 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Memory;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.inference.Coordinates;
+import dev.mkv.solve.optimise.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

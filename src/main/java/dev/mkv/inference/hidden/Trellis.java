@@ -5,7 +5,7 @@ import dev.mkv.base.Memory;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
 import dev.mkv.base.Words;
-import dev.mkv.inference.Coordinates;
+import dev.mkv.solve.optimise.Coordinates;
 import java.util.Arrays;
 
 /**

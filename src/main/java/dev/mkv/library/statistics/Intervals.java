@@ -4,7 +4,6 @@ import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
 import dev.mkv.inference.ConfidenceInterval;
-import dev.mkv.inference.Parameter;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
@@ -13,6 +12,7 @@ import dev.mkv.model.fitted.Fit;
 import dev.mkv.model.fitted.FitReport;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Real;
+import dev.mkv.solve.optimise.Parameter;
 import dev.mkv.value.Value;
 import java.util.List;
 

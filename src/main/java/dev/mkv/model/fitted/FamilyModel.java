@@ -63,7 +63,9 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   /** Whether its parameters stand in for the estimates. */
   private final boolean moved;
 
-  /** On a wall the parameters lie a rounding error inside it, and these moves are left out. */
+  /**
+   * On a constraint the parameters lie a rounding error inside it, and these moves are left out.
+   */
   private final @Nullable BiPredicate<long[], long[]> vanished;
 
   private FamilyModel(
@@ -82,7 +84,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
     this.method = method;
     this.solution = solution;
     this.table = table;
-    vanished = solution.maximum.onWall() ? solution.family.copy().vanished(values) : null;
+    vanished = solution.maximum.onConstraint() ? solution.family.copy().vanished(values) : null;
     firsts = solution.firsts;
     moved = false;
   }
@@ -230,7 +232,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   @Override
   public @Nullable Failure boundary() {
     Maximum maximum = solution.maximum;
-    if (maximum.onWall()) {
+    if (maximum.onConstraint()) {
       return new Failure(
           "a move whose weight " + title + " estimates as 0", "fit a family that lacks the move");
     }
@@ -251,7 +253,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   @Override
   public Fit eased(Workspace other, Env script) {
     Maximum maximum = solution.maximum;
-    if (maximum.onWall()) {
+    if (maximum.onConstraint()) {
       throw Objects.requireNonNull(boundary());
     }
     List<Real> estimates = new ArrayList<>(sampling().estimates());

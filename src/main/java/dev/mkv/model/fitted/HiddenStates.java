@@ -107,10 +107,10 @@ public final class HiddenStates implements FamilyModel.Method {
             "the hidden chain begins "
                 + (hidden.ownStart() ? "at its `start`" : "in its stationary law")
                 + "; this maximum, the highest found, was reached "
-                + (result.witnesses() == 0
+                + (result.hits() == 0
                     ? "by a scan along a parameter"
                     : "from "
-                        + result.witnesses()
+                        + result.hits()
                         + " of "
                         + Words.count(result.starts(), "starting point"))));
     if (result.collapsed() >= 0) {

@@ -3,14 +3,18 @@ package dev.mkv.model.fitted;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
-import dev.mkv.inference.Parameter;
 import dev.mkv.model.Model;
 import dev.mkv.model.Spread;
 import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
+import dev.mkv.solve.optimise.LevenbergMarquardt;
+import dev.mkv.solve.optimise.Parameter;
 import dev.mkv.syntax.ScriptError;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds values at which a discrete family's next states are, on average, those in the data.
@@ -18,11 +22,9 @@ import java.util.stream.IntStream;
  * <p>A law such as {@code poisson(m)} gives a count of 200 no probability that a double can hold
  * until m is near it, so the likelihood itself shows no way there.
  */
-final class MomentStart {
-  private static final int MOST_ROUNDS = 200;
-  private static final double FINEST_STEP = 0.01;
-  private static final double LEAST_GAIN = 1e-6;
-  private static final double LONGEST_STEP = 2;
+final class MomentStart implements LevenbergMarquardt.Residuals {
+  /** A derivative is a difference over this much of a parameter's size. */
+  private static final double STEP = 1e-6;
 
   private final TracedFamily family;
   private final Counts counts;
@@ -39,53 +41,47 @@ final class MomentStart {
     rows = IntStream.range(0, taken).map(k -> left[k * left.length / taken]).toArray();
   }
 
-  /** A compass search from the family's own point, which halves its step whenever it is stuck. */
   double[] values() {
-    double[] best = family.inside();
-    double least = misfit(best);
-    double step = LONGEST_STEP;
-    for (int round = 0; round < MOST_ROUNDS && step > FINEST_STEP; round++) {
-      double before = least;
-      for (int turn = 0; turn < 2 * best.length; turn++) {
-        double[] trial = moved(best, turn / 2, turn % 2 == 0 ? step : -step);
-        double misfit = misfit(trial);
-        if (misfit < least) {
-          best = trial;
-          least = misfit;
-        }
+    return LevenbergMarquardt.minimise(family.parameters(), this, family.inside());
+  }
+
+  @Override
+  public double[][] jacobian(double[] values) {
+    double[] here = Objects.requireNonNull(at(values));
+    double[][] jacobian = new double[here.length][values.length];
+    for (int k = 0; k < values.length; k++) {
+      double[] moved = values.clone();
+      moved[k] +=
+          STEP
+              * (family.parameters().get(k).range() == Parameter.Range.REAL
+                  ? 1 + Math.abs(values[k])
+                  : -values[k]);
+      double[] there = at(moved);
+      for (int row = 0; there != null && row < here.length; row++) {
+        jacobian[row][k] = (there[row] - here[row]) / (moved[k] - values[k]);
       }
-      step /= least < (1 - LEAST_GAIN) * before ? 1 : 2;
     }
-    return best;
+    return jacobian;
   }
 
-  private double[] moved(double[] values, int k, double step) {
-    Parameter.Range range = family.parameters().get(k).range();
-    double[] moved = values.clone();
-    moved[k] =
-        range == Parameter.Range.REAL
-            ? values[k] + step * Math.max(1, Math.abs(values[k])) / LONGEST_STEP
-            : range.shrink(range.stretch(values[k]) + step);
-    return moved;
-  }
-
-  /** The squared distances between the observed and the expected mean of each row's next state. */
-  private double misfit(double[] values) {
+  /** The distances between the expected and the observed mean of each row's next state. */
+  @Override
+  public double @Nullable [] at(double[] values) {
     try {
       Model member = family.member(k -> Rational.of(values[k]).ball());
-      double sum = 0;
+      DoubleStream.Builder distances = DoubleStream.builder();
       for (int from : rows) {
         long[] state = digits.get(from);
         Spread row = Weights.of(state, member.row(state), Time.DISCRETE);
         for (int cell = 0; cell < state.length; cell++) {
-          sum += Math.pow(observed(from, cell) - expected(row, cell, state[cell]), 2);
+          distances.add(expected(row, cell, state[cell]) - observed(from, cell));
         }
       }
-      return sum;
+      return distances.build().toArray();
     } catch (ScriptError | Failure noChain) {
       // This throws again if the failure was an interruption.
       family.family().workspace.effort().monitor().progress("fitting", Double.NaN);
-      return Double.POSITIVE_INFINITY;
+      return null;
     }
   }
 

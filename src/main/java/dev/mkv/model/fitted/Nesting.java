@@ -4,8 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
 import dev.mkv.inference.Evidence;
-import dev.mkv.inference.GlobalMaximum;
-import dev.mkv.inference.GlobalSearch;
+import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.hidden.Emission;
@@ -13,6 +12,7 @@ import dev.mkv.model.Model;
 import dev.mkv.model.Spread;
 import dev.mkv.model.Weights;
 import dev.mkv.number.Real;
+import dev.mkv.solve.optimise.GlobalSearch;
 import dev.mkv.value.Data;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -75,11 +75,8 @@ final class Nesting {
     try {
       Evidence closeness = (rows, byWeight) -> closeness(wanted, rows, byWeight);
       found =
-          new GlobalMaximum(
-                  family.parameters(),
-                  closeness.about(family),
-                  family.inside(),
-                  large.workspace.effort().monitor())
+          new Maximiser(
+                  closeness.optimiser(family, large.workspace.effort().monitor()), family.inside())
               .search(
                   List.of(family.inside()),
                   family.isLinear() ? GlobalSearch.Extent.IMAGES : GlobalSearch.Extent.WHOLE,

@@ -5,11 +5,11 @@ import dev.mkv.base.Words;
 import dev.mkv.check.Variable;
 import dev.mkv.inference.ConfidenceInterval;
 import dev.mkv.inference.Maximum;
-import dev.mkv.inference.Parameter;
 import dev.mkv.model.DeclaredModel;
 import dev.mkv.number.Dual;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.solve.optimise.Parameter;
 import dev.mkv.value.Answerable;
 import dev.mkv.value.Block;
 import dev.mkv.value.Fields;
@@ -123,7 +123,7 @@ final class ParameterTable implements Answerable {
     blocks.add(new Block.Table(header, Lists.lazy(names.size(), this::line), "parameter"));
     List<String> held = new ArrayList<>(names);
     held.removeIf(name -> !maximum.covarianceOf(names.indexOf(name), names.indexOf(name)).isZero());
-    if (maximum.onWall()) {
+    if (maximum.onConstraint()) {
       blocks.add(
           new Block.Remark("the maximum lies where a weight is 0, and the errors take it to be 0"));
     }

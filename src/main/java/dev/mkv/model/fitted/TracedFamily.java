@@ -7,7 +7,6 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
-import dev.mkv.inference.Parameter;
 import dev.mkv.inference.RowFamily;
 import dev.mkv.inference.Rows;
 import dev.mkv.model.DeclaredModel;
@@ -19,6 +18,7 @@ import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Tape;
+import dev.mkv.solve.optimise.Parameter;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Tape}, which is replayed, and they are read again only where they would choose otherwise.
  */
 public final class TracedFamily implements RowFamily {
-  private static final int MOST_TRIES = 150;
+  private static final int MAX_TRIES = 150;
 
   /** Sizes to try for all the parameters at once, before trying each on its own. */
   private static final double[] SIZES = {0.3, 0.3, 0.08, 1e-2, 1e-3, 1e-5, 1e-8, 3, 100, 1e4};
@@ -66,7 +66,7 @@ public final class TracedFamily implements RowFamily {
   private final double[] inside;
   private final boolean near;
   private final boolean listsLaws;
-  private volatile Trace trace;
+  private volatile TapedRows trace;
 
   private TracedFamily(
       DeclaredModel family,
@@ -134,7 +134,7 @@ public final class TracedFamily implements RowFamily {
     List<Parameter> parameters = parameters(family);
     var random = new SplittableRandom(1);
     RuntimeException first = null;
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
       double[] guess = guess(parameters, tries, random);
       try {
         var traced = new TracedFamily(family, guess, states, extras);
@@ -166,13 +166,13 @@ public final class TracedFamily implements RowFamily {
                 + " a value, or declare each unknown number in it as a parameter of its own");
   }
 
-  /** Whether the reals, which start near 0, are not thereby next to a wall. */
+  /** Whether the reals, which start near 0, are not thereby next to a constraint. */
   private boolean allowsEitherSign() {
     double[] mirrored = inside();
     for (int k = 0; k < mirrored.length; k++) {
       mirrored[k] *= parameters.get(k).range() == Parameter.Range.REAL ? -1 : 1;
     }
-    return trace.at(mirrored).walls().hold();
+    return trace.at(mirrored).constraints().hold();
   }
 
   static List<long[]> allStates(Model member) {
@@ -256,7 +256,7 @@ public final class TracedFamily implements RowFamily {
     return new DeclaredModel(workspace, family, settings(values));
   }
 
-  private Trace read(double[] point, int maxNodes) {
+  private TapedRows read(double[] point, int maxNodes) {
     Monitor monitor = workspace.effort().monitor();
     var tape = new Tape(point, maxNodes);
     DeclaredModel member = member(tape::parameter);
@@ -289,7 +289,7 @@ public final class TracedFamily implements RowFamily {
       least[k] = parameters.get(k).range().low();
       most[k] = parameters.get(k).range().high();
     }
-    return new Trace(tape, starts, columns, nodes, least, most);
+    return new TapedRows(tape, starts, columns, nodes, least, most);
   }
 
   /** The row of a state, or -1 if it is left out. */
@@ -343,7 +343,7 @@ public final class TracedFamily implements RowFamily {
 
   @Override
   public @Nullable Rows at(double[] values) {
-    Trace.Replay rows = trace.at(values);
+    TapedRows.Replay rows = trace.at(values);
     if (listsLaws ? rows.isNear() : rows.choosesAlike()) {
       return rows;
     }
@@ -360,7 +360,7 @@ public final class TracedFamily implements RowFamily {
     return rows.choosesAlike() ? rows : null;
   }
 
-  /** Tells of a move whether its weight cancels at a point on a wall. */
+  /** Tells of a move whether its weight cancels at a point on a constraint. */
   BiPredicate<long[], long[]> vanished(double[] values) {
     Rows rows = Objects.requireNonNull(at(values));
     BitSet entries = trace.vanished(values);

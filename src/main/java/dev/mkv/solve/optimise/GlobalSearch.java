@@ -1,12 +1,12 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
-import dev.mkv.base.Monitor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * Collects the local maxima of a function over the whole range of its parameters, by climbing from
@@ -47,26 +47,19 @@ public final class GlobalSearch {
   @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
   public record Candidate(double[] values, double height) {}
 
-  private final List<Parameter> parameters;
+  private final Optimiser optimiser;
   private final Budget function;
   private final double[] typical;
-  private final Monitor monitor;
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Candidate> found = new ArrayList<>();
   private final double firstWork;
   private double maxWork;
 
   /** Climbs from some starts. The {@code typical} values are strictly inside, and give scales. */
-  public GlobalSearch(
-      List<Parameter> parameters,
-      Likelihood function,
-      List<double[]> starts,
-      double[] typical,
-      Monitor monitor) {
-    this.parameters = parameters;
-    this.function = new Budget(function, monitor);
+  public GlobalSearch(Optimiser optimiser, List<double[]> starts, double[] typical) {
+    this.optimiser = optimiser;
+    function = new Budget(optimiser);
     this.typical = typical;
-    this.monitor = monitor;
     starts.forEach(this::climb);
     firstWork = this.function.spent();
   }
@@ -74,6 +67,19 @@ public final class GlobalSearch {
   /** One candidate for each maximum that has been found, the highest first. */
   public List<Candidate> candidates() {
     return found;
+  }
+
+  /**
+   * The best candidates taken to their tops, the highest first: those within a margin of the best.
+   */
+  public List<ActiveSetNewton> refined(int count, double margin) {
+    double least = bestHeight() - margin - 1e-4 * Math.abs(bestHeight());
+    return found.stream()
+        .limit(count)
+        .filter(candidate -> candidate.height > least)
+        .flatMap(candidate -> Stream.ofNullable(optimiser.refine(candidate.values, typical)))
+        .sorted(Comparator.comparingDouble(top -> -top.point().height()))
+        .toList();
   }
 
   public void explore(Extent extent) {
@@ -173,7 +179,7 @@ public final class GlobalSearch {
   }
 
   private Parameter.Range range(int k) {
-    return parameters.get(k).range();
+    return optimiser.parameters().get(k).range();
   }
 
   private double[] point(IntToDoubleFunction coordinate) {
@@ -288,7 +294,7 @@ public final class GlobalSearch {
   }
 
   private void climb(double[] start) {
-    double[] end = Ascent.climb(parameters, function, start, monitor);
+    double[] end = optimiser.with(function).climb(start);
     var reached = new Candidate(end, height(end));
     if (!Double.isFinite(reached.height)) {
       return;

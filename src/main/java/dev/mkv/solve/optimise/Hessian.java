@@ -1,34 +1,35 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The observed information on a face, by differences of the exact gradient.
+ * The matrix of second derivatives on a face, negated, by differences of the exact gradient.
  *
- * <p>Each coordinate is measured in a scale of its own: its standard error were the others known,
- * or its span if that is less. So nothing depends on the user's units, and the diagonal is about 1
- * unless the data say next to nothing.
+ * <p>Each coordinate is measured in a scale of its own: the change that lowers the function by 1/2,
+ * or its span if that is less. For a log-likelihood this is the standard error were the others
+ * known. So nothing depends on the user's units, and the diagonal is about 1 unless the function is
+ * next to flat.
  */
-final class Information {
+public final class Hessian {
   /** A difference is taken over this share of a scale. */
   private static final double STEP = 1e-3;
 
-  private static final int MOST_RESCALINGS = 12;
-  private static final int MOST_SHORTENINGS = 8;
+  private static final int MAX_RESCALINGS = 12;
+  private static final int MAX_SHORTENINGS = 8;
 
-  private final Face face;
-  private final Face.Point point;
+  private final ActiveSet face;
+  private final ActiveSet.Point point;
   private final double[] scales;
   private final double[][] matrix;
 
   /**
    * Measures it to about six digits.
    *
-   * @param spans by parameter, a change that would be large whatever the data
+   * @param spans by parameter, a change that would be large whatever the function
    * @param guesses by parameter, the scales last used, which are brought up to date
    */
-  Information(Face face, Face.Point point, double[] spans, double[] guesses) {
+  Hessian(ActiveSet face, ActiveSet.Point point, double[] spans, double[] guesses) {
     this.face = face;
     this.point = point;
     int[] free = face.free();
@@ -36,7 +37,7 @@ final class Information {
     matrix = new double[free.length][];
     for (int a = 0; a < free.length; a++) {
       int k = free[a];
-      for (int turn = 0; turn < MOST_RESCALINGS; turn++) {
+      for (int turn = 0; turn < MAX_RESCALINGS; turn++) {
         double tried = Math.min(guesses[k], spans[k]);
         matrix[a] = column(a, STEP * tried);
         double curvature = Math.abs(matrix[a][a]);
@@ -55,7 +56,7 @@ final class Information {
    * Multiplies by the scales, as turns a step into the parameters' units, or a gradient out of
    * them.
    */
-  double[] unscaled(double[] scaled) {
+  public double[] unscaled(double[] scaled) {
     double[] plain = new double[scales.length];
     Arrays.setAll(plain, a -> scaled[a] * scales[a]);
     return plain;
@@ -66,7 +67,7 @@ final class Information {
   }
 
   /** Measures it to near the rounding, by Richardson's rule on steps this many times the usual. */
-  double[][] refined(double times) {
+  public double[][] refined(double times) {
     double[][] refined = new double[scales.length][];
     for (int a = 0; a < scales.length; a++) {
       double step = times * STEP * scales[a];
@@ -92,16 +93,16 @@ final class Information {
   private double[] column(int coordinate, double step) {
     int[] free = face.free();
     int k = free[coordinate];
-    Face.Point up = beside(k, step);
-    Face.Point down = beside(k, -step);
+    ActiveSet.Point up = beside(k, step);
+    ActiveSet.Point down = beside(k, -step);
     double shorter = step;
-    for (int turn = 0; turn < MOST_SHORTENINGS && up == null && down == null; turn++) {
+    for (int turn = 0; turn < MAX_SHORTENINGS && up == null && down == null; turn++) {
       shorter /= 8;
       up = beside(k, shorter);
       down = beside(k, -shorter);
     }
-    Face.Point high = up == null ? point : up;
-    Face.Point low = down == null ? point : down;
+    ActiveSet.Point high = up == null ? point : up;
+    ActiveSet.Point low = down == null ? point : down;
     double[] column = new double[free.length];
     for (int b = 0; b < free.length; b++) {
       column[b] =
@@ -111,7 +112,7 @@ final class Information {
     return column;
   }
 
-  private Face.@Nullable Point beside(int parameter, double step) {
+  private ActiveSet.@Nullable Point beside(int parameter, double step) {
     double[] values = point.values().clone();
     values[parameter] +=
         Math.copySign(Math.max(Math.abs(step), 4 * Math.ulp(values[parameter])), step);

@@ -1,24 +1,22 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
-import dev.mkv.base.Monitor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function that adds up the {@linkplain Likelihood#cost cost} of its evaluations, and has no
- * value where one would cost too much. Work is counted and never timed, so a search repeats
- * exactly.
+ * A function that adds up the {@linkplain Objective#cost cost} of its evaluations, and has no value
+ * where one would cost too much. Work is counted and never timed, so a search repeats exactly.
  */
-final class Budget implements Likelihood {
-  private final Likelihood function;
-  private final Monitor monitor;
+final class Budget implements Objective {
+  private final Objective function;
+  private final Optimiser optimiser;
   private double spent;
   private double maxCost = Double.POSITIVE_INFINITY;
   private double lastCost;
   private boolean tooCostly;
 
-  Budget(Likelihood function, Monitor monitor) {
-    this.function = function;
-    this.monitor = monitor;
+  Budget(Optimiser optimiser) {
+    this.optimiser = optimiser;
+    function = optimiser.objective();
   }
 
   double spent() {
@@ -43,7 +41,7 @@ final class Budget implements Likelihood {
   }
 
   private boolean pay(double[] values) {
-    monitor.progress("fitting", Double.NaN);
+    optimiser.progress();
     tooCostly = cost(values) > maxCost;
     spent += Math.min(lastCost, maxCost);
     return !tooCostly;
@@ -57,15 +55,15 @@ final class Budget implements Likelihood {
   /** As {@link #at} strictly inside the constraints, and minus infinity wherever that fails. */
   double ifFeasible(double[] values, double[] gradient) {
     double height =
-        pay(values) && walls(values).hold() ? function.at(values, gradient) : Double.NaN;
+        pay(values) && constraints(values).hold() ? function.at(values, gradient) : Double.NaN;
     return Double.isFinite(height + Coordinates.largest(gradient))
         ? height
         : Double.NEGATIVE_INFINITY;
   }
 
   @Override
-  public Walls walls(double[] values) {
-    return function.walls(values);
+  public Constraints constraints(double[] values) {
+    return function.constraints(values);
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.mkv.model.fitted;
 
 import dev.mkv.inference.Rows;
-import dev.mkv.inference.Walls;
 import dev.mkv.number.Tape;
+import dev.mkv.solve.optimise.Constraints;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A family's rows as nodes of a tape. It holds wherever the rules would make the same choices. */
-final class Trace {
+final class TapedRows {
   /** A law's length depends on its size, so the rules are read again after a change this large. */
   private static final double DRIFT = 4;
 
@@ -18,18 +18,18 @@ final class Trace {
   private final int[] targets;
   private final int[] nodes;
   private final int[] choices;
-  private final int[] walls;
+  private final int[] constraints;
   private volatile @Nullable Replay last;
 
   /** Takes the rows as {@link Rows} lays them out, and the ends of the parameters' ranges. */
-  Trace(Tape tape, int[] starts, int[] targets, int[] nodes, double[] least, double[] most) {
+  TapedRows(Tape tape, int[] starts, int[] targets, int[] nodes, double[] least, double[] most) {
     this.tape = tape;
     this.starts = starts;
     this.targets = targets;
     this.nodes = nodes;
     parameters = least.length;
     choices = tape.choices();
-    walls = tape.checks(least, most);
+    constraints = tape.checks(least, most);
   }
 
   /** A search asks for the cost, the constraints and the weights at one point in turn. */
@@ -52,11 +52,11 @@ final class Trace {
 
   /** About the nanoseconds of an evaluation. Where the rules choose, they are often read again. */
   double cost() {
-    double replays = walls.length == 0 ? 2 : 2 + parameters;
+    double replays = constraints.length == 0 ? 2 : 2 + parameters;
     return 2000 + (tape.size() + nodes.length) * (choices.length == 0 ? 6 * replays : 1500);
   }
 
-  /** The entries whose weights cancel at a point, as a {@code rest} does on its wall. */
+  /** The entries whose weights cancel at a point, as a {@code rest} does on its constraint. */
   BitSet vanished(double[] point) {
     double[] plain = tape.replay(point);
     double[] cancelled = tape.replayCancelling(point);
@@ -131,18 +131,18 @@ final class Trace {
     }
 
     @Override
-    public Walls walls() {
-      double[] heights = new double[walls.length];
-      double[][] gradients = new double[walls.length][parameters];
-      for (int k = 0; k < parameters && walls.length > 0; k++) {
+    public Constraints constraints() {
+      double[] slacks = new double[constraints.length];
+      double[][] gradients = new double[constraints.length][parameters];
+      for (int k = 0; k < parameters && constraints.length > 0; k++) {
         double[] slopes = tape.push(values, k);
-        for (int j = 0; j < walls.length; j++) {
-          double sign = Math.signum(tape.recorded(walls[j]));
-          heights[j] = sign * values[walls[j]];
-          gradients[j][k] = sign * slopes[walls[j]];
+        for (int j = 0; j < constraints.length; j++) {
+          double sign = Math.signum(tape.recorded(constraints[j]));
+          slacks[j] = sign * values[constraints[j]];
+          gradients[j][k] = sign * slopes[constraints[j]];
         }
       }
-      return new Walls(heights, gradients);
+      return new Constraints(slacks, gradients);
     }
   }
 }

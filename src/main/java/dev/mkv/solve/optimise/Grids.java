@@ -1,4 +1,4 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;

@@ -1,6 +1,6 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
-/** Something to estimate, and the range that it is declared to lie in. */
+/** A variable to be chosen, and the range that it is declared to lie in. */
 public record Parameter(String name, Range range) {
   /** A range, with the scale that stretches it over the whole line. */
   public enum Range {

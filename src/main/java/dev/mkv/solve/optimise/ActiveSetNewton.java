@@ -1,149 +1,146 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
-import dev.mkv.base.Monitor;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a point near a maximum to the maximum itself, by Newton's method on an active set.
  *
  * <p>It works on the parameters' own scales, where the boundary can be reached. A step that meets
- * the boundary stops on it and joins that {@link Face}. At the top of a face it lets go of whatever
- * pulls inward.
+ * the boundary stops on it and joins that {@link ActiveSet}. At the top of a face it lets go of
+ * whatever pulls inward.
  */
-final class Newton {
-  /** Scaled information below this is none. */
-  static final double FLAT = 1e-8;
+public final class ActiveSetNewton {
+  /** A scaled second derivative below this is none. */
+  public static final double FLAT = 1e-8;
 
   /** A step of this many scales is the last. One that stopped shrinking may be as long as NOISE. */
   private static final double SETTLED = 1e-11;
 
   private static final double NOISE = 1e-5;
 
-  /** A point this near a wall, against its terms, is on it. */
+  /** A point this near a constraint, against its terms, is on it. */
   private static final double TOUCHING = 1e-13;
 
-  private static final double LONGEST_IN_SPANS = 4;
-  private static final int MOST_HALVINGS = 40;
+  /**
+   * A scale is first tried at this share of the value, and grows from there. A difference over too
+   * long a step would see only the flat ground to each side of a narrow peak.
+   */
+  private static final double FIRST_SCALE = 1e-9;
 
-  final List<Parameter> parameters;
-  final Likelihood likelihood;
-  private final Monitor monitor;
+  private static final double LONGEST_IN_SPANS = 4;
+  private static final int MAX_HALVINGS = 40;
+
+  private final Optimiser optimiser;
+  private final Objective objective;
   private final double[] typical;
   private final double[] scales;
-  private Face face;
-  private Face.Point point;
+  private ActiveSet face;
+  private ActiveSet.Point point;
   private double[] step;
   private boolean converged;
 
   /** The halvings since a step was last taken whole. */
   private int halvings;
 
-  /**
-   * Runs the search from a point where the likelihood has a value.
-   *
-   * @param typical sizes that the rates might well have had, which give a scale to one at 0
-   */
-  Newton(
-      List<Parameter> parameters,
-      Likelihood likelihood,
-      Face.Point near,
-      double[] typical,
-      Monitor monitor) {
-    this.parameters = parameters;
-    this.likelihood = likelihood;
-    this.monitor = monitor;
+  /** Runs the search, as {@link Optimiser#refine} says. */
+  ActiveSetNewton(Optimiser optimiser, ActiveSet.Point near, double[] typical) {
+    this.optimiser = optimiser;
+    objective = optimiser.objective();
     this.typical = new double[typical.length];
     for (int k = 0; k < typical.length; k++) {
       this.typical[k] =
           switch (range(k)) {
             case PROB -> 1;
             case RATE -> typical[k];
-            case REAL -> Ascent.unit(likelihood, near.values(), k, near.height());
+            case REAL -> Bfgs.unit(objective, near.values(), k, near.height());
           };
     }
-    face = interior(likelihood, near.values());
+    face = ActiveSet.empty(objective, near.values());
     point = near;
     step = new double[typical.length];
     scales = spans();
-    double[] units = likelihood.units(near.values());
+    double[] units = objective.units(near.values());
     for (int k = 0; k < scales.length; k++) {
       double value = Math.abs(near.values()[k]);
       scales[k] = value > 0 ? Math.min(value, scales[k]) : scales[k];
-      scales[k] = units != null && units[k] > 0 ? Math.min(units[k], scales[k]) : scales[k];
+      if (units != null && units[k] > 0) {
+        scales[k] = Math.min(units[k], scales[k]);
+      } else if (value > 0 && range(k) != Parameter.Range.PROB) {
+        scales[k] *= FIRST_SCALE;
+      }
       pinIfBetter(k);
     }
     search();
   }
 
-  private Newton(Newton earlier, Likelihood likelihood) {
-    this.likelihood = likelihood;
-    parameters = earlier.parameters;
-    monitor = earlier.monitor;
+  private ActiveSetNewton(ActiveSetNewton earlier, Objective objective) {
+    this.objective = objective;
+    optimiser = earlier.optimiser.with(objective);
     typical = earlier.typical;
     scales = earlier.scales.clone();
     step = earlier.step;
     face = earlier.face;
     point = earlier.point;
-    if (moveTo(face.under(likelihood, point.values()), point.values(), Double.NEGATIVE_INFINITY)) {
+    if (moveTo(face.under(objective, point.values()), point.values(), Double.NEGATIVE_INFINITY)) {
       search();
     }
   }
 
-  /** Runs the search for a like likelihood with the same walls, from where this one ended. */
-  Newton resumed(Likelihood other) {
-    return new Newton(this, other);
+  /**
+   * Runs the search for a similar objective with the same constraints, from where this one ended.
+   */
+  public ActiveSetNewton resumed(Objective other) {
+    return new ActiveSetNewton(this, other);
   }
 
-  static Face interior(Likelihood likelihood, double[] values) {
-    return new Face(likelihood, values, new BitSet(), List.of());
+  public Optimiser optimiser() {
+    return optimiser;
   }
 
-  Face face() {
+  public ActiveSet face() {
     return face;
   }
 
-  Face.Point point() {
+  public ActiveSet.Point point() {
     return point;
   }
 
-  boolean converged() {
+  public boolean converged() {
     return converged;
   }
 
   /** The step that it would take next, by parameter. */
-  double[] step() {
+  public double[] step() {
     return step;
   }
 
-  Information information(Face on, Face.Point at) {
-    return new Information(on, at, spans(), scales);
+  public Hessian hessian(ActiveSet on, ActiveSet.Point at) {
+    return new Hessian(on, at, spans(), scales);
   }
 
-  /** For each parameter, a change that would be large whatever the data. */
-  double[] spans() {
+  /** For each parameter, a change that would be large whatever the function. */
+  public double[] spans() {
     double[] spans = new double[typical.length];
     Arrays.setAll(spans, k -> Math.max(Math.abs(point.values()[k]), typical[k]));
     return spans;
   }
 
   private Parameter.Range range(int parameter) {
-    return parameters.get(parameter).range();
+    return optimiser.parameters().get(parameter).range();
   }
 
   private void pinIfBetter(int k) {
     double[] values = point.values().clone();
     values[k] = point.gradient()[k] < 0 ? range(k).low() : range(k).high();
     if (Math.abs(values[k] - point.values()[k]) < 0.01 * spans()[k]
-        && likelihood.walls(values).hold()) {
+        && objective.constraints(values).hold()) {
       moveTo(face.togglingPin(k, values), values, point.height());
     }
   }
 
-  private boolean moveTo(Face next, double[] values, double leastHeight) {
-    Face.Point there = next.at(values);
+  private boolean moveTo(ActiveSet next, double[] values, double leastHeight) {
+    ActiveSet.Point there = next.at(values);
     if (there == null || there.height() < leastHeight) {
       return false;
     }
@@ -155,8 +152,8 @@ final class Newton {
   private void search() {
     double before = Double.POSITIVE_INFINITY;
     for (int turn = 0; turn < 100 + 4 * scales.length; turn++) {
-      monitor.progress("fitting", Double.NaN);
-      double length = aim(information(face, point));
+      optimiser.progress();
+      double length = aim(hessian(face, point));
       if (length < SETTLED || (length < NOISE + grain() && length > before / 2)) {
         if (!letGo()) {
           converged = true;
@@ -181,19 +178,19 @@ final class Newton {
   }
 
   /** Sets the step, uphill even where the surface is not concave, and gives its length. */
-  private double aim(Information information) {
+  private double aim(Hessian hessian) {
     double[] gradient =
-        information.unscaled(
+        hessian.unscaled(
             Arrays.stream(face.free()).mapToDouble(k -> point.gradient()[k]).toArray());
     double[] scaled = new double[gradient.length];
-    for (Curvature curvature : Curvature.of(information.matrix())) {
+    for (Eigenpair curvature : Eigenpair.of(hessian.matrix())) {
       double slope = Coordinates.dot(curvature.direction(), gradient);
       double bend = Math.abs(curvature.value());
       if (!(bend < FLAT / 2 && Math.abs(slope) < FLAT)) {
         Coordinates.add(scaled, slope / Math.max(bend, FLAT / 2), curvature.direction());
       }
     }
-    step = face.tangent(point.values(), information.unscaled(scaled));
+    step = face.tangent(point.values(), hessian.unscaled(scaled));
     return Coordinates.largest(scaled);
   }
 
@@ -213,28 +210,28 @@ final class Newton {
         pin = k;
       }
     }
-    Walls walls = likelihood.walls(values);
-    int wall = -1;
-    for (int j = 0; j < walls.heights().length; j++) {
-      double fall = -Coordinates.dot(walls.gradients()[j], step);
-      double room = Math.max(0, walls.heights()[j] / fall);
-      if (fall > 1e-9 * walls.terms(j, step)
+    Constraints constraints = objective.constraints(values);
+    int constraint = -1;
+    for (int j = 0; j < constraints.slacks().length; j++) {
+      double fall = -Coordinates.dot(constraints.gradients()[j], step);
+      double room = Math.max(0, constraints.slacks()[j] / fall);
+      if (fall > 1e-9 * constraints.terms(j, step)
           && room < share * (1 - 1e-9)
-          && !face.walls().contains(j)) {
+          && !face.constraints().contains(j)) {
         share = room;
-        wall = j;
+        constraint = j;
       }
     }
     double least = point.height() - 1e-10 * (1 + Math.abs(point.height()));
     double[] reached = Coordinates.plus(values, share, step);
-    Face next = face;
-    if (wall >= 0) {
-      next = face.togglingWall(wall, reached);
+    ActiveSet next = face;
+    if (constraint >= 0) {
+      next = face.togglingConstraint(constraint, reached);
     } else if (pin >= 0) {
       reached[pin] = end(pin);
       next = face.togglingPin(pin, reached);
     }
-    for (int before = halvings; halvings < MOST_HALVINGS; halvings++) {
+    for (int before = halvings; halvings < MAX_HALVINGS; halvings++) {
       if (isAllowed(next.restore(reached)) && moveTo(next, reached, least)) {
         halvings = halvings == before ? 0 : halvings;
         return true;
@@ -251,15 +248,15 @@ final class Newton {
     return step[k] < 0 ? range(k).low() : range(k).high();
   }
 
-  /** Whether a point is within the ranges and the walls, which a curved step can leave. */
+  /** Whether a point is within the ranges and the constraints, which a curved step can leave. */
   private boolean isAllowed(double @Nullable [] values) {
     if (values == null) {
       return false;
     }
-    Walls walls = likelihood.walls(values);
+    Constraints constraints = objective.constraints(values);
     boolean allowed = true;
-    for (int j = 0; j < walls.heights().length; j++) {
-      allowed &= walls.heights()[j] >= -TOUCHING * walls.terms(j, values);
+    for (int j = 0; j < constraints.slacks().length; j++) {
+      allowed &= constraints.slacks()[j] >= -TOUCHING * constraints.terms(j, values);
     }
     for (int k = 0; k < values.length; k++) {
       allowed &= values[k] >= range(k).low() - TOUCHING && values[k] <= range(k).high() + TOUCHING;
@@ -267,7 +264,7 @@ final class Newton {
     return allowed;
   }
 
-  /** Lets go of the pin or the wall that pulls inward most, if one does. */
+  /** Lets go of the pin or the constraint that pulls inward most, if one does. */
   private boolean letGo() {
     double[] holds = holds();
     int weakest = 0;
@@ -280,39 +277,41 @@ final class Newton {
   }
 
   /**
-   * The face without a pin or a wall. A probability pinned at 1 leaves no room for another of its
-   * row, so when that other is let go, the row's wall takes the place of the pin.
+   * The face without a pin or a constraint. A probability pinned at 1 leaves no room for another
+   * with which it shares a constraint, so when that other is let go, the constraint takes the place
+   * of the pin.
    */
-  private Face releasing(int constraint) {
+  private ActiveSet releasing(int index) {
     double[] values = point.values();
-    Face loose = without(face, constraint);
-    Walls walls = constraint < values.length ? likelihood.walls(values) : Walls.NONE;
-    for (int j = 0; j < walls.heights().length; j++) {
-      double[] slopes = walls.gradients()[j];
+    ActiveSet loose = without(face, index);
+    Constraints constraints =
+        index < values.length ? objective.constraints(values) : Constraints.NONE;
+    for (int j = 0; j < constraints.slacks().length; j++) {
+      double[] slopes = constraints.gradients()[j];
       boolean blocks =
-          slopes[constraint] < 0 && walls.heights()[j] <= TOUCHING * walls.terms(j, values);
-      for (int k = 0; k < values.length && blocks && !loose.walls().contains(j); k++) {
+          slopes[index] < 0 && constraints.slacks()[j] <= TOUCHING * constraints.terms(j, values);
+      for (int k = 0; k < values.length && blocks && !loose.constraints().contains(j); k++) {
         if (loose.pins(k) && values[k] == 1 && slopes[k] < 0) {
-          loose = loose.togglingPin(k, values).togglingWall(j, values);
+          loose = loose.togglingPin(k, values).togglingConstraint(j, values);
         }
       }
     }
     return loose;
   }
 
-  /** The face without the pins and walls that the likelihood does not press against. */
-  Face loosened() {
+  /** The face without the pins and constraints that the objective does not press against. */
+  public ActiveSet loosened() {
     double[] holds = holds();
-    Face loose = face;
+    ActiveSet loose = face;
     for (int c = 0; c < holds.length; c++) {
       loose = holds[c] <= slack() ? without(loose, c) : loose;
     }
-    // At a corner, a wall that the pins made needless may be needed once they are gone.
-    Walls walls = likelihood.walls(point.values());
-    for (int j = 0; j < walls.heights().length && !loose.equals(face); j++) {
-      if (walls.heights()[j] <= TOUCHING * walls.terms(j, point.values())
-          && !face.walls().contains(j)) {
-        loose = loose.togglingWall(j, point.values());
+    // At a corner, a constraint that the pins made needless may be needed once they are gone.
+    Constraints constraints = objective.constraints(point.values());
+    for (int j = 0; j < constraints.slacks().length && !loose.equals(face); j++) {
+      if (constraints.slacks()[j] <= TOUCHING * constraints.terms(j, point.values())
+          && !face.constraints().contains(j)) {
+        loose = loose.togglingConstraint(j, point.values());
       }
     }
     return loose;
@@ -323,24 +322,28 @@ final class Newton {
     return 1e-8 + 1e-12 * Math.abs(point.height());
   }
 
-  private Face without(Face on, int constraint) {
-    return constraint < scales.length
-        ? on.togglingPin(constraint, point.values())
-        : on.togglingWall(face.walls().get(constraint - scales.length), point.values());
+  private ActiveSet without(ActiveSet on, int index) {
+    return index < scales.length
+        ? on.togglingPin(index, point.values())
+        : on.togglingConstraint(face.constraints().get(index - scales.length), point.values());
   }
 
-  /** What a span inward would lose at the present slope: by parameter, and then by touched wall. */
+  /**
+   * What a span inward would lose at the present slope: by parameter, and then by touched
+   * constraint.
+   */
   private double[] holds() {
     double[] spans = spans();
-    double[] holds = new double[spans.length + face.walls().size()];
+    double[] holds = new double[spans.length + face.constraints().size()];
     for (int k = 0; k < spans.length; k++) {
       double outward = point.values()[k] == 0 ? -point.gradient()[k] : point.gradient()[k];
       holds[k] =
           face.pins(k) && !Double.isNaN(outward) ? outward * spans[k] : Double.POSITIVE_INFINITY;
     }
-    for (int j = 0; j < face.walls().size(); j++) {
+    for (int j = 0; j < face.constraints().size(); j++) {
       holds[spans.length + j] =
-          point.pressures()[j] * likelihood.walls(point.values()).terms(face.walls().get(j), spans);
+          point.multipliers()[j]
+              * objective.constraints(point.values()).terms(face.constraints().get(j), spans);
     }
     return holds;
   }

@@ -1,6 +1,5 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
-import dev.mkv.base.Monitor;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -8,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Climbs from afar to near a maximum, by BFGS on the log and logit scales.
  *
- * <p>It stays strictly inside. A wall of height h, and of height h0 at the start, adds a small
- * multiple of log(h / (h + h0)), which repels from the wall and does not pull to infinity. Where
- * there are many maxima, each probability p likewise adds a small multiple of log p(1 - p).
+ * <p>It stays strictly inside. A constraint with slack h, and slack h0 at the start, adds a small
+ * multiple of log(h / (h + h0)), which repels from the constraint and does not pull to infinity.
+ * Where there are many maxima, each probability p likewise adds a small multiple of log p(1 - p).
  * Otherwise one may run so far down the logit scale that it cannot come back.
  */
-final class Ascent {
+final class Bfgs {
   /** The longest first step in any coordinate: a factor of e^2 in a rate. */
   private static final double STRIDE = 2;
 
@@ -23,12 +22,12 @@ final class Ascent {
   private static final double ROUGH_BARRIER = 1e-3;
   private static final double FINE_BARRIER = 1e-6;
   private static final double SMALL_GAIN = 1e-9;
-  private static final int MOST_HALVINGS = 40;
+  private static final int MAX_HALVINGS = 40;
 
   private final List<Parameter> parameters;
-  private final Likelihood likelihood;
-  private final Monitor monitor;
-  private final double[] firstHeights;
+  private final Objective objective;
+  private final Optimiser optimiser;
+  private final double[] firstSlacks;
 
   /** The length of a step of 1 in each coordinate, on its stretched scale. */
   private final double[] units;
@@ -51,22 +50,15 @@ final class Ascent {
     }
   }
 
-  Ascent(List<Parameter> parameters, Likelihood likelihood, double[] start, Monitor monitor) {
-    this.parameters = parameters;
-    this.likelihood = likelihood;
-    this.monitor = monitor;
-    firstHeights = likelihood.walls(start).heights();
+  Bfgs(Optimiser optimiser, double[] start) {
+    this.optimiser = optimiser;
+    parameters = optimiser.parameters();
+    objective = optimiser.objective();
+    firstSlacks = objective.constraints(start).slacks();
     units = new double[start.length];
   }
 
-  /** The best point found, or the start if the likelihood has no value there. */
-  static double[] climb(
-      List<Parameter> parameters, Likelihood likelihood, double[] start, Monitor monitor) {
-    var ascent = new Ascent(parameters, likelihood, start, monitor);
-    return ascent.finish(ascent.begin(start));
-  }
-
-  /** The first part of a climb, which keeps well clear of the walls. */
+  /** The first part of a climb, which keeps well clear of the constraints. */
   double[] begin(double[] start) {
     return pass(start, ROUGH_BARRIER);
   }
@@ -76,53 +68,53 @@ final class Ascent {
   }
 
   private double[] pass(double[] start, double share) {
-    double height = likelihood.at(start, new double[start.length]);
+    double height = objective.at(start, new double[start.length]);
     if (!Double.isFinite(height)) {
       return start;
     }
-    double[] known = likelihood.units(start);
+    double[] known = objective.units(start);
     repelled =
         IntStream.range(0, known == null ? 0 : start.length)
             .filter(k -> parameters.get(k).range() == Parameter.Range.PROB)
             .filter(k -> start[k] > 0 && start[k] < 1)
             .toArray();
-    barrier = share * (1 + Math.abs(height)) / Math.max(1, firstHeights.length + repelled.length);
+    barrier = share * (1 + Math.abs(height)) / Math.max(1, firstSlacks.length + repelled.length);
     firstStride = known == null ? STRIDE : CAUTIOUS_STRIDE;
     for (int k = 0; k < units.length; k++) {
       if (known != null && known[k] > 0) {
         double stretched = known[k] / parameters.get(k).range().slope(start[k]);
         units[k] = isReal(k) ? stretched : Math.min(1, stretched);
       } else {
-        units[k] = isReal(k) ? unit(likelihood, start, k, height) : 1;
+        units[k] = isReal(k) ? unit(objective, start, k, height) : 1;
       }
     }
     Point point = at(start);
     return point == null ? start : quasiNewton(point).values;
   }
 
-  /** A change in a real parameter that matters, and yet leaves the likelihood of like size. */
-  static double unit(Likelihood likelihood, double[] values, int k, double height) {
+  /** A change in a real parameter that matters, and yet leaves the objective of like size. */
+  static double unit(Objective objective, double[] values, int k, double height) {
     double most = 1 + Math.abs(height) / 4;
     double unit = Math.max(1, Math.abs(values[k]));
-    double change = change(likelihood, values, k, unit, height);
-    for (int tries = 0; tries < MOST_HALVINGS && change < 1e-3 * most; tries++) {
+    double change = change(objective, values, k, unit, height);
+    for (int tries = 0; tries < MAX_HALVINGS && change < 1e-3 * most; tries++) {
       unit *= 4;
-      change = change(likelihood, values, k, unit, height);
+      change = change(objective, values, k, unit, height);
     }
-    for (int tries = 0; tries < MOST_HALVINGS && !(change <= most); tries++) {
+    for (int tries = 0; tries < MAX_HALVINGS && !(change <= most); tries++) {
       unit /= 4;
-      change = change(likelihood, values, k, unit, height);
+      change = change(objective, values, k, unit, height);
     }
     return unit;
   }
 
   private static double change(
-      Likelihood likelihood, double[] values, int k, double step, double height) {
+      Objective objective, double[] values, int k, double step, double height) {
     double[] moved = values.clone();
     moved[k] = values[k] + step;
-    double up = likelihood.at(moved, new double[values.length]);
+    double up = objective.at(moved, new double[values.length]);
     moved[k] = values[k] - step;
-    double down = likelihood.at(moved, new double[values.length]);
+    double down = objective.at(moved, new double[values.length]);
     return Math.max(Math.abs(up - height), Math.abs(down - height));
   }
 
@@ -147,14 +139,14 @@ final class Ascent {
       }
       Point next = null;
       int halvings = 0;
-      for (; halvings < MOST_HALVINGS; halvings++) {
+      for (; halvings < MAX_HALVINGS; halvings++) {
         next = at(moved(point.values, share, direction));
         if (next != null && next.height >= point.height + 1e-4 * share * promise) {
           break;
         }
         share /= 3;
       }
-      if (next == null || halvings == MOST_HALVINGS) {
+      if (next == null || halvings == MAX_HALVINGS) {
         break;
       }
       if (halvings > 1 && next.height - point.height < SMALL_GAIN * (1 + Math.abs(point.height))) {
@@ -209,18 +201,18 @@ final class Ascent {
   }
 
   private @Nullable Point at(double[] values) {
-    monitor.progress("fitting", Double.NaN);
+    optimiser.progress();
     var point = new Point(values);
-    Walls walls = likelihood.walls(values);
-    if (!walls.hold()) {
+    Constraints constraints = objective.constraints(values);
+    if (!constraints.hold()) {
       return null;
     }
-    point.height = likelihood.at(values, point.gradient);
-    for (int j = 0; j < Math.min(firstHeights.length, walls.heights().length); j++) {
-      double height = walls.heights()[j];
-      point.height -= barrier * Math.log1p(firstHeights[j] / height);
-      double push = barrier * firstHeights[j] / (height * (height + firstHeights[j]));
-      Coordinates.add(point.gradient, push, walls.gradients()[j]);
+    point.height = objective.at(values, point.gradient);
+    for (int j = 0; j < Math.min(firstSlacks.length, constraints.slacks().length); j++) {
+      double height = constraints.slacks()[j];
+      point.height -= barrier * Math.log1p(firstSlacks[j] / height);
+      double push = barrier * firstSlacks[j] / (height * (height + firstSlacks[j]));
+      Coordinates.add(point.gradient, push, constraints.gradients()[j]);
     }
     for (int k : repelled) {
       point.height += barrier * Math.log(values[k] * (1 - values[k]));

@@ -1,4 +1,4 @@
-package dev.mkv.inference;
+package dev.mkv.solve.optimise;
 
 import java.util.Arrays;
 
@@ -6,7 +6,7 @@ import java.util.Arrays;
 public final class Coordinates {
   private Coordinates() {}
 
-  static double dot(double[] x, double[] y) {
+  public static double dot(double[] x, double[] y) {
     double sum = 0;
     for (int k = 0; k < x.length; k++) {
       sum += x[k] * y[k];
@@ -28,18 +28,18 @@ public final class Coordinates {
   }
 
   /** The point that lies a share of the way from one to another. */
-  static double[] toward(double[] from, double share, double[] to) {
+  public static double[] toward(double[] from, double share, double[] to) {
     return plus(from, share, plus(to, -1, from));
   }
 
-  static double[] plus(double[] x, double times, double[] step) {
+  public static double[] plus(double[] x, double times, double[] step) {
     double[] sum = x.clone();
     add(sum, times, step);
     return sum;
   }
 
   /** The largest size of an entry, which is NaN if one is. */
-  static double largest(double[] x) {
+  public static double largest(double[] x) {
     double largest = 0;
     for (double entry : x) {
       largest = Math.max(largest, Math.abs(entry));
