@@ -75,6 +75,11 @@ public interface Evidence {
       }
 
       @Override
+      public double overhead() {
+        return family.overhead();
+      }
+
+      @Override
       public Constraints constraints(double[] values) {
         Rows rows = family.at(values);
         return rows == null ? Constraints.NONE : rows.constraints();

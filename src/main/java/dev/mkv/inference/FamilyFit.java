@@ -28,7 +28,7 @@ public final class FamilyFit {
       throw Counts.noSteps();
     }
     Optimiser optimiser = (firsts == null ? sample : sample.and(firsts)).optimiser(family, monitor);
-    if (earlier != null) {
+    if (earlier != null && !family.startsNear()) {
       return new Maximiser(optimiser, earlier.typical()).follow(earlier);
     }
     List<double[]> starts =
@@ -48,6 +48,15 @@ public final class FamilyFit {
             ? GlobalSearch.Extent.WHOLE
             : sample.mayAlias(rows) ? GlobalSearch.Extent.SCALES : GlobalSearch.Extent.IMAGES;
     // Which moves there are may depend on the parameters, so other values may allow the data.
-    return new Maximiser(optimiser, starts.get(0)).search(starts, extent, forbidden);
+    var maximiser = new Maximiser(optimiser, starts.get(0));
+    if (earlier != null && earlier.rivals().isEmpty()) {
+      return maximiser.settle(starts.get(0));
+    }
+    GlobalSearch search = maximiser.climbs(family.startsNear() ? List.of() : starts);
+    if (family.startsNear()) {
+      // The long first steps of a climb would only have the rules read again and again.
+      search.add(starts.get(0));
+    }
+    return maximiser.search(search, extent, forbidden);
   }
 }

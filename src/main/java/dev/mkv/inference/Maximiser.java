@@ -47,7 +47,12 @@ public final class Maximiser {
   }
 
   private Maximum from(List<double[]> starts) {
-    return highest(new GlobalSearch(optimiser, starts, typical));
+    return highest(climbs(starts));
+  }
+
+  /** A search that begins with climbs from some starts. */
+  public GlobalSearch climbs(List<double[]> starts) {
+    return new GlobalSearch(optimiser, starts, typical);
   }
 
   /** The maximum that a point is already near. */
@@ -57,13 +62,12 @@ public final class Maximiser {
   }
 
   /**
-   * Searches the whole range of the parameters, beginning with climbs from some starts.
+   * Takes a search on over the range of the parameters.
    *
    * @param impossible the refusal if the likelihood is 0 at every point, or null for the usual one
    */
   public Maximum search(
-      List<double[]> starts, GlobalSearch.Extent extent, @Nullable Failure impossible) {
-    var search = new GlobalSearch(optimiser, starts, typical);
+      GlobalSearch search, GlobalSearch.Extent extent, @Nullable Failure impossible) {
     search.explore(extent);
     if (impossible != null && search.candidates().isEmpty()) {
       throw impossible;
@@ -85,7 +89,7 @@ public final class Maximiser {
             .map(maximum -> optimiser.inward(maximum.values(), typical))
             .toList();
     return attempt(() -> from(starts))
-        .orElseGet(() -> search(List.of(typical), GlobalSearch.Extent.WHOLE, null));
+        .orElseGet(() -> search(climbs(List.of(typical)), GlobalSearch.Extent.WHOLE, null));
   }
 
   private Optional<Maximum> attempt(Supplier<Maximum> way) {

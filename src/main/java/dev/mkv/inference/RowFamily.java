@@ -40,4 +40,9 @@ public interface RowFamily {
   default double cost() {
     return 0;
   }
+
+  /** As {@link Objective#overhead}. */
+  default double overhead() {
+    return 0;
+  }
 }

@@ -38,6 +38,7 @@ public final class Tape {
   private int[] rights = new int[64];
   private double[] recorded = new double[64];
   private int size;
+  private long writes;
 
   /** Begins at some values of the parameters, and fails once it has {@code maxSize} nodes. */
   public Tape(double[] values, int maxSize) {
@@ -70,6 +71,7 @@ public final class Tape {
 
   @SuppressWarnings("EnumOrdinal") // The key lives no longer than the tape.
   int write(Operation operation, int a, int b) {
+    writes++;
     int left = Math.min(a, b);
     int right = Math.max(a, b);
     // An odd multiplier keeps the keys distinct, and spreads their hash codes.
@@ -240,6 +242,11 @@ public final class Tape {
               + through(node, values, false, slopes[rights[node]]);
     }
     return slopes;
+  }
+
+  /** How many operations were written, counting each repetition of an equal one. */
+  public long writes() {
+    return writes;
   }
 
   public int size() {

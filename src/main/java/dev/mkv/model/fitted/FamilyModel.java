@@ -20,6 +20,7 @@ import dev.mkv.number.Real;
 import dev.mkv.value.Block;
 import dev.mkv.value.Data;
 import dev.mkv.value.Fields;
+import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -265,6 +266,13 @@ public final class FamilyModel extends DeclaredModel implements Fit {
       estimates.set(k, Rational.of(eased[k]));
     }
     return at(other, script, estimates);
+  }
+
+  @Override
+  public List<List<Real>> alternatives(double level) {
+    return Lists.mapped(
+        solution.maximum.plausibleRivals(level),
+        rival -> Sampling.joined(rival, Sampling.ofCounts(firsts.weights())).estimates());
   }
 
   @Override

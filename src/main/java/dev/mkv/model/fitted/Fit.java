@@ -66,6 +66,14 @@ public interface Fit extends Answerable {
   /** As {@link #at}, moved off its {@link #boundary} about as far as one observation would. */
   Fit eased(Workspace other, Env script);
 
+  /**
+   * Other values of the estimates of its {@link #sampling}, at separate maxima of the likelihood
+   * that the data do not reject at a confidence level.
+   */
+  default List<List<Real>> alternatives(double level) {
+    return List.of();
+  }
+
   /** The same kind of fit, to other data on the same states. Several threads may ask at once. */
   Fit refit(Data other);
 

@@ -1,6 +1,7 @@
 package dev.mkv.model.fitted;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
 import dev.mkv.inference.Evidence;
@@ -74,13 +75,13 @@ final class Nesting {
     Maximum found;
     try {
       Evidence closeness = (rows, byWeight) -> closeness(wanted, rows, byWeight);
+      Monitor monitor = large.workspace.effort().monitor();
+      var maximiser = new Maximiser(closeness.optimiser(family, monitor), family.inside());
       found =
-          new Maximiser(
-                  closeness.optimiser(family, large.workspace.effort().monitor()), family.inside())
-              .search(
-                  List.of(family.inside()),
-                  family.isLinear() ? GlobalSearch.Extent.IMAGES : GlobalSearch.Extent.WHOLE,
-                  null);
+          maximiser.search(
+              maximiser.climbs(List.of(family.inside())),
+              family.isLinear() ? GlobalSearch.Extent.IMAGES : GlobalSearch.Extent.WHOLE,
+              null);
     } catch (Failure unsettled) {
       large.workspace.effort().monitor().progress("testing", Double.NaN);
       throw new Failure(

@@ -157,7 +157,7 @@ public final class ObservedStates implements FamilyModel.Method {
 
   /** The family, with another start if its laws give some step of the data next to no chance. */
   private TracedFamily withinReach(TracedFamily family, Data data, List<long[]> digits) {
-    if (first != null || chain.time() == Time.CONTINUOUS || !family.specimen().drawsFromLaws()) {
+    if (chain.time() == Time.CONTINUOUS || !family.specimen().drawsFromLaws()) {
       return family;
     }
     Rows rows = Objects.requireNonNull(family.at(family.inside()));

@@ -50,10 +50,10 @@ final class TapedRows {
     return tape.isLinear(nodes);
   }
 
-  /** About the nanoseconds of an evaluation. Where the rules choose, they are often read again. */
+  /** About how many nanoseconds an evaluation takes. */
   double cost() {
     double replays = constraints.length == 0 ? 2 : 2 + parameters;
-    return 2000 + (tape.size() + nodes.length) * (choices.length == 0 ? 6 * replays : 1500);
+    return 2000 + (tape.size() + nodes.length) * 6 * replays;
   }
 
   /** The entries whose weights cancel at a point, as a {@code rest} does on its constraint. */

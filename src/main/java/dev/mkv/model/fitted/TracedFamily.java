@@ -50,11 +50,14 @@ public final class TracedFamily implements RowFamily {
 
   /**
    * A trial value can make a law enormously long. A reading is given up when it has this many nodes
-   * more than a multiple of the last one's.
+   * more than a multiple of the longest so far.
    */
-  private static final double FREE_NODES = 1e5;
+  private static final double FREE_NODES = 2e4;
 
-  private static final double GROWTH = 8;
+  private static final double GROWTH = 4;
+
+  /** About the nanoseconds that reading the rules takes for each operation on a parameter. */
+  private static final double READING_COST = 2000;
 
   private final DeclaredModel family;
   private final Workspace workspace;
@@ -67,6 +70,11 @@ public final class TracedFamily implements RowFamily {
   private final boolean near;
   private final boolean listsLaws;
   private volatile TapedRows trace;
+  private int longestTape;
+  private double readingWork;
+
+  /** The last values at which the rules failed. */
+  private volatile double @Nullable [] unreadable;
 
   private TracedFamily(
       DeclaredModel family,
@@ -102,6 +110,7 @@ public final class TracedFamily implements RowFamily {
     this.inside = inside;
     listsLaws = other.listsLaws;
     trace = other.trace;
+    longestTape = other.longestTape;
   }
 
   /**
@@ -116,7 +125,13 @@ public final class TracedFamily implements RowFamily {
   /** A family on the states that {@code states} picks from a member. Other moves are left out. */
   static TracedFamily of(
       Model chain, Function<Model, List<long[]>> states, Function<Model, List<Real>> extras) {
-    if (!(chain instanceof DeclaredModel family) || family.open().isEmpty()) {
+    if (!(chain instanceof DeclaredModel family)) {
+      throw new Failure(
+          chain.title()
+              + " is not a declared chain, so it has no parameters of its own to estimate",
+          "declare the family with `chain`, and give it a real parameter with no default");
+    }
+    if (family.open().isEmpty()) {
       throw new Failure(
           chain.title() + " has no unknown parameter, so there is nothing to estimate",
           "declare a real parameter with no default, or give one as `?`, as in `Chain(p = ?)`");
@@ -160,6 +175,8 @@ public final class TracedFamily implements RowFamily {
             + Types.describe(parameter.type())
             + ", but a fit estimates only a `real`, a `rate` or a `prob`",
         parameter.type() == Type.INT
+                || parameter.type() == Type.BOOL
+                || Types.isText(parameter.type())
             ? "give " + name + " a value; to choose among values, fit at each and compare `.loglik`"
             : "give "
                 + name
@@ -232,7 +249,11 @@ public final class TracedFamily implements RowFamily {
 
   /** A copy whose search starts from values that suit the data. */
   TracedFamily from(double[] start) {
-    return new TracedFamily(this, start, true);
+    var moved = new TracedFamily(this, start, true);
+    synchronized (workspace) {
+      moved.trace = moved.read(start, Integer.MAX_VALUE);
+    }
+    return moved;
   }
 
   DeclaredModel family() {
@@ -257,8 +278,16 @@ public final class TracedFamily implements RowFamily {
   }
 
   private TapedRows read(double[] point, int maxNodes) {
-    Monitor monitor = workspace.effort().monitor();
     var tape = new Tape(point, maxNodes);
+    try {
+      return read(point, tape);
+    } finally {
+      readingWork += READING_COST * (tape.writes() + 10.0);
+    }
+  }
+
+  private TapedRows read(double[] point, Tape tape) {
+    Monitor monitor = workspace.effort().monitor();
     DeclaredModel member = member(tape::parameter);
     int[] starts = new int[digits.size() + 1];
     List<Integer> targets = new ArrayList<>();
@@ -289,6 +318,7 @@ public final class TracedFamily implements RowFamily {
       least[k] = parameters.get(k).range().low();
       most[k] = parameters.get(k).range().high();
     }
+    longestTape = Math.max(longestTape, tape.size());
     return new TapedRows(tape, starts, columns, nodes, least, most);
   }
 
@@ -342,18 +372,24 @@ public final class TracedFamily implements RowFamily {
   }
 
   @Override
+  public double overhead() {
+    return readingWork;
+  }
+
+  @Override
   public @Nullable Rows at(double[] values) {
     TapedRows.Replay rows = trace.at(values);
     if (listsLaws ? rows.isNear() : rows.choosesAlike()) {
       return rows;
     }
-    if (Arrays.stream(values).allMatch(Double::isFinite)) {
+    if (Arrays.stream(values).allMatch(Double::isFinite) && !Arrays.equals(values, unreadable)) {
       try {
         synchronized (workspace) {
-          trace = read(values, (int) Math.min(1e9, FREE_NODES + GROWTH * trace.tape().size()));
+          trace = read(values, (int) Math.min(1e9, FREE_NODES + GROWTH * longestTape));
           return trace.at(values);
         }
       } catch (ScriptError | Failure onOrPastTheBoundary) {
+        unreadable = values.clone();
         workspace.effort().monitor().progress("fitting", Double.NaN);
       }
     }

@@ -17,15 +17,20 @@ final class Budget implements Objective {
   Budget(Optimiser optimiser) {
     this.optimiser = optimiser;
     function = optimiser.objective();
+    spent = -function.overhead();
   }
 
   double spent() {
-    return spent;
+    return spent + function.overhead();
   }
 
   /** Sets the most that one evaluation may cost. */
   void limit(double cost) {
     maxCost = cost;
+  }
+
+  double lastCost() {
+    return lastCost;
   }
 
   /** Whether the last evaluation was refused for its cost. */

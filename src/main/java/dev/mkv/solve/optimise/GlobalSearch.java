@@ -115,7 +115,7 @@ public final class GlobalSearch {
    * @param doubtful whether to try as many starts as for a function with several maxima
    */
   public void exploreWhole(boolean doubtful) {
-    maxWork = function.spent() + THOROUGH_WORK + 3 * firstWork;
+    maxWork = function.spent() + THOROUGH_WORK + firstWork;
     int size = typical.length;
     scanFromBest();
     for (int start = 0, idle = 0; size > 1 && hasWorkLeft(); start++) {
@@ -124,7 +124,7 @@ public final class GlobalSearch {
       }
       double before = bestHeight();
       double[] point = randomPoint();
-      List<double[]> peaks = scan(point, start % size, THOROUGH_WORK / 100);
+      List<double[]> peaks = scan(point, start % size, THOROUGH_WORK / 50);
       climb(peaks.isEmpty() || random.nextInt(4) == 0 ? point : peaks.get(0));
       if (isClearlyAbove(before)) {
         scanFromBest();
@@ -145,7 +145,7 @@ public final class GlobalSearch {
 
   /** Looks only along the lines through one point, and at its mirror images. */
   public void exploreAround(double[] point) {
-    maxWork = function.spent() + THOROUGH_WORK / 2 + 3 * firstWork;
+    maxWork = function.spent() + THOROUGH_WORK / 2 + firstWork;
     scanThrough(point);
   }
 
@@ -193,8 +193,7 @@ public final class GlobalSearch {
     double[] grid =
         Grids.of(range(k), through[k], typical[k], function.characteristicValues(through, k));
     return new LineScan(function, point(j -> j == k ? 0 : through[j]), point(j -> j == k ? 1 : 0))
-        .maxima(
-            through[k], Grids.thinned(grid, allowance / function.cost(through), random), allowance);
+        .maxima(through[k], grid, allowance);
   }
 
   /** Multiplies all the positive parameters by one factor, as a change of speed would. */
@@ -294,7 +293,11 @@ public final class GlobalSearch {
   }
 
   private void climb(double[] start) {
-    double[] end = optimiser.with(function).climb(start);
+    add(optimiser.with(function).climb(start));
+  }
+
+  /** Takes in a point that is already near a maximum. */
+  public void add(double[] end) {
     var reached = new Candidate(end, height(end));
     if (!Double.isFinite(reached.height)) {
       return;

@@ -1,15 +1,11 @@
 package dev.mkv.solve.optimise;
 
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** The values at which a {@link LineScan} looks. Each grid is sorted. */
 final class Grids {
-  /** A grid is never thinned to fewer points than this. */
-  private static final int MIN_POINTS = 24;
-
   /** Logarithms of factors from 1.02 to about 1e15, which lie closest for factors up to 150. */
   private static final double[] LOG_FACTORS =
       DoubleStream.iterate(
@@ -64,15 +60,5 @@ final class Grids {
       points.add(special[k] + 0.49 * gap);
     }
     return points.build();
-  }
-
-  /** At most about {@code count} points of a grid, evenly chosen from a random first one. */
-  static double[] thinned(double[] grid, double count, SplittableRandom random) {
-    double stride = grid.length / Math.max(MIN_POINTS, count);
-    return stride <= 1
-        ? grid
-        : DoubleStream.iterate(random.nextDouble(stride), at -> at < grid.length, at -> at + stride)
-            .map(at -> grid[(int) at])
-            .toArray();
   }
 }

@@ -93,20 +93,26 @@ final class LineScan {
   private List<Probe> walk(Probe home, double[] grid, int side, double allowance) {
     double[] ahead = Arrays.stream(grid).filter(t -> side * (t - home.t) > 0).toArray();
     List<Probe> probes = new ArrayList<>(List.of(home));
-    double end = function.spent() + 2 * allowance;
+    double begun = function.spent();
     double wasted = 0;
-    double cost = 0;
-    for (int k = 0; k < ahead.length && function.spent() < end; k++) {
+    double lastCost = Double.POSITIVE_INFINITY;
+    for (double at = 0; at < ahead.length; ) {
       double before = function.spent();
-      Probe probe = probe(ahead[side > 0 ? k : ahead.length - 1 - k]);
-      boolean level = Math.abs(probe.height - probes.get(k).height) < noise(probe);
-      boolean dearer = k > 0 && function.spent() - before > 1.1 * cost;
-      cost = function.spent() - before;
+      Probe last = probes.get(probes.size() - 1);
+      Probe probe = probe(ahead[side > 0 ? (int) at : ahead.length - 1 - (int) at]);
       probes.add(probe);
+      double cost = function.spent() - before;
+      double used = function.spent() - begun;
       wasted += Double.isFinite(probe.height) ? 0 : cost;
-      if (function.wasTooCostly() || wasted > WASTE * allowance || (level && dearer)) {
+      boolean futile =
+          Math.abs(probe.height - last.height) < noise(probe)
+              && function.lastCost() > 1.1 * lastCost;
+      if (function.wasTooCostly() || wasted > WASTE * allowance || futile || used >= allowance) {
         break;
       }
+      lastCost = function.lastCost();
+      // Points are skipped evenly if the rest would cost more than is left.
+      at += Math.max(1, (ahead.length - at) * used / (probes.size() - 1) / (allowance - used));
     }
     return probes;
   }

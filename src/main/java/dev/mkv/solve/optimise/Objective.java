@@ -40,4 +40,12 @@ public interface Objective {
   default double cost(double[] values) {
     return 1000.0 * values.length;
   }
+
+  /**
+   * About how many nanoseconds have gone so far on occasional work that {@link #cost} leaves out,
+   * such as working out a new formula for another region.
+   */
+  default double overhead() {
+    return 0;
+  }
 }
