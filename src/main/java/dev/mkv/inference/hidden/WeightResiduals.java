@@ -43,7 +43,11 @@ final class WeightResiduals implements LevenbergMarquardt.Residuals {
   }
 
   @Override
-  public double[][] jacobian(double[] values) {
+  public double[][] jacobian(double[] values, double[] residuals) {
+    return jacobian(values);
+  }
+
+  double[][] jacobian(double[] values) {
     Rows rows = Objects.requireNonNull(family.at(values));
     double[][] jacobian = new double[chosen.length][values.length];
     for (int row = 0; row < chosen.length; row++) {

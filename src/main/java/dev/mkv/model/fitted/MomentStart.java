@@ -11,7 +11,6 @@ import dev.mkv.solve.optimise.LevenbergMarquardt;
 import dev.mkv.solve.optimise.Parameter;
 import dev.mkv.syntax.ScriptError;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +45,11 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
   }
 
   @Override
-  public double[][] jacobian(double[] values) {
-    double[] here = Objects.requireNonNull(at(values));
+  public double[][] jacobian(double[] values, double[] here) {
     double[][] jacobian = new double[here.length][values.length];
     for (int k = 0; k < values.length; k++) {
       double[] moved = values.clone();
-      moved[k] +=
-          STEP
-              * (family.parameters().get(k).range() == Parameter.Range.REAL
-                  ? 1 + Math.abs(values[k])
-                  : -values[k]);
+      moved[k] += STEP * (isReal(k) ? 1 + Math.abs(values[k]) : -values[k]);
       double[] there = at(moved);
       for (int row = 0; there != null && row < here.length; row++) {
         jacobian[row][k] = (there[row] - here[row]) / (moved[k] - values[k]);
@@ -83,6 +77,16 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
       family.family().workspace.effort().monitor().progress("fitting", Double.NaN);
       return null;
     }
+  }
+
+  /** A real may be an exponent, and to overshoot there would mean listing a very long law. */
+  @Override
+  public double maxStep(double[] values, int k) {
+    return isReal(k) ? 1 + Math.abs(values[k]) / 3 : Double.POSITIVE_INFINITY;
+  }
+
+  private boolean isReal(int k) {
+    return family.parameters().get(k).range() == Parameter.Range.REAL;
   }
 
   private double observed(int from, int cell) {

@@ -39,6 +39,7 @@ public final class GlobalSearch {
   /** A later maximum must be higher by this much to be preferred. */
   private static final double BETTER = 1e-6;
 
+  private static final double FAR_BELOW = 25;
   private static final int CLIMBS_PER_LINE = 4;
   private static final int MAX_ROUNDS = 12;
   private static final int MAX_DRAWS = 20;
@@ -151,7 +152,9 @@ public final class GlobalSearch {
 
   private void scanThrough(double[] point) {
     limitCost();
-    scanRates(point);
+    if (point.length > 1) {
+      scanRates(point);
+    }
     tryImages(point);
     for (int k = 0; k < point.length && hasWorkLeft(); k++) {
       climbFirst(scan(point, k, (maxWork - function.spent()) / (2 * (point.length - k))));
@@ -207,7 +210,9 @@ public final class GlobalSearch {
 
   private void climbFirst(List<double[]> starts) {
     for (int k = 0; k < Math.min(CLIMBS_PER_LINE, starts.size()); k++) {
-      if (k == 0 || hasWorkLeft()) {
+      // With one parameter a scan ends at the top, so a low one cannot lead any higher.
+      boolean hopeless = typical.length == 1 && height(starts.get(k)) < bestHeight() - FAR_BELOW;
+      if (!hopeless && (k == 0 || hasWorkLeft())) {
         climb(starts.get(k));
       }
     }
@@ -243,7 +248,7 @@ public final class GlobalSearch {
 
   private void tryImage(double[] image) {
     if (found.stream().noneMatch(known -> Arrays.equals(image, known.values))
-        && height(image) > bestHeight() - 10) {
+        && height(image) > bestHeight() - FAR_BELOW) {
       climb(image);
     }
   }

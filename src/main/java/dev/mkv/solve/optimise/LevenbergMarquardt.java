@@ -27,8 +27,15 @@ public final class LevenbergMarquardt {
     /** Gives null at a point that is not allowed. */
     double @Nullable [] at(double[] values);
 
-    /** The derivatives at an allowed point, by residual and then by parameter. */
-    double[][] jacobian(double[] values);
+    /**
+     * The derivatives at an allowed point with these residuals, by residual and then by parameter.
+     */
+    double[][] jacobian(double[] values, double[] residuals);
+
+    /** The most by which a parameter may change in one step. */
+    default double maxStep(double[] values, int k) {
+      return Double.POSITIVE_INFINITY;
+    }
   }
 
   private final List<Parameter> parameters;
@@ -66,7 +73,7 @@ public final class LevenbergMarquardt {
    * Takes a step if one helps. Gives the new residuals, or null if little or nothing was gained.
    */
   private double @Nullable [] step(double[] residuals) {
-    double[][] jacobian = function.jacobian(values);
+    double[][] jacobian = function.jacobian(values, residuals);
     int count = values.length;
     double[] units = units(jacobian, count);
     var normal = new DMatrixRMaj(count, count);
@@ -112,10 +119,10 @@ public final class LevenbergMarquardt {
     if (CommonOps_DDRM.solveSPD(damped, descent.copy(), step)) {
       for (int a = 0; a < units.length; a++) {
         Parameter.Range range = parameters.get(a).range();
-        moved[a] +=
-            Math.max(
-                BOLDEST * (range.low() - values[a]),
-                Math.min(BOLDEST * (range.high() - values[a]), step.get(a) * units[a]));
+        double most = function.maxStep(values, a);
+        double down = Math.max(-most, BOLDEST * (range.low() - values[a]));
+        double up = Math.min(most, BOLDEST * (range.high() - values[a]));
+        moved[a] += Math.max(down, Math.min(up, step.get(a) * units[a]));
       }
     }
     return moved;

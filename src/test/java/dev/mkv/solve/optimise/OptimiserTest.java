@@ -177,7 +177,7 @@ class OptimiserTest {
           }
 
           @Override
-          public double[][] jacobian(double[] x) {
+          public double[][] jacobian(double[] x, double[] here) {
             return new double[][] {{1, 0, 0}, {0, 1e12, 0}, {0, 0, 2 * x[2]}};
           }
         };
