@@ -58,6 +58,7 @@ final class Intervals {
       found =
           ConfidenceInterval.wald(
               range, statistic.estimate(), new DeltaMethod(call, statistic).variance(), level);
+      requireOneMaximum(call, statistic, found, level);
       method =
           "by the delta method"
               + switch (range) {
@@ -86,6 +87,30 @@ final class Intervals {
     }
     return new Finding(
         FitReport.estimate(found), List.of(Digits.of(100 * level) + "% interval " + method));
+  }
+
+  /** The delta method sees only the highest maximum of a likelihood. */
+  private static void requireOneMaximum(
+      Invocation call, Statistic statistic, ConfidenceInterval found, double level) {
+    for (Fit fit : statistic.fits()) {
+      for (List<Real> estimates : fit.alternatives(level)) {
+        Real there =
+            statistic.attempt(
+                (original, made) ->
+                    original.equals(fit)
+                        ? fit.at(made.workspace(), made.env(), estimates)
+                        : Statistic.unmoved(original, made));
+        if (there == null
+            || there.upper() < found.low().lower()
+            || there.lower() > found.high().upper()) {
+          throw call.error(
+              Statistic.OPERAND,
+              "the likelihood has another maximum that fits nearly as well, and there this has a"
+                  + " value outside the delta method's interval",
+              "add `bootstrap 1000`, which follows both maxima");
+        }
+      }
+    }
   }
 
   /**
