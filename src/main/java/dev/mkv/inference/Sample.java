@@ -17,7 +17,9 @@ public interface Sample extends Evidence {
   @Nullable Failure forbidden(RowFamily family, Rows rows);
 
   /** Points strictly inside a family from which to climb, the most typical first. */
-  List<double[]> starts(RowFamily family, Monitor monitor);
+  default List<double[]> starts(RowFamily family, Monitor monitor) {
+    return List.of(family.inside());
+  }
 
   /** The pairs that begin in a state that was seen, and that were seen or could have been. */
   List<Cell> cells(Rows rows);

@@ -1,12 +1,9 @@
 package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
-import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.solve.optimise.Parameter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * and that of the observations which are several steps apart.
  */
 public final class Steps implements Sample {
-  private static final int STARTS = 5;
-  private static final int MOST_TRIES = 40;
-
   private final Counts counts;
   private final DistantPairs distant;
 
@@ -65,32 +59,6 @@ public final class Steps implements Sample {
       }
     }
     return distant.forbidden(family, rows);
-  }
-
-  /** The family's own point, and others scattered ever more widely about it. */
-  @Override
-  public List<double[]> starts(RowFamily family, Monitor monitor) {
-    List<double[]> starts = new ArrayList<>(List.of(family.inside()));
-    var random = new SplittableRandom(1);
-    for (int tries = 0; tries < MOST_TRIES && starts.size() < STARTS; tries++) {
-      monitor.progress("fitting", Double.NaN);
-      double[] values = family.inside();
-      for (int k = 0; k < values.length; k++) {
-        Parameter.Range range = family.parameters().get(k).range();
-        double shift = starts.size() * random.nextDouble(-1.5, 1.5);
-        values[k] =
-            range == Parameter.Range.REAL
-                ? values[k] + shift * Math.pow(10, -random.nextDouble(tries + 1.0) / 4)
-                : range.shrink(range.stretch(values[k]) + shift);
-      }
-      Rows rows = family.at(values);
-      if (rows != null
-          && rows.constraints().hold()
-          && Double.isFinite(at(rows, new double[rows.weights().length]))) {
-        starts.add(values);
-      }
-    }
-    return starts;
   }
 
   @Override

@@ -104,7 +104,7 @@ public final class GlobalSearch {
     }
     maxWork = function.spent() + QUICK_WORK + firstWork / 4;
     tryImages(best());
-    for (int start = 0; start < 2 && function.spent() < QUICK_WORK; start++) {
+    for (int start = 0; start < (scales ? 8 : 2) && function.spent() < QUICK_WORK; start++) {
       climb(randomPoint());
     }
   }
