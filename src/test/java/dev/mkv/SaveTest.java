@@ -175,6 +175,25 @@ class SaveTest extends ScriptFolder {
             .replace("F", format));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void stepsBetweenDatesComeBack(String format) throws IOException {
+    for (String form : List.of("2023-#", "2023-05-01 #:00:00.25")) {
+      var text = new StringBuilder("t,s");
+      for (int k = 1; k <= 12; k++) {
+        text.append('~')
+            .append(form.replace("#", Integer.toString(k)))
+            .append(k % 2 == 0 ? ",b" : ",a");
+      }
+      write("in.csv", text.toString());
+      String script =
+          "save(paths('in.csv', state = 's', time = 't'), 'p.F')~"
+              + "let c = paths('p.F', state = 'state', group = 'path', time = 'time')~"
+              + "assert [c['a', 'b'], c['b', 'a']] == [6, 5]";
+      run(script.replace("F", format));
+    }
+  }
+
   @Test
   void tablesAreWrittenPlainly() throws IOException {
     assertWrites(

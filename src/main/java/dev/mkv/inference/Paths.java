@@ -120,6 +120,11 @@ public final class Paths {
     return notes;
   }
 
+  /** Whether the times are dates, counted in days since 1970. */
+  public boolean isDated() {
+    return dated;
+  }
+
   /** The {@link #notes} for a fit in continuous time, which needs no steps. */
   public List<String> snapshotNotes() {
     List<String> kept = new ArrayList<>(notes);

@@ -8,6 +8,9 @@ import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Value;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,11 +19,13 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 
 /**
- * Paths as a table with a row for each observation, where a missing value has no {@code state}. A
- * calendar's step is lost in plain numbers, so paths with times also get the column {@code run},
- * which numbers the pieces between gaps. If all gaps are whole steps, {@code step} counts those.
+ * Paths as a table with a row for each observation, where a missing value has no {@code state}.
+ * Paths with times also get the column {@code run}, which numbers the pieces between gaps. If all
+ * gaps are whole steps, {@code step} counts those.
  */
 final class PathTable {
+  private static final double MICROSECONDS_PER_DAY = 86_400e6;
+
   private final Map<String, IntFunction<Value>> columns = new LinkedHashMap<>();
   private final int size;
   private final int[] states;
@@ -42,7 +47,7 @@ final class PathTable {
     columns.put("path", row -> Value.of(piece(starts, row) + 1L));
     columns.put("state", row -> Value.of(names.get(states[row])));
     if (paths.hasTimes()) {
-      columns.put("time", row -> decimal(times[row]));
+      columns.put("time", row -> paths.isDated() ? date(times[row]) : decimal(times[row]));
       addSteps(paths, starts);
     }
     if (weighted) {
@@ -105,6 +110,14 @@ final class PathTable {
   private static int piece(int[] starts, int row) {
     int at = Arrays.binarySearch(starts, row);
     return at < 0 ? -at - 2 : at;
+  }
+
+  /** Dates stay dates, since months that are counted in days are no longer equal steps. */
+  private static Value date(double days) {
+    LocalDate day = LocalDate.ofEpochDay((long) Math.floor(days));
+    long microseconds = Math.round((days - Math.floor(days)) * MICROSECONDS_PER_DAY);
+    LocalDateTime time = day.atStartOfDay().plus(microseconds, ChronoUnit.MICROS);
+    return Value.of(microseconds == 0 ? day.toString() : time.toString());
   }
 
   private static Value decimal(double number) {
