@@ -10,6 +10,7 @@ import dev.mkv.library.Caption;
 import dev.mkv.library.Library;
 import dev.mkv.library.call.FilesRead;
 import dev.mkv.library.call.Seeds;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.number.Digits;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Source;
@@ -90,7 +91,8 @@ final class Runner {
     if (step instanceof Step.Define define) {
       values.put(define.variable(), evaluate(define.value()));
     } else if (step instanceof Step.Declare declare) {
-      values.put(declare.variable(), library.workspace().declare(declare.chain(), env));
+      values.put(
+          declare.variable(), DeclaredModel.declare(library.workspace(), declare.chain(), env));
     } else if (step instanceof Step.Input input) {
       Value given = inputs.get(input.variable());
       values.put(input.variable(), given != null ? given : byDefault(input));

@@ -32,7 +32,7 @@ final class Code {
   static final String MACHINE = "dev/mkv/compile/Machine";
 
   /** Numbers up to this size are written into the bytecode, where the JVM can exploit them. */
-  private static final int MOST_INLINED = 64;
+  private static final int MAX_INLINED = 64;
 
   /** The local that holds the state's digits. */
   private static final int DIGITS = 1;
@@ -87,7 +87,7 @@ final class Code {
   }
 
   void pushLong(long number) {
-    if (number >= -MOST_INLINED && number <= MOST_INLINED) {
+    if (number >= -MAX_INLINED && number <= MAX_INLINED) {
       out.visitLdcInsn(number);
     } else {
       element("numbers", "J", Linkage.add(linkage.numbers, number));

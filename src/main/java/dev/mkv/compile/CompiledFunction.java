@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A compiled function of the state, for one thread. */
 public final class CompiledFunction {
   /** A value that has lost more than this to cancellation is worked out again exactly. */
-  private static final double MOST_ERROR = 0x1p-44;
+  private static final double MAX_ERROR = 0x1p-44;
 
   private static final double ROUGH_ERROR = 0x1p-32;
 
@@ -42,7 +42,7 @@ public final class CompiledFunction {
     try {
       Register real = machine.real(digits);
       values[index] = real.value();
-      return real.error() <= MOST_ERROR * Math.abs(real.value()) ? real.error() : Double.NaN;
+      return real.error() <= MAX_ERROR * Math.abs(real.value()) ? real.error() : Double.NaN;
     } catch (Doubt | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {
       return Double.NaN;
     }

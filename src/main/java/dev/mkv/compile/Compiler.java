@@ -38,17 +38,17 @@ public final class Compiler {
   private static final String NAME = "dev/mkv/compile/Compiled";
   private static final String RULES = "([JLdev/mkv/compile/RowWriter;)V";
   private static final String CONSTRUCTOR = "(Ldev/mkv/compile/Linkage;)V";
-  private static final int MOST_CLASSES = 128;
+  private static final int MAX_CLASSES = 128;
 
   /** The calls of more rules would pass 8,000 bytes, beyond which the JVM optimises no method. */
-  private static final int MOST_RULES = 1000;
+  private static final int MAX_RULES = 1000;
 
   /** The classes that have been made, by their bytes. Compilers on several threads may share it. */
   public static final class Classes {
     private final Map<ByteBuffer, Constructor<? extends Machine>> made = new HashMap<>();
 
     private synchronized Constructor<? extends Machine> of(byte[] bytes) {
-      if (made.size() == MOST_CLASSES) {
+      if (made.size() == MAX_CLASSES) {
         made.clear();
       }
       return made.computeIfAbsent(ByteBuffer.wrap(bytes), key -> define(bytes));
@@ -76,7 +76,7 @@ public final class Compiler {
       List<Command> rules,
       RowCompletion completion) {
     List<Term> terms = new ArrayList<>(List.of(absorbing));
-    boolean writable = rules.size() <= MOST_RULES;
+    boolean writable = rules.size() <= MAX_RULES;
     for (Command rule : rules) {
       terms.addAll(rule.terms());
       writable &= RuleEmitter.canWrite(rule, space);

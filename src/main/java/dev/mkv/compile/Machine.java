@@ -20,7 +20,7 @@ abstract class Machine {
   record Callback(Term term, List<Variable> variables) {}
 
   /** The most turns of a compiled loop, which cannot be interrupted. */
-  private static final long MOST_TURNS = 1 << 24;
+  private static final long MAX_TURNS = 1 << 24;
 
   private final Linkage linkage;
   private final Outcomes[] laws;
@@ -93,7 +93,7 @@ abstract class Machine {
   /** The number of whole numbers from {@code first} to {@code last}. */
   static int turns(long first, long last) {
     long turns = Math.subtractExact(last, first);
-    return turns < 0 ? 0 : position(turns, (int) MOST_TURNS) + 1;
+    return turns < 0 ? 0 : position(turns, (int) MAX_TURNS) + 1;
   }
 
   static Value item(Value list, long index) {

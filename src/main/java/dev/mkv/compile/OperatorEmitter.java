@@ -20,7 +20,7 @@ import java.util.Locale;
 /** Writes the code of one operator. */
 final class OperatorEmitter {
   /** A set of up to this many constants is tested member by member. */
-  private static final int MOST_SPELT_OUT = 8;
+  private static final int MAX_SPELT_OUT = 8;
 
   private final TermEmitter terms;
   private final Code code;
@@ -157,7 +157,7 @@ final class OperatorEmitter {
         return;
       }
       if (!(members instanceof IntRange || members instanceof Power)
-          && members.size() <= MOST_SPELT_OUT) {
+          && members.size() <= MAX_SPELT_OUT) {
         Term any = Term.FALSE;
         for (Value member : members) {
           any = Term.or(test(Operator.EQUAL, item, new Term.Constant(item.type(), member)), any);

@@ -14,13 +14,13 @@ import java.util.List;
 /** Gathers the branches of one state from compiled code, and finishes the rows that are clean. */
 final class RowWriter {
   /** A weight that has lost more than this to cancellation is worked out again exactly. */
-  private static final double MOST_WEIGHT_ERROR = 0x1p-47;
+  private static final double MAX_WEIGHT_ERROR = 0x1p-47;
 
   /** The stay enters no linear system, so it may be rougher. */
-  private static final double MOST_STAY_ERROR = 0x1p-42;
+  private static final double MAX_STAY_ERROR = 0x1p-42;
 
   /** A sum that is further than this from 1, or is less certain, is left to the evaluator. */
-  private static final double MOST_GAP = 1e-12;
+  private static final double MAX_GAP = 1e-12;
 
   private final StateSpace space;
   private final Packing packing;
@@ -139,7 +139,7 @@ final class RowWriter {
             && (targetCode.length == 1 || Arrays.equals(targetCode, sourceCode));
     if (value > Moves.FAINT) {
       double relative = weight.relativeError();
-      if (relative > MOST_WEIGHT_ERROR && !stays) {
+      if (relative > MAX_WEIGHT_ERROR && !stays) {
         throw new Doubt();
       }
       error = relative > error && !stays ? relative : error;
@@ -185,7 +185,7 @@ final class RowWriter {
     } else if (!total.isOne()) {
       // A sum that rounding cannot tell from 1 is divided out, which moves each weight this much.
       stayError = 1.01 * (Math.abs(total.value() - 1) + total.error());
-      if (total.isExact() || stayError > MOST_GAP || !isRounding()) {
+      if (total.isExact() || stayError > MAX_GAP || !isRounding()) {
         return false;
       }
       error += stayError;
@@ -216,7 +216,7 @@ final class RowWriter {
       return stay.error() < 0x1p-1060;
     }
     row.stay(stay.value(), stay.relativeError() + moreError);
-    return stay.relativeError() <= MOST_STAY_ERROR;
+    return stay.relativeError() <= MAX_STAY_ERROR;
   }
 
   private static void copy(long[] from, long[] to) {

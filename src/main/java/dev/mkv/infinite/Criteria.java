@@ -9,13 +9,13 @@ import java.util.List;
 public final class Criteria {
   private Criteria() {}
 
-  public static Verdict verdict(Tail tail) {
+  public static Verdict verdict(TailMoves tail) {
     try {
-      Formula variance = tail.sum(target -> target.jump().moment(2));
+      TailFunction variance = tail.sum(target -> target.jump().moment(2));
       if (variance.isZero()) {
         return Verdict.unknown("the chain never moves " + tail.beyond(tail.from()));
       }
-      Formula drift = tail.drift(1);
+      TailFunction drift = tail.drift(1);
       return tail.isLocal() ? local(tail, drift, variance) : byLyapunov(tail, drift, variance);
     } catch (Undecided undecided) {
       return Verdict.unknown(undecided.reason());
@@ -27,35 +27,36 @@ public final class Criteria {
    * > 1. Else its invariant measure falls as t^(θ - k), and is finite if that is summable
    * (Lamperti). An infinite θ is the case of Foster and Pakes.
    */
-  private static Verdict local(Tail tail, Formula drift, Formula variance) {
+  private static Verdict local(TailMoves tail, TailFunction drift, TailFunction variance) {
     int sign = drift.sign();
     if (sign != 0 && drift.degree() >= variance.degree()) {
-      return new Verdict(sign < 0 ? Fate.POSITIVE : Fate.TRANSIENT, describe(tail, drift));
+      return new Verdict(
+          sign < 0 ? RecurrenceClass.POSITIVE : RecurrenceClass.TRANSIENT, describe(tail, drift));
     }
     int k = variance.degree();
     boolean borderline = sign != 0 && drift.degree() == k - 1;
     Real theta =
         borderline ? drift.lead().times(Real.of(2)).dividedBy(variance.lead()) : Rational.ZERO;
-    Fate fate;
+    RecurrenceClass kind;
     String range;
     if (compare(theta, 1) > 0) {
-      fate = Fate.TRANSIENT;
+      kind = RecurrenceClass.TRANSIENT;
       range = "above 1";
     } else if (compare(theta, k - 1) < 0) {
-      fate = Fate.POSITIVE;
+      kind = RecurrenceClass.POSITIVE;
       range = k > 2 ? "at most 1" : "below " + (k - 1);
     } else {
-      fate = Fate.NULL;
+      kind = RecurrenceClass.NULL;
       range = "from " + (k - 1) + " to 1";
     }
     String distance = tail.direction() > 0 ? tail.name() : "|" + tail.name() + "|";
     String spread = k == 0 ? "" : ", with a variance of the order of " + distance + "^" + k;
     if (sign == 0) {
       return new Verdict(
-          fate, describe(tail, drift) + (k == 0 ? ", with bounded variance" : spread));
+          kind, describe(tail, drift) + (k == 0 ? ", with bounded variance" : spread));
     }
     return new Verdict(
-        fate,
+        kind,
         "the drift fades: 2 "
             + tail.name()
             + " drift / variance tends to "
@@ -67,15 +68,15 @@ public final class Criteria {
   }
 
   private static int compare(Real theta, long limit) {
-    return Formula.of(theta.minus(Real.of(limit))).sign();
+    return TailFunction.of(theta.minus(Real.of(limit))).sign();
   }
 
   /** For jumps that grow with the state, as in a branching process or a fall back to 0. */
-  private static Verdict byLyapunov(Tail tail, Formula drift, Formula variance) {
+  private static Verdict byLyapunov(TailMoves tail, TailFunction drift, TailFunction variance) {
     Lyapunov lyapunov = Lyapunov.find(List.of(tail), 0);
     if (lyapunov != null) {
       return new Verdict(
-          Fate.POSITIVE,
+          RecurrenceClass.POSITIVE,
           "the drift of "
               + tail.name()
               + "^"
@@ -86,17 +87,19 @@ public final class Criteria {
     }
     if (Supermartingale.find(tail) != null) {
       return new Verdict(
-          Fate.TRANSIENT, describe(tail, drift) + ", and a return grows ever less likely");
+          RecurrenceClass.TRANSIENT,
+          describe(tail, drift) + ", and a return grows ever less likely");
     }
     if (tail.alone() && !tail.isHeld() && drift.sign() <= 0 && variance.sign() > 0) {
       return new Verdict(
-          Fate.RETURNS, describe(tail, drift) + ", so it comes back, but how soon is not known");
+          RecurrenceClass.RETURNS,
+          describe(tail, drift) + ", so it comes back, but how soon is not known");
     }
     return Verdict.unknown("the jumps grow with " + tail.name() + ", and no criterion covers them");
   }
 
   /** A t beyond which the reason for a verdict holds, so that no closed class lies there. */
-  public static long settlesFrom(Tail tail) {
+  public static long settlesFrom(TailMoves tail) {
     if (tail.isLocal()) {
       return tail.from();
     }
@@ -112,7 +115,7 @@ public final class Criteria {
     return Math.max(tail.from(), Math.max(moving, tail.drift(1).settlesFrom(false)));
   }
 
-  private static String describe(Tail tail, Formula drift) {
+  private static String describe(TailMoves tail, TailFunction drift) {
     Real constant = drift.constant();
     String where = tail.beyond(Math.max(tail.from(), drift.settlesFrom(true)));
     if (constant == null) {

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
  * mean for a geometric law. Two draws are the same only if they are one object.
  */
 public final class Draw {
-  private final Formula mean;
+  private final TailFunction mean;
   private final Real excess;
 
-  public Draw(Formula mean, Real excess) {
+  public Draw(TailFunction mean, Real excess) {
     this.mean = mean;
     this.excess = excess;
   }
 
-  Formula mean() {
+  TailFunction mean() {
     return mean;
   }
 
@@ -28,16 +28,16 @@ public final class Draw {
   }
 
   /** E[(factor Z)^k] for k from 0 to {@code order}. */
-  Formula[] moments(Real factor, int order) {
-    Formula[] moments = new Formula[order + 1];
-    Formula[] falling = new Formula[order + 1];
+  TailFunction[] moments(Real factor, int order) {
+    TailFunction[] moments = new TailFunction[order + 1];
+    TailFunction[] falling = new TailFunction[order + 1];
     long[] stirling = new long[order + 1];
-    moments[0] = Formula.ONE;
-    falling[0] = Formula.ONE;
+    moments[0] = TailFunction.ONE;
+    falling[0] = TailFunction.ONE;
     stirling[0] = 1;
     for (int k = 1; k <= order; k++) {
-      falling[k] = falling[k - 1].times(mean.plus(Formula.of(excess.times(Real.of(k - 1L)))));
-      Formula sum = Formula.ZERO;
+      falling[k] = falling[k - 1].times(mean.plus(TailFunction.of(excess.times(Real.of(k - 1L)))));
+      TailFunction sum = TailFunction.ZERO;
       for (int i = k; i > 0; i--) {
         stirling[i] = i * stirling[i] + stirling[i - 1];
         sum = sum.plus(falling[i].times(Real.of(stirling[i])));
@@ -49,7 +49,7 @@ public final class Draw {
   }
 
   /** The logarithm of E[s^Z] for a positive s, or null if that mean may be infinite. */
-  @Nullable Formula logPgf(Real s) {
+  @Nullable TailFunction logPgf(Real s) {
     Real gap = s.minus(Rational.ONE);
     if (excess.isZero()) {
       return mean.times(gap);

@@ -35,15 +35,17 @@ public final class Lattice {
     }
     if (drifts) {
       String shown = dimension == 1 ? drift.toString() : "(" + drift + ")";
-      return new Verdict(Fate.TRANSIENT, "a walk with drift " + shown + " at every state");
+      return new Verdict(
+          RecurrenceClass.TRANSIENT, "a walk with drift " + shown + " at every state");
     }
     int rank = rank(steps);
     String spanned = "whose steps span " + Words.count(rank, "dimension");
     if (rank > 2) {
-      return new Verdict(Fate.TRANSIENT, "a walk " + spanned + ", which is more than 2 (Pólya)");
+      return new Verdict(
+          RecurrenceClass.TRANSIENT, "a walk " + spanned + ", which is more than 2 (Pólya)");
     }
     return balanced
-        ? new Verdict(Fate.NULL, "a walk with no drift, " + spanned + " (Pólya)")
+        ? new Verdict(RecurrenceClass.NULL, "a walk with no drift, " + spanned + " (Pólya)")
         : Verdict.unknown("the drift is too near 0 to tell, as the weights are not exact");
   }
 

@@ -14,7 +14,7 @@ record Lyapunov(int power, double scale, long from) {
   static final int HIGHEST_POWER = 20;
 
   /** The one of the least power, or null if there is none. */
-  static @Nullable Lyapunov find(List<Tail> tails, int degree) {
+  static @Nullable Lyapunov find(List<TailMoves> tails, int degree) {
     for (int power = 2; power <= Math.min(degree + 10, HIGHEST_POWER); power += 2) {
       Lyapunov lyapunov = withPower(tails, degree, power);
       if (lyapunov != null) {
@@ -24,17 +24,17 @@ record Lyapunov(int power, double scale, long from) {
     return null;
   }
 
-  private static @Nullable Lyapunov withPower(List<Tail> tails, int degree, int power) {
+  private static @Nullable Lyapunov withPower(List<TailMoves> tails, int degree, int power) {
     double scale = 0;
     long from = 1;
     try {
-      for (Tail tail : tails) {
-        Formula fall = Formula.ZERO.minus(tail.drift(power));
+      for (TailMoves tail : tails) {
+        TailFunction fall = TailFunction.ZERO.minus(tail.drift(power));
         if (fall.sign() <= 0 || fall.degree() < degree) {
           return null;
         }
         double half = fall.lead().lower() / 2;
-        Formula spare = fall.minus(Formula.T.power(degree).times(Rational.of(half)));
+        TailFunction spare = fall.minus(TailFunction.T.power(degree).times(Rational.of(half)));
         from = Math.max(from, Math.max(tail.from(), spare.settlesFrom(false)));
         scale = Math.max(scale, 1 / half);
       }

@@ -25,7 +25,7 @@ public final class Segment {
    * @param core the t beyond which the rules and the question no longer change
    * @param last the t of the last state that has its own row
    */
-  public record Edge(Side side, long core, long last) {}
+  public record Edge(ClassifiedTail side, long core, long last) {}
 
   /** With so many states past the core, a state that is cut off from others will stay so. */
   private static final int AMPLE_MARGIN = 1000;
@@ -110,7 +110,7 @@ public final class Segment {
   public boolean alwaysEnds(BitSet ends) {
     var goals = (BitSet) ends.clone();
     for (Edge edge : edges) {
-      if (edge.side.fate() == Fate.TRANSIENT) {
+      if (edge.side.kind() == RecurrenceClass.TRANSIENT) {
         goals.or(fringe(edge));
       }
     }
@@ -148,20 +148,20 @@ public final class Segment {
    * <p>Over a cycle from the likeliest state, the two chains differ only after a step onto the
    * fringe. Where each tail is left one state at a time, they differ only by the time outside.
    */
-  public Estimate longRun(Real mean, Growth function) {
+  public TruncatedValue longRun(Real mean, Growth function) {
     double crossings = analysis.stationary().probability(fringe).upper();
     boolean skipFree = edges.stream().allMatch(edge -> edge.side.tail().longestFall() <= 1);
     Detour detour = skipFree ? new Detour(0, 1) : detour(edges, likeliest());
     if (Double.isInfinite(detour.crossings)) {
-      return new Estimate(mean, Double.POSITIVE_INFINITY);
+      return new TruncatedValue(mean, Double.POSITIVE_INFINITY);
     }
     if (crossings == 0) {
-      return Estimate.of(mean);
+      return TruncatedValue.of(mean);
     }
     var both = new Detour(2 * detour.inside + 1, detour.crossings);
-    double time = Estimate.times(crossings, sum(both, edges, Growth.UNIT));
-    double own = Estimate.times(crossings, sum(both, edges, function));
-    return new Estimate(
+    double time = TruncatedValue.times(crossings, sum(both, edges, Growth.UNIT));
+    double own = TruncatedValue.times(crossings, sum(both, edges, function));
+    return new TruncatedValue(
         mean, time > 0.5 ? Double.POSITIVE_INFINITY : 2 * (own + time * mean.abs().upper()));
   }
 
@@ -205,7 +205,8 @@ public final class Segment {
 
   /** Bounds the mean sum of the size of a function along a detour. */
   double sum(Detour detour, List<Edge> crossed, Growth function) {
-    Lyapunov lyapunov = Side.lyapunov(crossed.stream().map(Edge::side).toList(), function.degree());
+    Lyapunov lyapunov =
+        ClassifiedTail.lyapunov(crossed.stream().map(Edge::side).toList(), function.degree());
     double farthest = Math.max(-position.applyAsLong(0), position.applyAsLong(size() - 1));
     double nearest = farthest;
     for (Edge edge : crossed) {

@@ -14,7 +14,7 @@ record Supermartingale(double ratio, int power, long from) {
   private static final int HIGHEST_POWER = 8;
 
   /** The steepest that is found, or null if there is none. */
-  static @Nullable Supermartingale find(Tail tail) {
+  static @Nullable Supermartingale find(TailMoves tail) {
     for (int k = 1; k <= FINEST_RATIO + HIGHEST_POWER; k++) {
       Supermartingale escape = attempt(tail, k);
       if (escape != null) {
@@ -25,7 +25,7 @@ record Supermartingale(double ratio, int power, long from) {
   }
 
   /** Tries the k-th function. A drift too near 0 to have a sign proves nothing. */
-  private static @Nullable Supermartingale attempt(Tail tail, int k) {
+  private static @Nullable Supermartingale attempt(TailMoves tail, int k) {
     try {
       return k <= FINEST_RATIO
           ? geometric(tail, 1 - Math.scalb(1.0, -k))
@@ -35,18 +35,18 @@ record Supermartingale(double ratio, int power, long from) {
     }
   }
 
-  private static @Nullable Supermartingale geometric(Tail tail, double ratio) {
-    Formula drift = Formula.ZERO;
+  private static @Nullable Supermartingale geometric(TailMoves tail, double ratio) {
+    TailFunction drift = TailFunction.ZERO;
     long from = tail.from();
-    for (Tail.Move move : tail.moves()) {
-      Formula exponent = move.target().jump().logPgf(Rational.of(ratio));
+    for (TailMoves.Move move : tail.moves()) {
+      TailFunction exponent = move.target().jump().logPgf(Rational.of(ratio));
       if (exponent == null) {
         return null;
       }
       Real constant = exponent.constant();
       if (constant == null) {
         // Where the exponent is below -2, the factor is below 1/4.
-        Formula spare = exponent.plus(Formula.of(2));
+        TailFunction spare = exponent.plus(TailFunction.of(2));
         if (spare.sign() >= 0) {
           return null;
         }
@@ -62,11 +62,11 @@ record Supermartingale(double ratio, int power, long from) {
         : null;
   }
 
-  private static @Nullable Supermartingale algebraic(Tail tail, int power) {
+  private static @Nullable Supermartingale algebraic(TailMoves tail, int power) {
     if (!tail.isBounded()) {
       return null;
     }
-    Tail.Drift drift = tail.driftOf(Formula.T.power(-power), 1, false);
+    TailMoves.Drift drift = tail.driftOf(TailFunction.T.power(-power), 1, false);
     return drift.formula().sign() < 0
         ? new Supermartingale(0, power, Math.max(drift.from(), drift.formula().settlesFrom(true)))
         : null;

@@ -11,7 +11,7 @@ import java.util.Arrays;
 final class UnivariatePolynomial {
   static final UnivariatePolynomial ONE = new UnivariatePolynomial(Rational.ONE);
 
-  private static final int MOST_DEGREE = 96;
+  private static final int MAX_DEGREE = 96;
   private static final long FARTHEST = 1L << 59;
 
   /** From the constant up. The last is not exactly 0. */
@@ -22,7 +22,7 @@ final class UnivariatePolynomial {
     while (length > 0 && given[length - 1].isZero()) {
       length--;
     }
-    if (length > MOST_DEGREE) {
+    if (length > MAX_DEGREE) {
       throw new Undecided("the weights are polynomials of too high a degree");
     }
     coefficients = Arrays.copyOf(given, length);

@@ -1,16 +1,16 @@
 package dev.mkv.infinite;
 
 /** A fate, with a line that says why it holds, or why none is known. */
-public record Verdict(Fate fate, String reason) {
+public record Verdict(RecurrenceClass kind, String reason) {
   public static Verdict unknown(String reason) {
-    return new Verdict(Fate.UNKNOWN, reason);
+    return new Verdict(RecurrenceClass.UNKNOWN, reason);
   }
 
   /** What is known of a chain, as the rest of a sentence that starts with "it". */
   public String describe() {
-    return (fate.kind().equals("unknown")
+    return (kind.kind().equals("unknown")
             ? "is not known to be recurrent or transient"
-            : "is " + fate.kind())
+            : "is " + kind.kind())
         + " ("
         + reason
         + ")";

@@ -4,7 +4,7 @@ import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.fitted.Fit;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Lists;
@@ -88,7 +88,7 @@ public final class Caption {
     return echo.toString();
   }
 
-  private static String describe(Spread start, StateSpace space) {
+  private static String describe(SparseDistribution start, StateSpace space) {
     if (start.size() == 1 || start.size() > MOST_STARTS_SHOWN) {
       return start.size() == 1 ? Notation.of(space.state(start.states().get(0))) : "its start";
     }

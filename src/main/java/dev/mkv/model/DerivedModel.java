@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * A chain made from others. Its {@link #row} is its meaning, and is worked out from theirs in
  * {@link Real} arithmetic. Listing it takes a quicker way in doubles where there is one.
  */
-public abstract class DerivedModel extends Model {
+public abstract class DerivedModel extends Model implements MissingRows {
   private final Model origin;
   private final String title;
 
@@ -44,9 +44,19 @@ public abstract class DerivedModel extends Model {
         monitor());
   }
 
-  @Override
+  /** The chains from whose rows it is made. */
   protected List<Model> sources() {
     return List.of(origin);
+  }
+
+  @Override
+  public boolean lacksRows() {
+    return false;
+  }
+
+  @Override
+  public Transitions listedRow(long[] digits) {
+    return row(digits);
   }
 
   /** Reading a row reads those that it is made from, and so meets any that is missing. */

@@ -86,7 +86,7 @@ public final class Explored extends Numbered {
 
   /** The moves on which a reward is earned, with those from a state to itself in either time. */
   public Stride movesEarning(StepFunction reward, BitSet stopped) {
-    if (chain.time() == Time.DISCRETE || !model.mayLoop()) {
+    if (chain.time() == Time.DISCRETE || !SelfLoops.possibleIn(model)) {
       return stride(stopped);
     }
     BitSet earning = reward.mayEarnByStaying(this, stopped);
@@ -97,6 +97,6 @@ public final class Explored extends Numbered {
 
   private Real selfLoopRate(int state) {
     effort().monitor().progress("listing the moves that stay", (double) state / size());
-    return numbers().lifted(model.selfLoopRate(stateSet().digits(state)));
+    return numbers().lifted(SelfLoops.rate(model, stateSet().digits(state)));
   }
 }

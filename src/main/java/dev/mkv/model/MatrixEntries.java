@@ -24,7 +24,7 @@ public final class MatrixEntries implements ExactMatrix.Entries {
   public Real get(int row, int column) {
     if (row != held) {
       Transitions transitions = model.row(states.digits(row));
-      Spread moves = transitions.moves();
+      SparseDistribution moves = transitions.moves();
       entries.clear();
       entries.put(row, model.time() == Time.DISCRETE ? transitions.stay() : moves.sum().negate());
       for (int k = 0; k < moves.size(); k++) {

@@ -1,7 +1,6 @@
 package dev.mkv.model;
 
 import dev.mkv.analysis.Analysis;
-import dev.mkv.analysis.StateLaw;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.StateSet;
@@ -11,9 +10,7 @@ import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Rows;
+import dev.mkv.infinite.Verdict;
 import dev.mkv.simulation.Walker;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Answerable;
@@ -25,18 +22,29 @@ import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** A chain as a value. It is a rule for each state's row, and is explored only as far as asked. */
+/**
+ * A chain as a value: its states, its start, and a way to work out the row of any one state. It is
+ * listed only as far as a question needs.
+ *
+ * <p>A state is passed as its <em>digits</em>: for each cell of the {@link StateSpace}, the
+ * position of its value. What only some chains have is in small interfaces apart, such as {@link
+ * SelfLoops}, {@link MissingRows}, {@link KnownLongRun} and {@link Schedule.Source}.
+ */
 public abstract class Model implements Family, Answerable {
   public final Workspace workspace;
-  final Explorations explorations = new Explorations(this);
-  private @Nullable FarStates farStates;
 
-  Model(Workspace workspace) {
+  /** The parts of it that have been built. */
+  public final ListingCache listings = new ListingCache(this);
+
+  private final Map<Class<?>, Object> attachments = new HashMap<>();
+
+  protected Model(Workspace workspace) {
     this.workspace = workspace;
   }
 
@@ -52,7 +60,7 @@ public abstract class Model implements Family, Answerable {
   public abstract Transitions row(long[] digits);
 
   /** Where it starts, if it says. */
-  public abstract Optional<Spread> start();
+  public abstract Optional<SparseDistribution> start();
 
   /** Whether its states are hidden, so that each has an {@link #emission}. */
   public boolean emits() {
@@ -80,54 +88,23 @@ public abstract class Model implements Family, Answerable {
     return false;
   }
 
-  /** What is known of it far from 0, and the parts of it near a start. */
-  public final FarStates farStates() {
-    if (farStates == null) {
-      farStates = new FarStates(this);
-    }
-    return farStates;
+  /**
+   * What another package has worked out about this chain. It is made on first use, and then kept.
+   */
+  public final <T> T attachment(Class<T> kind, Supplier<T> make) {
+    return kind.cast(attachments.computeIfAbsent(kind, any -> make.get()));
   }
 
-  /** The rules that give its rows by themselves, if it has such. */
-  @Nullable Rulebook rules() {
-    return null;
-  }
-
-  /** Whether its own rules have a {@code for z ~ LAW}. */
-  public final boolean drawsFromLaws() {
-    Rulebook book = rules();
-    return book != null && book.terms().stream().anyMatch(term -> term.type() instanceof Type.Law);
+  /**
+   * What is known of an infinite chain's recurrence, as the rest of a sentence that starts "it".
+   */
+  protected String describeRecurrence() {
+    return Verdict.unknown(Undecided.NO_RULES).describe();
   }
 
   /** Whether a row may have moves that are too unlikely to be listed. */
   public boolean drawsWithoutEnd() {
     return false;
-  }
-
-  /**
-   * Where it is one step after a start, or in continuous time one jump after a state that moves.
-   */
-  public final Spread afterOneMove(Spread from) {
-    var next = new Weights();
-    for (int k = 0; k < from.size(); k++) {
-      long[] state = from.states().get(k);
-      next.add(
-          Weights.of(state, row(state), time()),
-          from.weights().get(k).times(meanStay(Spread.at(state))));
-    }
-    return next.spread();
-  }
-
-  /** The mean time that {@link #afterOneMove} takes. */
-  public final Real meanStay(Spread from) {
-    return time() == Time.DISCRETE
-        ? Rational.ONE
-        : Rational.ONE.dividedBy(row(from.states().get(0)).moves().sum());
-  }
-
-  /** Its rows, step by step. */
-  public Schedule schedule() {
-    return new Schedule(this);
   }
 
   /** The variables that its {@link #meaning}s read, beside those of the state. */
@@ -139,7 +116,7 @@ public abstract class Model implements Family, Answerable {
   }
 
   /** Whether it has only the states that its start reaches. */
-  boolean reachableOnly() {
+  public boolean reachableOnly() {
     return false;
   }
 
@@ -158,22 +135,9 @@ public abstract class Model implements Family, Answerable {
     return "the chain's `where` leaves it out";
   }
 
-  /** Whether some state may have no {@link #row}, so that {@link #requireRows} can fail. */
-  public boolean lacksRows() {
-    return false;
-  }
-
   /** The analysis of a part of it that has been built. */
   Analysis analyse(Explored explored) {
     return new Analysis(explored.chain(), workspace.effort(), workspace.plans());
-  }
-
-  /** The long-run law on some states. */
-  public record LongRun(Numbered states, StateLaw law) {}
-
-  /** Its long-run law, if that is the same from every start and known without listing its moves. */
-  public Optional<LongRun> unlistedLongRun() {
-    return Optional.empty();
   }
 
   /** The same chain in another workspace, or this one if only its term can make it again. */
@@ -182,31 +146,8 @@ public abstract class Model implements Family, Answerable {
   }
 
   /** Fails if the whole chain, once it is built, shows that it has no meaning. */
-  void check(Explored whole) {
+  protected void check(Explored whole) {
     // Most chains are sound if their rows are.
-  }
-
-  /** The chains from whose rows it is made. */
-  protected List<Model> sources() {
-    return List.of();
-  }
-
-  /** The rules whose moves it has, whatever their weights, as far as they lead to its states. */
-  @Nullable Rulebook movesOf() {
-    return null;
-  }
-
-  /** Whether some state of a continuous chain may have a {@link #selfLoopRate}. */
-  public boolean mayLoop() {
-    return false;
-  }
-
-  /**
-   * The rate at which a continuous chain moves from a state to itself. Such a move changes no
-   * probability, so it is in no row, but it counts in a {@code flow}.
-   */
-  public Real selfLoopRate(long[] digits) {
-    return Rational.ZERO;
   }
 
   /** Lists the states that {@link #allows}. */
@@ -227,16 +168,6 @@ public abstract class Model implements Family, Answerable {
     return new Walkers(this);
   }
 
-  /** One thread's rows, however its walkers step, if they are steady and cheap to read in full. */
-  public final Optional<Rows> fewRows() {
-    return Walkers.fewRows(this);
-  }
-
-  /** Whether it is reversible, if its declaration settles that. */
-  public Optional<Boolean> reversibleByDesign() {
-    return Optional.empty();
-  }
-
   /** An explorer that reads every row. */
   public final Explorer rowByRow() {
     return new Explorer(
@@ -246,19 +177,9 @@ public abstract class Model implements Family, Answerable {
         workspace.effort().monitor());
   }
 
-  /** Fails if some of the states in use have no row. {@code inUse} is asked only if need be. */
-  public void requireRows(Explored explored, Supplier<BitSet> inUse) {
-    // Only a fit can lack a row.
-  }
-
-  /** The row to list for a state. It may stand in for one that {@link #requireRows} guards. */
-  public Transitions listedRow(long[] digits) {
-    return row(digits);
-  }
-
   /** All its states. */
   public final StateSet states() {
-    return explorations.states();
+    return listings.states();
   }
 
   /** All its states, as values. */
@@ -278,13 +199,14 @@ public abstract class Model implements Family, Answerable {
 
   /** The whole chain, built. */
   public final Explored whole() {
-    return explorations.whole();
+    return listings.whole();
   }
 
   /** The whole chain, for work that needs every row. */
   public final Explored everyRow() {
     Explored whole = whole();
-    requireRows(
+    MissingRows.require(
+        this,
         whole,
         () -> {
           var all = new BitSet();
@@ -295,12 +217,12 @@ public abstract class Model implements Family, Answerable {
   }
 
   final boolean isWhole(Explored explored) {
-    return explorations.isWhole(explored);
+    return listings.isWhole(explored);
   }
 
   /** A built part of the chain that holds these states and all that they reach. */
   public final Explored from(List<long[]> starts) {
-    return explorations.from(starts);
+    return listings.from(starts);
   }
 
   /** The digits of a value that must be a declared state. */
@@ -328,7 +250,7 @@ public abstract class Model implements Family, Answerable {
     return new Failure(
         title()
             + " has infinitely many states, and this query needs them all listed. It "
-            + farStates().recurrence().describe(),
+            + describeRecurrence(),
         Undecided.REMEDY);
   }
 

@@ -16,7 +16,7 @@ public final class ModelSuccessors implements Successors {
   private final @Nullable Shortcut shortcut;
   private final Predicate<long[]> allowed;
 
-  ModelSuccessors(Model model, @Nullable Shortcut shortcut) {
+  public ModelSuccessors(Model model, @Nullable Shortcut shortcut) {
     this(model, shortcut, model::allows);
   }
 
@@ -35,7 +35,7 @@ public final class ModelSuccessors implements Successors {
   @Override
   public void carefully(long[] digits, Row row) {
     model.workspace.effort().monitor().progress("building the chain", Double.NaN);
-    model.listedRow(digits).in(model.workspace.numbers()).writeTo(row);
+    MissingRows.rowToList(model, digits).in(model.workspace.numbers()).writeTo(row);
   }
 
   @Override

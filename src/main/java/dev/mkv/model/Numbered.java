@@ -70,7 +70,7 @@ public sealed class Numbered permits Explored {
     return true;
   }
 
-  public Start start(Spread spread) {
+  public Start start(SparseDistribution spread) {
     long[] order = new long[spread.size()];
     for (int k = 0; k < order.length; k++) {
       int index = states.indexOf(spread.states().get(k));

@@ -10,7 +10,6 @@ import dev.mkv.eval.StateSpace;
 import dev.mkv.simulation.Probe;
 import dev.mkv.simulation.RememberedProbe;
 import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
 import dev.mkv.value.IntRange;
 import dev.mkv.value.Value;
 import java.util.Optional;
@@ -19,20 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link StepFunction}, or a collection of states, as each thread of a simulation reads it. */
 public final class Probes implements Supplier<Probe> {
-  private final Model model;
-  private final StepFunction stepFunction;
+  public final Model model;
+  public final StepFunction stepFunction;
   private final Optional<Supplier<CompiledFunction>> compiled;
 
   public Probes(Model model, StepFunction stepFunction) {
     this.model = model;
     this.stepFunction = stepFunction;
     boolean many = Walkers.isLarge(model) || stepFunction.usesStep() || stepFunction.readsNext();
-    compiled = many ? stepFunction.function().compile(Walkers.MOST_INTERPRETED) : Optional.empty();
-  }
-
-  /** The same, for a condition that ends runs and so is read at every step. */
-  public Supplier<Probe> asEnding(Span span) {
-    return LocalCondition.around(this, model, stepFunction, span);
+    compiled = many ? stepFunction.function().compile(Walkers.MAX_INTERPRETED) : Optional.empty();
   }
 
   /** The condition of being in a collection of states. A range may run past the states. */
@@ -70,7 +64,7 @@ public final class Probes implements Supplier<Probe> {
   public Probe get() {
     Packing packing = model.space().packing();
     Probe reward = remembered(new Reading(), packing, stepFunction.readsNext());
-    return model.time() == Time.CONTINUOUS && model.mayLoop()
+    return model.time() == Time.CONTINUOUS && SelfLoops.possibleIn(model)
         ? new WithSelfLoops(
             reward, remembered((state, next, step) -> bySelfLoops(reward, state), packing, false))
         : reward;
@@ -91,7 +85,7 @@ public final class Probes implements Supplier<Probe> {
 
   private double selfLoopRate(long[] state) {
     synchronized (model.workspace) {
-      return model.selfLoopRate(state).value();
+      return SelfLoops.rate(model, state).value();
     }
   }
 

@@ -8,24 +8,22 @@ import dev.mkv.number.Exact;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
 import java.util.List;
 
 /** Holds a discrete row to a sum of 1, or explains why it is not one. */
 public final class RowSum {
   /** A forgiven gap up to this is divided out, even where the row has a stay to take it up. */
-  static final double DIVIDED_OUT = 1e-12;
+  public static final double DIVIDED_OUT = 1e-12;
 
   /** The complaint about a sum that changes with the parameter of a derivative, and its remedy. */
-  static final String BY_CHANCE =
+  public static final String BY_CHANCE =
       "these probabilities sum to 1 only at this value of the parameter";
 
-  static final String NAME_THE_REST =
+  public static final String NAME_THE_REST =
       "say which of them makes up for a change, by writing it as `rest`";
 
   /** Where a row was written: in a chain's rules, or in a file. */
-  interface Origin {
+  public interface Origin {
     ChainDefinition.Scaling scaling();
 
     /** The most decimal places written in any weight. */
@@ -49,7 +47,7 @@ public final class RowSum {
   }
 
   /** How each remedy is spelt where the row was written. */
-  record Advice(
+  public record Advice(
       String absorbing,
       String percent,
       String rounded,
@@ -57,65 +55,17 @@ public final class RowSum {
       String missing,
       String continuous) {}
 
-  private record Rules(Rulebook book, List<Span> rules) implements Origin {
-    private static final int MOST_NOTES = 3;
-
-    @Override
-    public ChainDefinition.Scaling scaling() {
-      return book.commands.completion().scaling();
-    }
-
-    @Override
-    public int decimals() {
-      return book.dynamics.decimals();
-    }
-
-    @Override
-    public int width() {
-      return book.matrix == null ? 0 : book.matrix.size();
-    }
-
-    @Override
-    public boolean looksTransposed(double gap) {
-      return book.matrix != null && book.matrix.columnsSumTo(1, gap);
-    }
-
-    @Override
-    public Advice advice() {
-      return new Advice(
-          "declare it `absorbing`",
-          "divide them by 100, or add the line `normalize`",
-          "add the line `rounded`",
-          "add the line `normalize`",
-          "add the missing moves, or a branch with the weight `rest`",
-          "declare a `continuous chain`");
-    }
-
-    @Override
-    public ScriptError error(String reason, String remedy) {
-      var error = new ScriptError(rules.get(0), reason, remedy);
-      for (Span other : rules.subList(1, Math.min(rules.size(), 1 + MOST_NOTES))) {
-        error = error.withNote(other, "this rule applies there too");
-      }
-      return error;
-    }
-  }
-
   private final Origin origin;
   private final boolean exact;
 
   /** If it is {@code exact}, no gap is forgiven. */
-  RowSum(Origin origin, boolean exact) {
+  public RowSum(Origin origin, boolean exact) {
     this.exact = exact;
     this.origin = origin;
   }
 
-  RowSum(Rulebook book, List<Span> rules) {
-    this(new Rules(book, rules), book.exact);
-  }
-
   /** Whether some weights sum to 1: exactly, or else but for a {@link RowGap} that is forgiven. */
-  static boolean isOne(Real sum, List<Real> weights, boolean exact) {
+  public static boolean isOne(Real sum, List<Real> weights, boolean exact) {
     Real gap = Rational.ONE.minus(sum);
     if (exact) {
       return gap.isZero();
@@ -123,6 +73,16 @@ public final class RowSum {
     // A weight of 1 beside tiny ones can only have been rounded up.
     return RowGap.isForgiven(gap, weights)
         || (weights.contains(Rational.ONE) && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP);
+  }
+
+  /** Whether sums are all {@code total}, but for the rounding of entries up to {@code largest}. */
+  public static boolean allNear(double[] sums, double total, double largest, double gap) {
+    for (double sum : sums) {
+      if (Math.abs(sum - total) > Math.min(0.005 * largest, gap / 2)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public static boolean isConstant(Real number) {
@@ -133,7 +93,7 @@ public final class RowSum {
    * The row with a sum of exactly 1. A gap that is forgiven goes to the stay, so that the moves are
    * as written. A row with no stay to take it is divided by its sum, and gains no self-loop.
    */
-  Transitions balance(Transitions row) {
+  public Transitions balance(Transitions row) {
     Real moved = row.moves().sum();
     Real sum = moved.plus(row.stay());
     Real gap = Rational.ONE.minus(sum);
@@ -165,7 +125,7 @@ public final class RowSum {
   }
 
   /** A sum, with enough digits to show that it is not 1. */
-  static String text(Real sum) {
+  public static String text(Real sum) {
     Real gap = sum.plain().minus(Rational.ONE);
     if (sum.isExact() || Math.abs(gap.value()) > RowGap.MAX_GAP) {
       return Digits.of(Math.abs(gap.value()) > RowGap.MAX_GAP ? sum.plain() : sum, 12);

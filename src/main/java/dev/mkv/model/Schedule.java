@@ -5,6 +5,11 @@ import dev.mkv.chain.Successors;
 
 /** A discrete chain's rows at one step after another. */
 public class Schedule implements Successors {
+  /** A chain whose rows may change with the step. */
+  public interface Source {
+    Schedule schedule();
+  }
+
   private final Model model;
 
   /** The schedule of a chain whose rows never change. */
@@ -12,22 +17,26 @@ public class Schedule implements Successors {
     this.model = model;
   }
 
+  public static Schedule of(Model model) {
+    return model instanceof Source source ? source.schedule() : new Schedule(model);
+  }
+
   /** Turns to a step, and says whether the rows may differ from those of the last. */
-  boolean turnTo(long step) {
+  protected boolean turnTo(long step) {
     return false;
   }
 
   /** Turns to a step, and forgets how the earlier ones went. */
-  void jumpTo(long step) {
+  protected void jumpTo(long step) {
     // Only rules can read the step.
   }
 
   /** Warns that so many rows are about to be asked for. */
-  void expect(int rows) {
+  protected void expect(int rows) {
     // Only rules can be compiled.
   }
 
-  Transitions row(long[] digits) {
+  protected Transitions row(long[] digits) {
     return model.row(digits);
   }
 

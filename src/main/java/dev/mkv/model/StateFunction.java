@@ -48,7 +48,7 @@ public final class StateFunction {
   }
 
   /** A term over the variables of {@code space}, whose other variables {@code env} gives. */
-  StateFunction(Workspace workspace, StateSpace space, Env env, Term term, Span span) {
+  public StateFunction(Workspace workspace, StateSpace space, Env env, Term term, Span span) {
     this(
         workspace,
         space,
@@ -96,7 +96,7 @@ public final class StateFunction {
   }
 
   /** An argument as a term over the state's variables, their {@code next} values and the step. */
-  static Term resolve(
+  public static Term resolve(
       Model model,
       Term.Argument argument,
       List<Variable> members,

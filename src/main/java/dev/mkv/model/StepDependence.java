@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * and read nothing else, such as {@code 60 + step div 12}. While those keep their values, what was
  * worked out at an earlier step still holds.
  */
-final class StepDependence {
+public final class StepDependence {
   private final Evaluator evaluator;
   private final Env env;
   private final Variable step;
   private final List<Term> parts = new ArrayList<>();
   private final @Nullable Value[] readings;
 
-  StepDependence(Evaluator evaluator, Env env, Variable step, List<Term> terms) {
+  public StepDependence(Evaluator evaluator, Env env, Variable step, List<Term> terms) {
     this.evaluator = evaluator;
     this.env = env;
     this.step = step;
@@ -47,7 +47,7 @@ final class StepDependence {
   }
 
   /** Turns to a step, and says whether the terms may differ from what they last were. */
-  boolean turnTo(long now) {
+  public boolean turnTo(long now) {
     Env then = env.with(step, Value.of(now));
     boolean changed = false;
     for (int k = 0; k < readings.length; k++) {

@@ -77,7 +77,7 @@ public final class StepFunction {
     return readsNext;
   }
 
-  StateFunction function() {
+  public StateFunction function() {
     return function;
   }
 

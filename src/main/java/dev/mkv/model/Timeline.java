@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Timeline {
   /** The most steps that are taken one by one. */
-  public static final long MOST_STEPS = 100_000_000;
+  public static final long MAX_STEPS = 100_000_000;
 
   /** A box this small is shown whole, as it is for a chain that does not change. */
   private static final int SHOWN_WHOLE = 10_000;
@@ -30,7 +30,7 @@ public final class Timeline {
   /** Starts at step 0, in these distinct states. */
   public Timeline(Model model, List<long[]> starts) {
     this.model = model;
-    schedule = model.schedule();
+    schedule = Schedule.of(model);
     states = new Numbered(model, StateSet.of(model.space().packing(), starts));
   }
 

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One state's row, as exactly as it is known: its moves to other states, and its stay. */
-public record Transitions(Spread moves, Real stay) {
+public record Transitions(SparseDistribution moves, Real stay) {
   public static final Transitions ABSORBING =
-      new Transitions(new Spread(List.of(), List.of()), Rational.ONE);
+      new Transitions(new SparseDistribution(List.of(), List.of()), Rational.ONE);
 
   /** The weights of its moves, and then its stay, in a new list. */
   public List<Real> weights() {
@@ -25,7 +25,7 @@ public record Transitions(Spread moves, Real stay) {
       return this;
     }
     List<Real> weights = Lists.mapped(moves.weights(), numbers::lifted);
-    return new Transitions(new Spread(moves.states(), weights), numbers.lifted(stay));
+    return new Transitions(new SparseDistribution(moves.states(), weights), numbers.lifted(stay));
   }
 
   void writeTo(Row row) {

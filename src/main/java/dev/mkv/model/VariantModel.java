@@ -15,10 +15,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** A derived chain that keeps the names of its base, and by default its states and its start. */
-public abstract class VariantModel extends DerivedModel {
+public abstract class VariantModel extends DerivedModel
+    implements SelfLoops, RareMoveSearch.Source {
   public final Model base;
 
   public VariantModel(Model base, String title) {
@@ -41,7 +41,7 @@ public abstract class VariantModel extends DerivedModel {
 
   @Override
   public final Transitions listedRow(long[] digits) {
-    return row(digits, base::listedRow);
+    return row(digits, state -> MissingRows.rowToList(base, state));
   }
 
   @Override
@@ -65,7 +65,7 @@ public abstract class VariantModel extends DerivedModel {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return base.start();
   }
 
@@ -79,35 +79,24 @@ public abstract class VariantModel extends DerivedModel {
     return base.whyNoState(digits);
   }
 
-  /** Its guarded commands, if they can be made from those of its base. */
-  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
-    return Optional.empty();
-  }
-
-  @Override
-  final @Nullable Rulebook rules() {
-    Rulebook rules = base.rules();
-    return rules == null ? null : rules.rewritten(this, this::rewrite);
-  }
-
   /** Whether it has just the moves of its base that lead to its own states, at any weights. */
   protected boolean keepsMoves() {
     return false;
   }
 
   @Override
-  final @Nullable Rulebook movesOf() {
-    return keepsMoves() ? base.movesOf() : null;
+  public final Optional<RareMoveSearch> rareMoves(Model holder) {
+    return keepsMoves() ? RareMoveSearch.of(base, holder) : Optional.empty();
   }
 
   @Override
   public boolean mayLoop() {
-    return base.mayLoop();
+    return SelfLoops.possibleIn(base);
   }
 
   @Override
   public Real selfLoopRate(long[] digits) {
-    return base.selfLoopRate(digits);
+    return SelfLoops.rate(base, digits);
   }
 
   /** Whether listing it reads the listing of all of its base. */
@@ -154,7 +143,7 @@ public abstract class VariantModel extends DerivedModel {
 
   @Override
   public final boolean lacksRows() {
-    return base.lacksRows();
+    return MissingRows.possibleIn(base);
   }
 
   @Override

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * The walkers of any chain, which follow its rows. How a row is read and drawn from depends on the
  * chain alone, so that a seed gives the same path whatever else the script has asked.
  */
-final class Walkers implements Supplier<Walker> {
+public final class Walkers implements Supplier<Walker> {
   /** Rows are kept in a chain with at most this many states, or this many cells. */
-  private static final double MOST_TABLED_STATES = 1 << 16;
+  private static final double MAX_TABLED_STATES = 1 << 16;
 
-  private static final int MOST_TABLED_CELLS = 3;
+  private static final int MAX_TABLED_CELLS = 3;
 
   /** Rules are compiled in a chain that may have more states than this. */
-  static final int MOST_INTERPRETED = 500;
+  static final int MAX_INTERPRETED = 500;
 
   private static final int FEW_DIGITS = 4096;
   private static final int ROWS_BETWEEN_REPORTS = 64;
@@ -35,10 +35,11 @@ final class Walkers implements Supplier<Walker> {
 
   Walkers(Model model) {
     this.model = model;
-    explorer = model.usesStep() ? null : model.explorer(isLarge(model) ? MOST_INTERPRETED : 0);
+    explorer = model.usesStep() ? null : model.explorer(isLarge(model) ? MAX_INTERPRETED : 0);
   }
 
-  static Optional<Rows> fewRows(Model model) {
+  /** One thread's rows of a chain, if they do not change and are cheap to read in full. */
+  public static Optional<Rows> fewRows(Model model) {
     synchronized (model.workspace) {
       Packing packing = model.space().packing();
       return packing.boxSize() * packing.cells() <= FEW_DIGITS
@@ -48,12 +49,12 @@ final class Walkers implements Supplier<Walker> {
   }
 
   static boolean isLarge(Model model) {
-    return model.space().packing().boxSize() > MOST_INTERPRETED;
+    return model.space().packing().boxSize() > MAX_INTERPRETED;
   }
 
   /** Whether a walk is likely to come back to states that it has been in. */
   static boolean revisits(Packing packing) {
-    return packing.boxSize() <= MOST_TABLED_STATES || packing.cells() <= MOST_TABLED_CELLS;
+    return packing.boxSize() <= MAX_TABLED_STATES || packing.cells() <= MAX_TABLED_CELLS;
   }
 
   @Override
@@ -61,8 +62,8 @@ final class Walkers implements Supplier<Walker> {
     synchronized (model.workspace) {
       Packing packing = model.space().packing();
       if (explorer == null) {
-        Schedule schedule = model.schedule();
-        schedule.expect(MOST_INTERPRETED);
+        Schedule schedule = Schedule.of(model);
+        schedule.expect(MAX_INTERPRETED);
         return new RowWalker(packing, model.time(), false, new Reader(schedule, false));
       }
       var rows = new Reader(explorer.successors(), !explorer.isParallel());

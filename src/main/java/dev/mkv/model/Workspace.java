@@ -2,7 +2,6 @@ package dev.mkv.model;
 
 import dev.mkv.base.Effort;
 import dev.mkv.base.Memory;
-import dev.mkv.check.ChainDefinition;
 import dev.mkv.compile.Compiler;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.Evaluator;
@@ -11,7 +10,6 @@ import dev.mkv.value.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -23,19 +21,19 @@ public final class Workspace {
   private static final int ROWS_BEFORE_COMPILING = 400;
 
   private static final int FEWEST_COMPILED_ROWS = 24;
-  private static final int MOST_MEMBERS = 256;
-  private static final int MOST_DERIVED = 2;
+  private static final int MAX_MEMBERS = 256;
+  private static final int MAX_DERIVED = 2;
 
   /** The states and moves that are kept for chains other than the one in use. */
-  private static final long MOST_KEPT = 2_000_000;
+  private static final long MAX_KEPT = 2_000_000;
 
   private final Effort effort;
   private final Evaluator evaluator;
   private final NumberSystem numbers;
   private final Plans plans = new Plans();
-  private final Memo<DeclaredModel> members = new Memo<>(MOST_MEMBERS);
+  private final Memo<Model> members = new Memo<>(MAX_MEMBERS);
   private final Map<String, Memo<Model>> derived = new HashMap<>();
-  private final Deque<Explorations> built = new ArrayDeque<>();
+  private final Deque<ListingCache> built = new ArrayDeque<>();
   private Compiler.Classes classes = new Compiler.Classes();
   private @Nullable Compiler compiler;
   private double rowsSoFar;
@@ -59,7 +57,7 @@ public final class Workspace {
   }
 
   /** Whether its numbers are other than the usual ones. */
-  boolean carries() {
+  public boolean carries() {
     return !numbers.equals(NumberSystem.USUAL);
   }
 
@@ -77,25 +75,18 @@ public final class Workspace {
     return plans;
   }
 
-  /** A declared chain at its defaults. */
-  public Model declare(ChainDefinition definition, Env script) {
-    return member(definition, script, Map.of());
-  }
-
-  /** Equal members of a family are one model, so that they share what is built. */
-  DeclaredModel member(ChainDefinition definition, Env script, Map<String, Value> given) {
-    var model = new DeclaredModel(this, definition, script, given);
-    return members.get(
-        new Memo.Key(List.of(definition.states().state()), model.identity()), () -> model);
+  /** The member of a declared family that is kept under a key, or else this new one. */
+  public Model member(Memo.Key key, Model fresh) {
+    return members.get(key, () -> fresh);
   }
 
   /** A chain made from others. The last few of each kind are kept, to share what is built. */
   public Model derived(String kind, Memo.Key key, Supplier<Model> derive) {
-    return derived.computeIfAbsent(kind, any -> new Memo<>(MOST_DERIVED)).get(key, derive);
+    return derived.computeIfAbsent(kind, any -> new Memo<>(MAX_DERIVED)).get(key, derive);
   }
 
   /** The compiler, if this many more rows make it worth its start. */
-  Optional<Compiler> compilerFor(double rows) {
+  public Optional<Compiler> compilerFor(double rows) {
     rowsSoFar += rows;
     if (carries() || rows < FEWEST_COMPILED_ROWS || rowsSoFar < ROWS_BEFORE_COMPILING) {
       return Optional.empty();
@@ -107,15 +98,15 @@ public final class Workspace {
   }
 
   /** Notes that a chain is about to build something, and lets go of the others' oldest work. */
-  void makeRoomFor(Explorations busy) {
+  void makeRoomFor(ListingCache busy) {
     built.remove(busy);
     long kept = 0;
-    for (Explorations other : built) {
+    for (ListingCache other : built) {
       kept += other.weight();
     }
     // The latest other chain always stays, for a script that compares two.
-    while (built.size() > 1 && (kept > MOST_KEPT || built.size() > MOST_MEMBERS)) {
-      Explorations oldest = built.removeFirst();
+    while (built.size() > 1 && (kept > MAX_KEPT || built.size() > MAX_MEMBERS)) {
+      ListingCache oldest = built.removeFirst();
       kept -= oldest.weight();
       oldest.clear();
     }
@@ -137,7 +128,7 @@ public final class Workspace {
 
   /** Lets go of everything that can be built again. */
   public void release() {
-    built.forEach(Explorations::clear);
+    built.forEach(ListingCache::clear);
     built.clear();
     derived.clear();
   }

@@ -14,6 +14,7 @@ import dev.mkv.model.Model;
 import dev.mkv.model.Numbered;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepFunction;
+import dev.mkv.model.far.FarStates;
 import dev.mkv.sparse.Vector;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Value;
@@ -121,6 +122,6 @@ public final class Quantity {
 
   /** Bounds on it at all the states of an infinite chain. */
   public Envelope envelope() {
-    return model.farStates().envelope(argument, members, env);
+    return FarStates.of(model).envelope(argument, members, env);
   }
 }

@@ -5,7 +5,7 @@ import dev.mkv.infinite.Verdict;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.Numbered;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Vector;
 import dev.mkv.value.Notation;
@@ -92,12 +92,12 @@ public sealed interface Question<A> {
      * or else the only state that is named there. With neither, it is that of the stationary
      * regime.
      */
-    public Optional<Spread> startAtHome() {
+    public Optional<SparseDistribution> startAtHome() {
       StateCondition home = home();
       if (!start.isGiven()) {
-        return home.onlyState(model).map(Spread::at);
+        return home.onlyState(model).map(SparseDistribution::at);
       }
-      Spread from = start.require();
+      SparseDistribution from = start.require();
       var held = new Numbered(model, StateSet.of(model.space().packing(), from.states()));
       int outside = home.atStepZero(held).nextClearBit(0);
       if (outside < held.size()) {

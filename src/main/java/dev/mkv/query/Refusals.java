@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.far.FarStates;
 import dev.mkv.syntax.ScriptError;
 
 /**
@@ -52,7 +53,7 @@ public final class Refusals {
     if (why.reason().equals(NEEDS_ALL_STATES)) {
       return unbounded(model, why);
     }
-    String known = model.farStates().recurrence().describe();
+    String known = FarStates.of(model).recurrence().describe();
     return unbounded(
         model, (known.contains(why.reason()) ? "it " : why.reason() + ". It ") + known, why);
   }

@@ -5,7 +5,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.model.Memo;
 import dev.mkv.model.Model;
 import dev.mkv.model.Numbered;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
 import dev.mkv.value.Notation;
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class StartingPoint {
   private final Model model;
   private final @Nullable Span clause;
-  private final Supplier<Optional<Spread>> source;
+  private final Supplier<Optional<SparseDistribution>> source;
   private final Supplier<Memo.Key> key;
-  private @Nullable Spread law;
+  private @Nullable SparseDistribution law;
   private boolean mattered;
 
   private StartingPoint(
       Model model,
       @Nullable Span clause,
-      Supplier<Optional<Spread>> source,
+      Supplier<Optional<SparseDistribution>> source,
       Supplier<Memo.Key> key) {
     this.model = model;
     this.clause = clause;
@@ -43,7 +43,7 @@ public final class StartingPoint {
 
   /** The start that a clause gives. It is worked out when it is first needed. */
   public static StartingPoint given(
-      Model model, Span clause, Supplier<Spread> law, Supplier<Memo.Key> key) {
+      Model model, Span clause, Supplier<SparseDistribution> law, Supplier<Memo.Key> key) {
     return new StartingPoint(
         model, clause, () -> Optional.of(ScriptError.placing(clause, law)), key);
   }
@@ -57,7 +57,7 @@ public final class StartingPoint {
     return clause != null;
   }
 
-  public Optional<Spread> find() {
+  public Optional<SparseDistribution> find() {
     mattered = true;
     if (law == null) {
       law = source.get().orElse(null);
@@ -66,7 +66,7 @@ public final class StartingPoint {
   }
 
   /** The start of a question that needs one. */
-  public Spread require() {
+  public SparseDistribution require() {
     return find().orElseThrow(this::missing);
   }
 
@@ -79,7 +79,7 @@ public final class StartingPoint {
 
   /** It by the numbers of some states, which must hold it. */
   public Start in(Numbered states) {
-    Spread from = require();
+    SparseDistribution from = require();
     return blaming(() -> states.start(from));
   }
 

@@ -6,9 +6,10 @@ import dev.mkv.analysis.Visits;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
-import dev.mkv.infinite.Fate;
+import dev.mkv.infinite.RecurrenceClass;
 import dev.mkv.infinite.Verdict;
 import dev.mkv.model.Explored;
+import dev.mkv.model.KnownLongRun;
 import dev.mkv.model.Model;
 import dev.mkv.number.Real;
 import dev.mkv.query.Absorbed;
@@ -50,8 +51,8 @@ public final class ListedEngine implements Engine {
     Reading reading = question.reading();
     boolean needsMoves =
         reading.subject() instanceof Reading.Mean mean && mean.quantity().onMoves();
-    Optional<Model.LongRun> known =
-        start.isGiven() || needsMoves ? Optional.empty() : model.unlistedLongRun();
+    Optional<KnownLongRun.Law> known =
+        start.isGiven() || needsMoves ? Optional.empty() : KnownLongRun.of(model);
     if (known.isPresent()) {
       return Optional.of(reading.from(new ListedSupport(known.get().states()), known.get().law()));
     }
@@ -123,7 +124,7 @@ public final class ListedEngine implements Engine {
               + Words.count(classes, "communicating class"),
           "ask `classes`, which gives the kind of each");
     }
-    return Optional.of(new Verdict(Fate.POSITIVE, "it is finite and irreducible"));
+    return Optional.of(new Verdict(RecurrenceClass.POSITIVE, "it is finite and irreducible"));
   }
 
   @Override

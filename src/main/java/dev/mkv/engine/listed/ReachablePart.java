@@ -3,6 +3,7 @@ package dev.mkv.engine.listed;
 import dev.mkv.analysis.Start;
 import dev.mkv.chain.Time;
 import dev.mkv.model.Explored;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -25,18 +26,17 @@ record ReachablePart(Explored explored, Start start) {
     boolean counted = horizon != null && explored.chain().time() == Time.DISCRETE;
     long steps = horizon != null && counted ? Reals.floor(horizon) : Long.MAX_VALUE;
     if (steps > 0) {
-      explored
-          .model()
-          .requireRows(
-              explored,
-              () -> {
-                var stops = new BitSet();
-                List.of(ends).forEach(stops::or);
-                BitSet left =
-                    Reachability.from(explored.chain().moves(), start.states(), stops, steps - 1);
-                left.andNot(stops);
-                return left;
-              });
+      MissingRows.require(
+          explored.model(),
+          explored,
+          () -> {
+            var stops = new BitSet();
+            List.of(ends).forEach(stops::or);
+            BitSet left =
+                Reachability.from(explored.chain().moves(), start.states(), stops, steps - 1);
+            left.andNot(stops);
+            return left;
+          });
     }
     return this;
   }

@@ -2,8 +2,9 @@ package dev.mkv.engine.simulated;
 
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
+import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -43,21 +44,21 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
   }
 
   /** Where the time begins, unless that is as in the stationary regime. */
-  private Optional<Spread> start() {
+  private Optional<SparseDistribution> start() {
     return question.kind() == Question.Arrival.Kind.PASSAGE
         ? Optional.of(question.start().require())
         : question.startAtHome();
   }
 
   /** A return is a first move and then a passage, so its runs begin after that move. */
-  private Simulator runs(Spread from) {
+  private Simulator runs(SparseDistribution from) {
     if (isReturn()
         && model.time() == Time.CONTINUOUS
         && (question.target().onlyState(model).isEmpty()
             || model.row(from.states().get(0)).moves().size() == 0)) {
       throw needsOneState();
     }
-    return new Simulator(model, isReturn() ? model.afterOneMove(from) : from, estimator);
+    return new Simulator(model, isReturn() ? FirstStep.afterOneMove(model, from) : from, estimator);
   }
 
   private RuntimeException needsOneState() {
@@ -93,7 +94,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
   }
 
   private Real chance(Real horizon) {
-    Spread from =
+    SparseDistribution from =
         start()
             .orElseThrow(
                 () ->
@@ -137,9 +138,9 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     return mean;
   }
 
-  private Real meanFrom(Spread from) {
+  private Real meanFrom(SparseDistribution from) {
     Simulator runs = runs(from);
-    Real wait = isReturn() ? model.meanStay(from) : Rational.ZERO;
+    Real wait = isReturn() ? FirstStep.meanStay(model, from) : Rational.ZERO;
     var everyMoment = new Tariff(false, Double.POSITIVE_INFINITY, 0, 0);
     return runs.mean(
             List.of(),
@@ -183,7 +184,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
             List.of(), part -> runs.longRun(runs.job(part), entering, () -> Probe.ALWAYS, true)));
   }
 
-  private Spread anyStateAtHome() {
+  private SparseDistribution anyStateAtHome() {
     StateCondition home = question.home();
     if (home.members().isEmpty()) {
       throw home.error(
@@ -192,7 +193,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
               + " starts",
           "give the chain a `start` line, or add `from` to begin the time at one state of the set");
     }
-    return Spread.at(home.blaming(() -> model.digitsOf(home.members().get(0))));
+    return SparseDistribution.at(home.blaming(() -> model.digitsOf(home.members().get(0))));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.mkv.engine.simulated;
 
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.simulation.Job;
 import dev.mkv.simulation.LongRunMean;
@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Simulates numbers about one chain from one start. */
-record Simulator(Model model, Spread from, Estimator estimator) {
+record Simulator(Model model, SparseDistribution from, Estimator estimator) {
   /** A share of independent runs, whose interval holds whatever they have missed. */
   Real share(List<Value> inputs, Function<Trials, SimulatedMean> runs) {
     return estimator.next(inputs, part -> runs.apply(estimator.trials(job(part))));

@@ -3,7 +3,9 @@ package dev.mkv.engine.simulated;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.model.Model;
 import dev.mkv.model.Probes;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.Walkers;
+import dev.mkv.model.sampler.LocalCondition;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
 import dev.mkv.simulation.Job;
@@ -22,11 +24,11 @@ public final class WalkTerms {
   private WalkTerms() {}
 
   /** The job of walking a chain from a start. {@code part} picks its stream of random numbers. */
-  public static Job job(Model model, Spread start, Seed seed, long part) {
+  public static Job job(Model model, SparseDistribution start, Seed seed, long part) {
     StateSpace space = model.space();
     return new Job(
         model.walkers(),
-        model::fewRows,
+        () -> Walkers.fewRows(model),
         space.packing(),
         model.time(),
         start.states(),
@@ -49,7 +51,7 @@ public final class WalkTerms {
 
   /** A set that ends runs, and so is read at every step. */
   public static Supplier<Probe> ending(Model model, StateCondition set) {
-    return probes(model, set, test -> probes(model, test).asEnding(test.span()));
+    return probes(model, set, test -> LocalCondition.around(probes(model, test), test.span()));
   }
 
   private static Supplier<Probe> probes(

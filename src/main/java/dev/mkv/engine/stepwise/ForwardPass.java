@@ -12,7 +12,7 @@ import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Stride;
 import dev.mkv.model.Model;
 import dev.mkv.model.Numbered;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StepFunction;
 import dev.mkv.model.Timeline;
 import dev.mkv.number.Rational;
@@ -50,7 +50,7 @@ final class ForwardPass implements LawSupport {
   private final Map<StateCondition, Selection> selections = new HashMap<>();
   private Vector mass;
 
-  ForwardPass(Model model, Spread from) {
+  ForwardPass(Model model, SparseDistribution from) {
     effort = model.workspace.effort();
     timeline = new Timeline(model, from.states());
     mass = Vector.of(timeline.states().start(from).masses());
@@ -58,10 +58,10 @@ final class ForwardPass implements LawSupport {
 
   /** The whole steps in a finite time, if they are few enough to take one by one. */
   static long steps(Real time) {
-    if (time.plain().value() > Timeline.MOST_STEPS) {
+    if (time.plain().value() > Timeline.MAX_STEPS) {
       throw new Failure(
           "what reads `step` is followed one step at a time, for at most "
-              + Words.count(Timeline.MOST_STEPS, "step"),
+              + Words.count(Timeline.MAX_STEPS, "step"),
           "ask about a shorter time, or make each step stand for a longer one");
     }
     return Reals.floor(time);

@@ -3,7 +3,7 @@ package dev.mkv.engine.stepwise;
 import dev.mkv.analysis.ListedLaw;
 import dev.mkv.base.Effort;
 import dev.mkv.base.Failure;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.query.ArrivalTime;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private final Question.Arrival question;
-  private final Spread from;
+  private final SparseDistribution from;
   private final Effort effort;
 
   /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
@@ -38,7 +38,7 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
   /** The states whose mass is still on its way. */
   private BitSet moving = new BitSet();
 
-  StepwiseArrival(Question.Arrival question, Spread from) {
+  StepwiseArrival(Question.Arrival question, SparseDistribution from) {
     this.question = question;
     this.from = from;
     effort = question.model().workspace.effort();

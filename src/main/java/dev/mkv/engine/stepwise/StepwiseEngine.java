@@ -1,6 +1,6 @@
 package dev.mkv.engine.stepwise;
 
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
@@ -22,7 +22,7 @@ public final class StepwiseEngine implements Engine {
   @Override
   public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
     long latest = ForwardPass.steps(question.latest());
-    Spread from = question.start().require();
+    SparseDistribution from = question.start().require();
     return Optional.of(
         new Function<>() {
           private ForwardPass pass = new ForwardPass(question.model(), from);
@@ -41,7 +41,7 @@ public final class StepwiseEngine implements Engine {
   /** A chain that changes has no stationary regime, so a return or an exit needs its start. */
   @Override
   public Optional<ArrivalTime> arrival(Question.Arrival question) {
-    Optional<Spread> from =
+    Optional<SparseDistribution> from =
         question.kind() == Question.Arrival.Kind.PASSAGE
             ? Optional.of(question.start().require())
             : question.startAtHome();

@@ -2,12 +2,13 @@ package dev.mkv.engine.truncated;
 
 import dev.mkv.analysis.Earnings;
 import dev.mkv.analysis.Rewards;
-import dev.mkv.infinite.Estimate;
 import dev.mkv.infinite.Growth;
-import dev.mkv.model.Cut;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.query.StateCondition;
@@ -21,21 +22,25 @@ import java.util.function.Supplier;
  * what is earned from the fringe on, and the part tells how much discounted time is left by then.
  */
 record DiscountedTotal(
-    Model model, Spread from, StateCondition until, Real rate, Supplier<Growth> reward) {
+    Model model,
+    SparseDistribution from,
+    StateCondition until,
+    Real rate,
+    Supplier<Growth> reward) {
   /** Takes the sum on a part. Fails as {@code Undecided} if the rest has no bound. */
   Real total(Function<Explored, Real> sum) {
     var horizon = new FiniteHorizon(model, from, Rational.ONE.dividedBy(rate));
     return Refinement.settle(
         model,
-        model.farStates().around(from.states(), Long.MAX_VALUE),
+        FarStates.of(model).around(from.states(), Long.MAX_VALUE),
         horizon::wider,
         cut -> {
           double loss = loss(cut);
-          return new Estimate(sum.apply(cut.chain()), loss);
+          return new TruncatedValue(sum.apply(cut.chain()), loss);
         });
   }
 
-  private double loss(Cut cut) {
+  private double loss(Truncation cut) {
 
     double left = timeLeft(cut);
     if (left == 0 && !(model.isInfinite() && model.drawsWithoutEnd())) {
@@ -45,12 +50,12 @@ record DiscountedTotal(
     double size =
         growth.degree() == 0
             ? growth.size()
-            : model.farStates().spreading().boundDiscounted(growth, cut.farthest(), rate.lower());
-    return Estimate.times(left, 4 * size);
+            : FarStates.of(model).spreading().boundDiscounted(growth, cut.farthest(), rate.lower());
+    return TruncatedValue.times(left, 4 * size);
   }
 
   /** The discounted time that the part spends in its fringe, which is absorbing. */
-  private double timeLeft(Cut cut) {
+  private double timeLeft(Truncation cut) {
     if (cut.fringe().isEmpty()) {
       return 0;
     }

@@ -5,14 +5,15 @@ import dev.mkv.analysis.Start;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
-import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.ClassifiedTail;
 import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.Side;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -38,11 +39,11 @@ final class FiniteHorizon {
   private static final int FEW_STATES = 4096;
 
   private final Model model;
-  private final Spread from;
+  private final SparseDistribution from;
   private final Real time;
   private final boolean discrete;
 
-  FiniteHorizon(Model model, Spread from, Real time) {
+  FiniteHorizon(Model model, SparseDistribution from, Real time) {
     this.model = model;
     this.from = from;
     this.time = time;
@@ -51,27 +52,26 @@ final class FiniteHorizon {
   }
 
   /** The first part, which serves any time up to {@code latest}. */
-  Cut first(Real latest) {
-    return model
-        .farStates()
+  Truncation first(Real latest) {
+    return FarStates.of(model)
         .around(from.states(), discrete ? Math.max(1, Reals.floor(latest)) : Long.MAX_VALUE);
   }
 
   /** The first part of a finite chain that it cannot leave in time. */
   Explored occupied() {
-    Cut cut = first(time);
+    Truncation cut = first(time);
     while (mayEscape(cut, new BitSet())) {
       cut = Objects.requireNonNull(cut.wider());
     }
     return cut.chain();
   }
 
-  Real settle(Function<Cut, Estimate> question) {
+  Real settle(Function<Truncation, TruncatedValue> question) {
     return Refinement.worded(
         model, () -> Refinement.settle(model, first(time), this::wider, question));
   }
 
-  private boolean mayEscape(Cut cut, BitSet stops) {
+  private boolean mayEscape(Truncation cut, BitSet stops) {
     BitSet exits = cut.exits(stops);
     if (time.isZero() || exits.isEmpty()) {
       return false;
@@ -83,7 +83,7 @@ final class FiniteHorizon {
   }
 
   /** Bounds the chance of needing a row of the fringe in time, and before any of the stops. */
-  double escape(Cut cut, BitSet stops) {
+  double escape(Truncation cut, BitSet stops) {
     if (!mayEscape(cut, stops)) {
       return 0;
     }
@@ -104,7 +104,7 @@ final class FiniteHorizon {
   }
 
   /** Bounds what a chance of escape can change in the mean of a function at any one time. */
-  double loss(Cut cut, double escape, Supplier<Growth> function) {
+  double loss(Truncation cut, double escape, Supplier<Growth> function) {
     boolean endless = model.isInfinite() && model.drawsWithoutEnd();
     boolean listable = !model.isInfinite() || (discrete && !endless);
     if (escape == 0 && !endless) {
@@ -115,8 +115,8 @@ final class FiniteHorizon {
       double size =
           growth.degree() == 0
               ? growth.size()
-              : model.farStates().spreading().bound(growth, cut.farthest(), time.plain().upper());
-      return Estimate.times(escape, 4 * size);
+              : FarStates.of(model).spreading().bound(growth, cut.farthest(), time.plain().upper());
+      return TruncatedValue.times(escape, 4 * size);
     } catch (Undecided unbounded) {
       // The chain can occupy only finitely many states in time, and a wider part will hold them
       // all.
@@ -129,12 +129,12 @@ final class FiniteHorizon {
   }
 
   /** The next part, or null if it would take too long. */
-  @Nullable Cut wider(Cut cut) {
+  @Nullable Truncation wider(Truncation cut) {
     if (!model.isInfinite()) {
       return cut.wider();
     }
     requireNoExplosion(cut);
-    Cut wider;
+    Truncation wider;
     try {
       wider = cut.wider();
     } catch (ScriptError error) {
@@ -156,19 +156,19 @@ final class FiniteHorizon {
   }
 
   /** Whether much mass still escapes, or the parts are no longer small. */
-  private boolean isLeaking(Cut cut, Cut wider) {
+  private boolean isLeaking(Truncation cut, Truncation wider) {
     return escape(cut, new BitSet()) > 1e-3 || wider.chain().size() > FEW_STATES;
   }
 
-  private double pace(Cut cut) {
+  private double pace(Truncation cut) {
     return discrete ? 1 : cut.chain().chain().moves().fastest();
   }
 
-  private double work(Cut cut) {
+  private double work(Truncation cut) {
     return cut.chain().chain().moves().count() * pace(cut) * time.plain().value();
   }
 
-  private Failure runaway(Cut cut) {
+  private Failure runaway(Truncation cut) {
     return new Failure(
         model.title()
             + " may explode, and make infinitely many jumps in a finite time: its rates grow fast,"
@@ -179,8 +179,8 @@ final class FiniteHorizon {
         "ask about a shorter time, or about a finite part with `restrict`");
   }
 
-  private void requireNoExplosion(Cut cut) {
-    Side side = discrete ? null : model.farStates().explosive();
+  private void requireNoExplosion(Truncation cut) {
+    ClassifiedTail side = discrete ? null : FarStates.of(model).explosive();
     if (side != null && cut.farthest() > 2.0 * side.tail().from()) {
       throw new Failure(
           model.title()

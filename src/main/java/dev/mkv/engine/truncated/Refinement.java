@@ -2,13 +2,14 @@ package dev.mkv.engine.truncated;
 
 import dev.mkv.base.Effort;
 import dev.mkv.base.Words;
-import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Real;
 import dev.mkv.query.Refusals;
@@ -41,13 +42,13 @@ final class Refinement {
 
   static Real settle(
       Model model,
-      Cut first,
-      Function<Cut, @Nullable Cut> widen,
-      Function<Cut, Estimate> question) {
+      Truncation first,
+      Function<Truncation, @Nullable Truncation> widen,
+      Function<Truncation, TruncatedValue> question) {
     Effort effort = model.workspace.effort();
-    Cut cut = first;
+    Truncation cut = first;
     while (true) {
-      Estimate estimate = question.apply(cut);
+      TruncatedValue estimate = question.apply(cut);
       Real value = estimate.value();
       double cutOff = estimate.cutOff();
       if (cutOff == 0) {
@@ -59,7 +60,7 @@ final class Refinement {
           || effort.accepts(own + cutOff, 0)) {
         return estimate.real();
       }
-      Cut wider = widen.apply(cut);
+      Truncation wider = widen.apply(cut);
       if (wider == null && effort.accepts(own + cutOff, size)) {
         return estimate.real();
       }
@@ -89,9 +90,10 @@ final class Refinement {
    * A small part that the chain cannot leave from a start before some stops. If there is none, it
    * fails with what is known of the chain, and why the question was left open.
    */
-  static Cut enclosure(Model model, Spread from, Function<Explored, BitSet> stops, Undecided why) {
+  static Truncation enclosure(
+      Model model, SparseDistribution from, Function<Explored, BitSet> stops, Undecided why) {
     try {
-      Cut cut = model.farStates().around(from.states(), Long.MAX_VALUE);
+      Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
       while (cut != null) {
         if (encloses(cut, from, stops)) {
           return cut.withAllWaysOut();
@@ -109,13 +111,13 @@ final class Refinement {
   }
 
   /** The same with no stops. */
-  static Explored enclosure(Model model, Spread from, Undecided why) {
+  static Explored enclosure(Model model, SparseDistribution from, Undecided why) {
     return enclosure(model, from, chain -> new BitSet(), why).chain();
   }
 
   /** The first part of a finite chain that it cannot leave from a start before some stops. */
-  static Explored nearest(Model model, Spread from, Function<Explored, BitSet> stops) {
-    Cut cut = model.farStates().around(from.states(), Long.MAX_VALUE);
+  static Explored nearest(Model model, SparseDistribution from, Function<Explored, BitSet> stops) {
+    Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
     while (!encloses(cut, from, stops)) {
       cut = Objects.requireNonNull(cut.wider());
     }
@@ -126,7 +128,8 @@ final class Refinement {
     }
   }
 
-  private static boolean encloses(Cut cut, Spread from, Function<Explored, BitSet> stops) {
+  private static boolean encloses(
+      Truncation cut, SparseDistribution from, Function<Explored, BitSet> stops) {
     if (cut.fringe().isEmpty()) {
       return true;
     }

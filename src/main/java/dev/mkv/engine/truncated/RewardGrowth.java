@@ -3,6 +3,7 @@ package dev.mkv.engine.truncated;
 import dev.mkv.chain.Time;
 import dev.mkv.infinite.Growth;
 import dev.mkv.model.Model;
+import dev.mkv.model.far.FarStates;
 import dev.mkv.query.Quantity;
 
 /** How fast what a state earns can grow with its distance from 0. */
@@ -15,9 +16,9 @@ final class RewardGrowth {
     if (!reward.onMoves()) {
       return growth;
     }
-    Growth move = growth.degree() == 0 ? growth : model.farStates().spreading().onMoves(growth);
+    Growth move = growth.degree() == 0 ? growth : FarStates.of(model).spreading().onMoves(growth);
     return model.time() == Time.DISCRETE
         ? move
-        : move.times(model.farStates().spreading().weights());
+        : move.times(FarStates.of(model).spreading().weights());
   }
 }

@@ -1,12 +1,13 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.Pursuit;
-import dev.mkv.infinite.Side;
+import dev.mkv.infinite.ClassifiedTail;
+import dev.mkv.infinite.HittingBounds;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Explored;
-import dev.mkv.model.LineChain;
 import dev.mkv.model.Model;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.LineChain;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
 import dev.mkv.sparse.Moves;
@@ -21,33 +22,36 @@ final class TailMembership {
   private TailMembership() {}
 
   /** The set as each part of the line sees it. The focus takes in where its tails begin. */
-  static Function<Cut, Pursuit.Place> of(StateCondition set, LineChain.Focus focus) {
-    Pursuit.Share down = share(set, focus, -1);
-    Pursuit.Share up = share(set, focus, 1);
-    return cut -> new Pursuit.Place(set.in(cut.chain()), direction -> direction > 0 ? up : down);
+  static Function<Truncation, HittingBounds.Place> of(StateCondition set, LineChain.Focus focus) {
+    HittingBounds.Share down = share(set, focus, -1);
+    HittingBounds.Share up = share(set, focus, 1);
+    return cut ->
+        new HittingBounds.Place(set.in(cut.chain()), direction -> direction > 0 ? up : down);
   }
 
-  private static Pursuit.Share share(StateCondition set, LineChain.Focus focus, int direction) {
-    Pursuit.Share share =
+  private static HittingBounds.Share share(
+      StateCondition set, LineChain.Focus focus, int direction) {
+    HittingBounds.Share share =
         focus.share(set.test().map(Quantity::function).orElse(null), set.members(), direction);
     return switch (share) {
-      case ALL -> set.isComplemented() ? Pursuit.Share.NONE : share;
-      case NONE -> set.isComplemented() ? Pursuit.Share.ALL : share;
+      case ALL -> set.isComplemented() ? HittingBounds.Share.NONE : share;
+      case NONE -> set.isComplemented() ? HittingBounds.Share.ALL : share;
       case UNKNOWN -> share;
     };
   }
 
   /** The state at which a chain on a line enters a set, if it is proved that there is just one. */
   static Optional<long[]> onlyEntrance(Model model, StateCondition set) {
-    Cut cut;
+    Truncation cut;
     try {
-      LineChain line = model.farStates().line();
+      LineChain line = FarStates.of(model).line();
       LineChain.Focus focus = line.focus();
-      for (Side side : line.sides()) {
-        Pursuit.Share share = share(set, focus, side.tail().direction());
+      for (ClassifiedTail side : line.sides()) {
+        HittingBounds.Share share = share(set, focus, side.tail().direction());
         // A stretch holds the states that can fall into its core, if falls are bounded.
-        if (share == Pursuit.Share.UNKNOWN
-            || (share == Pursuit.Share.NONE && Double.isInfinite(side.tail().longestFall()))) {
+        if (share == HittingBounds.Share.UNKNOWN
+            || (share == HittingBounds.Share.NONE
+                && Double.isInfinite(side.tail().longestFall()))) {
           return Optional.empty();
         }
       }

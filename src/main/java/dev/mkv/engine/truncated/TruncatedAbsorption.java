@@ -3,10 +3,10 @@ package dev.mkv.engine.truncated;
 import dev.mkv.base.Words;
 import dev.mkv.infinite.Segment;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Real;
 import dev.mkv.query.Absorbed;
 import dev.mkv.query.StateCondition;
@@ -19,11 +19,11 @@ import dev.mkv.value.Value;
 import java.util.List;
 
 /** Where an infinite chain ends. It may also go off and never end. */
-record TruncatedAbsorption(Model model, Spread from, List<List<Value>> classes)
+record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value>> classes)
     implements Absorbed {
   /** Fails as {@link Undecided} unless all the closed classes that it can end in are found. */
-  static TruncatedAbsorption of(Model model, Spread from) {
-    Cut cut = TruncatedHitting.line(model).focus().on(from.states()).cut().withAllWaysOut();
+  static TruncatedAbsorption of(Model model, SparseDistribution from) {
+    Truncation cut = TruncatedHitting.line(model).focus().on(from.states()).cut().withAllWaysOut();
     Explored chain = cut.chain();
     Segment segment = cut.segment();
     List<List<Value>> classes =

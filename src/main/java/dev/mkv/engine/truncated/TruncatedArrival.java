@@ -1,9 +1,9 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.Estimate;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Planner;
@@ -14,7 +14,7 @@ import dev.mkv.value.Distribution;
 import java.util.BitSet;
 
 /** A passage or an exit of an infinite or a vast chain, from a known start. */
-record TruncatedArrival(Question.Arrival question, Spread from, Planner finite)
+record TruncatedArrival(Question.Arrival question, SparseDistribution from, Planner finite)
     implements ArrivalTime {
   @Override
   public Distribution law() {
@@ -48,7 +48,7 @@ record TruncatedArrival(Question.Arrival question, Spread from, Planner finite)
                   question.avoided(),
                   question.kind());
           BitSet stops = BitSets.union(question.target().in(part), question.avoided().in(part));
-          return new Estimate(finite.answer(onPart).within(time), horizon.escape(cut, stops));
+          return new TruncatedValue(finite.answer(onPart).within(time), horizon.escape(cut, stops));
         });
   }
 }

@@ -2,10 +2,11 @@ package dev.mkv.engine.truncated;
 
 import dev.mkv.analysis.StateLaw;
 import dev.mkv.infinite.Envelope;
-import dev.mkv.infinite.Estimate;
 import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.model.Model;
+import dev.mkv.model.far.FarStates;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
@@ -55,7 +56,7 @@ public final class TruncatedDistribution implements Distribution {
   }
 
   private Envelope envelope() {
-    return observable != null ? observable.envelope() : model.farStates().envelope();
+    return observable != null ? observable.envelope() : FarStates.of(model).envelope();
   }
 
   @Override
@@ -121,7 +122,8 @@ public final class TruncatedDistribution implements Distribution {
     Support part = listed(view.support(), view.law()).support();
     return new Support(
         part.outcomes(),
-        Lists.lazy(part.size(), k -> new Estimate(part.masses().get(k), view.error()).real()));
+        Lists.lazy(
+            part.size(), k -> new TruncatedValue(part.masses().get(k), view.error()).real()));
   }
 
   @Override
@@ -154,7 +156,7 @@ public final class TruncatedDistribution implements Distribution {
     return new Head(
         Lists.mapped(shown, part.outcomes()::get),
         Lists.mapped(shown, k -> Value.of(masses.get(k))),
-        new Estimate(left, view.error()).real());
+        new TruncatedValue(left, view.error()).real());
   }
 
   @Override

@@ -1,17 +1,18 @@
 package dev.mkv.engine.truncated;
 
 import dev.mkv.analysis.TimeLaw;
-import dev.mkv.infinite.Estimate;
-import dev.mkv.infinite.Fate;
+import dev.mkv.infinite.ClassifiedTail;
 import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.Pursuit;
-import dev.mkv.infinite.Side;
+import dev.mkv.infinite.HittingBounds;
+import dev.mkv.infinite.RecurrenceClass;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Explored;
-import dev.mkv.model.LineChain;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.LineChain;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Real;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
@@ -25,7 +26,8 @@ import java.util.function.Supplier;
  * Whether and when an infinite or a vast chain hits a target, and what it earns on the way, with no
  * horizon.
  */
-record TruncatedHitting(Model model, Spread from, StateCondition target, StateCondition avoided) {
+record TruncatedHitting(
+    Model model, SparseDistribution from, StateCondition target, StateCondition avoided) {
 
   /** A chain as one on a line whose tails are decided, or else {@link Undecided}. */
   static LineChain line(Model model) {
@@ -35,9 +37,9 @@ record TruncatedHitting(Model model, Spread from, StateCondition target, StateCo
     if (model.space().axes().size() > 1) {
       throw new Undecided("it has several variables");
     }
-    LineChain line = model.farStates().line();
-    for (Side side : line.sides()) {
-      if (side.fate() == Fate.UNKNOWN) {
+    LineChain line = FarStates.of(model).line();
+    for (ClassifiedTail side : line.sides()) {
+      if (side.kind() == RecurrenceClass.UNKNOWN) {
         throw new Undecided(side.verdict().reason());
       }
     }
@@ -58,7 +60,9 @@ record TruncatedHitting(Model model, Spread from, StateCondition target, StateCo
   Real moment(boolean variance) {
     return answer(
         (cut, pursuit) ->
-            pursuit.chance(true).isZero() ? Estimate.of(Real.infinity()) : pursuit.moment(variance),
+            pursuit.chance(true).isZero()
+                ? TruncatedValue.of(Real.infinity())
+                : pursuit.moment(variance),
         chain -> variance ? time(chain).variance() : time(chain).mean());
   }
 
@@ -82,22 +86,23 @@ record TruncatedHitting(Model model, Spread from, StateCondition target, StateCo
 
   /** Answers on the line if it can, and else from a finite part that the chain cannot leave. */
   private Real answer(
-      BiFunction<Cut, Pursuit, Estimate> question, Function<Explored, Real> finite) {
+      BiFunction<Truncation, HittingBounds, TruncatedValue> question,
+      Function<Explored, Real> finite) {
     if (!model.isInfinite()) {
       return finite.apply(Refinement.nearest(model, from, this::stops));
     }
     try {
       LineChain.Focus focus = line(model).focus().on(from.states());
-      Function<Cut, Pursuit.Place> to = TailMembership.of(target, focus);
-      Function<Cut, Pursuit.Place> avoiding = TailMembership.of(avoided, focus);
+      Function<Truncation, HittingBounds.Place> to = TailMembership.of(target, focus);
+      Function<Truncation, HittingBounds.Place> avoiding = TailMembership.of(avoided, focus);
       return Refinement.settle(
           model,
           focus.cut(),
-          Cut::wider,
+          Truncation::wider,
           cut ->
               question.apply(
                   cut,
-                  new Pursuit(
+                  new HittingBounds(
                       cut.withAllWaysOut().segment(),
                       cut.chain().start(from),
                       to.apply(cut),

@@ -4,11 +4,13 @@ import dev.mkv.analysis.Spells;
 import dev.mkv.analysis.TimeLaw;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
-import dev.mkv.infinite.Estimate;
-import dev.mkv.model.Cut;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.model.Explored;
+import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TruncatedPassage implements TimeLaw {
   private final Model model;
-  private final Spread from;
+  private final SparseDistribution from;
   private final StateCondition target;
 
   /** The mean of the wait before a return's first move, or null for a passage. */
@@ -32,7 +34,11 @@ final class TruncatedPassage implements TimeLaw {
   private final TruncatedHitting approach;
 
   private TruncatedPassage(
-      Model model, Spread from, StateCondition target, @Nullable Real wait, Spread then) {
+      Model model,
+      SparseDistribution from,
+      StateCondition target,
+      @Nullable Real wait,
+      SparseDistribution then) {
     this.model = model;
     this.from = from;
     this.target = target;
@@ -40,17 +46,17 @@ final class TruncatedPassage implements TimeLaw {
     approach = new TruncatedHitting(model, then, target, StateCondition.NONE);
   }
 
-  static TruncatedPassage passage(Model model, Spread from, StateCondition target) {
+  static TruncatedPassage passage(Model model, SparseDistribution from, StateCondition target) {
     return new TruncatedPassage(model, from, target, null, from);
   }
 
   /** Takes a start in the target. In continuous time that is one state, which has a move. */
-  static TruncatedPassage comeback(Model model, Spread from, StateCondition target) {
+  static TruncatedPassage comeback(Model model, SparseDistribution from, StateCondition target) {
     return new TruncatedPassage(
-        model, from, target, model.meanStay(from), model.afterOneMove(from));
+        model, from, target, FirstStep.meanStay(model, from), FirstStep.afterOneMove(model, from));
   }
 
-  private TimeLaw on(Cut cut) {
+  private TimeLaw on(Truncation cut) {
     Explored chain = cut.chain();
     BitSet states = target.in(chain);
     return wait == null
@@ -61,7 +67,7 @@ final class TruncatedPassage implements TimeLaw {
   /**
    * The states at which the time is surely over, which for a return are not known from the state.
    */
-  private BitSet stops(Cut cut) {
+  private BitSet stops(Truncation cut) {
     return wait == null ? target.in(cut.chain()) : new BitSet();
   }
 
@@ -106,7 +112,7 @@ final class TruncatedPassage implements TimeLaw {
   private Real by(Real time, Function<TimeLaw, Real> reading) {
     var horizon = new FiniteHorizon(model, from, whole(time));
     return horizon.settle(
-        cut -> new Estimate(reading.apply(on(cut)), horizon.escape(cut, stops(cut))));
+        cut -> new TruncatedValue(reading.apply(on(cut)), horizon.escape(cut, stops(cut))));
   }
 
   private Real whole(Real time) {
@@ -131,7 +137,7 @@ final class TruncatedPassage implements TimeLaw {
                       : new FiniteHorizon(model, from, Rational.of(time.plain().upper()))
                               .escape(cut, stops(cut))
                           <= slack;
-              return new Estimate(
+              return new TruncatedValue(
                   time.isInfinite() && !sure ? Rational.ZERO : time,
                   sure ? 0 : Double.POSITIVE_INFINITY);
             });
@@ -150,11 +156,11 @@ final class TruncatedPassage implements TimeLaw {
     }
   }
 
-  private BitSet exits(Cut cut) {
+  private BitSet exits(Truncation cut) {
     return cut.exits(stops(cut));
   }
 
-  private boolean canEscape(Cut cut) {
+  private boolean canEscape(Truncation cut) {
     return !cut.chain().analysis().reach(cut.chain().start(from), exits(cut), stops(cut)).isZero();
   }
 
@@ -168,12 +174,13 @@ final class TruncatedPassage implements TimeLaw {
         cut -> {
           Real value = on(cut).pgf(s);
           TimeLaw escape = cut.chain().analysis().passage(cut.chain().start(from), exits(cut));
-          return new Estimate(value, canEscape(cut) ? escape.pgf(s).upper() : 0);
+          return new TruncatedValue(value, canEscape(cut) ? escape.pgf(s).upper() : 0);
         });
   }
 
-  private Real settle(Function<Cut, Estimate> question) {
-    Cut first = model.farStates().around(from.states(), Long.MAX_VALUE);
-    return Refinement.worded(model, () -> Refinement.settle(model, first, Cut::wider, question));
+  private Real settle(Function<Truncation, TruncatedValue> question) {
+    Truncation first = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
+    return Refinement.worded(
+        model, () -> Refinement.settle(model, first, Truncation::wider, question));
   }
 }

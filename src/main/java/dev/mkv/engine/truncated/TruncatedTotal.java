@@ -1,11 +1,11 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.Estimate;
 import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.TruncatedValue;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.query.Planner;
@@ -19,7 +19,7 @@ final class TruncatedTotal implements Total {
   private final Question.Accumulation question;
   private final Planner finite;
   private final Model model;
-  private final Spread from;
+  private final SparseDistribution from;
 
   /** {@code finite} answers the same question of a finite part. */
   TruncatedTotal(Question.Accumulation question, Planner finite) {
@@ -51,8 +51,8 @@ final class TruncatedTotal implements Total {
         cut -> {
           double escape = horizon.escape(cut, question.stops().in(cut.chain()));
           double loss =
-              Estimate.times(horizon.loss(cut, escape, this::growth), latest.plain().upper());
-          return new Estimate(on(cut.chain().model()).within(time), loss);
+              TruncatedValue.times(horizon.loss(cut, escape, this::growth), latest.plain().upper());
+          return new TruncatedValue(on(cut.chain().model()).within(time), loss);
         });
   }
 

@@ -1,8 +1,9 @@
 package dev.mkv.engine.truncated;
 
 import dev.mkv.chain.Time;
+import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.query.StartingPoint;
@@ -37,7 +38,7 @@ final class TruncatedVisits implements Answerable {
   }
 
   /** All the visits from a start. */
-  static TruncatedVisits ever(Model model, Spread from) {
+  static TruncatedVisits ever(Model model, SparseDistribution from) {
     return new TruncatedVisits(
         model,
         from.states().get(0),
@@ -80,20 +81,20 @@ final class TruncatedVisits implements Answerable {
   }
 
   private static Real stay(Model model, long[] state) {
-    return model.meanStay(Spread.at(state));
+    return FirstStep.meanStay(model, SparseDistribution.at(state));
   }
 
   private static Real neverBack(Model model, long[] state) {
     if (model.row(state).moves().size() == 0) {
       return Rational.ZERO;
     }
-    Spread next = model.afterOneMove(Spread.at(state));
+    SparseDistribution next = FirstStep.afterOneMove(model, SparseDistribution.at(state));
     return new TruncatedHitting(model, next, only(model, state), StateCondition.NONE).chance(false);
   }
 
   /** The chance of getting from a state to another before coming back. */
   private static Real beforeReturn(Model model, long[] state, long[] other) {
-    Spread next = model.afterOneMove(Spread.at(state));
+    SparseDistribution next = FirstStep.afterOneMove(model, SparseDistribution.at(state));
     return new TruncatedHitting(model, next, only(model, other), only(model, state)).chance(true);
   }
 

@@ -4,14 +4,15 @@ import dev.mkv.base.Failure;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
 import dev.mkv.engine.listed.ListedEngine;
-import dev.mkv.infinite.Fate;
 import dev.mkv.infinite.Growth;
+import dev.mkv.infinite.RecurrenceClass;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.infinite.Verdict;
-import dev.mkv.model.Cut;
 import dev.mkv.model.Model;
-import dev.mkv.model.Recurrence;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.far.Recurrence;
+import dev.mkv.model.far.Truncation;
 import dev.mkv.number.Real;
 import dev.mkv.query.Absorbed;
 import dev.mkv.query.ArrivalTime;
@@ -42,7 +43,7 @@ public final class TruncationEngine implements Engine {
   }
 
   private static boolean isInfiniteOrVast(Model model, StartingPoint start) {
-    return model.isInfinite() || model.farStates().isVast(start::find);
+    return model.isInfinite() || FarStates.of(model).isVast(start::find);
   }
 
   @Override
@@ -55,7 +56,7 @@ public final class TruncationEngine implements Engine {
         || !isInfiniteOrVast(model, question.start())) {
       return Optional.empty();
     }
-    Spread from = question.start().require();
+    SparseDistribution from = question.start().require();
     if (wholeLaw && discrete) {
       Model part = new FiniteHorizon(model, from, question.latest()).occupied().model();
       return Optional.of(
@@ -86,17 +87,17 @@ public final class TruncationEngine implements Engine {
     if (!model.isInfinite()) {
       return Optional.empty();
     }
-    Optional<Spread> start = question.start().find();
+    Optional<SparseDistribution> start = question.start().find();
     TruncatedLaw law;
     try {
       law = TruncatedLaw.stationary(model, question.reading());
     } catch (Undecided open) {
-      Verdict verdict = model.farStates().recurrence().verdict();
-      if (verdict.fate() == Fate.NULL || verdict.fate() == Fate.TRANSIENT) {
+      Verdict verdict = FarStates.of(model).recurrence().verdict();
+      if (verdict.kind() == RecurrenceClass.NULL || verdict.kind() == RecurrenceClass.TRANSIENT) {
         throw new Failure(
             model.title() + " has no stationary law: it " + verdict.describe(), open.remedy());
       }
-      Spread from = start.orElseThrow(() -> Refusals.unproved(model, open));
+      SparseDistribution from = start.orElseThrow(() -> Refusals.unproved(model, open));
       Model part = Refinement.enclosure(model, from, open).model();
       return Optional.of(
           finite.answer(new Question.LongRun(part, question.start().copy(), question.reading())));
@@ -133,7 +134,7 @@ public final class TruncationEngine implements Engine {
               + " start in the set",
           "name a single state, as in `return to 0`");
     }
-    Spread from = question.startAtHome().orElseThrow();
+    SparseDistribution from = question.startAtHome().orElseThrow();
     if (neverMoves(model, from)) {
       return finite.answer(
           new Question.Arrival(
@@ -143,7 +144,7 @@ public final class TruncationEngine implements Engine {
     return () -> law;
   }
 
-  private static Spread entrance(Question.Arrival exit) {
+  private static SparseDistribution entrance(Question.Arrival exit) {
     Optional<long[]> state = TailMembership.onlyEntrance(exit.model(), exit.home());
     if (state.isEmpty()) {
       throw exit.home()
@@ -152,15 +153,15 @@ public final class TruncationEngine implements Engine {
                   + " just one state",
               "add `from`, with the state at which the stay begins");
     }
-    return Spread.at(state.get());
+    return SparseDistribution.at(state.get());
   }
 
   /** The part that holds a start and the states one move from it. */
-  private static Model near(Model model, Spread from) {
-    return model.farStates().around(from.states(), 1).chain().model();
+  private static Model near(Model model, SparseDistribution from) {
+    return FarStates.of(model).around(from.states(), 1).chain().model();
   }
 
-  private static boolean neverMoves(Model model, Spread from) {
+  private static boolean neverMoves(Model model, SparseDistribution from) {
     return from.states().stream().allMatch(state -> model.row(state).moves().size() == 0);
   }
 
@@ -177,7 +178,7 @@ public final class TruncationEngine implements Engine {
     if (!model.isInfinite()) {
       return Optional.empty();
     }
-    Spread from = question.start().require();
+    SparseDistribution from = question.start().require();
     try {
       return Optional.of(TruncatedAbsorption.of(model, from));
     } catch (Undecided open) {
@@ -192,7 +193,7 @@ public final class TruncationEngine implements Engine {
     if (!model.isInfinite()) {
       return Optional.empty();
     }
-    Spread from = question.start().require();
+    SparseDistribution from = question.start().require();
     Function<Model, Value> on =
         part -> finite.answer(new Question.Visits(part, question.start(), question.perCycle()));
     if (question.perCycle()) {
@@ -206,7 +207,7 @@ public final class TruncationEngine implements Engine {
     } catch (Undecided open) {
       return Optional.of(on.apply(Refinement.enclosure(model, from, open).model()));
     }
-    Cut first = model.farStates().around(from.states(), Long.MAX_VALUE);
+    Truncation first = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
     return Optional.of(
         first.fringe().isEmpty() && !model.drawsWithoutEnd()
             ? on.apply(first.chain().model())
@@ -219,7 +220,7 @@ public final class TruncationEngine implements Engine {
     if (!model.isInfinite()) {
       return Optional.empty();
     }
-    Recurrence recurrence = model.farStates().recurrence();
+    Recurrence recurrence = FarStates.of(model).recurrence();
     if (recurrence.closed() != null) {
       throw new Failure(
           model.title() + " " + recurrence.describe(),

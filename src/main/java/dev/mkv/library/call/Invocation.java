@@ -12,7 +12,7 @@ import dev.mkv.eval.Env;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Memo;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.derived.PendingModel;
@@ -266,12 +266,14 @@ public final class Invocation {
     return start;
   }
 
-  private Spread givenStart() {
+  private SparseDistribution givenStart() {
     Value from = value("from");
-    return from instanceof Distribution law ? spread(law) : Spread.at(model().digitsOf(from));
+    return from instanceof Distribution law
+        ? spread(law)
+        : SparseDistribution.at(model().digitsOf(from));
   }
 
-  private Spread spread(Distribution law) {
+  private SparseDistribution spread(Distribution law) {
     Type state = ((Type.Chain) type("of")).state();
     Distribution.Support support = law.support();
     List<long[]> states = new ArrayList<>();
@@ -283,7 +285,7 @@ public final class Invocation {
         masses.add(support.masses().get(k));
       }
     }
-    return new Spread(states, masses);
+    return new SparseDistribution(states, masses);
   }
 
   /** A time or a number of steps, which must be finite and at least 0. */

@@ -4,7 +4,7 @@ import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.number.Real;
 import dev.mkv.plot.Figure;
@@ -31,7 +31,7 @@ final class NearFigure {
 
   /** Its start, or else the point that has each variable at 0 or at its first value. */
   static long[] firstState(Model model) {
-    Optional<Spread> start = model.start();
+    Optional<SparseDistribution> start = model.start();
     if (start.isPresent()) {
       return start.get().states().get(0);
     }

@@ -13,7 +13,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
 import dev.mkv.model.derived.Derivations;
 import dev.mkv.model.derived.PendingModel;
-import dev.mkv.model.derived.Region;
+import dev.mkv.model.derived.StateSubset;
 import dev.mkv.number.Real;
 import dev.mkv.query.Grouping;
 import dev.mkv.value.Notation;
@@ -169,13 +169,13 @@ public final class DerivedChains {
     return interval;
   }
 
-  private static Region region(Invocation call) {
+  private static StateSubset region(Invocation call) {
     String text = call.argument("C").span().excerpt(WIDTH);
     if (call.type("C") == Type.BOOL) {
-      return Region.where(call.quantity("C").function(), text);
+      return StateSubset.where(call.quantity("C").function(), text);
     }
     List<Value> states = call.items("C");
-    return call.blaming("C", () -> Region.of(call.model(), states, text));
+    return call.blaming("C", () -> StateSubset.of(call.model(), states, text));
   }
 
   private static Model lump(Invocation call) {

@@ -13,8 +13,8 @@ import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.model.BalanceCheck;
 import dev.mkv.model.Explored;
-import dev.mkv.model.Symmetries;
 import dev.mkv.number.Real;
 import dev.mkv.value.Matrix;
 import dev.mkv.value.Value;
@@ -40,7 +40,7 @@ public final class LongRunQueries {
                 "Whether some law that is positive everywhere is in detailed balance. A chain with"
                     + " a transient state is not reversible.")
             .example(Examples.QUEUE + "reversible")
-            .gives(Type.BOOL, call -> Value.of(new Symmetries(call.everyRow()).reversible())),
+            .gives(Type.BOOL, call -> Value.of(new BalanceCheck(call.everyRow()).reversible())),
         query("kemeny")
             .help(
                 "Kemeny's constant: the mean passage time to a target drawn from the stationary"

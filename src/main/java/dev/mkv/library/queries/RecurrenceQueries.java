@@ -9,7 +9,7 @@ import dev.mkv.infinite.Undecided;
 import dev.mkv.infinite.Verdict;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.Foster;
+import dev.mkv.model.far.Foster;
 import dev.mkv.query.Question;
 import dev.mkv.value.Answerable;
 import dev.mkv.value.Block;
@@ -51,7 +51,7 @@ public final class RecurrenceQueries {
 
   private static Value recurrence(Invocation call) {
     Verdict verdict = call.ask(new Question.Recurrence(call.model()));
-    return new Text(verdict.fate().kind(), verdict.reason());
+    return new Text(verdict.kind().kind(), verdict.reason());
   }
 
   private static Value foster(Invocation call) {

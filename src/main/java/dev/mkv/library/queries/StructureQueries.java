@@ -13,10 +13,10 @@ import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.model.BalanceCheck;
 import dev.mkv.model.Explored;
 import dev.mkv.model.MatrixEntries;
 import dev.mkv.model.Model;
-import dev.mkv.model.Symmetries;
 import dev.mkv.number.Real;
 import dev.mkv.query.Question;
 import dev.mkv.sparse.Vector;
@@ -219,7 +219,7 @@ public final class StructureQueries {
     for (int closed : structure.closedClasses()) {
       recurrent += structure.size(closed);
     }
-    var symmetries = new Symmetries(chain);
+    var symmetries = new BalanceCheck(chain);
     List<Value> facts =
         new ArrayList<>(
             List.of(

@@ -4,7 +4,7 @@ import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
 import dev.mkv.check.Variable;
 import dev.mkv.eval.Env;
-import dev.mkv.model.DeclaredModel;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.syntax.Span;
 import java.util.Collections;
 import java.util.HashMap;

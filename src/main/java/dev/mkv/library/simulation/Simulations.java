@@ -13,6 +13,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.sampler.Sampler;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Real;
 import dev.mkv.query.Quantity;
@@ -98,7 +99,8 @@ public final class Simulations {
           model.title() + " changes with `step`, and the test needs a reversible chain",
           "use a chain whose rules do not read `step`");
     }
-    if (!model.reversibleByDesign().orElse(true)) {
+    Sampler sampler = Sampler.of(model);
+    if (sampler != null && !sampler.isReversible()) {
       throw new Failure(
           "a sweep in a fixed order is not reversible, and the test needs a chain that is",
           "write `gibbs` in place of `gibbs sweep`");
@@ -124,7 +126,7 @@ public final class Simulations {
             WalkTerms.probes(model, statistic),
             call.time("steps", call.value("steps")).value(),
             call.integer("runs"),
-            model.reversibleByDesign().isPresent());
+            sampler != null);
     Value observed = Value.of(Real.within(test.observed(), 0));
     String counts =
         "of "

@@ -12,13 +12,15 @@ import dev.mkv.chain.ListedRows;
 import dev.mkv.chain.RowEdits;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Successors;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
+import dev.mkv.model.KnownLongRun;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
 import dev.mkv.model.Numbered;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -42,36 +44,37 @@ import org.jspecify.annotations.Nullable;
  * A chain watched only while it is in a region: each move out is replaced by the law of where the
  * chain comes back. A small stretch outside is eliminated exactly, and a large one by the solvers.
  */
-final class CensoredModel extends RegionModel {
+final class CensoredModel extends SubsetModel implements KnownLongRun {
   /** About what a weight of a remembered return takes, with its share of the entry. */
   private static final double BYTES_A_WEIGHT = 400;
 
   /** For states outside, the law of the first state inside. */
-  private final Map<long[], Spread> returns = new TreeMap<>(Arrays::compare);
+  private final Map<long[], SparseDistribution> returns = new TreeMap<>(Arrays::compare);
 
   private @Nullable Analysis stopped;
-  private @Nullable Spread start;
-  private @Nullable LongRun longRun;
+  private @Nullable SparseDistribution start;
+  private KnownLongRun.@Nullable Law longRun;
 
   /** The weights that {@link #returns} holds. */
   private long held;
 
-  CensoredModel(Model base, Region region) {
-    super(base, "censored", region);
-    if (base.lacksRows()) {
+  CensoredModel(Model base, StateSubset subset) {
+    super(base, "censored", subset);
+    if (MissingRows.possibleIn(base)) {
       base.everyRow();
     }
   }
 
   @Override
   public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    return watched(Weights.of(digits, rows.apply(digits), time()), "state " + name(digits))
+    return watched(
+            DistributionBuilder.of(digits, rows.apply(digits), time()), "state " + name(digits))
         .rowOf(digits, time());
   }
 
   /** The law of the first state that is seen. */
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     if (start == null && base.start().isPresent()) {
       start = watched(base.start().get(), "its start").spread();
     }
@@ -82,7 +85,7 @@ final class CensoredModel extends RegionModel {
    * If the base has one closed class, this is its law given the region, unless that is too rare.
    */
   @Override
-  public Optional<LongRun> unlistedLongRun() {
+  public Optional<KnownLongRun.Law> unlistedLongRun() {
     if (longRun == null && !base.isInfinite()) {
       Explored whole = base.everyRow();
       if (whole.analysis().structure().closedClasses().length == 1) {
@@ -90,21 +93,21 @@ final class CensoredModel extends RegionModel {
         Vector masses = whole.analysis().shares(Start.at(0)).select(inside.placesIn(whole));
         longRun =
             ListedLaw.proportionalTo(masses, workspace.effort())
-                .map(law -> new LongRun(inside, law))
+                .map(law -> new KnownLongRun.Law(inside, law))
                 .orElse(null);
       }
     }
     return Optional.ofNullable(longRun);
   }
 
-  private Weights watched(Spread moves, String origin) {
-    var seen = new Weights();
-    var far = new Weights();
+  private DistributionBuilder watched(SparseDistribution moves, String origin) {
+    var seen = new DistributionBuilder();
+    var far = new DistributionBuilder();
     boolean near = true;
     for (int k = 0; k < moves.size(); k++) {
       long[] target = moves.states().get(k);
       Real weight = moves.weights().get(k);
-      if (region.contains(target)) {
+      if (subset.contains(target)) {
         seen.add(target, weight);
         continue;
       }
@@ -116,7 +119,7 @@ final class CensoredModel extends RegionModel {
       }
     }
     if (!near) {
-      Spread away = far.spread();
+      SparseDistribution away = far.spread();
       seen.add(solve(away.dividedBy(away.sum()), origin), away.sum());
     }
     return seen;
@@ -127,18 +130,18 @@ final class CensoredModel extends RegionModel {
     List<long[]> outside = new ArrayList<>(List.of(first));
     Set<long[]> met = new TreeSet<>(Arrays::compare);
     met.add(first);
-    List<Spread> rows = new ArrayList<>();
+    List<SparseDistribution> rows = new ArrayList<>();
     while (rows.size() < outside.size()) {
-      if (outside.size() > Reduction.MOST_STATES) {
+      if (outside.size() > Reduction.MAX_STATES) {
         return false;
       }
-      Spread moves = base.row(outside.get(rows.size())).in(workspace.numbers()).moves();
-      var row = new Weights();
+      SparseDistribution moves = base.row(outside.get(rows.size())).in(workspace.numbers()).moves();
+      var row = new DistributionBuilder();
       for (int k = 0; k < moves.size(); k++) {
         long[] target = moves.states().get(k);
-        Spread known = returns.get(target);
-        row.add(known != null ? known : Spread.at(target), moves.weights().get(k));
-        if (known == null && met.add(target) && !region.contains(target)) {
+        SparseDistribution known = returns.get(target);
+        row.add(known != null ? known : SparseDistribution.at(target), moves.weights().get(k));
+        if (known == null && met.add(target) && !subset.contains(target)) {
           outside.add(target);
         }
       }
@@ -148,7 +151,7 @@ final class CensoredModel extends RegionModel {
     if (reduction.trap().isPresent()) {
       throw neverBack(origin, reduction.trap().get());
     }
-    List<Spread> exits = reduction.exits();
+    List<SparseDistribution> exits = reduction.exits();
     if (BYTES_A_WEIGHT * held > Memory.limit() / 8) {
       returns.clear();
       held = 0;
@@ -161,7 +164,7 @@ final class CensoredModel extends RegionModel {
   }
 
   /** The law of the first state inside, as absorption in the chain that stops there. */
-  private Spread solve(Spread from, String origin) {
+  private SparseDistribution solve(SparseDistribution from, String origin) {
     Explored whole = base.whole();
     if (stopped == null) {
       stopped = new Analysis(stoppedInside(whole), workspace.effort(), workspace.plans());
@@ -177,7 +180,7 @@ final class CensoredModel extends RegionModel {
       ends.add(state);
     }
     if (classes.length == 1) {
-      return Spread.at(ends.get(0));
+      return SparseDistribution.at(ends.get(0));
     }
     Vector shares = absorption.intoAll();
     Supplier<Failure> tooFaint =
@@ -187,9 +190,9 @@ final class CensoredModel extends RegionModel {
                 "watch more of the states, or `restrict` the chain first");
     List<Real> weights = new ArrayList<>();
     for (int k = 0; k < classes.length; k++) {
-      weights.add(Weights.solved(shares, k, tooFaint));
+      weights.add(DistributionBuilder.solved(shares, k, tooFaint));
     }
-    return new Spread(ends, weights);
+    return new SparseDistribution(ends, weights);
   }
 
   private FiniteChain stoppedInside(Explored whole) {
@@ -243,7 +246,7 @@ final class CensoredModel extends RegionModel {
             + " can reach "
             + name(trap)
             + " and then never be in `"
-            + region.text
+            + subset.text
             + "` again, so the censored chain would have no next state",
         "watch " + name(trap) + " too, or use `restrict`");
   }

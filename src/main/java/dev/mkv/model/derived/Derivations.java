@@ -34,12 +34,12 @@ public final class Derivations {
     return new EmbeddedModel(steady(base));
   }
 
-  public static Model restrict(Model base, Region region) {
-    return new RestrictedModel(steady(base), region);
+  public static Model restrict(Model base, StateSubset subset) {
+    return new RestrictedModel(steady(base), subset);
   }
 
-  public static Model censor(Model base, Region region) {
-    return new CensoredModel(steady(base), region);
+  public static Model censor(Model base, StateSubset subset) {
+    return new CensoredModel(steady(base), subset);
   }
 
   /** {@code groups} gives each state its position among {@code values}, of type {@code state}. */
@@ -49,9 +49,9 @@ public final class Derivations {
 
   /** {@code state} is the type of a list of the base's states. */
   public static Model snake(Model base, Type state, long steps) {
-    if (steps > SnakeModel.MOST_STEPS) {
+    if (steps > SnakeModel.MAX_STEPS) {
       throw new Failure(
-          "a snake can be at most " + Words.count(SnakeModel.MOST_STEPS, "step") + " long",
+          "a snake can be at most " + Words.count(SnakeModel.MAX_STEPS, "step") + " long",
           "use a shorter one");
     }
     return new SnakeModel(steady(base), state, (int) steps);

@@ -2,20 +2,22 @@ package dev.mkv.model.derived;
 
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.RowEdits;
-import dev.mkv.model.GuardedCommands;
 import dev.mkv.model.Model;
-import dev.mkv.model.Rewrites;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.Rewrites;
+import dev.mkv.model.rules.RuleBased;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
-import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A discrete chain that stays put with probability 1/2, and else moves as its base: (I + P) / 2.
  */
-final class LazyModel extends VariantModel {
+final class LazyModel extends VariantModel implements RuleBased {
   LazyModel(Model base) {
     super(base, "lazy " + named(base));
   }
@@ -29,8 +31,13 @@ final class LazyModel extends VariantModel {
   }
 
   @Override
-  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
-    return Rewrites.lazy(commands);
+  public @Nullable ChainRules rules() {
+    return RuleBased.rewritten(base, this, Rewrites::lazy);
+  }
+
+  @Override
+  protected String describeRecurrence() {
+    return FarStates.of(this).recurrence().describe();
   }
 
   @Override

@@ -7,12 +7,12 @@ import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.check.Variable;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.RowSum;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.BitSets;
@@ -54,14 +54,14 @@ final class LumpedModel extends RestatedModel {
   }
 
   private void compareExactly(BitSet states, String by) {
-    Map<Integer, Weights> firstTotals = new HashMap<>();
+    Map<Integer, DistributionBuilder> firstTotals = new HashMap<>();
     for (int state = states.nextSetBit(0); state >= 0; state = states.nextSetBit(state + 1)) {
       monitor().progress("comparing the states of each group", (double) state / groups.length);
       int first = lumping.first(groups[state]);
       if (state != first) {
-        Weights expected = firstTotals.computeIfAbsent(first, this::totals);
-        Weights found = totals(state);
-        for (Weights either : List.of(expected, found)) {
+        DistributionBuilder expected = firstTotals.computeIfAbsent(first, this::totals);
+        DistributionBuilder found = totals(state);
+        for (DistributionBuilder either : List.of(expected, found)) {
           for (long[] group : either.spread().states()) {
             if (group[0] != groups[state] && !agree(expected.get(group), found.get(group))) {
               throw broken(by, first, state, group);
@@ -113,13 +113,13 @@ final class LumpedModel extends RestatedModel {
             + ")`, which needs no lumping");
   }
 
-  private Weights totals(int state) {
+  private DistributionBuilder totals(int state) {
     long[] digits = members.digits(state);
-    return grouped(Weights.of(digits, base.row(digits), time()));
+    return grouped(DistributionBuilder.of(digits, base.row(digits), time()));
   }
 
-  private Weights grouped(Spread spread) {
-    var totals = new Weights();
+  private DistributionBuilder grouped(SparseDistribution spread) {
+    var totals = new DistributionBuilder();
     for (int k = 0; k < spread.size(); k++) {
       int group = groups[members.indexOf(spread.states().get(k))];
       totals.add(new long[] {group}, spread.weights().get(k));
@@ -130,7 +130,7 @@ final class LumpedModel extends RestatedModel {
   /** Where states agree only within bounds, each weight's bound covers all of them. */
   @Override
   public Transitions row(long[] digits) {
-    var row = new Weights();
+    var row = new DistributionBuilder();
     row.add(
         totals(lumping.first((int) digits[0])).spread(),
         exact ? Rational.ONE : Real.within(1, 2 * lumping.error()));
@@ -138,7 +138,7 @@ final class LumpedModel extends RestatedModel {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return base.start().map(start -> grouped(start).spread());
   }
 

@@ -4,11 +4,11 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Term;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
-import dev.mkv.model.DeclaredModel;
 import dev.mkv.model.DerivedModel;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.value.Unknown;
 import java.util.Optional;
 
@@ -56,7 +56,7 @@ public final class PendingModel extends DerivedModel {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return base.start();
   }
 

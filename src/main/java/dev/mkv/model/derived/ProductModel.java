@@ -7,10 +7,12 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Term;
 import dev.mkv.check.Variable;
 import dev.mkv.eval.StateSpace;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SelfLoops;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Lists;
@@ -23,7 +25,7 @@ import java.util.function.BiFunction;
  * Two independent chains side by side: both step at once in discrete time, and one jumps at a time
  * in continuous time. A state's two digits are the numbers of their states.
  */
-final class ProductModel extends RestatedModel {
+final class ProductModel extends RestatedModel implements SelfLoops {
   private final Model first;
   private final Model second;
 
@@ -49,19 +51,19 @@ final class ProductModel extends RestatedModel {
 
   @Override
   public Transitions listedRow(long[] digits) {
-    return row(digits, Model::listedRow);
+    return row(digits, MissingRows::rowToList);
   }
 
   private Transitions row(long[] digits, BiFunction<Model, long[], Transitions> rows) {
     long[] a = first.states().digits((int) digits[0]);
     long[] b = second.states().digits((int) digits[1]);
-    Spread fromA = Weights.of(a, rows.apply(first, a), time());
-    Spread fromB = Weights.of(b, rows.apply(second, b), time());
+    SparseDistribution fromA = DistributionBuilder.of(a, rows.apply(first, a), time());
+    SparseDistribution fromB = DistributionBuilder.of(b, rows.apply(second, b), time());
     if (time() == Time.DISCRETE) {
       return pairs(fromA, fromB).rowOf(digits, time());
     }
-    Weights row = pairs(fromA, Spread.at(b));
-    row.add(pairs(Spread.at(a), fromB).spread(), Rational.ONE);
+    DistributionBuilder row = pairs(fromA, SparseDistribution.at(b));
+    row.add(pairs(SparseDistribution.at(a), fromB).spread(), Rational.ONE);
     return row.rowOf(digits, time());
   }
 
@@ -72,20 +74,19 @@ final class ProductModel extends RestatedModel {
 
   @Override
   public boolean mayLoop() {
-    return first.mayLoop() || second.mayLoop();
+    return SelfLoops.possibleIn(first) || SelfLoops.possibleIn(second);
   }
 
   @Override
   public Real selfLoopRate(long[] digits) {
-    return first
-        .selfLoopRate(first.states().digits((int) digits[0]))
-        .plus(second.selfLoopRate(second.states().digits((int) digits[1])));
+    return SelfLoops.rate(first, first.states().digits((int) digits[0]))
+        .plus(SelfLoops.rate(second, second.states().digits((int) digits[1])));
   }
 
-  private Weights pairs(Spread a, Spread b) {
+  private DistributionBuilder pairs(SparseDistribution a, SparseDistribution b) {
     Memory.require(
         200.0 * a.size() * b.size(), "a law on the pairs of " + title(), "use smaller chains");
-    var pairs = new Weights();
+    var pairs = new DistributionBuilder();
     for (int i = 0; i < a.size(); i++) {
       monitor().progress("building the chain", Double.NaN);
       long left = first.states().indexOf(a.states().get(i));
@@ -99,7 +100,7 @@ final class ProductModel extends RestatedModel {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return first.start().flatMap(a -> second.start().map(b -> pairs(a, b).spread()));
   }
 
@@ -110,7 +111,7 @@ final class ProductModel extends RestatedModel {
 
   @Override
   public boolean lacksRows() {
-    return first.lacksRows() || second.lacksRows();
+    return MissingRows.possibleIn(first) || MissingRows.possibleIn(second);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.mkv.model.derived;
 
 import dev.mkv.base.Monitor;
-import dev.mkv.model.Spread;
-import dev.mkv.model.Weights;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import java.util.ArrayList;
@@ -19,9 +19,9 @@ import java.util.TreeMap;
  */
 final class Reduction {
   /** The most states for which this is quick. */
-  static final int MOST_STATES = 128;
+  static final int MAX_STATES = 128;
 
-  private final Thrift thrift = new Thrift();
+  private final FractionBudget budget = new FractionBudget();
   private final Monitor monitor;
   private final int size;
 
@@ -34,13 +34,13 @@ final class Reduction {
   private final Real[] leaving;
 
   /** {@code moves} are those of {@code inner}. Any other state that they name is a way out. */
-  Reduction(List<long[]> inner, List<Spread> moves, Monitor monitor) {
+  Reduction(List<long[]> inner, List<SparseDistribution> moves, Monitor monitor) {
     this.monitor = monitor;
     size = inner.size();
     states = new ArrayList<>(inner);
     Map<long[], Integer> places = new TreeMap<>(Arrays::compare);
     inner.forEach(state -> places.put(state, places.size()));
-    for (Spread row : moves) {
+    for (SparseDistribution row : moves) {
       for (long[] target : row.states()) {
         if (places.putIfAbsent(target, states.size()) == null) {
           states.add(target);
@@ -51,7 +51,7 @@ final class Reduction {
     leaving = new Real[size];
     for (int i = 0; i < size; i++) {
       Arrays.fill(weights[i], Rational.ZERO);
-      Spread row = moves.get(i);
+      SparseDistribution row = moves.get(i);
       for (int k = 0; k < row.size(); k++) {
         weights[i][Objects.requireNonNull(places.get(row.states().get(k)))] = row.weights().get(k);
       }
@@ -67,12 +67,12 @@ final class Reduction {
     int ways = 0;
     for (int j = pivot + 1; j < row.length; j++) {
       ways += row[j].isZero() ? 0 : 1;
-      sum = thrift.keep(sum.plus(row[j]));
+      sum = budget.keep(sum.plus(row[j]));
     }
     leaving[pivot] = sum;
     for (int j = pivot + 1; j < row.length; j++) {
       if (!row[j].isZero()) {
-        row[j] = ways == 1 ? Rational.ONE : thrift.keep(row[j].dividedBy(sum));
+        row[j] = ways == 1 ? Rational.ONE : budget.keep(row[j].dividedBy(sum));
       }
     }
     for (int i = pivot + 1; i < size; i++) {
@@ -87,7 +87,7 @@ final class Reduction {
       monitor.progress("eliminating states", Double.NaN);
       for (int j = firstColumn; j < states.size(); j++) {
         if (!weights[through][j].isZero()) {
-          weights[i][j] = thrift.keep(weights[i][j].plus(factor.times(weights[through][j])));
+          weights[i][j] = budget.keep(weights[i][j].plus(factor.times(weights[through][j])));
         }
       }
     }
@@ -104,18 +104,18 @@ final class Reduction {
   }
 
   /** For each state, the law of the way out that it takes. There must be no {@link #trap}. */
-  List<Spread> exits() {
-    Spread[] exits = new Spread[size];
+  List<SparseDistribution> exits() {
+    SparseDistribution[] exits = new SparseDistribution[size];
     for (int i = size - 1; i >= 0; i--) {
       for (int later = i + 1; later < size; later++) {
         addMultiple(i, later, size);
       }
-      var law = new Weights();
+      var law = new DistributionBuilder();
       for (int j = size; j < states.size(); j++) {
         law.add(states.get(j), weights[i][j]);
       }
-      Spread exit = law.spread();
-      exits[i] = exit.size() == 1 ? Spread.at(exit.states().get(0)) : exit;
+      SparseDistribution exit = law.spread();
+      exits[i] = exit.size() == 1 ? SparseDistribution.at(exit.states().get(0)) : exit;
     }
     return List.of(exits);
   }
@@ -127,9 +127,9 @@ final class Reduction {
     for (int k = size - 2; k >= 0; k--) {
       Real inflow = Rational.ZERO;
       for (int i = k + 1; i < size; i++) {
-        inflow = thrift.keep(inflow.plus(masses[i].times(weights[i][k])));
+        inflow = budget.keep(inflow.plus(masses[i].times(weights[i][k])));
       }
-      masses[k] = thrift.keep(inflow.dividedBy(leaving[k]));
+      masses[k] = budget.keep(inflow.dividedBy(leaving[k]));
     }
     return List.of(masses);
   }

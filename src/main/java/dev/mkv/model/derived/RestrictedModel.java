@@ -3,13 +3,17 @@ package dev.mkv.model.derived;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.Packing;
 import dev.mkv.chain.RowEdits;
-import dev.mkv.model.GuardedCommands;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
-import dev.mkv.model.Rewrites;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SelfLoops;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
+import dev.mkv.model.far.FarStates;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.Rewrites;
+import dev.mkv.model.rules.RuleBased;
 import dev.mkv.number.Real;
 import java.util.Arrays;
 import java.util.List;
@@ -18,20 +22,21 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A chain held inside a region: a move out of it stays put. No row outside is ever read. */
-final class RestrictedModel extends RegionModel {
-  RestrictedModel(Model base, Region region) {
-    super(base, "restricted", region);
+final class RestrictedModel extends SubsetModel implements RuleBased {
+  RestrictedModel(Model base, StateSubset subset) {
+    super(base, "restricted", subset);
   }
 
   @Override
   public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    Spread all = Weights.of(digits, rows.apply(digits), time());
-    var row = new Weights();
+    SparseDistribution all = DistributionBuilder.of(digits, rows.apply(digits), time());
+    var row = new DistributionBuilder();
     for (int k = 0; k < all.size(); k++) {
       long[] target = all.states().get(k);
-      row.add(region.contains(target) ? target : digits, all.weights().get(k));
+      row.add(subset.contains(target) ? target : digits, all.weights().get(k));
     }
     return row.rowOf(digits, time());
   }
@@ -43,18 +48,18 @@ final class RestrictedModel extends RegionModel {
 
   @Override
   public Real selfLoopRate(long[] digits) {
-    Real rate = base.selfLoopRate(digits);
-    Spread moves = base.listedRow(digits).moves();
+    Real rate = SelfLoops.rate(base, digits);
+    SparseDistribution moves = MissingRows.rowToList(base, digits).moves();
     for (int k = 0; k < moves.size(); k++) {
-      rate = region.contains(moves.states().get(k)) ? rate : rate.plus(moves.weights().get(k));
+      rate = subset.contains(moves.states().get(k)) ? rate : rate.plus(moves.weights().get(k));
     }
     return rate;
   }
 
   /** The start of its base, if all of that lies inside. */
   @Override
-  public Optional<Spread> start() {
-    return base.start().filter(start -> start.states().stream().allMatch(region::contains));
+  public Optional<SparseDistribution> start() {
+    return base.start().filter(start -> start.states().stream().allMatch(subset::contains));
   }
 
   /** What its own start reaches are surely states, however many more the base has. */
@@ -69,8 +74,17 @@ final class RestrictedModel extends RegionModel {
   }
 
   @Override
-  protected Optional<GuardedCommands> rewrite(GuardedCommands commands) {
-    return Rewrites.restricted(commands, region.condition(commands.state(), commands.span()));
+  public @Nullable ChainRules rules() {
+    return RuleBased.rewritten(
+        base,
+        this,
+        commands ->
+            Rewrites.restricted(commands, subset.condition(commands.state(), commands.span())));
+  }
+
+  @Override
+  protected String describeRecurrence() {
+    return FarStates.of(this).recurrence().describe();
   }
 
   @Override
@@ -80,7 +94,7 @@ final class RestrictedModel extends RegionModel {
 
   @Override
   public Explorer explorer(double rows) {
-    Region.Tests tests = region.tests(rows);
+    StateSubset.Tests tests = subset.tests(rows);
     Packing packing = space().packing();
     return base.explorer(rows)
         .rewritten(

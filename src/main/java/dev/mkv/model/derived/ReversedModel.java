@@ -9,12 +9,12 @@ import dev.mkv.chain.Explorer;
 import dev.mkv.chain.ListedRows;
 import dev.mkv.chain.Row;
 import dev.mkv.chain.RowEdits;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Entries;
@@ -35,7 +35,7 @@ import java.util.function.IntFunction;
 /** A stationary chain run backwards: it moves from i to j with weight π(j) P(j, i) / π(i). */
 final class ReversedModel extends VariantModel {
   /** The most states, over all small classes, that are reversed in exact arithmetic. */
-  private static final int MOST_FINE = 10_000;
+  private static final int MAX_FINE = 10_000;
 
   private static final String PROBABILITY = "the stationary probability of";
 
@@ -53,7 +53,7 @@ final class ReversedModel extends VariantModel {
   private final Entries masses;
 
   /** The reversed moves of the states of small classes, as exactly as they are known. */
-  private final Map<Integer, Weights> fine = new HashMap<>();
+  private final Map<Integer, DistributionBuilder> fine = new HashMap<>();
 
   ReversedModel(Model base) {
     super(base, "reversed " + named(base));
@@ -77,7 +77,7 @@ final class ReversedModel extends VariantModel {
       if (isTree(states)) {
         Arrays.stream(states).forEach(unchanged::set);
       } else if (forward.chain().isExact()
-          || (states.length <= Reduction.MOST_STATES && fine.size() < MOST_FINE)) {
+          || (states.length <= Reduction.MAX_STATES && fine.size() < MAX_FINE)) {
         reverseFinely(states);
       } else {
         large.add(states[0]);
@@ -105,7 +105,7 @@ final class ReversedModel extends VariantModel {
 
   private void reverseFinely(int[] states) {
     List<long[]> digits = Lists.lazy(states.length, k -> forward.stateSet().digits(states[k]));
-    List<Spread> moves = Lists.mapped(digits, state -> base.row(state).moves());
+    List<SparseDistribution> moves = Lists.mapped(digits, state -> base.row(state).moves());
     List<Real> found =
         forward.chain().isExact()
             ? solvedMasses(states)
@@ -114,11 +114,11 @@ final class ReversedModel extends VariantModel {
       if (found.get(k).mayVanish()) {
         throw tooRare(PROBABILITY, states[k]);
       }
-      fine.put(states[k], new Weights());
+      fine.put(states[k], new DistributionBuilder());
     }
     for (int k = 0; k < states.length; k++) {
       monitor().progress("reversing the moves", Double.NaN);
-      Spread row = moves.get(k);
+      SparseDistribution row = moves.get(k);
       for (int move = 0; move < row.size(); move++) {
         int target = forward.stateSet().indexOf(row.states().get(move));
         Real ratio = found.get(k).dividedBy(found.get(Arrays.binarySearch(states, target)));
@@ -172,16 +172,16 @@ final class ReversedModel extends VariantModel {
     if (unchanged.get(state)) {
       return own;
     }
-    Weights known = fine.get(state);
-    Spread back = (known != null ? known : movesBack(state)).spread();
+    DistributionBuilder known = fine.get(state);
+    SparseDistribution back = (known != null ? known : movesBack(state)).spread();
     // What flows in flows out, so a lone way back takes all the weight of leaving.
     return new Transitions(
-        back.size() == 1 ? new Spread(back.states(), List.of(own.moves().sum())) : back,
+        back.size() == 1 ? new SparseDistribution(back.states(), List.of(own.moves().sum())) : back,
         own.stay());
   }
 
-  private Weights movesBack(int state) {
-    var back = new Weights();
+  private DistributionBuilder movesBack(int state) {
+    var back = new DistributionBuilder();
     for (int move = arrivals.start()[state]; move < arrivals.start()[state + 1]; move++) {
       int source = arrivals.target()[move];
       if (arrivals.weight()[move] == Moves.FAINT) {

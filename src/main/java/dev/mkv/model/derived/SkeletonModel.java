@@ -8,12 +8,13 @@ import dev.mkv.chain.Row;
 import dev.mkv.chain.RowEdits;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.model.Weights;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -32,13 +33,13 @@ final class SkeletonModel extends VariantModel {
   /** Up to so many steps a row is found from the rows near it, without listing the base. */
   private static final int FEW_STEPS = 16;
 
-  private static final int MOST_STEPS = 1000;
+  private static final int MAX_STEPS = 1000;
 
   /** The products that following every row may take and still count as no work. */
   private static final double LITTLE_WORK = 1e5;
 
   /** Above this size a dense matrix is dear, even if it is the quicker way. */
-  private static final int MOST_DENSE = 2000;
+  private static final int MAX_DENSE = 2000;
 
   private final Real interval;
   private @Nullable List<Vector> matrix;
@@ -64,12 +65,12 @@ final class SkeletonModel extends VariantModel {
 
   /** Whether following each state's mass step by step is better than making a dense matrix. */
   private boolean isSparse() {
-    if (!stepsAtMost(MOST_STEPS)) {
+    if (!stepsAtMost(MAX_STEPS)) {
       return false;
     }
     double size = base.whole().size();
     double perRow = interval.value() * (size + base.whole().chain().moves().count());
-    return size > MOST_DENSE || perRow <= 2 * size * size || perRow * size <= LITTLE_WORK;
+    return size > MAX_DENSE || perRow <= 2 * size * size || perRow * size <= LITTLE_WORK;
   }
 
   @Override
@@ -78,19 +79,20 @@ final class SkeletonModel extends VariantModel {
   }
 
   private Transitions followed(long[] digits, Function<long[], Transitions> rows) {
-    Map<long[], Spread> read = new TreeMap<>(Arrays::compare);
-    var thrift = new Thrift();
-    var law = new Weights();
+    Map<long[], SparseDistribution> read = new TreeMap<>(Arrays::compare);
+    var budget = new FractionBudget();
+    var law = new DistributionBuilder();
     law.add(digits, Rational.ONE);
     for (int step = 0; step < interval.value(); step++) {
-      Spread before = law.spread();
-      law = new Weights();
+      SparseDistribution before = law.spread();
+      law = new DistributionBuilder();
       for (int k = 0; k < before.size(); k++) {
         monitor().progress("building the chain", Double.NaN);
         law.add(
             read.computeIfAbsent(
-                before.states().get(k), state -> Weights.of(state, rows.apply(state), time())),
-            thrift.keep(before.weights().get(k)));
+                before.states().get(k),
+                state -> DistributionBuilder.of(state, rows.apply(state), time())),
+            budget.keep(before.weights().get(k)));
       }
     }
     return law.rowOf(digits, time());
@@ -99,10 +101,10 @@ final class SkeletonModel extends VariantModel {
   private Transitions solved(long[] digits) {
     StateSet states = base.states();
     Vector law = matrix().get(states.indexOf(digits));
-    var row = new Weights();
+    var row = new DistributionBuilder();
     for (int to = 0; to < law.size(); to++) {
       if (!law.isZero(to)) {
-        row.add(states.digits(to), Weights.solved(law, to, this::tooFaint));
+        row.add(states.digits(to), DistributionBuilder.solved(law, to, this::tooFaint));
       }
     }
     return row.rowOf(digits, time());
@@ -129,7 +131,7 @@ final class SkeletonModel extends VariantModel {
     }
     StateSet states = base.whole().stateSet();
     IntFunction<long[]> codes = codes(states);
-    if (!isSparse() && !(base.lacksRows() && stepsAtMost(FEW_STEPS))) {
+    if (!isSparse() && !(MissingRows.possibleIn(base) && stepsAtMost(FEW_STEPS))) {
       List<Vector> laws = matrix();
       return explorer(
           () ->

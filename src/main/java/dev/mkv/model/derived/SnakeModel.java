@@ -10,11 +10,11 @@ import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
 import dev.mkv.check.Variable;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
 import dev.mkv.sparse.Moves;
 import dev.mkv.value.Power;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
  */
 final class SnakeModel extends RestatedModel {
   /** The longest snake, in steps. */
-  static final int MOST_STEPS = 1000;
+  static final int MAX_STEPS = 1000;
 
   private static final String SHORTER = "use a shorter snake, or `lump` the chain first";
 
@@ -66,10 +66,10 @@ final class SnakeModel extends RestatedModel {
     return onward(digits).rowOf(digits, time());
   }
 
-  private Weights onward(long[] path) {
+  private DistributionBuilder onward(long[] path) {
     long[] last = members.digits((int) path[steps]);
-    Spread next = Weights.of(last, base.row(last), time());
-    var row = new Weights();
+    SparseDistribution next = DistributionBuilder.of(last, base.row(last), time());
+    var row = new DistributionBuilder();
     for (int k = 0; k < next.size(); k++) {
       row.add(shifted(path, members.indexOf(next.states().get(k))), next.weights().get(k));
     }
@@ -78,22 +78,22 @@ final class SnakeModel extends RestatedModel {
 
   /** The law of the first states. In continuous time they fill no fixed time, so there is none. */
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return base.start().filter(any -> time() == Time.DISCRETE || steps == 0).map(this::firstPaths);
   }
 
-  private Spread firstPaths(Spread start) {
+  private SparseDistribution firstPaths(SparseDistribution start) {
     // Listing refuses at once if the paths are too many.
     states();
-    var law = new Weights();
+    var law = new DistributionBuilder();
     for (int k = 0; k < start.size(); k++) {
       law.add(
           shifted(new long[steps + 1], members.indexOf(start.states().get(k))),
           start.weights().get(k));
     }
     for (int step = 0; step < steps; step++) {
-      Spread paths = law.spread();
-      law = new Weights();
+      SparseDistribution paths = law.spread();
+      law = new DistributionBuilder();
       for (int k = 0; k < paths.size(); k++) {
         monitor().progress("finding the start", (double) step / steps);
         law.add(onward(paths.states().get(k)).spread(), paths.weights().get(k));

@@ -10,11 +10,11 @@ import dev.mkv.eval.Env;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Paths;
 import dev.mkv.inference.Sampling;
-import dev.mkv.model.DeclaredModel;
 import dev.mkv.model.Schedule;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
@@ -51,7 +51,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
       Maximum maximum,
       double n,
       String basis,
-      Spread firsts,
+      SparseDistribution firsts,
       Supplier<List<Block>> checks) {}
 
   private final String title;
@@ -59,7 +59,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   private final Method method;
   private final Solution solution;
   private final ParameterTable table;
-  private final Spread firsts;
+  private final SparseDistribution firsts;
 
   /** Whether its parameters stand in for the estimates. */
   private final boolean moved;
@@ -158,7 +158,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
         weights.add(row.moves().weights().get(k));
       }
     }
-    var moves = new Spread(targets, weights);
+    var moves = new SparseDistribution(targets, weights);
     Real stay = vanished.test(digits, digits) ? Rational.ZERO : row.stay();
     Real sum = time() == Time.DISCRETE ? moves.sum().plus(stay) : Rational.ONE;
     return new Transitions(moves.dividedBy(sum), stay.dividedBy(sum));
@@ -175,7 +175,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return super.start().or(firsts::shares);
   }
 

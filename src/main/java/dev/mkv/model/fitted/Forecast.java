@@ -1,9 +1,9 @@
 package dev.mkv.model.fitted;
 
 import dev.mkv.base.Failure;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
-import dev.mkv.model.Weights;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -99,7 +99,7 @@ final class Forecast {
 
   Law after(int[] history) {
     long[] from = digitsAfter(history);
-    Spread row = Weights.of(from, model.row(from), model.time());
+    SparseDistribution row = DistributionBuilder.of(from, model.row(from), model.time());
     Map<Integer, Real> seen = new HashMap<>();
     for (int k = 0; k < row.size(); k++) {
       Value next = model.space().state(row.states().get(k));

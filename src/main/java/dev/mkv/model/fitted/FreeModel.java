@@ -13,7 +13,8 @@ import dev.mkv.inference.Sampling;
 import dev.mkv.inference.SearchedFit;
 import dev.mkv.model.Explored;
 import dev.mkv.model.ListedModel;
-import dev.mkv.model.Spread;
+import dev.mkv.model.MissingRows;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Workspace;
 import dev.mkv.number.Rational;
@@ -36,7 +37,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A free transition matrix of some order, fitted to data. */
-public final class FreeModel extends ListedModel implements Fit {
+public final class FreeModel extends ListedModel implements Fit, MissingRows {
   public static final String DF_CONVENTION =
       "parameters are counted for each history that was seen, and each move seen from its last"
           + " state";
@@ -154,7 +155,7 @@ public final class FreeModel extends ListedModel implements Fit {
 
   @Override
   public Transitions row(long[] digits) {
-    Spread law = rows.rows().apply(estimated((int) digits[0]));
+    SparseDistribution law = rows.rows().apply(estimated((int) digits[0]));
     List<long[]> targets = new ArrayList<>();
     List<Real> weights = new ArrayList<>();
     Real stay = Rational.ZERO;
@@ -166,7 +167,7 @@ public final class FreeModel extends ListedModel implements Fit {
         weights.add(law.weights().get(k));
       }
     }
-    return new Transitions(new Spread(targets, weights), stay);
+    return new Transitions(new SparseDistribution(targets, weights), stay);
   }
 
   /** The row that a state follows, which must be estimated. */
@@ -206,7 +207,7 @@ public final class FreeModel extends ListedModel implements Fit {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return Starts.of(layout.openings(), rows.firsts(), first -> new long[] {layout.state(first)});
   }
 

@@ -4,7 +4,7 @@ import dev.mkv.inference.CellFit;
 import dev.mkv.inference.Openings;
 import dev.mkv.inference.OrderFit;
 import dev.mkv.inference.Sampling;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Lists;
@@ -18,7 +18,7 @@ import java.util.function.IntFunction;
  *
  * @param firsts how many paths had each of the fit's {@link Openings}
  */
-record FreeRows(IntFunction<Spread> rows, List<Real> firsts, boolean moved) {
+record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean moved) {
   /** Easing adds at most about this many moves in all, and at least one to a row. */
   private static final int MOST_EASED = 100_000;
 
@@ -26,7 +26,7 @@ record FreeRows(IntFunction<Spread> rows, List<Real> firsts, boolean moved) {
     return new FreeRows(
         row -> {
           List<long[]> targets = digits(fit.targets(row));
-          return new Spread(
+          return new SparseDistribution(
               targets, Lists.mapped(targets, to -> fit.probability(row, (int) to[0])));
         },
         openings.counts(),
@@ -45,7 +45,7 @@ record FreeRows(IntFunction<Spread> rows, List<Real> firsts, boolean moved) {
   FreeRows at(CellFit fit, List<Real> estimates) {
     List<List<Real>> weights = fit.rows(estimates);
     return new FreeRows(
-        row -> new Spread(digits(fit.targets(row)), weights.get(row)),
+        row -> new SparseDistribution(digits(fit.targets(row)), weights.get(row)),
         estimates.subList(estimates.size() - firsts.size(), estimates.size()),
         true);
   }
@@ -63,7 +63,7 @@ record FreeRows(IntFunction<Spread> rows, List<Real> firsts, boolean moved) {
   }
 
   Real probability(int row, int to) {
-    Spread law = rows.apply(row);
+    SparseDistribution law = rows.apply(row);
     int at = Collections.binarySearch(law.states(), new long[] {to}, Arrays::compare);
     return at < 0 ? Rational.ZERO : law.weights().get(at);
   }

@@ -5,7 +5,7 @@ import dev.mkv.base.Words;
 import dev.mkv.inference.hidden.HiddenFamily;
 import dev.mkv.inference.hidden.HiddenFit;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
@@ -48,7 +48,7 @@ public final class HiddenStates implements FamilyModel.Method {
 
   /** The probability of each state at the chain's own start, or none if it has no start. */
   static List<Real> declaredStart(Model chain) {
-    Spread start = chain.start().orElse(null);
+    SparseDistribution start = chain.start().orElse(null);
     if (start == null) {
       return List.of();
     }
@@ -86,7 +86,7 @@ public final class HiddenStates implements FamilyModel.Method {
         result.maximum(),
         shown.series().observations(),
         shown.describe(),
-        new Spread(List.of(), List.of()),
+        new SparseDistribution(List.of(), List.of()),
         () -> checks(hidden, result));
   }
 

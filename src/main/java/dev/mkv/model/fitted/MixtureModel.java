@@ -8,10 +8,10 @@ import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
 import dev.mkv.inference.MixtureFit;
 import dev.mkv.inference.Sampling;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.ListedModel;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
-import dev.mkv.model.Weights;
 import dev.mkv.model.Workspace;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
@@ -36,7 +36,7 @@ public final class MixtureModel extends ListedModel implements Fit {
   private final MixtureFit fit;
 
   /** The lags' weights and then the rows of the matrix, each over the digits of one entry. */
-  private final List<Spread> blocks;
+  private final List<SparseDistribution> blocks;
 
   /** How many paths had each of the fit's openings. */
   private final List<Real> firsts;
@@ -51,7 +51,7 @@ public final class MixtureModel extends ListedModel implements Fit {
       Workspace workspace,
       Source source,
       MixtureFit fit,
-      List<Spread> blocks,
+      List<SparseDistribution> blocks,
       List<Real> firsts,
       boolean moved) {
     super(workspace, source.title, source.state, new Power(source.data.states(), source.lags));
@@ -86,9 +86,9 @@ public final class MixtureModel extends ListedModel implements Fit {
             new Type.Keyed("table of estimates", List.of(state, state), FitReport.ESTIMATE)));
   }
 
-  private static List<Spread> blocks(Source source, MixtureFit fit, List<Real> values) {
+  private static List<SparseDistribution> blocks(Source source, MixtureFit fit, List<Real> values) {
     List<Real> entries = fit.entries(values);
-    List<Spread> blocks = new ArrayList<>();
+    List<SparseDistribution> blocks = new ArrayList<>();
     for (int row = -1; row < source.data.states().size(); row++) {
       List<long[]> targets = new ArrayList<>();
       List<Real> weights = new ArrayList<>();
@@ -98,7 +98,7 @@ public final class MixtureModel extends ListedModel implements Fit {
           weights.add(entries.get(entry));
         }
       }
-      blocks.add(new Spread(targets, weights));
+      blocks.add(new SparseDistribution(targets, weights));
     }
     return blocks;
   }
@@ -110,10 +110,11 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   @Override
   public Transitions row(long[] digits) {
-    var row = new Weights();
-    Spread lags = blocks.get(0);
+    var row = new DistributionBuilder();
+    SparseDistribution lags = blocks.get(0);
     for (int g = 0; g < lags.size(); g++) {
-      Spread law = estimated((int) digits[digits.length - 1 - (int) lags.states().get(g)[0]]);
+      SparseDistribution law =
+          estimated((int) digits[digits.length - 1 - (int) lags.states().get(g)[0]]);
       for (int k = 0; k < law.size(); k++) {
         long[] next = Arrays.copyOfRange(digits, 1, digits.length + 1);
         next[digits.length - 1] = law.states().get(k)[0];
@@ -123,7 +124,7 @@ public final class MixtureModel extends ListedModel implements Fit {
     return row.rowOf(digits, time());
   }
 
-  private Spread estimated(int state) {
+  private SparseDistribution estimated(int state) {
     if (blocks.get(state + 1).size() == 0) {
       throw new Failure(
           "nothing follows `"
@@ -135,7 +136,7 @@ public final class MixtureModel extends ListedModel implements Fit {
   }
 
   @Override
-  public Optional<Spread> start() {
+  public Optional<SparseDistribution> start() {
     return Starts.of(
         fit.openings(), firsts, first -> Arrays.stream(first).asLongStream().toArray());
   }
@@ -177,7 +178,7 @@ public final class MixtureModel extends ListedModel implements Fit {
   }
 
   private List<long[]> zeros(int block) {
-    Spread law = blocks.get(block);
+    SparseDistribution law = blocks.get(block);
     var positive = new BitSet();
     law.states().forEach(digits -> positive.set((int) digits[0]));
     return IntStream.range(0, block == 0 ? source.lags : blocks.size() - 1)
@@ -200,7 +201,7 @@ public final class MixtureModel extends ListedModel implements Fit {
   @Override
   public Fit eased(Workspace other, Env script) {
     double[] expected = fit.expectedCounts();
-    List<Spread> eased = new ArrayList<>();
+    List<SparseDistribution> eased = new ArrayList<>();
     for (int block = 0; block < blocks.size(); block++) {
       double size = Arrays.stream(expected, fit.start(block - 1), fit.start(block)).sum();
       eased.add(blocks.get(block).eased(size, zeros(block)));
@@ -215,7 +216,7 @@ public final class MixtureModel extends ListedModel implements Fit {
 
   /** The estimate, its error and its interval, for a lag in block 0 or a cell of the matrix. */
   private Fields summary(int block, int column) {
-    Spread law = block == 0 ? blocks.get(0) : estimated(block - 1);
+    SparseDistribution law = block == 0 ? blocks.get(0) : estimated(block - 1);
     Fields summary = FitReport.estimate(fit.interval(block - 1, column, source.level));
     for (int k = 0; k < law.size(); k++) {
       if (law.states().get(k)[0] == column && moved) {

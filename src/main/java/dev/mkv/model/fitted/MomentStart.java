@@ -3,9 +3,9 @@ package dev.mkv.model.fitted;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
-import dev.mkv.model.Weights;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.solve.optimise.LevenbergMarquardt;
 import dev.mkv.solve.optimise.Parameter;
@@ -66,7 +66,7 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
       DoubleStream.Builder distances = DoubleStream.builder();
       for (int from : rows) {
         long[] state = digits.get(from);
-        Spread row = Weights.of(state, member.row(state), Time.DISCRETE);
+        SparseDistribution row = DistributionBuilder.of(state, member.row(state), Time.DISCRETE);
         for (int cell = 0; cell < state.length; cell++) {
           distances.add(expected(row, cell, state[cell]) - observed(from, cell));
         }
@@ -97,7 +97,7 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
     return sum / counts.rowTotal(from);
   }
 
-  private static double expected(Spread row, int cell, long origin) {
+  private static double expected(SparseDistribution row, int cell, long origin) {
     double sum = 0;
     for (int k = 0; k < row.size(); k++) {
       sum += row.weights().get(k).value() * (double) (row.states().get(k)[cell] - origin);

@@ -9,9 +9,9 @@ import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Rows;
 import dev.mkv.inference.hidden.Emission;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
-import dev.mkv.model.Weights;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.solve.optimise.GlobalSearch;
 import dev.mkv.value.Data;
@@ -114,7 +114,7 @@ final class Nesting {
     digits.forEach(state -> rows.put(state, rows.size()));
     double[] wanted = new double[inside.weights().length];
     for (int from = 0; from < digits.size(); from++) {
-      Spread row = row(from);
+      SparseDistribution row = row(from);
       for (int k = 0; k < row.size(); k++) {
         Integer to = rows.get(row.states().get(k));
         if (to != null && inside.entry(from, to) < 0) {
@@ -201,8 +201,8 @@ final class Nesting {
   }
 
   private boolean moveAlike(int a, int b) {
-    Spread one = row(a);
-    Spread other = row(b);
+    SparseDistribution one = row(a);
+    SparseDistribution other = row(b);
     return small.time() == Time.DISCRETE
         && Arrays.deepEquals(one.states().toArray(), other.states().toArray())
         && alike(one.weights(), other.weights());
@@ -216,8 +216,8 @@ final class Nesting {
                     <= SAME * SAME * Math.abs(some.get(k).value()));
   }
 
-  private Spread row(int from) {
-    return Weights.of(digits.get(from), small.row(digits.get(from)), small.time());
+  private SparseDistribution row(int from) {
+    return DistributionBuilder.of(digits.get(from), small.row(digits.get(from)), small.time());
   }
 
   /** The size against which a weight's distance from the one that is wanted is measured. */

@@ -14,7 +14,8 @@ import dev.mkv.inference.Sample;
 import dev.mkv.inference.Snapshots;
 import dev.mkv.inference.Steps;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.rules.RuleBased;
 import dev.mkv.number.Rational;
 import dev.mkv.value.Block;
 import dev.mkv.value.Data;
@@ -103,7 +104,7 @@ public final class ObservedStates implements FamilyModel.Method {
           boolean small =
               !member.isInfinite()
                   && member.space().packing().boxSize()
-                      <= (member.drawsFromLaws() ? MOST_READ_WITH_LAWS : MOST_READ_WHOLE);
+                      <= (RuleBased.drawsFromLaws(member) ? MOST_READ_WITH_LAWS : MOST_READ_WHOLE);
           return stationary || snapshots || small
               ? TracedFamily.allStates(member)
               : needed(member, data, others);
@@ -157,7 +158,7 @@ public final class ObservedStates implements FamilyModel.Method {
 
   /** The family, with another start if its laws give some step of the data next to no chance. */
   private TracedFamily withinReach(TracedFamily family, Data data, List<long[]> digits) {
-    if (chain.time() == Time.CONTINUOUS || !family.specimen().drawsFromLaws()) {
+    if (chain.time() == Time.CONTINUOUS || !RuleBased.drawsFromLaws(family.specimen())) {
       return family;
     }
     Rows rows = Objects.requireNonNull(family.at(family.inside()));
@@ -220,7 +221,7 @@ public final class ObservedStates implements FamilyModel.Method {
         maximum,
         sample.size() + (firsts == null ? 0 : firsts.size()),
         basis,
-        Spread.ofCounts(began.length, family::digits, state -> began[state]),
+        SparseDistribution.ofCounts(began.length, family::digits, state -> began[state]),
         () ->
             complete
                 ? List.of()

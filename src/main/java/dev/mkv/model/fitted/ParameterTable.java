@@ -5,7 +5,7 @@ import dev.mkv.base.Words;
 import dev.mkv.check.Variable;
 import dev.mkv.inference.ConfidenceInterval;
 import dev.mkv.inference.Maximum;
-import dev.mkv.model.DeclaredModel;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.number.Dual;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;

@@ -9,10 +9,11 @@ import dev.mkv.chain.Time;
 import dev.mkv.inference.DistantPairs;
 import dev.mkv.inference.Paths;
 import dev.mkv.inference.Sequel;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
+import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
-import dev.mkv.model.Spread;
-import dev.mkv.model.Weights;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
@@ -148,12 +149,12 @@ public final class Scoring {
     Real sum = Rational.ZERO;
     int from = -1;
     int steps = 0;
-    Spread law = new Spread(List.of(), List.of());
+    SparseDistribution law = new SparseDistribution(List.of(), List.of());
     for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
       if (pair.from() != from) {
         from = pair.from();
         steps = 0;
-        law = Spread.at(forecast.digitsAfter(new int[] {from}));
+        law = SparseDistribution.at(forecast.digitsAfter(new int[] {from}));
       }
       for (; steps < pair.steps(); steps++) {
         law = stepOn(law);
@@ -164,21 +165,21 @@ public final class Scoring {
     return sum;
   }
 
-  private Spread stepOn(Spread law) {
-    var next = new Weights();
+  private SparseDistribution stepOn(SparseDistribution law) {
+    var next = new DistributionBuilder();
     for (int k = 0; k < law.size(); k++) {
       monitor.progress("scoring", Double.NaN);
       long[] state = law.states().get(k);
       // A logarithm is taken in the end, so long exact fractions would be of no use.
       Real mass = law.weights().get(k);
       next.add(
-          Weights.of(state, model.listedRow(state), Time.DISCRETE),
+          DistributionBuilder.of(state, MissingRows.rowToList(model, state), Time.DISCRETE),
           mass instanceof Rational ? mass.ball() : mass);
     }
     return next.spread();
   }
 
-  private static Real weightOf(long[] state, Spread law) {
+  private static Real weightOf(long[] state, SparseDistribution law) {
     for (int k = 0; k < law.size(); k++) {
       if (Arrays.equals(law.states().get(k), state)) {
         return law.weights().get(k);
@@ -190,12 +191,13 @@ public final class Scoring {
   /** A stay lasts with the chance exp(-q t), and a jump ends it with the density of its rate. */
   private Real ofJumps() {
     List<long[]> digits = Alignment.of(data, model);
-    Map<Integer, Spread> rows = new HashMap<>();
+    Map<Integer, SparseDistribution> rows = new HashMap<>();
     Real sum = Rational.ZERO;
     for (Map.Entry<Pair, Double> seen : pairs().entrySet()) {
       monitor.progress("scoring", Double.NaN);
       Pair pair = seen.getKey();
-      Spread moves = rows.computeIfAbsent(pair.from, from -> model.row(digits.get(from)).moves());
+      SparseDistribution moves =
+          rows.computeIfAbsent(pair.from, from -> model.row(digits.get(from)).moves());
       sum = sum.minus(moves.sum().times(Rational.of(pair.gap)).times(Rational.of(seen.getValue())));
       if (pair.to != pair.from) {
         sum = sum.plus(term(seen.getValue(), weightOf(digits.get(pair.to), moves)));

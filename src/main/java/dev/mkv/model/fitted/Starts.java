@@ -1,7 +1,7 @@
 package dev.mkv.model.fitted;
 
 import dev.mkv.inference.Openings;
-import dev.mkv.model.Spread;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.value.Block;
 import java.util.List;
@@ -14,12 +14,14 @@ final class Starts {
   private Starts() {}
 
   /** Takes the counts of some openings, or other values of them, and the state of each history. */
-  static Optional<Spread> of(Openings openings, List<Real> counts, Function<int[], long[]> digits) {
+  static Optional<SparseDistribution> of(
+      Openings openings, List<Real> counts, Function<int[], long[]> digits) {
     Map<int[], Real> law = openings.law(counts);
     return law.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new Spread(law.keySet().stream().map(digits).toList(), List.copyOf(law.values())));
+            new SparseDistribution(
+                law.keySet().stream().map(digits).toList(), List.copyOf(law.values())));
   }
 
   /** Says so if there are paths, and yet they give no start. */

@@ -9,11 +9,12 @@ import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
 import dev.mkv.inference.RowFamily;
 import dev.mkv.inference.Rows;
-import dev.mkv.model.DeclaredModel;
 import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.declared.DeclaredModel;
+import dev.mkv.model.rules.RuleBased;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
@@ -94,7 +95,7 @@ public final class TracedFamily implements RowFamily {
     for (long[] state : digits) {
       positions.put(state, positions.size());
     }
-    listsLaws = specimen.drawsFromLaws() || specimen.emits();
+    listsLaws = RuleBased.drawsFromLaws(specimen) || specimen.emits();
     trace = read(inside, Integer.MAX_VALUE);
   }
 

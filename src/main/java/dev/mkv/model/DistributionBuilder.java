@@ -1,0 +1,73 @@
+package dev.mkv.model;
+
+import dev.mkv.analysis.ListedLaw;
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Time;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.sparse.Moves;
+import dev.mkv.sparse.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Positive weights being summed by state, in the order of the states. */
+public final class DistributionBuilder {
+  private final Map<long[], Real> sums = new TreeMap<>(Arrays::compare);
+
+  /** All that a state's row gives, with its stay in discrete time. */
+  public static SparseDistribution of(long[] state, Transitions row, Time time) {
+    var all = new DistributionBuilder();
+    all.add(row.moves(), Rational.ONE);
+    all.add(state, time == Time.DISCRETE ? row.stay() : Rational.ZERO);
+    return all.spread();
+  }
+
+  /**
+   * An entry of a law that a solver found, if it is not 0, as a weight. A weight needs a small
+   * relative error, or else to be surely below the range of doubles.
+   */
+  public static Real solved(Vector probabilities, int index, Supplier<Failure> tooFaint) {
+    if (probabilities.get(index).isExact()) {
+      return probabilities.get(index);
+    }
+    Real plain = probabilities.get(index).plain();
+    double value = plain.value();
+    double bound = plain.bound();
+    if (value + bound <= Moves.FAINT) {
+      return Real.within(Moves.FAINT / 2, Moves.FAINT / 2);
+    }
+    if (bound > value / 100) {
+      throw tooFaint.get();
+    }
+    return ListedLaw.entry(probabilities, index);
+  }
+
+  public void add(long[] state, Real weight) {
+    if (!weight.isZero()) {
+      sums.merge(state, weight, Real::plus);
+    }
+  }
+
+  public void add(SparseDistribution spread, Real factor) {
+    for (int k = 0; k < spread.size(); k++) {
+      add(spread.states().get(k), spread.weights().get(k).times(factor));
+    }
+  }
+
+  public Real get(long[] state) {
+    return sums.getOrDefault(state, Rational.ZERO);
+  }
+
+  public SparseDistribution spread() {
+    return new SparseDistribution(new ArrayList<>(sums.keySet()), new ArrayList<>(sums.values()));
+  }
+
+  /** These weights as the row of a state. In continuous time, what stays is no move. */
+  public Transitions rowOf(long[] state, Time time) {
+    Real stay = sums.remove(state);
+    return new Transitions(spread(), stay == null || time != Time.DISCRETE ? Rational.ZERO : stay);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.mkv.model;
+
+import dev.mkv.chain.Time;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+
+/** The first move of a chain, from which a return is counted. */
+public final class FirstStep {
+  private FirstStep() {}
+
+  /**
+   * Where a chain is one step after a start, or in continuous time one jump after a state that
+   * moves.
+   */
+  public static SparseDistribution afterOneMove(Model model, SparseDistribution from) {
+    var next = new DistributionBuilder();
+    for (int k = 0; k < from.size(); k++) {
+      long[] state = from.states().get(k);
+      next.add(
+          DistributionBuilder.of(state, model.row(state), model.time()),
+          from.weights().get(k).times(meanStay(model, SparseDistribution.at(state))));
+    }
+    return next.spread();
+  }
+
+  /** The mean time that {@link #afterOneMove} takes. */
+  public static Real meanStay(Model model, SparseDistribution from) {
+    return model.time() == Time.DISCRETE
+        ? Rational.ONE
+        : Rational.ONE.dividedBy(model.row(from.states().get(0)).moves().sum());
+  }
+}

@@ -1,0 +1,204 @@
+package dev.mkv.model;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.chain.Explorer;
+import dev.mkv.chain.FiniteChain;
+import dev.mkv.chain.StateSet;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Notation;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides how much of one chain to build, and keeps it. */
+public final class ListingCache {
+  /** A box this small is built whole, so that a mistake in any state is found. */
+  private static final int ALWAYS_WHOLE = 10_000;
+
+  private static final int SHARE_OF_BOX = 64;
+
+  private final Model model;
+  private @Nullable StateSet states;
+  private @Nullable Explored whole;
+  private @Nullable Explored part;
+
+  /** The states in all the parts that have been built. */
+  private double spent;
+
+  private boolean wholeFailed;
+
+  ListingCache(Model model) {
+    this.model = model;
+  }
+
+  StateSet states() {
+    if (model.isInfinite()) {
+      throw model.tooManyToList();
+    }
+    if (states == null) {
+      states =
+          model.reachableOnly() && model.drawsWithoutEnd() ? whole().stateSet() : listedStates();
+    }
+    return states;
+  }
+
+  private StateSet listedStates() {
+    return model.reachableOnly()
+        ? reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow()
+        : model.declaredStates();
+  }
+
+  Explored whole() {
+    if (whole == null) {
+      boolean grows = model.reachableOnly() && model.drawsWithoutEnd() && !model.isInfinite();
+      Explored built = build(grows ? listedStates() : states(), !model.reachableOnly());
+      model.check(built);
+      whole = built;
+      part = null;
+    }
+    return whole;
+  }
+
+  boolean isWhole(Explored explored) {
+    return explored.equals(whole);
+  }
+
+  Explored from(List<long[]> starts) {
+    if (whole == null && part != null && part.holds(starts)) {
+      return part;
+    }
+    double box = model.space().packing().boxSize();
+    if (whole != null || model.isInfinite() || model.needsWhole(starts) || box <= ALWAYS_WHOLE) {
+      return whole();
+    }
+    // Finding states takes one core, and listing a box takes all and needs no table. So the box
+    // takes over from a search that has found a fair share of it, and from a sweep over starts.
+    Optional<StateSet> found =
+        spent > box ? Optional.empty() : reachable(starts, wholeFailed ? box : box / SHARE_OF_BOX);
+    if (found.isEmpty() && tryWhole()) {
+      return whole();
+    }
+    return keep(found.or(() -> reachable(starts, box)).orElseThrow());
+  }
+
+  /** Whether all that some starts reach is built already. */
+  public boolean holds(List<long[]> starts) {
+    return whole != null || (part != null && part.holds(starts));
+  }
+
+  /** Whether some starts reach more than about so many states. If not, those are built and kept. */
+  public boolean exceeds(List<long[]> starts, double most) {
+    return !holds(starts) && reachable(starts, most).map(this::keep).isEmpty();
+  }
+
+  private Explored keep(StateSet found) {
+    Explored reached = build(found, false);
+    spent += reached.size() + ALWAYS_WHOLE / 100.0;
+    if (reached.size() == model.space().packing().boxSize()) {
+      whole = reached;
+    }
+    part = reached;
+    return reached;
+  }
+
+  /** What is wrong with the whole, or too large in it, may lie where a start never goes. */
+  private boolean tryWhole() {
+    if (!wholeFailed) {
+      try {
+        whole();
+      } catch (ScriptError | Failure elsewhere) {
+        // This throws again if the failure was an interruption.
+        model.workspace.effort().monitor().progress("building the chain", Double.NaN);
+        wholeFailed = true;
+      }
+    }
+    return !wholeFailed;
+  }
+
+  private Optional<StateSet> reachable(List<long[]> starts, double most) {
+    model.workspace.makeRoomFor(this);
+    return explorer(model.space().packing().boxSize()).reachable(starts, most);
+  }
+
+  /** Lists some states that no row leaves, and those that rare outcomes lead to from them. */
+  private Explored build(StateSet set, boolean all) {
+    Explored built = list(set, explorer(set.size()), false);
+    RareMoveSearch rare = RareMoveSearch.of(model, model).orElse(null);
+    if (rare == null) {
+      requireNoneLost(model, model);
+      return built;
+    }
+    while (model.drawsWithoutEnd() && rare.findIn(built, all)) {
+      Explorer rows = rare.addedTo(explorer(built.size()));
+      StateSet held = built.stateSet();
+      if (!all) {
+        held =
+            rows.reachable(Lists.lazy(held.size(), held::digits), Double.POSITIVE_INFINITY)
+                .orElseThrow();
+      }
+      built = list(held, rows, rare.changesClasses());
+      if (all) {
+        break;
+      }
+    }
+    return built;
+  }
+
+  /** Fails if a chain is made from the rows of one whose classes depend on its rare moves. */
+  private static void requireNoneLost(Model derived, Model part) {
+    List<Model> sources = part instanceof DerivedModel made ? made.sources() : List.of();
+    for (Model source : sources) {
+      StateSpace space = source.space();
+      if (RareMoveSearch.of(source, source).isEmpty()) {
+        requireNoneLost(derived, source);
+      } else if (source.drawsWithoutEnd()
+          && (space.isEndless()
+              ? !source.isInfinite()
+              : space.packing().boxSize() <= StateSet.MOST_STATES)
+          && source.whole().hangsOnRareMoves()) {
+        throw new Failure(
+            "which states of "
+                + source.title()
+                + " reach which depends on outcomes of a law that are rarer than 1e-300, and "
+                + derived.title()
+                + " cannot keep them",
+            "use a law with a last outcome, such as `binomial`");
+      }
+    }
+  }
+
+  private Explored list(StateSet set, Explorer rows, boolean hangsOnRareMoves) {
+    model.workspace.makeRoomFor(this);
+    List<Value> values = model.valuesOf(set);
+    FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
+    model
+        .workspace
+        .effort()
+        .monitor()
+        .used("listing " + Words.count(chain.moves().count(), "move"), set.size());
+    return new Explored(model, set, chain, hangsOnRareMoves);
+  }
+
+  /** A derived chain's shortcuts are in doubles, so in another arithmetic its rows are read. */
+  private Explorer explorer(double rows) {
+    return model.workspace.carries() && model instanceof DerivedModel
+        ? model.rowByRow()
+        : model.explorer(rows);
+  }
+
+  /** The states and moves that are held. */
+  long weight() {
+    Explored held = whole != null ? whole : part;
+    return held == null ? 0 : (long) held.size() + held.chain().moves().count();
+  }
+
+  void clear() {
+    states = null;
+    whole = null;
+    part = null;
+  }
+}

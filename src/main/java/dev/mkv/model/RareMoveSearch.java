@@ -1,0 +1,36 @@
+package dev.mkv.model;
+
+import dev.mkv.chain.Explorer;
+import java.util.Optional;
+
+/**
+ * Finds the moves that a chain makes only on outcomes of a law that are too rare for a double. No
+ * row lists them, and they change no number, but they can change which states reach which.
+ */
+public interface RareMoveSearch {
+  /** A chain whose moves, whatever their weights, may be those of some rules. */
+  interface Source {
+    /** A new search for those of its moves that lead to states of {@code holder}. */
+    Optional<RareMoveSearch> rareMoves(Model holder);
+  }
+
+  static Optional<RareMoveSearch> of(Model model, Model holder) {
+    return model instanceof Source source ? source.rareMoves(holder) : Optional.empty();
+  }
+
+  /**
+   * Looks for the moves that a listing lacks, and says whether there are any.
+   *
+   * @param whole whether the listing has all the chain's states
+   */
+  boolean findIn(Explored listed, boolean whole);
+
+  /** The same rows, with the moves that were found. */
+  Explorer addedTo(Explorer listed);
+
+  /** Whether the moves that were found change which states reach which. */
+  boolean changesClasses();
+
+  /** Whether rare outcomes may give a state a move that its row lacks. */
+  boolean mayLeaveRow(long[] digits);
+}

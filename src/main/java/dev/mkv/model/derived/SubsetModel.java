@@ -1,0 +1,40 @@
+package dev.mkv.model.derived;
+
+import dev.mkv.chain.StateSet;
+import dev.mkv.model.Model;
+import dev.mkv.model.VariantModel;
+
+/** A derived chain that has only those states of its base that lie in a region. */
+abstract class SubsetModel extends VariantModel {
+  final StateSubset subset;
+
+  SubsetModel(Model base, String how, StateSubset subset) {
+    super(base, named(base) + " " + how + " to " + subset.text);
+    this.subset = subset;
+  }
+
+  @Override
+  public final boolean isInfinite() {
+    return base.isInfinite() && !subset.isBounded(base);
+  }
+
+  @Override
+  public final boolean allows(long[] digits) {
+    return base.allows(digits) && subset.contains(digits);
+  }
+
+  @Override
+  public final String whyNoState(long[] digits) {
+    return base.allows(digits) ? "`" + subset.text + "` leaves it out" : base.whyNoState(digits);
+  }
+
+  @Override
+  public final StateSet declaredStates() {
+    return subset.statesOf(base);
+  }
+
+  @Override
+  public final long size() {
+    return states().size();
+  }
+}

@@ -1,0 +1,196 @@
+package dev.mkv.model.far;
+
+import dev.mkv.chain.Explorer;
+import dev.mkv.chain.StateSet;
+import dev.mkv.check.Term;
+import dev.mkv.check.Type;
+import dev.mkv.check.Variable;
+import dev.mkv.eval.Env;
+import dev.mkv.infinite.ClassifiedTail;
+import dev.mkv.infinite.Envelope;
+import dev.mkv.infinite.MomentBounds;
+import dev.mkv.infinite.Undecided;
+import dev.mkv.model.Memo;
+import dev.mkv.model.MissingRows;
+import dev.mkv.model.Model;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.StateFunction;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.RuleBased;
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of an infinite or a vast chain far from 0, and its parts that are in use. */
+public final class FarStates {
+  private static final int FIRST_STATES = 32;
+  private static final int QUICK_STATES = 4096;
+  private static final int MAX_SEARCHED = 100_000;
+  private static final int REMEMBERED = 2;
+
+  /** A finite chain with a smaller box than this is listed, whatever is asked. */
+  private static final int VAST_BOX = 1 << 20;
+
+  /** A part of a finite chain has at most 1 in this many of its states, so it wastes little. */
+  private static final int SHARE_OF_BOX = 256;
+
+  private final Model model;
+  private final Memo<Truncation> cuts = new Memo<>(REMEMBERED);
+  private @Nullable LineChain line;
+  private @Nullable MomentBounds spreading;
+  private @Nullable Recurrence recurrence;
+
+  private FarStates(Model model) {
+    this.model = model;
+  }
+
+  public static FarStates of(Model model) {
+    return model.attachment(FarStates.class, () -> new FarStates(model));
+  }
+
+  ChainRules rules() {
+    ChainRules rules = RuleBased.rulesOf(model);
+    if (rules == null) {
+      throw new Undecided(Undecided.NO_RULES);
+    }
+    if (model.usesStep()) {
+      throw new Undecided("it changes with `step`");
+    }
+    return rules;
+  }
+
+  /** The chain as one on a line. Fails as {@link Undecided} if it cannot be read so. */
+  public LineChain line() {
+    if (line == null) {
+      line = new LineChain(rules());
+    }
+    return line;
+  }
+
+  /** A tail along which a continuous chain is proved to explode, if there is one. */
+  public @Nullable ClassifiedTail explosive() {
+    try {
+      return line().sides().stream().filter(ClassifiedTail::explodes).findFirst().orElse(null);
+    } catch (Undecided unread) {
+      return null;
+    }
+  }
+
+  /** Whether a search soon finds an end to what some starts reach. */
+  public boolean encloses(List<long[]> starts) {
+    try {
+      Truncation cut = around(starts, Long.MAX_VALUE);
+      while (cut != null
+          && !cut.fringe().isEmpty()
+          && cut.chain().chain().moves().count() < MAX_SEARCHED) {
+        cut = cut.wider();
+      }
+      return cut != null && cut.withAllWaysOut().fringe().isEmpty();
+    } catch (ScriptError | Undecided farOut) {
+      return false;
+    }
+  }
+
+  /**
+   * Whether a finite chain is so large, and some starts reach so much of it, that a question should
+   * first be asked of the parts {@link #around} them.
+   */
+  public boolean isVast(Supplier<Optional<SparseDistribution>> start) {
+    if (box() < VAST_BOX || model.space().isEndless() || MissingRows.possibleIn(model)) {
+      return false;
+    }
+    List<long[]> starts = start.get().map(SparseDistribution::states).orElse(List.of());
+    return !starts.isEmpty()
+        && starts.size() < QUICK_STATES
+        && !model.needsWhole(starts)
+        && model.listings.exceeds(starts, QUICK_STATES);
+  }
+
+  private double box() {
+    return model.space().packing().boxSize();
+  }
+
+  /** Bounds on its moves. Fails as {@link Undecided} if there are none. */
+  public MomentBounds spreading() {
+    if (spreading == null) {
+      spreading = MoveBounds.of(rules());
+    }
+    return spreading;
+  }
+
+  public Recurrence recurrence() {
+    if (recurrence == null) {
+      recurrence = Recurrence.of(model);
+    }
+    return recurrence;
+  }
+
+  /**
+   * Bounds on a query's argument, in which {@code members} stand for the chain's names. If it reads
+   * the next state, they are in the sum of the sizes of both states.
+   */
+  public Envelope envelope(Term.Argument argument, List<Variable> members, Env env) {
+    List<Variable> open =
+        Lists.mapped(model.space().variables(), own -> new Variable(own.name(), own.type()));
+    var step = new Variable("step", Type.INT);
+    Term term = StateFunction.resolve(model, argument, members, step, open);
+    return growth().ranging(open).ignoring(step).interpret(term, env);
+  }
+
+  /** Bounds on the state, which is a number. */
+  public Envelope envelope() {
+    return growth().interpret(model.meaning("state"), model.env());
+  }
+
+  private GrowthInterpreter growth() {
+    return new GrowthInterpreter(model.workspace.evaluator(), model.space());
+  }
+
+  /**
+   * The first of the parts that hold the states fewest moves from some starts. No state that is
+   * {@code depth} moves away or more has its own row, and the fringe is absorbing.
+   */
+  public Truncation around(List<long[]> starts, long depth) {
+    if (!model.space().isEndless() && model.listings.holds(starts)) {
+      return new Truncation(model, starts);
+    }
+    List<Value> key = new ArrayList<>(List.of(Value.of(depth)));
+    starts.forEach(start -> key.add(model.space().state(start)));
+    return cuts.get(
+        new Memo.Key(List.of(), key), () -> around(starts, depth, FIRST_STATES + starts.size()));
+  }
+
+  private Truncation around(List<long[]> starts, long depth, int most) {
+    Explorer explorer = model.workspace.carries() ? model.rowByRow() : model.explorer(most);
+    StateSet inner = explorer.nearest(starts, depth, most, Truncation.MAX_MOVES);
+    var part =
+        new TruncatedModel(model, explorer, starts, digits -> inner.indexOf(digits) >= 0, null);
+    return new Truncation(
+        part,
+        List.of(),
+        cut -> {
+          boolean quick =
+              most < QUICK_STATES && cut.chain().chain().moves().count() < FIRST_STATES * most;
+          int next = most * (quick ? 4 : 2);
+          if (inner.size() >= most && isWorthListing(starts, most, next)) {
+            return around(starts, depth, next);
+          }
+          return model.space().isEndless() ? null : new Truncation(model, starts);
+        });
+  }
+
+  /** Parts of a finite chain grow large only once a search has found no end to what is reached. */
+  private boolean isWorthListing(List<long[]> starts, int most, int next) {
+    if (model.space().isEndless()) {
+      return next <= Truncation.MAX_STATES;
+    }
+    boolean turnsLarge = most <= MAX_SEARCHED / 4 && next > MAX_SEARCHED / 4;
+    return next <= Math.min(box() / SHARE_OF_BOX, VAST_BOX)
+        && (!turnsLarge || model.listings.exceeds(starts, Math.min(box() / 64, VAST_BOX)));
+  }
+}

@@ -1,0 +1,2 @@
+/** Chains whose rows come from a file. */
+package dev.mkv.model.loaded;

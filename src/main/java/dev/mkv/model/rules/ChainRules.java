@@ -1,0 +1,241 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Packing;
+import dev.mkv.chain.StateSet;
+import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Step;
+import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
+import dev.mkv.compile.CompiledFunction;
+import dev.mkv.eval.Env;
+import dev.mkv.eval.Evaluator;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.model.Model;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.StateFunction;
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.value.IntRange;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chain's {@link GuardedCommands}, with all else that it takes to read its rows: the values of
+ * its parameters and constants, its {@code matrix} line and its start.
+ */
+public final class ChainRules {
+  public final Model model;
+  public final ChainDefinition definition;
+  final ChainDefinition.Dynamics dynamics;
+  public final Evaluator evaluator;
+  final boolean exact;
+  public final StateSpace space;
+  public final Env env;
+  final StateFunction where;
+
+  public final GuardedCommands commands;
+
+  /** The {@code matrix} line at step 0. */
+  public final @Nullable MatrixLine matrix;
+
+  /** That line with its constants worked out, if it reads the step. */
+  private final @Nullable Term changingMatrix;
+
+  private @Nullable MatrixLine laterMatrix;
+  private long laterStep;
+
+  private @Nullable Boolean drawsWithoutEnd;
+  private @Nullable Boolean mayLoop;
+
+  private @Nullable StateSet declared;
+  private @Nullable SparseDistribution start;
+
+  public ChainRules(Model model, ChainDefinition definition, Env parameters) {
+    this.model = model;
+    this.definition = definition;
+    dynamics = definition.dynamics();
+    evaluator = model.workspace.evaluator();
+    exact = model.workspace.numbers().isExact();
+    Env known = parameters;
+    for (Step.Define constant : definition.constants()) {
+      known =
+          known.with(
+              constant.variable(), evaluator.evaluate(constant.value(), known), constant.value());
+    }
+    ChainDefinition.States states = definition.states();
+    Term.Argument rows = dynamics.matrix();
+    matrix =
+        rows == null
+            ? null
+            : new MatrixLine(
+                rows.span(),
+                evaluator.evaluate(rows.term(), known.with(dynamics.step(), Value.of(0))).items());
+    space = space(states, known);
+    env = known.with(states.list(), Value.of(new DeclaredStates()));
+    var lowering = new Lowering(model, definition, space, env);
+    commands = lowering.commands();
+    where = new StateFunction(model.workspace, space, env, commands.where(), states.span());
+    changingMatrix =
+        rows != null && Terms.mentions(rows.term(), List.of(dynamics.step()))
+            ? lowering.fold(rows.term())
+            : null;
+  }
+
+  private ChainRules(Model model, ChainRules base, GuardedCommands commands) {
+    this.model = model;
+    this.commands = commands;
+    definition = base.definition;
+    dynamics = base.dynamics;
+    evaluator = base.evaluator;
+    exact = base.exact;
+    space = base.space;
+    env = base.env;
+    where =
+        new StateFunction(
+            model.workspace, space, env, commands.where(), definition.states().span());
+    matrix = null;
+    changingMatrix = null;
+  }
+
+  /**
+   * The rules of a chain that is derived from this one, or null if the rewrite gives none or if a
+   * {@code matrix} line has moves that it would miss.
+   */
+  @Nullable ChainRules rewritten(
+      Model derived, Function<GuardedCommands, Optional<GuardedCommands>> rewrite) {
+    return matrix != null
+        ? null
+        : rewrite.apply(commands).map(made -> new ChainRules(derived, this, made)).orElse(null);
+  }
+
+  private StateSpace space(ChainDefinition.States states, Env known) {
+    List<List<Value>> collections = new ArrayList<>();
+    for (ChainDefinition.StateVariable variable : states.variables()) {
+      Term domain = variable.domain();
+      collections.add(
+          domain != null
+              ? evaluator.evaluate(domain, known).items()
+              : new IntRange(0, Objects.requireNonNull(matrix).size() - 1L, 1));
+    }
+    try {
+      return new StateSpace(
+          Lists.mapped(states.variables(), ChainDefinition.StateVariable::variable), collections);
+    } catch (Failure failure) {
+      throw new ScriptError(states.span(), failure);
+    }
+  }
+
+  /** The {@code matrix} line at a step, if there is one. */
+  @Nullable MatrixLine matrixAt(long step) {
+    if (matrix == null || changingMatrix == null || step == 0) {
+      return matrix;
+    }
+    if (laterStep != step) {
+      Value rows = evaluator.evaluate(changingMatrix, env.with(dynamics.step(), Value.of(step)));
+      laterMatrix = new MatrixLine(matrix.span, rows.items());
+      laterStep = step;
+    }
+    return laterMatrix;
+  }
+
+  /** Every term that a row can depend on. */
+  public List<Term> terms() {
+    List<Term> terms = new ArrayList<>(List.of(commands.absorbing()));
+    if (changingMatrix != null) {
+      terms.add(changingMatrix);
+    }
+    commands.all().forEach(rule -> terms.addAll(rule.terms()));
+    return terms;
+  }
+
+  /** Whether some rule may draw from a law that has no last outcome. */
+  public boolean drawsWithoutEnd() {
+    if (drawsWithoutEnd == null) {
+      drawsWithoutEnd = commands.branches().anyMatch(RareOutcomes::mayHave);
+    }
+    return drawsWithoutEnd;
+  }
+
+  /** Whether some branch may lead back to the state that it leaves. */
+  public boolean mayLoop() {
+    if (mayLoop == null) {
+      mayLoop = commands.mayLoop();
+    }
+    return mayLoop;
+  }
+
+  public boolean isDiscrete() {
+    return commands.completion().discrete();
+  }
+
+  public boolean hasWhere() {
+    return !Terms.isTrue(commands.where());
+  }
+
+  public boolean allows(long[] digits) {
+    return !hasWhere() || where.at(digits).asBoolean();
+  }
+
+  /** One thread's test of {@code where}. */
+  Predicate<long[]> test(Optional<Supplier<CompiledFunction>> compiled) {
+    Function<long[], Value> function = where.evaluator(compiled);
+    return digits -> function.apply(digits).asBoolean();
+  }
+
+  public StateSet declaredStates() {
+    if (space.isEndless()) {
+      throw new Failure(
+          model.title() + " has infinitely many states, so they cannot be listed",
+          "end each range of states at a number");
+    }
+    if (declared == null) {
+      Packing packing = space.packing();
+      Optional<Supplier<CompiledFunction>> compiled =
+          hasWhere() ? where.compile(packing.boxSize()) : Optional.empty();
+      declared =
+          hasWhere()
+              ? StateSet.where(
+                  packing,
+                  () -> test(compiled),
+                  compiled.isPresent(),
+                  model.workspace.effort().monitor())
+              : StateSet.box(packing);
+    }
+    if (declared.size() == 0) {
+      throw new ScriptError(
+          definition.states().span(),
+          "no state meets this `where`, so the chain has no states",
+          "check the condition and the chain's parameters");
+    }
+    return declared;
+  }
+
+  public Optional<SparseDistribution> start() {
+    if (start == null && !definition.states().start().isEmpty()) {
+      start = new RowReader(this, new long[space.packing().cells()], 0).start();
+    }
+    return Optional.ofNullable(start);
+  }
+
+  /** What {@code states} means inside the chain. They are listed only if a rule asks. */
+  private final class DeclaredStates extends AbstractList<Value> {
+    @Override
+    public Value get(int index) {
+      return space.state(declaredStates().digits(Objects.checkIndex(index, size())));
+    }
+
+    @Override
+    public int size() {
+      return declaredStates().size();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.check.Command;
+import dev.mkv.check.Operator;
+import dev.mkv.check.Term;
+import dev.mkv.check.Type;
+import dev.mkv.eval.RowCompletion;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The moves of a chain in the one form that every reader of rules takes: {@link Lowering} makes it,
+ * and {@link Rewrites} turn it into that of a derived chain. Every constant in its terms has been
+ * worked out.
+ *
+ * @param span the place of the chain's declaration
+ * @param state the whole state, as a term over the variables of {@code space}
+ * @param where which combinations of the variables' values are states
+ * @param absorbing where the chain stops, whatever the guards say
+ * @param general the commands that name no source, in the order in which they were written
+ * @param bySource the other commands, by their sources
+ */
+public record GuardedCommands(
+    Span span,
+    StateSpace space,
+    Term state,
+    Term where,
+    Term absorbing,
+    List<Command> general,
+    Map<Value, List<Command>> bySource,
+    RowCompletion completion) {
+  /** Every command, with a source or without. */
+  public List<Command> all() {
+    List<Command> all = new ArrayList<>(general);
+    bySource.values().forEach(all::addAll);
+    return all;
+  }
+
+  Stream<Command.Branch> branches() {
+    return all().stream().flatMap(command -> command.branches().stream());
+  }
+
+  /** The commands whose guards decide what happens in a state that is not absorbing. */
+  List<Command> candidates(Value current) {
+    List<Command> named = bySource.get(current);
+    if (named == null) {
+      return general;
+    }
+    List<Command> both = new ArrayList<>(named);
+    both.addAll(general);
+    return both;
+  }
+
+  /** A command that names a source, as one whose guard tests for that state. */
+  Command withSourceInGuard(Command command) {
+    Term here =
+        Term.Primitive.of(
+            command.span(),
+            Type.BOOL,
+            Operator.EQUAL,
+            state,
+            Objects.requireNonNull(command.source()));
+    return new Command(
+        command.span(), command.event(), null, Term.and(here, command.guard()), command.branches());
+  }
+
+  /** Whether some branch may lead back to the state that it leaves. */
+  boolean mayLoop() {
+    return all().stream()
+        .anyMatch(
+            command ->
+                !command.branches().stream().allMatch(branch -> surelyMoves(command, branch)));
+  }
+
+  /** Whether the form of a branch shows that it changes the state. */
+  boolean surelyMoves(Command command, Command.Branch branch) {
+    for (Command.Update update : branch.updates()) {
+      StateSpace.Axis axis = space.axes().get(update.variable());
+      if (update.value() instanceof Term.Primitive sum
+          && (sum.operator() == Operator.ADD || sum.operator() == Operator.SUBTRACT)
+          && sum.operands().get(0).equals(axis.variable().read())
+          && sum.operands().get(1) instanceof Term.Constant step
+          && !step.value().asReal().isZero()) {
+        return true;
+      }
+      if (command.direction() != 0 && update.value() instanceof Term.Primitive) {
+        // This is the next or the previous state, by its position.
+        return true;
+      }
+      if (update.entry() == null
+          && command.source() instanceof Term.Constant from
+          && update.value() instanceof Term.Constant to) {
+        long[] digits = space.digits(from.value());
+        if (digits == null || !axis.value(digits).equals(to.value())) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

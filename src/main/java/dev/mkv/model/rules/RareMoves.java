@@ -1,0 +1,334 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.analysis.Structure;
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Explorer;
+import dev.mkv.chain.Row;
+import dev.mkv.chain.StateSet;
+import dev.mkv.chain.Successors;
+import dev.mkv.chain.Time;
+import dev.mkv.model.Explored;
+import dev.mkv.model.Model;
+import dev.mkv.model.RareMoveSearch;
+import dev.mkv.solve.Components;
+import dev.mkv.sparse.IntList;
+import dev.mkv.sparse.Moves;
+import dev.mkv.sparse.Vector;
+import dev.mkv.value.Distribution;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * The moves of a chain that only the {@link RareOutcomes} of its laws make. They cannot change a
+ * number that a double holds, but they can change which states reach which, so those that might are
+ * added to the listed chain as faint moves.
+ *
+ * <p>A small chain gets all of them. In a larger one, a move is left out if its target is reached
+ * anyway: inside a closed class, or from a state that leaves its class by a listed move.
+ */
+public final class RareMoves implements RareMoveSearch {
+  /** A chain of up to this many states gets every rare move that a short search finds. */
+  private static final int SMALL = 64;
+
+  /** The same for a chain with a period, which any one move might break. */
+  private static final int SMALL_PERIODIC = 500;
+
+  /** The outcomes and ranges that a search may try, beside those for each state. */
+  private static final int MAX_TRIES = 50_000;
+
+  private static final int TRIES_PER_STATE = 64;
+
+  private final ChainRules rules;
+  private final Model model;
+  private final Map<long[], List<long[]>> targets = new TreeMap<>(Arrays::compare);
+  private boolean changesClasses;
+
+  /** The model has the moves that {@code rules} gives, as far as they lead to its states. */
+  public RareMoves(ChainRules rules, Model model) {
+    this.rules = rules;
+    this.model = model;
+  }
+
+  @Override
+  public boolean mayLeaveRow(long[] digits) {
+    Set<long[]> listed = new TreeSet<>(Arrays::compare);
+    listed.addAll(new RowReader(rules, digits, 0).row().moves().states());
+    listed.add(digits);
+    int before = listed.size();
+    var search =
+        new RareOutcomes.Search() {
+          private int tries;
+
+          @Override
+          public boolean covers(long[] low, long[] high) {
+            return allBetween(low, high, listed::contains);
+          }
+
+          @Override
+          public void found(long[] target) {
+            listed.add(target);
+          }
+
+          @Override
+          public boolean proceeds() {
+            return listed.size() == before && tries++ < MAX_TRIES;
+          }
+        };
+    return !new RowReader(rules, digits, 0).searchRareOutcomes(search) || listed.size() > before;
+  }
+
+  /** Whether every state of a box passes a test. */
+  private static boolean allBetween(long[] low, long[] high, Predicate<long[]> test) {
+    long[] digits = low.clone();
+    while (test.test(digits)) {
+      int cell = digits.length - 1;
+      for (; cell >= 0 && digits[cell] == high[cell]; cell--) {
+        digits[cell] = low[cell];
+      }
+      if (cell < 0) {
+        return true;
+      }
+      digits[cell]++;
+    }
+    return false;
+  }
+
+  @Override
+  public boolean changesClasses() {
+    return changesClasses;
+  }
+
+  @Override
+  public Explorer addedTo(Explorer listed) {
+    return targets.isEmpty() ? listed : listed.rewritten(WithRareMoves::new, true);
+  }
+
+  @Override
+  public boolean findIn(Explored listed, boolean whole) {
+    var finder = new Finder(listed, whole);
+    finder.findBetweenClasses();
+    changesClasses |= finder.added;
+    if (rules.dynamics.sampler() != null) {
+      if (finder.added) {
+        throw undecided();
+      }
+    } else if (!finder.added && listed.size() <= (isPeriodic(listed) ? SMALL_PERIODIC : SMALL)) {
+      finder.findInEachRow();
+    }
+    return finder.added;
+  }
+
+  private Failure undecided() {
+    return new Failure(
+        "which states of "
+            + model.title()
+            + " reach which depends on outcomes of a law that are rarer than 1e-300, and they"
+            + " cannot all be followed",
+        "use fewer states, or a law with a last outcome, such as `binomial`");
+  }
+
+  private static boolean isPeriodic(Explored listed) {
+    Structure structure = listed.analysis().structure();
+    return listed.chain().time() == Time.DISCRETE
+        && Arrays.stream(structure.closedClasses())
+            .anyMatch(each -> structure.period(each).orElse(1) > 1);
+  }
+
+  /** One search of one listing. A state is known if it is marked, or lies in the known run. */
+  private final class Finder implements RareOutcomes.Search {
+    private final Explored listed;
+    private final StateSet states;
+    private final Moves moves;
+    private final boolean whole;
+    private final int[] marks;
+    private IntList found = new IntList();
+    private int mark;
+    private int runStart;
+    private int runEnd;
+    private long[] source = new long[0];
+    private long triesLeft;
+    private boolean added;
+
+    Finder(Explored listed, boolean whole) {
+      this.listed = listed;
+      this.whole = whole;
+      states = listed.stateSet();
+      moves = listed.chain().moves();
+      marks = new int[states.size()];
+    }
+
+    /**
+     * Takes each class after those that it leads to, and keeps for each the longest run of
+     * consecutive states that it is known to reach.
+     */
+    void findBetweenClasses() {
+      Components classes = new Components(moves, new BitSet(), listed.effort().monitor());
+      long[] runs = new long[classes.count()];
+      triesLeft = MAX_TRIES + (long) TRIES_PER_STATE * states.size();
+      for (int each = 0; each < runs.length; each++) {
+        mark++;
+        List<Long> reached = new ArrayList<>();
+        for (int state : classes.states(each)) {
+          marks[state] = mark;
+          reached.add(run(state, state + 1));
+          for (int move = moves.start()[state]; move < moves.start()[state + 1]; move++) {
+            int other = classes.of(moves.target()[move]);
+            marks[moves.target()[move]] = mark;
+            if (other != each) {
+              reached.add(runs[other]);
+            }
+          }
+        }
+        keepLongest(reached);
+        found = new IntList();
+        for (int state : classes.states(each)) {
+          if (!(whole && runEnd - runStart == states.size()) && !search(state)) {
+            throw undecided();
+          }
+        }
+        Arrays.stream(found.toArray()).forEach(state -> reached.add(run(state, state + 1)));
+        runs[each] = keepLongest(reached);
+      }
+    }
+
+    private static long run(int start, int end) {
+      return (long) start << Integer.SIZE | end;
+    }
+
+    /** Joins the runs that touch, and makes the longest the known one. */
+    private long keepLongest(List<Long> runs) {
+      Collections.sort(runs);
+      runStart = 0;
+      runEnd = 0;
+      int start = 0;
+      int end = -1;
+      for (long run : runs) {
+        start = (int) (run >> Integer.SIZE) > end ? (int) (run >> Integer.SIZE) : start;
+        end = Math.max(end, (int) run);
+        if (end - start > runEnd - runStart) {
+          runStart = start;
+          runEnd = end;
+        }
+      }
+      return run(runStart, runEnd);
+    }
+
+    /** The classes are right already, so a search that does not finish is no failure. */
+    void findInEachRow() {
+      runEnd = runStart;
+      Vector stays = listed.chain().stays();
+      for (int state = 0; state < states.size(); state++) {
+        mark++;
+        for (int move = moves.start()[state]; move < moves.start()[state + 1]; move++) {
+          marks[moves.target()[move]] = mark;
+        }
+        boolean mayGainStay = model.equals(rules.model) && stays.size() > 0 && stays.isZero(state);
+        marks[state] = mayGainStay ? 0 : mark;
+        triesLeft = 4L * TRIES_PER_STATE + states.size();
+        search(state);
+      }
+    }
+
+    private boolean search(int state) {
+      source = states.digits(state);
+      listed.effort().monitor().progress("following rare outcomes", Double.NaN);
+      return new RowReader(rules, source, 0).searchRareOutcomes(this);
+    }
+
+    @Override
+    public boolean covers(long[] low, long[] high) {
+      if (!whole) {
+        return allBetween(low, high, this::isKnown);
+      }
+      int first = states.countBefore(low);
+      int end = states.countBefore(high) + (states.indexOf(high) < 0 ? 0 : 1);
+      for (int state = first; state < end; state++) {
+        if (state >= runStart && state < runEnd) {
+          state = runEnd - 1;
+        } else if (marks[state] != mark && isBetween(low, states.digits(state), high)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private static boolean isBetween(long[] low, long[] digits, long[] high) {
+      for (int cell = 0; cell < digits.length; cell++) {
+        if (digits[cell] < low[cell] || digits[cell] > high[cell]) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private boolean isKnown(long[] digits) {
+      int state = states.indexOf(digits);
+      return state >= 0 && (marks[state] == mark || (state >= runStart && state < runEnd));
+    }
+
+    @Override
+    public void found(long[] target) {
+      int state = states.indexOf(target);
+      if (isKnown(target) || (state < 0 && (whole || !model.allows(target)))) {
+        return;
+      }
+      if (state >= 0) {
+        marks[state] = mark;
+        found.add(state);
+      }
+      List<long[]> own = targets.computeIfAbsent(source, any -> new ArrayList<>());
+      if (state >= 0 || own.stream().noneMatch(other -> Arrays.equals(other, target))) {
+        own.add(target);
+      }
+      added = true;
+    }
+
+    @Override
+    public boolean proceeds() {
+      return triesLeft-- > 0;
+    }
+  }
+
+  private final class WithRareMoves implements Successors {
+    private final Successors listed;
+
+    WithRareMoves(Successors listed) {
+      this.listed = listed;
+    }
+
+    @Override
+    public boolean quickly(long[] digits, Row row) {
+      return !targets.containsKey(digits) && listed.quickly(digits, row);
+    }
+
+    @Override
+    public void carefully(long[] digits, Row row) {
+      listed.carefully(digits, row);
+      for (long[] target : targets.getOrDefault(digits, List.of())) {
+        if (Arrays.equals(target, digits)) {
+          row.stay(Distribution.VANISHED);
+        } else {
+          row.add(target, Distribution.VANISHED);
+        }
+      }
+    }
+
+    @Override
+    public boolean allows(long[] digits) {
+      return listed.allows(digits);
+    }
+
+    @Override
+    public boolean carries() {
+      return listed.carries();
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.check.ChainDefinition;
+import dev.mkv.check.Command;
+import dev.mkv.check.Operator;
+import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
+import dev.mkv.check.Type;
+import dev.mkv.check.Variable;
+import dev.mkv.eval.RowCompletion;
+import dev.mkv.number.Rational;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * The guarded commands of a derived chain, made from those of its base. They let the analyses of
+ * infinite chains read it as they read a declared one. A rewrite gives nothing if the derived
+ * chain's moves cannot be written as commands.
+ */
+public final class Rewrites {
+  private static final Term HALF = Term.real(Rational.of(1, 2));
+
+  private Rewrites() {}
+
+  /** The discrete chain that stays put with probability 1/2, and otherwise moves as its base. */
+  public static Optional<GuardedCommands> lazy(GuardedCommands base) {
+    if (base.completion().scaling() != ChainDefinition.Scaling.NONE
+        && base.branches().allMatch(branch -> branch.weight() != null)) {
+      // The sum of a row is not known, so each branch gets a twin of the same weight that stays.
+      return Optional.of(
+          mapBranches(
+              base,
+              base.where(),
+              base.completion(),
+              (command, branch) -> List.of(halved(branch), halved(branch).withUpdates(List.of()))));
+    }
+    GuardedCommands halves =
+        mapBranches(
+            base, base.where(), base.completion(), (command, branch) -> List.of(halved(branch)));
+    var stay = new Command.Branch(base.span(), List.of(), List.of(), HALF);
+    halves.general().add(Command.always(base.span(), null, List.of(stay)));
+    return Optional.of(halves);
+  }
+
+  private static Command.Branch halved(Command.Branch branch) {
+    return branch.reweighted(
+        weight -> Term.Primitive.of(branch.span(), Type.REAL, Operator.MULTIPLY, weight, HALF));
+  }
+
+  /**
+   * The chain on the states that meet a condition, in which a move to any other state stays put.
+   */
+  public static Optional<GuardedCommands> restricted(GuardedCommands base, Term condition) {
+    if (setsEntries(base) || !base.space().variables().containsAll(Terms.free(condition))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        mapBranches(
+            base,
+            Term.and(base.where(), condition),
+            base.completion(),
+            (command, branch) -> List.of(confined(branch, base.space().variables(), condition))));
+  }
+
+  private static Command.Branch confined(
+      Command.Branch branch, List<Variable> variables, Term condition) {
+    Map<Variable, Term> target = new HashMap<>();
+    branch
+        .updates()
+        .forEach(update -> target.put(variables.get(update.variable()), update.value()));
+    Term landsInside = Terms.substitute(condition, target);
+    return branch.withUpdates(
+        Lists.mapped(
+            branch.updates(),
+            update -> {
+              Term old = variables.get(update.variable()).read();
+              return new Command.Update(
+                  update.variable(),
+                  null,
+                  new Term.If(old.type(), landsInside, update.value(), old));
+            }));
+  }
+
+  /**
+   * The discrete chain of the base's jumps: the moves that stay are dropped, and the rest are
+   * scaled to a sum of 1. The commands give no row for a state that never moves, unless it is
+   * absorbing.
+   */
+  public static Optional<GuardedCommands> embedded(GuardedCommands base) {
+    if (setsEntries(base)
+        || base.branches()
+            .anyMatch(branch -> branch.weight() == null && !branch.updates().isEmpty())) {
+      return Optional.empty();
+    }
+    var completion = new RowCompletion(true, ChainDefinition.Scaling.NORMALIZE, false);
+    return Optional.of(
+        mapBranches(
+            base, base.where(), completion, (command, branch) -> jumps(base, command, branch)));
+  }
+
+  private static List<Command.Branch> jumps(
+      GuardedCommands base, Command command, Command.Branch branch) {
+    if (branch.updates().isEmpty()) {
+      return List.of();
+    }
+    if (base.surelyMoves(command, branch)) {
+      return List.of(branch);
+    }
+    Term stays =
+        branch.updates().stream()
+            .<Term>map(
+                update ->
+                    Term.Primitive.of(
+                        branch.span(),
+                        Type.BOOL,
+                        Operator.EQUAL,
+                        base.space().variables().get(update.variable()).read(),
+                        update.value()))
+            .reduce(Term.TRUE, Term::and);
+    return List.of(
+        branch.reweighted(
+            weight -> new Term.If(Type.REAL, stays, Term.real(Rational.ZERO), weight)));
+  }
+
+  /** Whether some update sets one entry of a list, so that no term is the whole of its target. */
+  private static boolean setsEntries(GuardedCommands base) {
+    return base.branches()
+        .flatMap(branch -> branch.updates().stream())
+        .anyMatch(update -> update.entry() != null);
+  }
+
+  /**
+   * New commands with the same guards, in which each branch is replaced by any number of others.
+   */
+  private static GuardedCommands mapBranches(
+      GuardedCommands base,
+      Term where,
+      RowCompletion completion,
+      BiFunction<Command, Command.Branch, List<Command.Branch>> replacements) {
+    UnaryOperator<Command> rewrite =
+        command ->
+            command.withBranches(
+                command.branches().stream()
+                    .flatMap(branch -> replacements.apply(command, branch).stream())
+                    .toList());
+    Map<Value, List<Command>> bySource = new LinkedHashMap<>();
+    base.bySource().forEach((source, named) -> bySource.put(source, Lists.mapped(named, rewrite)));
+    return new GuardedCommands(
+        base.span(),
+        base.space(),
+        base.state(),
+        where,
+        base.absorbing(),
+        new ArrayList<>(Lists.mapped(base.general(), rewrite)),
+        bySource,
+        completion);
+  }
+}

@@ -1,0 +1,404 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.RowGap;
+import dev.mkv.chain.StateSet;
+import dev.mkv.check.Command;
+import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
+import dev.mkv.eval.Env;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.model.RowSum;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.Transitions;
+import dev.mkv.number.Carried;
+import dev.mkv.number.Digits;
+import dev.mkv.number.Precision;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.sparse.Moves;
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.syntax.Span;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Notation;
+import dev.mkv.value.Sequence;
+import dev.mkv.value.Tuple;
+import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one state's row from a rulebook in exact arithmetic. This is what the rules mean. */
+public final class RowReader {
+  /** A weight is worked out again if its relative error is above this share of the tolerance. */
+  private static final double SHARE_OF_TOLERANCE = 1e-3;
+
+  private final ChainRules rules;
+  private final long[] source;
+  private final long step;
+  private final Env env;
+  private final Map<long[], Real> moves = new TreeMap<>(Arrays::compare);
+  private final List<Span> applied = new ArrayList<>();
+  private Real stay = Rational.ZERO;
+  private @Nullable Rest rest;
+  private boolean starting;
+
+  /**
+   * Whether some outcome that was drawn is too rare for a double, and whether it had a condition.
+   */
+  private boolean drewVanishing;
+
+  private boolean drewSelectively;
+
+  /** Each branch as it is read, if that is wanted. */
+  private @Nullable SparseDistribution taken;
+
+  /** A branch that takes what is left. Its target matters only if something is. */
+  private record Rest(Command.Branch branch, Env env) {}
+
+  public RowReader(ChainRules rules, long[] source, long step) {
+    this.step = step;
+    this.rules = rules;
+    this.source = source;
+    Env now =
+        rules.dynamics.usesStep()
+            ? rules.env.with(rules.dynamics.step(), Value.of(step))
+            : rules.env;
+    this.env = rules.space.bind(source, now);
+  }
+
+  public Transitions row() {
+    try {
+      if (rules.evaluator.holds(rules.commands.absorbing(), env)) {
+        return Transitions.ABSORBING;
+      }
+      readRules();
+      return rules.isDiscrete() ? balanced() : new Transitions(spread(), Rational.ZERO);
+    } catch (ScriptError error) {
+      throw placed(error);
+    }
+  }
+
+  /** The targets and weights of a discrete row's branches, in order. A target may come again. */
+  public SparseDistribution inWrittenOrder() {
+    var branches = new SparseDistribution(new ArrayList<>(), new ArrayList<>());
+    taken = branches;
+    row();
+    return branches.size() == 0 ? SparseDistribution.at(source) : branches;
+  }
+
+  /** In continuous time, the total rate of the branches that lead back to this state. */
+  public Real selfLoopRate() {
+    row();
+    return stay;
+  }
+
+  /**
+   * Shows a search each branch of this state that draws from a law, and says whether it finished
+   * them all.
+   */
+  boolean searchRareOutcomes(RareOutcomes.Search search) {
+    try {
+      if (rules.evaluator.holds(rules.commands.absorbing(), env)) {
+        return true;
+      }
+      boolean finished = true;
+      for (Command rule : rules.commands.candidates(rules.space.state(source))) {
+        for (Command.Branch branch : rule.branches()) {
+          if (RareOutcomes.mayHave(branch) && rules.evaluator.holds(rule.guard(), env)) {
+            Consumer<Env> take = inner -> takeRare(branch, inner, search);
+            finished &= new RareOutcomes(rules, branch, source, search, take).run(env);
+          }
+        }
+      }
+      return finished;
+    } catch (ScriptError error) {
+      throw placed(error);
+    }
+  }
+
+  private void takeRare(Command.Branch branch, Env inner, RareOutcomes.Search search) {
+    Real weight =
+        settled(rules.evaluator.evaluate(Objects.requireNonNull(branch.weight()), inner).asReal());
+    if (!weight.isZero()) {
+      checkWeight(weight, branch.span());
+      search.found(target(branch, inner));
+    }
+  }
+
+  private ScriptError placed(ScriptError error) {
+    String when = rules.dynamics.usesStep() ? "at step " + step + ", " : "";
+    return error.prefixed(when + "in state " + Notation.of(rules.space.state(source)) + ", ");
+  }
+
+  /** The start, which is written like a row. */
+  SparseDistribution start() {
+    starting = true;
+    List<Command.Branch> branches = rules.definition.states().start();
+    branches.forEach(this::branch);
+    Span span = branches.get(0).span().through(branches.get(branches.size() - 1).span());
+    applied.add(span);
+    placeRest();
+    Real sum = spread().sum();
+    boolean isOne = RowSum.isOne(sum, spread().weights(), rules.exact);
+    if (isOne && !RowSum.isConstant(sum)) {
+      throw new ScriptError(span, RowSum.BY_CHANCE, RowSum.NAME_THE_REST);
+    }
+    if (!isOne) {
+      throw new ScriptError(
+          span,
+          "the start's probabilities sum to " + RowSum.text(sum) + ", not 1",
+          "correct them, or let one be `rest`");
+    }
+    return spread().dividedBy(sum);
+  }
+
+  private void readRules() {
+    Value state = rules.space.state(source);
+    MatrixLine matrix = rules.matrixAt(step);
+    if (matrix != null) {
+      readMatrix(matrix);
+    }
+    rules.commands.candidates(state).forEach(this::rule);
+    if (applied.isEmpty()) {
+      throw new ScriptError(
+          rules.definition.states().span(),
+          "no rule applies",
+          "add a rule for it, or `absorbing " + Notation.of(state) + "` if the chain stops there");
+    }
+  }
+
+  private void readMatrix(MatrixLine matrix) {
+    applied.add(matrix.span);
+    StateSet states = rules.declaredStates();
+    int position = states.indexOf(source);
+    List<Value> entries = matrix.row(position, states.size());
+    for (int j = 0; j < entries.size(); j++) {
+      Real weight = settled(entries.get(j).asReal());
+      if (!weight.isZero() && (j != position || rules.isDiscrete())) {
+        add(states.digits(j), weight, matrix.span);
+      }
+    }
+    Real diagonal = entries.get(position).asReal();
+    Real out = rules.isDiscrete() || diagonal.isZero() ? null : spread().sum();
+    if (out != null && !cancels(diagonal, out)) {
+      throw new ScriptError(
+          matrix.span,
+          "the diagonal is "
+              + Notation.of(diagonal)
+              + ", but the row's rates sum to "
+              + Notation.of(out),
+          matrix.columnsSumTo(0, Math.abs(diagonal.plus(out).plain().value()))
+              ? "the columns sum to 0, so transpose it: a row holds the rates out of one state"
+              : "write 0 there, or minus the sum of the rates");
+    }
+  }
+
+  private boolean cancels(Real diagonal, Real out) {
+    Real gap = diagonal.plus(out);
+    return rules.exact
+        ? gap.isZero()
+        : RowGap.isForgiven(gap, new Transitions(spread(), out).weights());
+  }
+
+  private void rule(Command rule) {
+    if (rules.evaluator.holds(rule.guard(), env)) {
+      applied.add(rule.span());
+      rule.branches().forEach(this::branch);
+    }
+  }
+
+  private void branch(Command.Branch branch) {
+    Term written = branch.weight();
+    drewSelectively |= isSelective(branch);
+    rules.evaluator.loop(
+        branch.loops(),
+        env,
+        (inner, probability) -> {
+          if (written == null) {
+            takeRest(branch, inner);
+            return;
+          }
+          Real own = settled(rules.evaluator.evaluate(written, inner).asReal());
+          Real weight =
+              probability.equals(Rational.ONE)
+                  ? own
+                  : own.equals(Rational.ONE) ? probability : own.times(probability);
+          if (!probability.plain().hasSign()) {
+            drewVanishing = true;
+          }
+          if (!weight.isZero()) {
+            checkWeight(weight, branch.span());
+            add(target(branch, inner), weight, branch.span());
+          }
+        });
+  }
+
+  private void takeRest(Command.Branch branch, Env inner) {
+    if (rest != null) {
+      throw new ScriptError(
+              branch.span(),
+              "`rest` is used more than once",
+              "give all but one of these branches a weight")
+          .withNote(rest.branch.span(), "it is also used here");
+    }
+    rest = new Rest(branch, inner);
+  }
+
+  private Real settled(Real weight) {
+    return Precision.settled(
+        weight, SHARE_OF_TOLERANCE * rules.model.workspace.effort().tolerance());
+  }
+
+  private static void checkWeight(Real weight, Span span) {
+    if (weight.isInfinite() || (weight.hasSign() && weight.signum() < 0)) {
+      throw new ScriptError(
+          span,
+          "a weight is " + Notation.of(weight),
+          "weights are finite and at least 0: check the formula, or guard the rule with `when`");
+    }
+  }
+
+  private void add(long[] target, Real weight, Span span) {
+    checkWeight(weight, span);
+    boolean stays = !starting && Arrays.equals(target, source);
+    Real plain = weight.plain();
+    if (weight.mayVanish() && (plain.isZero() || !Moves.isFaint(plain))) {
+      if (stays && plain.isZero() && RowSum.isConstant(weight)) {
+        return;
+      }
+      if (weight instanceof Carried carried) {
+        throw new ScriptError(
+            span, carried.undecided("a weight is 0, and which moves the chain has"));
+      }
+      throw new ScriptError(
+          span,
+          "a weight is " + Digits.of(weight) + ", so it is not known whether there is a move",
+          "write the weight so that it does not cancel");
+    }
+    if (taken != null) {
+      taken.states().add(target);
+      taken.weights().add(weight);
+    }
+    if (stays) {
+      stay = stay.plus(weight);
+    } else {
+      moves.merge(target, weight, Real::plus);
+    }
+  }
+
+  private long[] target(Command.Branch branch, Env inner) {
+    List<StateSpace.Axis> axes = rules.space.axes();
+    long[] digits = source.clone();
+    Value[] changed = newValues(branch, inner);
+    boolean inside = true;
+    for (int k = 0; k < changed.length; k++) {
+      inside &= changed[k] == null || axes.get(k).write(changed[k], digits);
+    }
+    if (inside && rules.allows(digits)) {
+      return digits;
+    }
+    List<Value> parts =
+        Lists.lazy(
+            changed.length, k -> changed[k] != null ? changed[k] : axes.get(k).value(digits));
+    Value state = parts.size() == 1 ? parts.get(0) : new Tuple(parts);
+    String why = inside ? "the chain's `where` leaves it out" : rules.space.advice(state);
+    throw new ScriptError(
+        branch.span(),
+        (starting ? "the start is " : "this branch leads to ")
+            + Notation.of(state)
+            + ", which is not a state",
+        starting
+            ? why
+            : why
+                + "; guard the rule with `when`, or hold the target in range with `min` and `max`");
+  }
+
+  /** The value that a branch gives each variable, or null for one that it leaves alone. */
+  private Value[] newValues(Command.Branch branch, Env inner) {
+    Value[] changed = new Value[rules.space.axes().size()];
+    Map<Integer, Value[]> entries = new HashMap<>();
+    for (Command.Update update : branch.updates()) {
+      Value value = rules.evaluator.evaluate(update.value(), inner);
+      if (update.entry() == null) {
+        changed[update.variable()] = value;
+        continue;
+      }
+      var list = (Sequence) rules.space.axes().get(update.variable()).value(source);
+      Value[] set =
+          entries.computeIfAbsent(update.variable(), variable -> new Value[list.items().size()]);
+      long position = rules.evaluator.evaluate(update.entry(), inner).asLong();
+      try {
+        list.get(position);
+      } catch (Failure failure) {
+        throw new ScriptError(branch.span(), failure);
+      }
+      if (set[(int) position] != null && !set[(int) position].equals(value)) {
+        throw new ScriptError(
+            branch.span(),
+            "this update gives entry " + position + " two different values",
+            "keep the positions apart, with `if`");
+      }
+      set[(int) position] = value;
+      changed[update.variable()] =
+          Value.of(Lists.lazy(set.length, k -> set[k] != null ? set[k] : list.get(k)));
+    }
+    return changed;
+  }
+
+  private SparseDistribution spread() {
+    return new SparseDistribution(List.copyOf(moves.keySet()), List.copyOf(moves.values()));
+  }
+
+  private Transitions balanced() {
+    placeRest();
+    return new RowSum(new RuleOrigin(rules, applied), rules.exact)
+        .balance(new Transitions(spread(), stay));
+  }
+
+  /** Whether what is left over is only the rarest outcomes of a law, which no row lists. */
+  private boolean isLawsTail(Real left) {
+    Real plain = left.plain();
+    boolean vanishes = !plain.hasSign() && Moves.isFaint(plain.abs());
+    if (vanishes && drewSelectively && rest != null) {
+      throw new ScriptError(
+          rest.branch.span(),
+          "whether any weight is left for `rest` depends on outcomes of a law that are rarer than"
+              + " 1e-300",
+          "draw from the law in this branch too, with the opposite condition");
+    }
+    return vanishes && drewVanishing;
+  }
+
+  /** Whether a branch draws from a law, and has a condition or a weight that reads the outcome. */
+  private static boolean isSelective(Command.Branch branch) {
+    for (Term.Loop loop : branch.loops()) {
+      Term weight = branch.weight();
+      if (loop.weighted()
+          && (!Terms.isTrue(loop.filter())
+              || (weight != null && Terms.mentions(weight, List.of(loop.variable()))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void placeRest() {
+    if (rest == null && (starting || !rules.commands.completion().restStays())) {
+      return;
+    }
+    Real left = settled(Rational.ONE.minus(spread().sum().plus(stay)));
+    if (!left.isZero() && !(left.hasSign() && left.signum() < 0) && !isLawsTail(left)) {
+      add(
+          rest == null ? source : target(rest.branch, rest.env),
+          left,
+          rest == null ? applied.get(0) : rest.branch.span());
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.mkv.model.rules;
+
+import dev.mkv.chain.Explorer;
+import dev.mkv.chain.Successors;
+import dev.mkv.check.Command;
+import dev.mkv.compile.CompiledFunction;
+import dev.mkv.compile.CompiledRules;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.model.Model;
+import dev.mkv.model.ModelSuccessors;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Gives a rulebook's explorer compiled rules, where that pays. */
+public final class RuleCompilation {
+  /** Up to this many rules for single states are compiled in. More are looked up by state. */
+  private static final int MAX_SOURCES = 16;
+
+  private final ChainRules rules;
+
+  public RuleCompilation(ChainRules rules) {
+    this.rules = rules;
+  }
+
+  public Explorer explorer(double rows) {
+    Model model = rules.model;
+    boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
+    Optional<Supplier<CompiledRules>> compiled =
+        rules.matrix != null || rules.commands.general().isEmpty()
+            ? Optional.empty()
+            : compile(rules.space, rows, lookUp);
+    Optional<Supplier<CompiledFunction>> where =
+        rules.hasWhere() && compiled.isPresent() ? rules.where.compile(rows) : Optional.empty();
+    Supplier<Successors> steppers =
+        () -> {
+          ModelSuccessors.Shortcut shortcut =
+              compiled.isEmpty() ? null : shortcut(compiled.get().get(), lookUp);
+          return new ModelSuccessors(
+              model, shortcut, rules.hasWhere() ? rules.test(where) : digits -> true);
+        };
+    boolean parallel = compiled.isPresent() && rules.hasWhere() == where.isPresent() && !lookUp;
+    return new Explorer(
+        rules.space.packing(), steppers, parallel, model.workspace.effort().monitor());
+  }
+
+  /** The compiled rules for one thread, which are given a state's digits and then the step. */
+  Optional<ModelSuccessors.Shortcut> withStep(double rows) {
+    boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
+    return rules.matrix != null || (lookUp && rules.commands.general().isEmpty())
+        ? Optional.empty()
+        : compile(rules.space.withClock(rules.dynamics.step()), rows, lookUp)
+            .map(compiled -> shortcut(compiled.get(), lookUp));
+  }
+
+  private ModelSuccessors.Shortcut shortcut(CompiledRules compiled, boolean lookUp) {
+    return lookUp
+        ? (digits, row) ->
+            !rules.commands.bySource().containsKey(rules.space.state(digits))
+                && compiled.write(digits, row)
+        : compiled::write;
+  }
+
+  private Optional<Supplier<CompiledRules>> compile(StateSpace read, double rows, boolean lookUp) {
+    List<Command> commands = new ArrayList<>(rules.commands.general());
+    // With death before birth, a row comes out in order and needs no sorting.
+    commands.sort(Comparator.comparingInt(Command::direction));
+    if (!lookUp) {
+      rules
+          .commands
+          .bySource()
+          .values()
+          .forEach(
+              named -> named.forEach(rule -> commands.add(rules.commands.withSourceInGuard(rule))));
+    }
+    double work = rows;
+    for (Command rule : commands) {
+      for (Command.Branch branch : rule.branches()) {
+        work = branch.loops().isEmpty() ? work : 8 * rows;
+      }
+    }
+    return rules
+        .model
+        .workspace
+        .compilerFor(work)
+        .flatMap(
+            compiler ->
+                compiler.rules(
+                    rules.space,
+                    read,
+                    rules.env,
+                    rules.commands.absorbing(),
+                    commands,
+                    rules.commands.completion()));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.mkv.model.sampler;
+
+import dev.mkv.check.Operator;
+import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
+import dev.mkv.check.Types;
+import dev.mkv.check.Variable;
+import dev.mkv.eval.Folder;
+import dev.mkv.eval.StateSpace;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.number.Ball;
+import dev.mkv.number.Precision;
+import dev.mkv.number.Real;
+import dev.mkv.value.Int;
+import dev.mkv.value.Lists;
+import dev.mkv.value.Num;
+import dev.mkv.value.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each entry of a chain's lists a variable of its own, for the ground terms of a {@link
+ * ScopedTerm}.
+ */
+final class CellVariables {
+  private static final double TINY = 1e-200;
+
+  final ChainRules rules;
+
+  /** Where in the state each variable lies: those of the chain, and those of single entries. */
+  private final Map<Variable, StateSpace.Axis> places = new HashMap<>();
+
+  private final @Nullable Term[] entries;
+  private final boolean[] listed;
+
+  CellVariables(ChainRules rules) {
+    this.rules = rules;
+    rules.space.axes().forEach(axis -> places.put(axis.variable(), axis));
+    entries = new Term[rules.space.packing().cells()];
+    listed = new boolean[entries.length];
+  }
+
+  /** One of the chain's terms as it is written. */
+  ScopedTerm bind(Term term) {
+    return new ScopedTerm(this, folded(term));
+  }
+
+  /** Works out the constants in a term, but leaves the making of one that may have underflowed. */
+  private Term folded(Term term) {
+    boolean closed = true;
+    for (Variable variable : Terms.free(term)) {
+      closed &= rules.env.find(variable) != null;
+    }
+    if (closed
+        && new Folder(rules.evaluator, rules.env, List.of()).fold(term)
+            instanceof Term.Constant known
+        && (term instanceof Term.Read
+            || !(known.value() instanceof Num number && isExtreme(number.value().plain())))) {
+      return known;
+    }
+    return Terms.map(term, this::folded);
+  }
+
+  private static boolean isExtreme(Real number) {
+    return Precision.isWide(number) || (number instanceof Ball && Math.abs(number.value()) < TINY);
+  }
+
+  /** The cells that a term reads, if it is just a variable of the state. */
+  StateSpace.@Nullable Axis place(Term term) {
+    return term instanceof Term.Read read ? places.get(read.variable()) : null;
+  }
+
+  /** Whether a term is a list of cells, or one of its entries. */
+  boolean isInList(Term term) {
+    StateSpace.Axis place = place(term);
+    return place != null && (place.list() || listed[place.firstCell()]);
+  }
+
+  /** The entries of a term that is a list of cells, or null. */
+  @Nullable List<Term> entries(Term term) {
+    StateSpace.Axis list = place(term);
+    return list == null || !list.list() ? null : Lists.lazy(list.cells(), k -> entry(list, k));
+  }
+
+  /** The variable of the cell that a term picks from a list, or null. */
+  @Nullable Term entry(Term term) {
+    if (term instanceof Term.Primitive index && index.operator() == Operator.INDEX) {
+      StateSpace.Axis list = place(index.operands().get(0));
+      int position = list == null ? -1 : position(list, index.operands().get(1));
+      return list == null || position < 0 ? null : entry(list, position);
+    }
+    return null;
+  }
+
+  /** The position in a list of cells that a term is, or -1 if it is no fixed one. */
+  static int position(StateSpace.Axis list, Term index) {
+    return list.list()
+            && index instanceof Term.Constant known
+            && known.value() instanceof Int whole
+            && whole.value() >= 0
+            && whole.value() < list.cells()
+        ? (int) whole.value()
+        : -1;
+  }
+
+  Term entry(StateSpace.Axis list, int position) {
+    int cell = list.firstCell() + position;
+    Term entry = entries[cell];
+    if (entry == null) {
+      var variable =
+          new Variable(
+              list.variable().name(),
+              Objects.requireNonNull(Types.element(list.variable().type())));
+      places.put(variable, new StateSpace.Axis(variable, list.domain(), cell, 1, false));
+      entry = variable.read();
+      entries[cell] = entry;
+      listed[cell] = true;
+    }
+    return entry;
+  }
+
+  Value evaluate(Term closed) {
+    return rules.evaluator.evaluate(closed, rules.env);
+  }
+
+  void tick() {
+    rules.model.workspace.effort().monitor().progress("taking the rules apart", Double.NaN);
+  }
+}

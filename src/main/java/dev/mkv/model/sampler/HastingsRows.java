@@ -1,0 +1,150 @@
+package dev.mkv.model.sampler;
+
+import dev.mkv.base.Failure;
+import dev.mkv.chain.Packing;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.Transitions;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.RowReader;
+import dev.mkv.number.Carried;
+import dev.mkv.number.Magnitude;
+import dev.mkv.number.Rational;
+import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
+import dev.mkv.value.Lists;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The rows of a sampler whose rules propose. With r = W(y) q(y, x) / (W(x) q(x, y)), Metropolis
+ * accepts a move with probability min(1, r), and Barker with r / (1 + r).
+ */
+final class HastingsRows {
+  private static final long MAX_KEPT_WORDS = 1 << 23;
+
+  /** The logarithm of a ratio that is not worked out, lest it overflow. */
+  private static final double FAR_ABOVE_ONE = 200;
+
+  /** The chances that a proposal is accepted and that it is not. */
+  record Verdict(Real accepted, Real rejected) {}
+
+  private static final Verdict ALWAYS = new Verdict(Rational.ONE, Rational.ZERO);
+  private static final Verdict NEVER = new Verdict(Rational.ZERO, Rational.ONE);
+
+  /** A row of the rules, with its targets packed and in order. */
+  private record Proposals(List<long[]> codes, List<Real> weights, Real stay) {}
+
+  private final ChainRules rules;
+  private final TargetWeight target;
+  private final boolean barker;
+  private final Packing packing;
+  private final Map<LongBuffer, Proposals> proposed = new HashMap<>();
+  private long keptWords;
+
+  HastingsRows(ChainRules rules, TargetWeight target, boolean barker) {
+    this.rules = rules;
+    this.target = target;
+    this.barker = barker;
+    packing = rules.space.packing();
+  }
+
+  Transitions row(long[] digits) {
+    boolean positive = target.at(digits).signum() > 0;
+    Transitions proposals = proposals(digits);
+    SparseDistribution moves = proposals.moves();
+    var row = new DistributionBuilder();
+    row.add(digits, proposals.stay());
+    for (int k = 0; k < moves.size(); k++) {
+      Real chance = moves.weights().get(k);
+      Verdict verdict = positive ? verdict(digits, moves.states().get(k), chance) : ALWAYS;
+      row.add(moves.states().get(k), chance.times(verdict.accepted));
+      row.add(digits, chance.times(verdict.rejected));
+    }
+    return row.rowOf(digits, rules.definition.time());
+  }
+
+  /** The row that the rules give. */
+  Transitions proposals(long[] digits) {
+    Proposals row = packed(digits);
+    List<long[]> states =
+        Lists.mapped(
+            row.codes,
+            code -> {
+              long[] state = new long[digits.length];
+              packing.unpack(code, 0, state);
+              return state;
+            });
+    return new Transitions(new SparseDistribution(states, row.weights), row.stay);
+  }
+
+  private Proposals packed(long[] digits) {
+    LongBuffer key = LongBuffer.wrap(packing.pack(digits));
+    Proposals row = proposed.get(key);
+    if (row == null) {
+      rules.model.workspace.effort().monitor().progress("reading proposals", Double.NaN);
+      Transitions read = new RowReader(rules, digits, 0).row();
+      row =
+          new Proposals(
+              Lists.mapped(read.moves().states(), packing::pack),
+              read.moves().weights(),
+              read.stay());
+      keptWords += (row.codes.size() + 4L) * (packing.words() + 4);
+      if (keptWords > MAX_KEPT_WORDS) {
+        proposed.clear();
+        keptWords = 0;
+      }
+      proposed.put(key, row);
+    }
+    return row;
+  }
+
+  /** On a move from a state of positive weight, which the rules propose with this chance. */
+  Verdict verdict(long[] from, long[] to, Real chance) {
+    Magnitude gain = target.ratio(to, from);
+    if (gain.signum() == 0) {
+      return NEVER;
+    }
+    Proposals back = packed(to);
+    int position = Collections.binarySearch(back.codes, packing.pack(from), Arrays::compare);
+    if (position < 0) {
+      return NEVER;
+    }
+    Real reverse = back.weights.get(position);
+    Magnitude ratio =
+        reverse.equals(chance) ? gain : gain.times(proposal(reverse).dividedBy(proposal(chance)));
+    if (barker) {
+      List<Real> shares = Magnitude.shares(List.of(ratio, Magnitude.ONE));
+      return new Verdict(shares.get(0), shares.get(1));
+    }
+    return metropolis(ratio);
+  }
+
+  private Magnitude proposal(Real chance) {
+    if (!chance.plain().hasSign()) {
+      throw new Failure(
+          "a proposal of "
+              + rules.model.title()
+              + " is too unlikely for its Hastings ratio to be known",
+          "give every proposed move a probability above 1e-300");
+    }
+    return Magnitude.of(chance);
+  }
+
+  private static Verdict metropolis(Magnitude ratio) {
+    Real accepted = !ratio.isExact() && ratio.size() > FAR_ABOVE_ONE ? Real.of(2) : ratio.real();
+    Real rejected = Rational.ONE.minus(accepted);
+    if (rejected.isZero() || rejected.hasSign()) {
+      return rejected.isZero() || rejected.signum() < 0 ? ALWAYS : new Verdict(accepted, rejected);
+    }
+    if (rejected instanceof Carried carried && !carried.isConstant()) {
+      throw carried.undecided("whether a move is always accepted");
+    }
+    // As with the rules, a stay that cannot be told from 0 is no stay.
+    return new Verdict(Reals.min(accepted.plain(), Rational.ONE), Rational.ZERO);
+  }
+}

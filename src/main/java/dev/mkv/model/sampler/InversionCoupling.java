@@ -1,0 +1,82 @@
+package dev.mkv.model.sampler;
+
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.RowReader;
+import dev.mkv.simulation.Coupling;
+import java.nio.LongBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.rng.UniformRandomProvider;
+
+/** Couples a discrete chain by laying each state's branches along [0, 1], as they are written. */
+final class InversionCoupling implements Coupling {
+  private static final long MAX_KEPT_DIGITS = 1 << 22;
+
+  private record Outcomes(List<long[]> states, double[] sums) {}
+
+  private final ChainRules rules;
+  private final Map<LongBuffer, Outcomes> known = new HashMap<>();
+  private long keptDigits;
+
+  InversionCoupling(ChainRules rules) {
+    this.rules = rules;
+  }
+
+  @Override
+  public int events() {
+    return 1;
+  }
+
+  @Override
+  public int event(int update, UniformRandomProvider random) {
+    return 0;
+  }
+
+  @Override
+  public void apply(int event, double uniform, long[] digits) {
+    Outcomes row = outcomes(digits);
+    long[] next = row.states.get(Coupling.quantile(row.sums, 0, row.sums.length, uniform));
+    System.arraycopy(next, 0, digits, 0, digits.length);
+  }
+
+  @Override
+  public double[] cuts(int event, long[] digits) {
+    return outcomes(digits).sums;
+  }
+
+  @Override
+  public int changes(int event) {
+    return rules.space.packing().cells();
+  }
+
+  private Outcomes outcomes(long[] digits) {
+    Outcomes row = known.get(LongBuffer.wrap(digits));
+    if (row == null) {
+      long[] state = digits.clone();
+      row = read(state);
+      keptDigits += (long) row.sums.length * (state.length + 4);
+      if (keptDigits > MAX_KEPT_DIGITS) {
+        known.clear();
+        keptDigits = 0;
+      }
+      known.put(LongBuffer.wrap(state), row);
+    }
+    return row;
+  }
+
+  private Outcomes read(long[] state) {
+    rules.model.workspace.effort().monitor().progress("reading rows", Double.NaN);
+    SparseDistribution branches;
+    synchronized (rules.model.workspace) {
+      branches = new RowReader(rules, state, 0).inWrittenOrder();
+    }
+    double total = branches.sum().value();
+    double[] sums = new double[branches.size()];
+    for (int k = 0; k < sums.length; k++) {
+      sums[k] = (k == 0 ? 0 : sums[k - 1]) + branches.weights().get(k).value() / total;
+    }
+    return new Outcomes(branches.states(), sums);
+  }
+}

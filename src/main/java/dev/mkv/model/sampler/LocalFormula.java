@@ -1,0 +1,19 @@
+package dev.mkv.model.sampler;
+
+import dev.mkv.check.Term;
+import dev.mkv.value.Value;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** A number that is made from some ground terms, and so depends on the few cells that they read. */
+interface LocalFormula {
+  /** Shows its terms in order, and marks that tell it from any other formula on the same terms. */
+  void describe(Consumer<Term> terms, FormulaKey key);
+
+  /** The number, from its terms' exact values. It may be NaN, or fail. */
+  double number(Function<Term, Value> values);
+
+  /** The number in doubles, from real terms that give NaN when in doubt, as it then does. */
+  ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms);
+}
