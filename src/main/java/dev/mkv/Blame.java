@@ -1,6 +1,7 @@
 package dev.mkv;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Stopped;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Source;
 import dev.mkv.syntax.Span;
@@ -26,6 +27,8 @@ record Blame(Span span, Source script, Runnable release, Supervisor supervisor) 
       error = placed;
     } catch (Failure failure) {
       error = new ScriptError(span, failure);
+    } catch (Stopped stopped) {
+      error = new ScriptError(span, stopped.explanation());
     } catch (MkvException inner) {
       throw inner;
     } catch (RuntimeException fault) {
@@ -49,7 +52,6 @@ record Blame(Span span, Source script, Runnable release, Supervisor supervisor) 
               "there is not enough memory for this",
               "use a smaller model, or allow more memory with MKV_JAVA_OPTS=-Xmx...");
     }
-    throw new MkvException(
-        List.of(supervisor.stop().map(stop -> new ScriptError(span, stop)).orElse(error)), script);
+    throw new MkvException(List.of(error), script);
   }
 }

@@ -2,6 +2,7 @@ package dev.mkv;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
+import dev.mkv.base.Stopped;
 import dev.mkv.base.Words;
 import dev.mkv.number.Digits;
 import java.time.Duration;
@@ -44,13 +45,13 @@ final class Supervisor implements Monitor {
   }
 
   /** Why the work must stop, if it must. */
-  Optional<Failure> stop() {
+  Optional<Stopped> stop() {
     if (owner.isInterrupted()) {
-      return Optional.of(Failure.interrupted());
+      return Optional.of(Stopped.interrupted());
     }
     if (caps.time != null && System.nanoTime() - deadline > 0) {
       return Optional.of(
-          new Failure(
+          new Stopped(
               "the time limit of "
                   + Digits.of(TimeUnit.NANOSECONDS.convert(caps.time) / 1e9)
                   + " s has passed",
@@ -61,7 +62,7 @@ final class Supervisor implements Monitor {
 
   @Override
   public void progress(String stage, double fraction) {
-    Optional<Failure> stop = stop();
+    Optional<Stopped> stop = stop();
     if (stop.isPresent()) {
       throw stop.get();
     }

@@ -82,8 +82,7 @@ final class Passage implements TimeLaw {
       double survival = goal().survive(start, Real.within(killing, 0)).upper();
       return Math.min(1e299, Math.log(level / survival) / killing);
     } catch (Failure unsolved) {
-      // The search can do without. This throws again if the failure was an interruption.
-      effort.monitor().progress("following the mass", Double.NaN);
+      // The search can do without.
       return 0;
     }
   }

@@ -18,10 +18,6 @@ public class Failure extends RuntimeException {
     this.remedy = remedy;
   }
 
-  public static Failure interrupted() {
-    return new Failure("interrupted", "this statement was stopped before it finished");
-  }
-
   public String reason() {
     return reason;
   }

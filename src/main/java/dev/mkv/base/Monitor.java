@@ -13,7 +13,7 @@ public interface Monitor {
    *
    * @param stage what is being done, such as "eliminating states"
    * @param fraction how much of it is done, or NaN if that is not known
-   * @throws Failure if the work must stop
+   * @throws Stopped if the work must stop
    */
   void progress(String stage, double fraction);
 

@@ -32,7 +32,7 @@ public final class Stoppable {
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-      throw Failure.interrupted();
+      throw Stopped.interrupted();
     } catch (ExecutionException failed) {
       throw Parallel.unchecked(failed.getCause());
     } finally {
@@ -52,7 +52,7 @@ public final class Stoppable {
     @Override
     public void progress(String stage, double done) {
       if (left) {
-        throw Failure.interrupted();
+        throw Stopped.interrupted();
       }
       fraction = done;
     }

@@ -96,8 +96,6 @@ public final class Maximiser {
     try {
       return Optional.of(way.get());
     } catch (Failure unsound) {
-      // This throws again if the failure was an interruption.
-      optimiser.monitor().progress("fitting", Double.NaN);
       return Optional.empty();
     }
   }

@@ -111,8 +111,6 @@ public final class ListingCache {
       try {
         whole();
       } catch (ScriptError | Failure elsewhere) {
-        // This throws again if the failure was an interruption.
-        model.workspace.effort().monitor().progress("building the chain", Double.NaN);
         wholeFailed = true;
       }
     }

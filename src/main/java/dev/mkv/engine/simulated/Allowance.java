@@ -2,6 +2,7 @@ package dev.mkv.engine.simulated;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
+import dev.mkv.base.Stopped;
 import dev.mkv.syntax.ScriptError;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
 public final class Allowance implements Monitor {
   private final Monitor outer;
   private volatile long mostStates = Long.MAX_VALUE;
-  private volatile boolean exhausted;
+
   private double left = Double.POSITIVE_INFINITY;
 
   public Allowance(Monitor outer) {
@@ -25,9 +26,7 @@ public final class Allowance implements Monitor {
     allow(operations, states);
     try {
       return Optional.of(work.get());
-    } catch (Failure | ScriptError unfinished) {
-      // This throws again if the failure was an interruption.
-      outer.progress("simulating", Double.NaN);
+    } catch (Failure | ScriptError | Spent unfinished) {
       return Optional.empty();
     } finally {
       allow(Double.POSITIVE_INFINITY, Long.MAX_VALUE);
@@ -37,14 +36,19 @@ public final class Allowance implements Monitor {
   private synchronized void allow(double operations, long states) {
     left = operations;
     mostStates = states;
-    exhausted = false;
   }
 
-  /** Once the allowance is spent every report fails, so that no other method is tried. */
-  private void stopIf(boolean spent) {
-    if (spent || exhausted) {
-      exhausted = true;
-      throw new Failure("solving this costs more than simulating it", "ask without `estimate`");
+  private static void stopIf(boolean spent) {
+    if (spent) {
+      throw new Spent();
+    }
+  }
+
+  private static final class Spent extends Stopped {
+    private static final long serialVersionUID = 1L;
+
+    Spent() {
+      super("solving this costs more than simulating it", "ask without `estimate`");
     }
   }
 
@@ -57,7 +61,6 @@ public final class Allowance implements Monitor {
   @Override
   public void progress(String stage, double fraction) {
     outer.progress(stage, fraction);
-    stopIf(false);
   }
 
   @Override

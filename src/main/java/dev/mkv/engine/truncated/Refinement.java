@@ -104,8 +104,7 @@ final class Refinement {
         cut = small ? cut.wider() : null;
       }
     } catch (ScriptError | Undecided farOut) {
-      // What goes wrong far out does not change that the question is open. An interruption recurs.
-      model.workspace.effort().monitor().progress("building the chain", Double.NaN);
+      // What goes wrong far out does not change that the question is open.
     }
     throw Refusals.unproved(model, why);
   }

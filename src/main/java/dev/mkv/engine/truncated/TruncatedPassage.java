@@ -151,7 +151,7 @@ final class TruncatedPassage implements TimeLaw {
       return approach.chance(true).upper() < level.lower()
           || (level.equals(Rational.ONE) && mean().isInfinite());
     } catch (Failure unknown) {
-      // The parts may still show the quantile. An interruption recurs there.
+      // The parts may still show the quantile.
       return false;
     }
   }

@@ -209,8 +209,6 @@ public final class HiddenFit {
       try {
         settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
       } catch (Failure unsound) {
-        // This throws again if the failure was an interruption.
-        monitor.progress(Trellis.STAGE, Double.NaN);
       }
     }
     settled.forEach(
@@ -304,8 +302,6 @@ public final class HiddenFit {
     try {
       maximum = new Maximiser(evidence.optimiser(rows, monitor), best.start).settle(best.values);
     } catch (Failure unsound) {
-      // This throws again if the failure was an interruption.
-      monitor.progress(Trellis.STAGE, Double.NaN);
       throw passedOver < 0 ? unsound : degenerate(passedOver);
     }
     LocalMaximum top = measure(evidence, rows, best.start, maximum.values(), 0);

@@ -63,8 +63,6 @@ final class DeltaMethod implements NumberSystem {
     try {
       return Gradient.partials(slope(fit, sampling, variables::get), variables);
     } catch (ScriptError | Failure cannot) {
-      // This throws again if the failure was an interruption.
-      call.monitor().progress("differentiating", Double.NaN);
       return null;
     }
   }

@@ -145,8 +145,6 @@ final class Statistic {
       Real value = at(swap, NumberSystem.USUAL);
       return value.isInfinite() ? null : value;
     } catch (ScriptError | Failure none) {
-      // This throws again if the failure was an interruption.
-      call.monitor().progress("finding an interval", Double.NaN);
       return null;
     }
   }

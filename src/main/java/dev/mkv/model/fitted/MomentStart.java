@@ -73,8 +73,6 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
       }
       return distances.build().toArray();
     } catch (ScriptError | Failure noChain) {
-      // This throws again if the failure was an interruption.
-      family.family().workspace.effort().monitor().progress("fitting", Double.NaN);
       return null;
     }
   }

@@ -162,8 +162,6 @@ public final class TracedFamily implements RowFamily {
       } catch (Failure failure) {
         first = first != null ? first : failure;
       }
-      // This throws again if the failure was an interruption.
-      family.workspace.effort().monitor().progress("fitting", Double.NaN);
     }
     throw Objects.requireNonNull(first);
   }
