@@ -8,6 +8,7 @@ import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Entries;
 import dev.mkv.sparse.Moves;
+import dev.mkv.sparse.Transfer;
 import dev.mkv.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -217,7 +218,9 @@ final class Layers {
     double[] stays = new double[3 * plain.stays().size()];
     double stayError = 0;
     for (int state = 0; state < plain.stays().size(); state++) {
-      stayError = Math.max(stayError, Moves.relativeError(plain.stays().get(state)));
+      if (plain.stays().values()[state] > Moves.FAINT) {
+        stayError = Math.max(stayError, Moves.relativeError(plain.stays().get(state)));
+      }
       stays[state] =
           plain.stays().isZero(state) ? 0 : Math.max(plain.stays().values()[state], Moves.FAINT);
       stays[state + size] = stays[state];
@@ -226,7 +229,7 @@ final class Layers {
     return new FiniteChain(
         plain.time(),
         new Moves(start, targets.build().toArray(), weights.build().toArray(), error + 2 * DRAINED),
-        new Vector(stays, stayError + 2 * DRAINED),
+        Transfer.weights(stays, stays.length, stayError + 2 * DRAINED),
         state -> plain.names().apply(state % size));
   }
 }

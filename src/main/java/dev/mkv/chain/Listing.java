@@ -2,7 +2,7 @@ package dev.mkv.chain;
 
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
+import dev.mkv.sparse.Transfer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -55,7 +55,10 @@ final class Listing {
       stayError = Math.max(stayError, block.stayError);
     }
     return new FiniteChain(
-        time, new Moves(start, targets, weights, error), new Vector(stays, stayError), names);
+        time,
+        new Moves(start, targets, weights, error),
+        Transfer.weights(stays, stays.length, stayError),
+        names);
   }
 
   /** One thread's work: it numbers each row's targets, sorts them and merges the repeated ones. */

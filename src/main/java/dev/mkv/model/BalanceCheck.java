@@ -1,19 +1,25 @@
 package dev.mkv.model;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Memory;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.chain.StateSet;
+import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
 import dev.mkv.sparse.Vectors;
+import dev.mkv.value.Distribution;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +31,11 @@ public final class BalanceCheck {
 
   /** Rules tend to give the same few weights again and again. */
   private static final int MAX_SHARED = 4096;
+
+  /**
+   * The irrational weights of a larger chain are balanced only in doubles, unless some are faint.
+   */
+  private static final int MAX_REFINED = 5000;
 
   private final Explored chain;
   private final Moves moves;
@@ -42,7 +53,7 @@ public final class BalanceCheck {
   /** Whether some law that is positive everywhere is in detailed balance. */
   public boolean reversible() {
     if (moves.isExact()) {
-      return balancesExactly();
+      return balances(moves::at, (mass, due) -> mass.minus(due).isZero());
     }
     if (!chain.analysis().balancedInDetail()) {
       return false;
@@ -58,11 +69,42 @@ public final class BalanceCheck {
         return false;
       }
     }
-    return true;
+    return irrationalWeightsBalance();
   }
 
-  /** Inside {@code exact} the weights may be formulas, and the masses are spread as they are. */
-  private boolean balancesExactly() {
+  /**
+   * Doubles pass any cycle that has a weight below their range, and the smallest imbalances. So
+   * masses are spread once more, in numbers that can be worked out in more digits.
+   */
+  private boolean irrationalWeightsBalance() {
+    boolean faint = Arrays.stream(moves.plain().weight()).anyMatch(weight -> weight <= Moves.FAINT);
+    if (!Arrays.asList(weights()).contains(null) || (!faint && moves.count() > MAX_REFINED)) {
+      return true;
+    }
+    Real[] own = new Real[moves.count()];
+    Arrays.fill(own, Precision.tracked(Distribution.VANISHED));
+    forEachWeight((weight, move) -> own[move] = Precision.tracked(weight));
+    try {
+      return balances(move -> own[move], (mass, due) -> isOne(due.dividedBy(mass)));
+    } catch (Failure noRatio) {
+      if (!faint) {
+        return true;
+      }
+      throw new Failure(
+          "whether "
+              + chain.model().title()
+              + " is reversible depends on weights that are known only to be below 1e-300",
+          "ask about the states that matter, with `restrict`");
+    }
+  }
+
+  private static boolean isOne(Real ratio) {
+    Real gap = Precision.settled(ratio.minus(Rational.ONE), 0.5);
+    return gap.isZero() || !gap.hasSign();
+  }
+
+  /** Spreads masses by detailed balance, and holds each to what every other move makes it. */
+  private boolean balances(IntFunction<Real> weight, BiPredicate<Real, Real> agree) {
     Real[] masses = Vectors.zeros(moves.size());
     Deque<Integer> waiting = new ArrayDeque<>();
     for (int root = 0; root < masses.length; root++) {
@@ -72,7 +114,7 @@ public final class BalanceCheck {
       }
       while (!waiting.isEmpty()) {
         monitor.progress(STAGE, Double.NaN);
-        if (!spreads(waiting.remove(), masses, waiting)) {
+        if (!spreads(waiting.remove(), masses, waiting, weight, agree)) {
           return false;
         }
       }
@@ -80,18 +122,23 @@ public final class BalanceCheck {
     return true;
   }
 
-  private boolean spreads(int state, Real[] masses, Deque<Integer> waiting) {
+  private boolean spreads(
+      int state,
+      Real[] masses,
+      Deque<Integer> waiting,
+      IntFunction<Real> weight,
+      BiPredicate<Real, Real> agree) {
     for (int move = moves.start()[state]; move < moves.start()[state + 1]; move++) {
       int next = moves.target()[move];
       int back = moves.find(next, state);
       if (back < 0) {
         return false;
       }
-      Real due = masses[state].times(moves.at(move)).dividedBy(moves.at(back));
+      Real due = masses[state].times(weight.apply(move)).dividedBy(weight.apply(back));
       if (masses[next].isZero()) {
         masses[next] = due;
         waiting.add(next);
-      } else if (!masses[next].minus(due).isZero()) {
+      } else if (!agree.test(masses[next], due)) {
         return false;
       }
     }
@@ -165,27 +212,35 @@ public final class BalanceCheck {
   }
 
   private @Nullable Fingerprint[] readWeights() {
-    StateSet states = chain.stateSet();
     requireRoom(0);
     var exact = new Fingerprint[moves.count()];
     Map<Rational, Fingerprint> shared = new HashMap<>();
-    long made = 0;
+    long[] made = {0};
+    forEachWeight(
+        (weight, move) -> {
+          if (weight instanceof Rational fraction) {
+            exact[move] = shared.computeIfAbsent(fraction, Fingerprint::of);
+          }
+          if (shared.size() > MAX_SHARED) {
+            made[0] += shared.size();
+            requireRoom(made[0]);
+            shared.clear();
+          }
+        });
+    return exact;
+  }
+
+  /** Shows each weight as the model's rows give it, with the position of its move. */
+  private void forEachWeight(ObjIntConsumer<Real> action) {
+    StateSet states = chain.stateSet();
     for (int state = 0; state < states.size(); state++) {
       monitor.progress(STAGE, (double) state / states.size());
       SparseDistribution row = chain.model().row(states.digits(state)).moves();
       for (int k = 0; k < row.size(); k++) {
-        if (row.weights().get(k).plain() instanceof Rational weight) {
-          int move = moves.find(state, states.indexOf(row.states().get(k)));
-          exact[move] = shared.computeIfAbsent(weight, Fingerprint::of);
-        }
-      }
-      if (shared.size() > MAX_SHARED) {
-        made += shared.size();
-        requireRoom(made);
-        shared.clear();
+        action.accept(
+            row.weights().get(k).plain(), moves.find(state, states.indexOf(row.states().get(k))));
       }
     }
-    return exact;
   }
 
   private void requireRoom(long distinctWeights) {

@@ -21,6 +21,9 @@ public final class ListingCache {
 
   private static final int SHARE_OF_BOX = 64;
 
+  /** How often the listed states may grow by what rare outcomes lead to. */
+  private static final int MAX_ROUNDS = 64;
+
   private final Model model;
   private @Nullable StateSet states;
   private @Nullable Explored whole;
@@ -130,7 +133,14 @@ public final class ListingCache {
       requireNoneLost(model, model);
       return built;
     }
-    while (model.drawsWithoutEnd() && rare.findIn(built, all)) {
+    for (int round = 0; model.drawsWithoutEnd() && rare.findIn(built, all); round++) {
+      if (round == MAX_ROUNDS) {
+        throw new Failure(
+            "the states that "
+                + model.title()
+                + " reaches go on growing by outcomes of a law that are rarer than 1e-300",
+            "use fewer states, or a law with a last outcome, such as `binomial`");
+      }
       Explorer rows = rare.addedTo(explorer(built.size()));
       StateSet held = built.stateSet();
       if (!all) {

@@ -196,7 +196,7 @@ final class Expression {
     long a = operation == Operation.PI ? 0 : fingerprint(operands().get(0));
     // Of x and -x one is hashed, so that exp(-x) is 1 / exp(x), and cdf(-x) is 1 - cdf(x).
     boolean reflected = a > PRIME / 2;
-    long atom = hash(Math.min(a, PRIME - a) + ((long) operation.ordinal() << 60));
+    long atom = hash(Math.min(a, PRIME - a) + hash(operation.name().hashCode()));
     return switch (operation) {
       case SAME -> a;
       case NEGATE -> (PRIME - a) % PRIME;

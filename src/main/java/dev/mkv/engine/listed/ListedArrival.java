@@ -57,7 +57,7 @@ final class ListedArrival implements ArrivalTime {
   }
 
   private Memo.Key key() {
-    return Memo.Key.of(Value.of(question.kind().ordinal()))
+    return Memo.Key.of(Value.of(question.kind().name()))
         .and(question.start().key())
         .and(question.target().key())
         .and(question.avoided().key());

@@ -209,6 +209,7 @@ public final class HiddenFit {
       try {
         settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
       } catch (Failure unsound) {
+        // A setting that does not settle is no rival to the others.
       }
     }
     settled.forEach(

@@ -3,8 +3,11 @@ package dev.mkv.library.arithmetic;
 import dev.mkv.base.Effort;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Term;
+import dev.mkv.check.Terms;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
@@ -20,6 +23,8 @@ import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Num;
 import dev.mkv.value.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -111,6 +116,19 @@ public final class Derivative implements Variation, NumberSystem {
   private static Value run(Invocation call) {
     var derivative = new Derivative(call.value(PARAMETER).asText());
     Real answer = call.anew(OPERAND, derivative).asReal();
+    if (derivative.largest >= 0
+        && readsOwn(call.argument(OPERAND).term(), derivative.name, new HashSet<>())) {
+      throw call.error(
+          OPERAND,
+          "this reads your own `"
+              + derivative.name
+              + "` beside the chain's, and could mean that it changes too or that it stays as it"
+              + " is",
+          "rename yours, which then stays as it is; to vary it, read the chain's inside a query, as"
+              + " in `expect("
+              + derivative.name
+              + " * X)`");
+    }
     if (derivative.largest < 0) {
       throw call.error(
           PARAMETER,
@@ -125,6 +143,38 @@ public final class Derivative implements Variation, NumberSystem {
           "ask about something finite, such as a probability");
     }
     return Value.of(derivative.kept(answer, call.workspace().effort()));
+  }
+
+  /**
+   * Whether a term reads a script's variable of this name, itself or through the {@code let}s that
+   * it uses, other than to give a chain's parameter that very value.
+   */
+  private static boolean readsOwn(Term term, String name, Set<Variable> seen) {
+    if (term instanceof Term.Read read) {
+      Term definition = read.variable().definition();
+      return definition != null
+          && (read.variable().name().equals(name)
+              || (seen.add(read.variable()) && readsOwn(definition, name, seen)));
+    }
+    List<Term> parts = new ArrayList<>(Terms.children(term));
+    if (term instanceof Term.Primitive member
+        && member.operator() == Operator.MEMBER
+        && parts.get(1) instanceof Term.Primitive settings
+        && settings.type() instanceof Type.Fields fields) {
+      parts.remove(1);
+      for (int k = 0; k < fields.names().size(); k++) {
+        if (!fields.names().get(k).equals(name) || !isName(settings.operands().get(k))) {
+          parts.add(settings.operands().get(k));
+        }
+      }
+    }
+    return parts.stream().anyMatch(part -> readsOwn(part, name, seen));
+  }
+
+  private static boolean isName(Term term) {
+    return term instanceof Term.Primitive widened && widened.operator() == Operator.CONVERT
+        ? isName(widened.operands().get(0))
+        : term instanceof Term.Read;
   }
 
   private Real kept(Real answer, Effort effort) {

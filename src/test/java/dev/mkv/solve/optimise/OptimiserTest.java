@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
+import dev.mkv.base.Stopped;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -161,10 +161,10 @@ class OptimiserTest {
   void stopsWhenTheMonitorSaysSo() {
     Monitor stopped =
         (stage, fraction) -> {
-          throw Failure.interrupted();
+          throw Stopped.interrupted();
         };
     var optimiser = new Optimiser(parameters(REAL), (x, gradient) -> 0, stopped);
-    assertThrows(Failure.class, () -> global(optimiser, 1));
+    assertThrows(Stopped.class, () -> global(optimiser, 1));
   }
 
   @Test
