@@ -16,7 +16,7 @@ public final class TailFunction {
   private final UnivariatePolynomial top;
 
   /** Its leading coefficient is 1, within the bounds. */
-  private final UnivariatePolynomial bottom;
+  final UnivariatePolynomial bottom;
 
   private TailFunction(UnivariatePolynomial top, UnivariatePolynomial bottom) {
     this.top = top;

@@ -24,6 +24,9 @@ import java.util.function.UnaryOperator;
  * The guarded commands of a derived chain, made from those of its base. They let the analyses of
  * infinite chains read it as they read a declared one. A rewrite gives nothing if the derived
  * chain's moves cannot be written as commands.
+ *
+ * <p>A derived chain still makes its listed rows from those of its base. That also serves a base
+ * that has no rules, and it reports a faulty row in the terms in which it was written.
  */
 public final class Rewrites {
   private static final Term HALF = Term.real(Rational.of(1, 2));
