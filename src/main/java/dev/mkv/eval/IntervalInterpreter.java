@@ -9,12 +9,16 @@ import dev.mkv.syntax.Span;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.IntRange;
 import dev.mkv.value.Value;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates terms in interval arithmetic. What it cannot follow is {@link Interval#ANY}. */
 public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
+  /** The bounds on the members of each collection that has been met, which may be a long one. */
+  private final IdentityHashMap<Value, Interval> hulls = new IdentityHashMap<>();
+
   public IntervalInterpreter(Evaluator evaluator) {
     super(evaluator);
   }
@@ -109,11 +113,11 @@ public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
             Math.pow(base.high(), exponent.high()));
   }
 
-  private static Interval isIn(Interval item, @Nullable Value collection) {
-    if (collection == null) {
+  private Interval isIn(Interval item, @Nullable Value collection) {
+    if (collection == null || item.equals(Interval.ANY)) {
       return Interval.between(0, 1);
     }
-    Interval members = hull(collection.items());
+    Interval members = hulls.computeIfAbsent(collection, any -> hull(collection.items()));
     boolean inside =
         collection.items() instanceof IntRange range
             && Math.abs(range.step()) == 1

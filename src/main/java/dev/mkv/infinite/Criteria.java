@@ -5,7 +5,7 @@ import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import java.util.List;
 
-/** Decides the fate of one tail, from the drift and the variance of its jumps. */
+/** Decides the recurrence class of one tail, from the drift and the variance of its jumps. */
 public final class Criteria {
   private Criteria() {}
 

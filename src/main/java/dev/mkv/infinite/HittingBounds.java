@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/** Whether and when a chain on the whole numbers arrives in a target, judged from a segment. */
+/**
+ * Bounds whether and when a chain on the whole numbers arrives in a target, from a finite {@link
+ * Segment} of it and what is proved of its tails.
+ */
 public final class HittingBounds {
   /** Which of the states beyond the core of a side are in a set. */
   public enum Share {
@@ -41,7 +44,7 @@ public final class HittingBounds {
   /** The states that count as a miss: avoided, cut off from the target, or lost to a drift. */
   private final BitSet missed;
 
-  /** The edges that the chain may cross before its fate is sealed. */
+  /** The edges that the chain may cross before it arrives or is stopped. */
   private final List<Segment.Edge> crossed = new ArrayList<>();
 
   public HittingBounds(Segment segment, Start start, Place target, Place avoided) {

@@ -1,6 +1,9 @@
 package dev.mkv.infinite;
 
-/** What becomes of a chain that is far out on one tail. The later ones say less of a return. */
+/**
+ * Whether a chain that is far out on one tail comes back. The later constants promise less of a
+ * return.
+ */
 public enum RecurrenceClass {
   /** It comes back in a time of finite mean. */
   POSITIVE("positive recurrent"),
@@ -12,15 +15,15 @@ public enum RecurrenceClass {
   TRANSIENT("transient"),
   UNKNOWN("unknown");
 
-  private final String kind;
+  private final String label;
 
-  RecurrenceClass(String kind) {
-    this.kind = kind;
+  RecurrenceClass(String label) {
+    this.label = label;
   }
 
-  /** What an irreducible chain with this fate is called. */
-  public String kind() {
-    return kind;
+  /** What an irreducible chain of this class is called. */
+  public String label() {
+    return label;
   }
 
   public boolean returns() {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Positive weights being summed by state, in the order of the states. */
+/** Adds up positive weights by state, to make a {@link SparseDistribution} or a row. */
 public final class DistributionBuilder {
   private final Map<long[], Real> sums = new TreeMap<>(Arrays::compare);
 

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides how much of one chain to build, and keeps it. */
+/**
+ * Decides how much of one chain to list, which is all of it or what a start reaches, and keeps the
+ * result.
+ */
 public final class ListingCache {
   /** A box this small is built whole, so that a mistake in any state is found. */
   private static final int ALWAYS_WHOLE = 10_000;

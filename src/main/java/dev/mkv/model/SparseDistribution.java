@@ -10,7 +10,10 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 
-/** Distinct states, by their digits, each with a positive weight. */
+/**
+ * Some distinct states, by their digits, each with a positive weight. The weights need not sum to
+ * 1.
+ */
 public record SparseDistribution(List<long[]> states, List<Real> weights) {
   public static SparseDistribution at(long[] state) {
     return new SparseDistribution(List.of(state), List.of(Rational.ONE));

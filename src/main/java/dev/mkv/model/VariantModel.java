@@ -16,7 +16,10 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** A derived chain that keeps the names of its base, and by default its states and its start. */
+/**
+ * A derived chain on the state space of its base. It keeps the base's names, and by default its
+ * states and its start.
+ */
 public abstract class VariantModel extends DerivedModel
     implements SelfLoops, RareMoveSearch.Source {
   public final Model base;
@@ -79,7 +82,10 @@ public abstract class VariantModel extends DerivedModel
     return base.whyNoState(digits);
   }
 
-  /** Whether it has just the moves of its base that lead to its own states, at any weights. */
+  /**
+   * Whether it has exactly those moves of its base that lead to its own states, though perhaps with
+   * other weights. If so, the rules of the base tell which rare moves it has.
+   */
   protected boolean keepsMoves() {
     return false;
   }

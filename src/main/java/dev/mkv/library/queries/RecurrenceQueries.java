@@ -51,7 +51,7 @@ public final class RecurrenceQueries {
 
   private static Value recurrence(Invocation call) {
     Verdict verdict = call.ask(new Question.Recurrence(call.model()));
-    return new Text(verdict.kind().kind(), verdict.reason());
+    return new Text(verdict.kind().label(), verdict.reason());
   }
 
   private static Value foster(Invocation call) {

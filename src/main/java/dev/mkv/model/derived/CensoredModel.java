@@ -41,7 +41,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chain watched only while it is in a region: each move out is replaced by the law of where the
+ * A chain watched only while it is in a subset: each move out is replaced by the law of where the
  * chain comes back. A small stretch outside is eliminated exactly, and a large one by the solvers.
  */
 final class CensoredModel extends SubsetModel implements KnownLongRun {
@@ -82,7 +82,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   }
 
   /**
-   * If the base has one closed class, this is its law given the region, unless that is too rare.
+   * If the base has one closed class, this is its law given the subset, unless that is too rare.
    */
   @Override
   public Optional<KnownLongRun.Law> unlistedLongRun() {
@@ -256,7 +256,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
     return true;
   }
 
-  /** A row with no move out of the region is that of the base. */
+  /** A row with no move out of the subset is that of the base. */
   @Override
   public Explorer explorer(double rows) {
     StateSet inside = states();

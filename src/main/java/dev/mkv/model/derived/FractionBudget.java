@@ -3,7 +3,10 @@ package dev.mkv.model.derived;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 
-/** Keeps the fractions of one computation exact until long ones have cost too much. */
+/**
+ * Keeps the fractions of one computation exact until the long ones have used up a budget of bits.
+ * After that, long fractions are rounded to numbers with bounds.
+ */
 final class FractionBudget {
   /** Fractions this short cost no more than numbers with bounds. */
   private static final int SHORT = 62;

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A chain held inside a region: a move out of it stays put. No row outside is ever read. */
+/** A chain held inside a subset: a move out of it stays put. No row outside is ever read. */
 final class RestrictedModel extends SubsetModel implements RuleBased {
   RestrictedModel(Model base, StateSubset subset) {
     super(base, "restricted", subset);
@@ -62,7 +62,10 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
     return base.start().filter(start -> start.states().stream().allMatch(subset::contains));
   }
 
-  /** What its own start reaches are surely states, however many more the base has. */
+  /**
+   * A state that its own start reaches is surely a state of the base, so a query from that start
+   * needs no listing of the base. Any other start must be looked up in such a listing.
+   */
   @Override
   public boolean needsWhole(List<long[]> starts) {
     if (!listedWhole()) {

@@ -21,7 +21,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Some of a chain's states, told one at a time so that the chain need not be listed. */
+/**
+ * A subset of a chain's states, given by a condition or as a collection. A state is tested by
+ * itself, so the chain need not be listed.
+ */
 public final class StateSubset {
   /** How the user wrote it. */
   final String text;
@@ -37,7 +40,7 @@ public final class StateSubset {
 
   private @Nullable BoundingBox boundingBox;
 
-  /** Each thread's test of a region, and whether there may be several threads. */
+  /** Each thread's test of a subset, and whether there may be several threads. */
   record Tests(Supplier<Predicate<long[]>> each, boolean threadSafe) {}
 
   private StateSubset(

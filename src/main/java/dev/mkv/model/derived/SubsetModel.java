@@ -4,7 +4,7 @@ import dev.mkv.chain.StateSet;
 import dev.mkv.model.Model;
 import dev.mkv.model.VariantModel;
 
-/** A derived chain that has only those states of its base that lie in a region. */
+/** A derived chain that has only those states of its base that lie in a subset. */
 abstract class SubsetModel extends VariantModel {
   final StateSubset subset;
 

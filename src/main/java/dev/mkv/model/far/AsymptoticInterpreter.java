@@ -28,13 +28,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates terms at all the far states of one tail at once, where the state is direction * t. Each
- * comparison is decided for large t, and pushes {@link #from} out to where that holds.
+ * Evaluates terms at all the far states of one tail at once, as rational functions of t, where the
+ * state is direction * t. Each comparison is decided for large t, and moves {@link #from} out to
+ * where that decision holds. It fails as {@link Undecided} on a term that has no such formula.
  */
 final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpreter.Result> {
   private static final int HIGHEST_POWER = 32;
 
-  /** What a term comes to: one value at all those states, or else an amount that varies. */
+  /** A term far out: either one value at all those states, or a number that varies with t. */
   record Result(@Nullable Value value, @Nullable TailValue varying) {
     static Result of(Value value) {
       return new Result(value, null);
@@ -75,7 +76,7 @@ final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpre
     return formula.sign();
   }
 
-  /** Keeps a state out of the tail. */
+  /** Moves the start of the tail beyond a state. */
   void pass(Real state) {
     sign(TailFunction.T.minus(TailFunction.of(state.abs())), true);
   }

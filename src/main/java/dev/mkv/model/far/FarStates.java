@@ -26,7 +26,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of an infinite or a vast chain far from 0, and its parts that are in use. */
+/**
+ * What can be proved of a chain that is infinite or too large to list, and its {@link Truncation}s.
+ * Each result is worked out on first use, and then kept with the chain.
+ */
 public final class FarStates {
   private static final int FIRST_STATES = 32;
   private static final int QUICK_STATES = 4096;

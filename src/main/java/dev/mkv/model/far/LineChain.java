@@ -109,8 +109,8 @@ public final class LineChain {
     }
 
     /**
-     * Takes in where a set of states changes, and gives its share of the tail in a direction. The
-     * set is where a condition holds, or without one a collection.
+     * Widens the focus to where membership of a set stops changing, and says whether the states
+     * beyond are in the set. The set is where a condition holds or, without one, a collection.
      */
     public HittingBounds.Share share(
         @Nullable StateFunction condition, List<Value> members, int direction) {
@@ -130,7 +130,9 @@ public final class LineChain {
       }
     }
 
-    /** The first of the stretches that hold it all. */
+    /**
+     * The smallest truncation that holds the states where the rules or the question still change.
+     */
     public Truncation cut() {
       // Rounding up lets a sweep over starts share its work.
       List<Long> ends =

@@ -86,7 +86,10 @@ final class TailReader {
     return Objects.requireNonNull(axis.domain().range());
   }
 
-  /** Has the ordinary reader word what is wrong with the far rows, if anything is. */
+  /**
+   * Reads the tail's first row in the ordinary way, which fails with a plain message if it is
+   * faulty.
+   */
   private void readFirstRow() {
     long digit = axis.domain().digit(Value.of(direction * far.from()));
     if (digit >= 0) {

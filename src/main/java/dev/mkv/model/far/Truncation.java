@@ -17,8 +17,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of a sequence of ever larger finite parts of a chain. If the chain is finite, the last of
- * them is all that its start reaches.
+ * One of a sequence of ever larger finite parts of a chain. Its <em>fringe</em> is the states that
+ * are one move outside the part, whose own rows are not read. If the chain is finite, the last part
+ * is all that its start reaches.
  */
 public final class Truncation {
   /** The most states and moves that a part may have. */

@@ -34,7 +34,11 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one state's row from a rulebook in exact arithmetic. This is what the rules mean. */
+/**
+ * Reads one state's row from a chain's rules, in exact arithmetic. This class defines what the
+ * rules mean, and words their errors. Compiled rules must agree with it, and leave to it every row
+ * that they are unsure of.
+ */
 public final class RowReader {
   /** A weight is worked out again if its relative error is above this share of the tolerance. */
   private static final double SHARE_OF_TOLERANCE = 1e-3;
@@ -56,7 +60,9 @@ public final class RowReader {
 
   private boolean drewSelectively;
 
-  /** Each branch as it is read, if that is wanted. */
+  /**
+   * Collects the target and weight of each branch as it is read, if a caller wants them in order.
+   */
   private @Nullable SparseDistribution taken;
 
   /** A branch that takes what is left. Its target matters only if something is. */
@@ -209,6 +215,13 @@ public final class RowReader {
 
   private void rule(Command rule) {
     if (rules.evaluator.holds(rule.guard(), env)) {
+      if (rule.direction() != 0
+          && rules.space.axes().get(0).domain().isTooFar(source[0] + rule.direction())) {
+        throw new ScriptError(
+            rule.span(),
+            "this move goes further than a state can be held",
+            "stay within 2^60 of 0");
+      }
       applied.add(rule.span());
       rule.branches().forEach(this::branch);
     }

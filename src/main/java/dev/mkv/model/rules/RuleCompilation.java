@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Gives a rulebook's explorer compiled rules, where that pays. */
+/** Compiles a chain's rules for its explorer, if enough rows will be read to repay the cost. */
 public final class RuleCompilation {
   /** Up to this many rules for single states are compiled in. More are looked up by state. */
   private static final int MAX_SOURCES = 16;

@@ -22,8 +22,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each entry of a chain's lists a variable of its own, for the ground terms of a {@link
- * ScopedTerm}.
+ * Gives each entry of a state's lists a variable of its own, so that a term can show that it reads
+ * {@code s[17]} and not all of {@code s}. {@link ScopedTerm} writes such terms.
  */
 final class CellVariables {
   private static final double TINY = 1e-200;

@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A formula's form, in the order of reading. Two have equal marks only if they are the same
- * function of what they read.
+ * The structure of a formula, without the places of the cells that it reads. Two formulas have
+ * equal keys only if they are the same function of their own cells, so that they can share a table
+ * of values and compiled code.
  */
 record FormulaKey(
     List<String> words, List<Type> types, List<Value> constants, List<Domain> domains) {

@@ -9,7 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The parts of the state that a formula reads, and marks that say all else about it. */
+/**
+ * The scope of a formula, which is the cells of the state that it reads, and its {@link
+ * FormulaKey}.
+ */
 final class FormulaScope {
   /** In the order in which they are first read. */
   final List<StateSpace.Axis> read = new ArrayList<>();

@@ -8,7 +8,10 @@ import java.util.function.ToDoubleFunction;
 
 /** A number that is made from some ground terms, and so depends on the few cells that they read. */
 interface LocalFormula {
-  /** Shows its terms in order, and marks that tell it from any other formula on the same terms. */
+  /**
+   * Gives its terms to a consumer in order, and adds to a key whatever tells it from another
+   * formula on the same terms.
+   */
   void describe(Consumer<Term> terms, FormulaKey key);
 
   /** The number, from its terms' exact values. It may be NaN, or fail. */

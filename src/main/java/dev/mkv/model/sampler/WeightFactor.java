@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /**
- * A part of a sampler's weight, kept in a form that cannot overflow. Its terms are ground and real.
- * As a {@link LocalFormula} it is its logarithm, which is NaN if it is negative.
+ * A factor of a sampler's weight, kept in a form that cannot overflow. Its terms are real, and read
+ * only the state. As a {@link LocalFormula} it gives its logarithm, which is NaN if it is negative.
  */
 sealed interface WeightFactor extends LocalFormula {
   Magnitude exactly(Function<Term, Value> values);
