@@ -102,7 +102,13 @@ public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
     return periodicIf(result, operands);
   }
 
-  private static Interval power(Interval base, Interval exponent) {
+  private static Interval abs(Interval x) {
+    return x.max(x.negate()).max(Interval.between(0, 0));
+  }
+
+  private static Interval power(Interval signed, Interval exponent) {
+    boolean even = exponent.low() == exponent.high() && exponent.low() % 2 == 0;
+    Interval base = even ? abs(signed) : signed;
     return base.low() < 0
         ? Interval.ANY
         : Interval.around(
@@ -146,7 +152,7 @@ public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
     Interval x = interpret(call.argument(0));
     Interval result =
         switch (call.intrinsic()) {
-          case ABS -> x.max(x.negate()).max(Interval.between(0, 0));
+          case ABS -> abs(x);
           case FLOOR -> Interval.between(Math.floor(x.low()), Math.floor(x.high()));
           case CEIL -> Interval.between(Math.ceil(x.low()), Math.ceil(x.high()));
           case SQRT -> rising(x, Math::sqrt);

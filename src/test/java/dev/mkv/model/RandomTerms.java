@@ -42,6 +42,9 @@ public final class RandomTerms {
           "min(R, 2.5)",
           "max(R, R)",
           "0.5 ^ abs(I)",
+          "R ^ 2",
+          "R ^ (-2)",
+          "R ^ 3",
           "if B then R else R");
   private static final List<String> CONDITIONS =
       List.of(

@@ -45,7 +45,7 @@ class BoundingBoxTest {
   void aDiscLiesInASquare() {
     Model model =
         TestChains.discrete(
-            "states x in -inf..inf, y in -inf..inf; let disc = abs(x) ^ 2 + abs(y) ^ 2 <= 110;"
+            "states x in -inf..inf, y in -inf..inf; let disc = x ^ 2 + y ^ 2 <= 110;"
                 + " absorbing true");
     assertEquals(21 * 21, new BoundingBox(model, TestChains.function(model, "disc")).size());
   }
