@@ -5,6 +5,9 @@ import dev.mkv.check.Checker;
 import dev.mkv.check.Step;
 import dev.mkv.check.Types;
 import dev.mkv.library.Library;
+import dev.mkv.runtime.Completer;
+import dev.mkv.runtime.Help;
+import dev.mkv.runtime.Settings;
 import dev.mkv.syntax.Lexeme;
 import dev.mkv.syntax.Parser;
 import dev.mkv.syntax.ScriptError;
@@ -34,9 +37,9 @@ public final class Assistant {
 
   private final Checker checker;
   private final List<Source> sources;
-  private final Mkv settings;
+  private final Settings settings;
 
-  Assistant(Checker checker, List<Source> sources, Mkv settings) {
+  Assistant(Checker checker, List<Source> sources, Settings settings) {
     this.checker = checker;
     this.sources = sources;
     this.settings = settings;
@@ -86,7 +89,8 @@ public final class Assistant {
 
   /** What could finish the word at the end of a text. */
   public Completions complete(String beforeCursor) {
-    return new Completer(checker, settings.files, beforeCursor).complete();
+    Completer.Matches found = new Completer(checker, settings.files(), beforeCursor).complete();
+    return new Completions(found.start(), found.words());
   }
 
   /**
@@ -95,7 +99,7 @@ public final class Assistant {
    * @throws MkvException if it has none
    */
   public String typeOf(String expression) {
-    var source = new Source("input", expression, settings.files.workingDirectory());
+    var source = new Source("input", expression, settings.files().workingDirectory());
     List<Step> steps = settings.check(checker.fork(), source);
     if (steps.size() != 1 || !(steps.get(0) instanceof Step.Print print)) {
       throw new MkvException(

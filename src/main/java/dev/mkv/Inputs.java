@@ -8,6 +8,9 @@ import dev.mkv.check.Term;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
+import dev.mkv.runtime.HostValues;
+import dev.mkv.runtime.Runner;
+import dev.mkv.runtime.Settings;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Source;
 import dev.mkv.value.Lists;
@@ -93,7 +96,7 @@ public final class Inputs {
   }
 
   /** The value of each param that is given one. */
-  Map<Variable, Value> bind(List<Variable> params, Mkv settings, Runner runner) {
+  Map<Variable, Value> bind(List<Variable> params, Settings settings, Runner runner) {
     List<String> names = Lists.mapped(params, Variable::name);
     for (String name : given.keySet()) {
       if (!names.contains(name)) {
@@ -113,12 +116,12 @@ public final class Inputs {
     return values;
   }
 
-  private static Value read(Variable param, Given input, Mkv settings, Runner runner) {
+  private static Value read(Variable param, Given input, Settings settings, Runner runner) {
     Term.Constant value = input.value;
     String problem;
     try {
       if (value == null) {
-        var source = new Source(param.name(), input.text, settings.files.workingDirectory());
+        var source = new Source(param.name(), input.text, settings.files().workingDirectory());
         return param.type() == Type.STRING && !input.text.startsWith("\"")
             ? Value.of(input.text)
             : runner.evaluateAlone(settings.checker().value(source, param.type()));

@@ -2,19 +2,16 @@ package dev.mkv;
 
 import dev.mkv.base.Effort;
 import dev.mkv.base.FileGrant;
+import dev.mkv.base.Monitor;
 import dev.mkv.check.Checker;
-import dev.mkv.check.Step;
-import dev.mkv.library.Library;
-import dev.mkv.syntax.ScriptError;
+import dev.mkv.runtime.Imports;
+import dev.mkv.runtime.Settings;
+import dev.mkv.runtime.Supervisor;
 import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -30,10 +27,10 @@ public final class Mkv {
   private static final double TIGHTEST = 1e-15;
   private static final double LOOSEST = 0.1;
 
-  final FileGrant files;
-  final double tolerance;
-  final Watcher watcher;
-  final Supervisor.Caps caps;
+  private final FileGrant files;
+  private final double tolerance;
+  private final Watcher watcher;
+  private final Supervisor.Caps caps;
 
   private Mkv(FileGrant files, double tolerance, Watcher watcher, Supervisor.Caps caps) {
     this.files = files;
@@ -99,7 +96,7 @@ public final class Mkv {
    * @throws MkvException with every error that can be found without running it
    */
   public Script compile(Path file) throws IOException {
-    return new Script(this, Imports.read(file));
+    return new Script(settings(), Imports.read(file));
   }
 
   /**
@@ -108,7 +105,7 @@ public final class Mkv {
    * @throws MkvException with every error that can be found without running it
    */
   public Script compile(String name, String text) {
-    return new Script(this, new Source(name, text, files.workingDirectory()));
+    return new Script(settings(), new Source(name, text, files.workingDirectory()));
   }
 
   /**
@@ -122,26 +119,22 @@ public final class Mkv {
 
   /** Starts a conversation in which each input sees what the earlier ones declared. */
   public Session session() {
-    return new Session(this);
+    return new Session(settings());
   }
 
-  Checker checker() {
-    return new Checker(Library.signatures(), new Imports(files));
-  }
+  private Settings settings() {
+    var monitor =
+        new Monitor() {
+          @Override
+          public void progress(String stage, double fraction) {
+            watcher.progress(stage, fraction);
+          }
 
-  /** The typed statements of a source, or an {@link MkvException} with its first errors. */
-  List<Step> check(Checker checker, Source source) {
-    var supervisor = new Supervisor(watcher, caps);
-    List<ScriptError> errors = new ArrayList<>();
-    List<Step> steps =
-        new Blame(new Span(source, 0, 0), source, errors::clear, supervisor)
-            .guard(() -> checker.check(source, errors, supervisor));
-    if (!errors.isEmpty()) {
-      errors.sort(
-          Comparator.comparingInt(
-              error -> error.span().source().equals(source) ? error.span().from() : -1));
-      throw new MkvException(errors.subList(0, Math.min(errors.size(), MOST_PROBLEMS)), source);
-    }
-    return steps;
+          @Override
+          public void used(String method, long states) {
+            watcher.used(method, states);
+          }
+        };
+    return new Settings(files, tolerance, monitor, caps, MkvException.REPORTER);
   }
 }

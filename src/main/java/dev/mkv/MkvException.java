@@ -1,5 +1,6 @@
 package dev.mkv;
 
+import dev.mkv.runtime.ErrorReporter;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Source;
 import dev.mkv.value.Lists;
@@ -8,6 +9,19 @@ import java.util.List;
 /** Errors in a script or its data. The message is what {@code mkv run} would print. */
 public final class MkvException extends RuntimeException {
   private static final long serialVersionUID = 1L;
+
+  static final ErrorReporter REPORTER =
+      new ErrorReporter() {
+        @Override
+        public RuntimeException report(List<ScriptError> errors, Source script) {
+          return new MkvException(errors, script);
+        }
+
+        @Override
+        public boolean isReport(RuntimeException thrown) {
+          return thrown instanceof MkvException;
+        }
+      };
 
   private final transient List<Problem> problems;
 

@@ -3,6 +3,7 @@ package dev.mkv;
 import dev.mkv.number.Exact;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Reals;
+import dev.mkv.runtime.ErrorBoundary;
 import dev.mkv.value.Abridged;
 import dev.mkv.value.Answerable;
 import dev.mkv.value.Bool;
@@ -42,11 +43,11 @@ public final class Result {
     RECORD
   }
 
-  private final Blame blame;
+  private final ErrorBoundary boundary;
   private final Value value;
 
-  Result(Blame blame, Value value) {
-    this.blame = blame;
+  Result(ErrorBoundary boundary, Value value) {
+    this.boundary = boundary;
     this.value = value;
   }
 
@@ -68,7 +69,7 @@ public final class Result {
 
   /** How far a number can be from the truth; for anything else, the most for any number in it. */
   public double bound() {
-    return blame.guard(() -> boundOf(value));
+    return boundary.guard(() -> boundOf(value));
   }
 
   /** A whole number. */
@@ -120,10 +121,10 @@ public final class Result {
 
   /** The fields of a record, in order. A distribution has "states" and "probabilities". */
   public Map<String, Result> asMap() {
-    Value data = blame.guard(() -> value instanceof Answerable answer ? answer.data() : value);
+    Value data = boundary.guard(() -> value instanceof Answerable answer ? answer.data() : value);
     Fields fields = read("a record", data instanceof Fields, () -> (Fields) data);
     Map<String, Result> map = new LinkedHashMap<>();
-    fields.names().forEach(name -> map.put(name, new Result(blame, fields.field(name))));
+    fields.names().forEach(name -> map.put(name, new Result(boundary, fields.field(name))));
     return Collections.unmodifiableMap(map);
   }
 
@@ -155,7 +156,7 @@ public final class Result {
   /** The value on one line, as a script would write it. */
   @Override
   public String toString() {
-    return blame.guard(() -> Notation.of(value));
+    return boundary.guard(() -> Notation.of(value));
   }
 
   private boolean isNumber() {
@@ -169,14 +170,14 @@ public final class Result {
   }
 
   private Result part(Supplier<Value> part) {
-    return new Result(blame, blame.guard(part));
+    return new Result(boundary, boundary.guard(part));
   }
 
   private <T> T read(String shape, boolean fits, Supplier<T> reading) {
     if (!fits) {
       throw new IllegalStateException(this + " is not " + shape);
     }
-    return blame.guard(reading);
+    return boundary.guard(reading);
   }
 
   private static double boundOf(Value value) {

@@ -3,6 +3,10 @@ package dev.mkv;
 import dev.mkv.check.Checker;
 import dev.mkv.check.Step;
 import dev.mkv.check.Variable;
+import dev.mkv.runtime.Printout;
+import dev.mkv.runtime.ReportPage;
+import dev.mkv.runtime.Runner;
+import dev.mkv.runtime.Settings;
 import dev.mkv.syntax.Source;
 import dev.mkv.value.Lists;
 import java.io.IOException;
@@ -14,12 +18,12 @@ import java.util.regex.Pattern;
 
 /** A checked script. It is immutable, and may be run many times, on many threads at once. */
 public final class Script {
-  private final Mkv settings;
+  private final Settings settings;
   private final Source source;
   private final List<Step> steps;
   private final boolean readsAnswers;
 
-  Script(Mkv settings, Source source) {
+  Script(Settings settings, Source source) {
     this.settings = settings;
     this.source = source;
     this.steps = settings.check(settings.checker(), source);
@@ -43,7 +47,9 @@ public final class Script {
 
   /** Runs it, and gives one self-contained web page of its comments, code and answers. */
   public String report(Inputs inputs) {
-    return new Report(source, run(inputs)).html();
+    List<Printout> printed = new ArrayList<>();
+    print(inputs, printed::add);
+    return new ReportPage(source, printed).html();
   }
 
   /** As {@link #report(Inputs)}, into a file. If anything fails, an old file stays whole. */
@@ -70,6 +76,10 @@ public final class Script {
    * @throws MkvException at the first error
    */
   public void run(Inputs inputs, Consumer<Answer> answers) {
+    print(inputs, printout -> answers.accept(new Answer(printout)));
+  }
+
+  private void print(Inputs inputs, Consumer<Printout> answers) {
     var runner = new Runner(settings);
     runner.run(steps, source, inputs.bind(inputs(), settings, runner), readsAnswers, answers);
   }

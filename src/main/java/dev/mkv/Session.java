@@ -3,6 +3,10 @@ package dev.mkv;
 import dev.mkv.base.Failure;
 import dev.mkv.check.Checker;
 import dev.mkv.files.Replacement;
+import dev.mkv.runtime.Imports;
+import dev.mkv.runtime.Runner;
+import dev.mkv.runtime.Settings;
+import dev.mkv.runtime.Transcript;
 import dev.mkv.syntax.Source;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,13 +18,13 @@ import java.util.function.Consumer;
 
 /** A conversation, as in the REPL. It is for one thread at a time. */
 public final class Session {
-  private final Mkv settings;
+  private final Settings settings;
   private final Runner runner;
   private final List<Source> succeeded = new ArrayList<>();
   private Checker checker;
   private int inputs;
 
-  Session(Mkv settings) {
+  Session(Settings settings) {
     this.settings = settings;
     this.runner = new Runner(settings);
     this.checker = settings.checker();
@@ -39,7 +43,7 @@ public final class Session {
    */
   public void eval(String text, Consumer<Answer> answers) {
     inputs++;
-    run(new Source("input " + inputs, text, settings.files.workingDirectory()), answers);
+    run(new Source("input " + inputs, text, settings.files().workingDirectory()), answers);
   }
 
   /** As {@link #eval(String, Consumer)}, for the script in a UTF-8 file. */
@@ -49,7 +53,12 @@ public final class Session {
 
   private void run(Source source, Consumer<Answer> answers) {
     Checker next = checker.fork();
-    runner.run(settings.check(next, source), source, Map.of(), true, answers);
+    runner.run(
+        settings.check(next, source),
+        source,
+        Map.of(),
+        true,
+        printout -> answers.accept(new Answer(printout)));
     checker = next;
     succeeded.add(source);
   }

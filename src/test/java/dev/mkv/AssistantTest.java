@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.mkv.runtime.Help;
+import dev.mkv.runtime.Imports;
 import dev.mkv.syntax.Lexeme;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -38,6 +38,7 @@ class FloorsTest {
           "show",
           "plot",
           "library",
+          "runtime",
           "",
           "script",
           "repl",

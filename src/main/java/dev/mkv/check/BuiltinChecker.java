@@ -92,7 +92,9 @@ final class BuiltinChecker {
           query != null
               ? query.check(parameter, expr, !builtin.arguments().contains(parameter))
               : plain(parameter, expr, scope);
-      if (query != null && builtin.name().equals("expect") && isFunctionOfQuery(parameter, term)) {
+      if (query != null
+          && builtin.has(Trait.MEAN_OVER_STATES)
+          && isFunctionOfQuery(parameter, term)) {
         query.refuseAnswer(term, expr.span());
       }
       checked.put(parameter.name(), new Term.Argument(expr.span(), term));

@@ -244,16 +244,16 @@ final class ExprChecker {
       errors.passes(() -> all(Lists.mapped(call.arguments(), Expr.Argument::value), scope));
       throw UnknownNames.explain(call, scope, builtins.keySet());
     }
-    if (builtin.name().equals("save") && !call.span().equals(statement)) {
+    if (builtin.has(Trait.WRITES_FILE) && !call.span().equals(statement)) {
       throw new ScriptError(
           call.span(),
-          "`save` writes a file, so it must stand where it runs exactly once",
+          "`" + builtin.name() + "` writes a file, so it must stand where it runs exactly once",
           "make it a statement by itself, and not part of a `let`, a `fn`, a chain or an"
               + " expression");
     }
-    Expr.Comprehension draws = LawAggregateChecker.drawsOf(call);
+    Expr.Comprehension draws = LawAggregateChecker.drawsOf(call, builtin.intrinsic());
     return draws == null
         ? calls.call(call, builtin, scope)
-        : LawAggregateChecker.check(this, call, draws, scope);
+        : LawAggregateChecker.check(this, call, builtin.intrinsic(), draws, scope);
   }
 }

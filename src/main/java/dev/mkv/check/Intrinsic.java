@@ -22,6 +22,7 @@ public enum Intrinsic {
   SUM,
   PRODUCT,
   MEAN,
+  STANDARD_DEVIATION,
   LENGTH,
   /** A list with the items at two positions exchanged. */
   SWAP,

@@ -4,6 +4,7 @@ import dev.mkv.syntax.Expr;
 import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,15 +12,15 @@ import org.jspecify.annotations.Nullable;
  * on a list, so that no code which takes sums apart can drop the weights.
  */
 final class LawAggregateChecker {
-  private static final List<String> WEIGHTED = List.of("sum", "mean", "sd");
-  private static final List<String> EXTREMES = List.of("min", "max");
+  private static final Set<Intrinsic> WEIGHTED =
+      Set.of(Intrinsic.SUM, Intrinsic.MEAN, Intrinsic.STANDARD_DEVIATION);
+  private static final Set<Intrinsic> EXTREMES = Set.of(Intrinsic.MIN, Intrinsic.MAX);
 
   private LawAggregateChecker() {}
 
   /** The only argument of a call, if the call is an aggregate over a law, and else null. */
-  static Expr.@Nullable Comprehension drawsOf(Expr.Call call) {
-    String name = call.name().text();
-    return (WEIGHTED.contains(name) || EXTREMES.contains(name))
+  static Expr.@Nullable Comprehension drawsOf(Expr.Call call, Intrinsic kind) {
+    return (WEIGHTED.contains(kind) || EXTREMES.contains(kind))
             && call.clauses().isEmpty()
             && call.arguments().size() == 1
             && call.arguments().get(0).name() == null
@@ -30,14 +31,15 @@ final class LawAggregateChecker {
         : null;
   }
 
-  static Term check(ExprChecker exprs, Expr.Call call, Expr.Comprehension draws, Scope scope) {
+  static Term check(
+      ExprChecker exprs, Expr.Call call, Intrinsic kind, Expr.Comprehension draws, Scope scope) {
     String name = call.name().text();
     List<Term.Loop> loops = new ArrayList<>();
     Expr written = draws.element();
     Term element =
         Coercion.toNumber(
             exprs.check(written, exprs.loops(draws.loops(), scope, loops)), written.span());
-    Type type = EXTREMES.contains(name) && element.type() == Type.INT ? Type.INT : Type.REAL;
+    Type type = EXTREMES.contains(kind) && element.type() == Type.INT ? Type.INT : Type.REAL;
     var aggregate =
         new Term.Comprehension(
             call.span(),

@@ -4,6 +4,7 @@ import dev.mkv.value.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,8 @@ public record Signature(
     List<Parameter> arguments,
     List<Parameter> clauses,
     Typing typing,
-    Intrinsic intrinsic) {
+    Intrinsic intrinsic,
+    Set<Trait> traits) {
   /** Gives the type of a call, and may convert or refuse its arguments. */
   public interface Typing {
     Type of(Site site);
@@ -78,6 +80,10 @@ public record Signature(
     }
   }
 
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
   /** Whether its bare name is a whole call. */
   public boolean standsAlone() {
     for (Parameter parameter : parameters()) {
@@ -104,7 +110,7 @@ public record Signature(
   public String usage() {
     var usage = new StringBuilder(name);
     List<String> written = Lists.mapped(arguments, Signature::argumentUsage);
-    if (name.equals("fit")) {
+    if (has(Trait.FITS)) {
       usage.append(' ').append(written.get(0));
     } else if (!written.isEmpty()) {
       usage.append('(').append(String.join(", ", written)).append(')');

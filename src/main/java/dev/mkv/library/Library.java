@@ -4,6 +4,7 @@ import dev.mkv.base.Effort;
 import dev.mkv.base.FileGrant;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
+import dev.mkv.check.Type;
 import dev.mkv.engine.listed.ListedEngine;
 import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
@@ -240,7 +241,8 @@ public final class Library implements Evaluator.Builtins, Host {
 
   @Override
   public Value aggregate(Term.Comprehension draws, Env env) {
-    return LawAggregate.of(workspace, draws, env);
+    String name = ((Type.Fields) draws.type()).names().get(0);
+    return LawAggregate.of(workspace, find(name).orElseThrow().signature(), draws, env);
   }
 
   @Override

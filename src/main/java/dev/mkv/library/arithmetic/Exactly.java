@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
@@ -25,7 +26,7 @@ import java.util.function.Supplier;
 
 /** The built-in {@code exact}: it evaluates its operand anew, in {@link Exact} numbers. */
 public final class Exactly implements Variation, NumberSystem {
-  private static final String NAME = "exact";
+
   private static final String OPERAND = "EXPR";
   private static final String LEAVE_OUT = "leave `exact` out";
 
@@ -36,7 +37,8 @@ public final class Exactly implements Variation, NumberSystem {
   }
 
   public static Builtin builtin() {
-    return Builtin.function(NAME, Signature.Parameter.of(OPERAND, Signature.Role.OPERAND))
+    return Builtin.function("exact", Signature.Parameter.of(OPERAND, Signature.Role.OPERAND))
+        .with(Trait.EVALUATES_EXACTLY)
         .help(
             "The answer in fractions, or as a formula in the unknown parameters of the chains that"
                 + " it asks about. The `let`s that it uses are worked out again. An irrational step"
@@ -106,17 +108,17 @@ public final class Exactly implements Variation, NumberSystem {
   /** These give doubles, which could pass for the fractions that they happen to be. */
   private static void refuseApproximations(Signature builtin, Invocation call) {
     String name = builtin.name();
-    if (name.equals("poisson") || name.equals("loglik")) {
+    if (builtin.has(Trait.INEXACT)) {
       throw irrational(builtin);
     }
-    if (name.equals("fit") && (call.has("to") || call.has("initial") || call.has("mixture"))) {
+    if (builtin.has(Trait.FITS) && (call.has("to") || call.has("initial") || call.has("mixture"))) {
       throw new Failure(
           "the estimates of this fit are found by a numerical search, so they are not exact",
           "ask about a plain `fit` of counts or about a family with unknown parameters, or "
               + LEAVE_OUT);
     }
     if (builtin.clauses().contains(Seeds.CLAUSE)
-        || (builtin.evaluatesAnew() && !name.equals(NAME))) {
+        || (builtin.evaluatesAnew() && !builtin.has(Trait.EVALUATES_EXACTLY))) {
       throw new Failure("`" + name + "` cannot be used inside `exact`", LEAVE_OUT);
     }
   }

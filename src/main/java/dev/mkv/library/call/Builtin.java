@@ -2,9 +2,11 @@ package dev.mkv.library.call;
 
 import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Signature;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.value.Value;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A built-in: all that the checker, the evaluator and the reference know of it.
@@ -35,6 +37,7 @@ public record Builtin(
     private List<Signature.Parameter> clauses = List.of();
     private boolean anyChain;
     private Intrinsic intrinsic = Intrinsic.NONE;
+    private Set<Trait> traits = Set.of();
     private String help = "";
     private String example = "";
 
@@ -61,6 +64,11 @@ public record Builtin(
       return this;
     }
 
+    public Draft with(Trait... declared) {
+      traits = Set.of(declared);
+      return this;
+    }
+
     public Draft help(String text) {
       help = text;
       return this;
@@ -77,7 +85,7 @@ public record Builtin(
 
     public Builtin typed(Signature.Typing typing, Implementation implementation) {
       return new Builtin(
-          new Signature(name, query, anyChain, arguments, clauses, typing, intrinsic),
+          new Signature(name, query, anyChain, arguments, clauses, typing, intrinsic, traits),
           help,
           example,
           implementation);

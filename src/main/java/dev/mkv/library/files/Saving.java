@@ -8,6 +8,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.files.CellText;
@@ -62,6 +63,7 @@ public final class Saving {
   public static Builtin save() {
     return function(
             "save", Signature.Parameter.any("value"), Signature.Parameter.of("file", Type.STRING))
+        .with(Trait.WRITES_FILE)
         .help(
             "Writes a plot to an `.svg` file, or another value to a `.csv`, `.json`, `.dot` or"
                 + " `.mtx` file, which it replaces unless this run has read it: see [data"

@@ -7,6 +7,7 @@ import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.eval.Arithmetic;
@@ -42,25 +43,30 @@ public final class Aggregates {
             .typed(site -> numbers(site, true), call -> total(call, Operator.ADD, 0)),
         function("prod", SEVERAL)
             .is(Intrinsic.PRODUCT)
+            .with(Trait.KEEPS_RANGE)
             .help("The product.")
             .example("prod(1 - k / 365 for k in 0..22)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.MULTIPLY, 1)),
         function("min", SEVERAL)
             .is(Intrinsic.MIN)
+            .with(Trait.KEEPS_RANGE)
             .help("The least.")
             .example("min(3, 1, 2)")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::smaller)),
         function("max", SEVERAL)
             .is(Intrinsic.MAX)
+            .with(Trait.KEEPS_RANGE)
             .help("The greatest.")
             .example("max([0.5, 2, 1])")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::larger)),
         function("mean", SEVERAL)
             .is(Intrinsic.MEAN)
+            .with(Trait.KEEPS_RANGE)
             .help("The average. With `for z ~ LAW` it is the mean under that law, given any `if`.")
             .example("mean(1..6)")
             .typed(Aggregates::statistic, call -> Value.of(mean(call, sample(call, 1)))),
         function("sd", SEVERAL)
+            .is(Intrinsic.STANDARD_DEVIATION)
             .help(
                 "The standard deviation of a sample, which divides by n - 1. With `for z ~ LAW` it"
                     + " is that of the law.")

@@ -1,7 +1,9 @@
 package dev.mkv.library.functions;
 
 import dev.mkv.base.Failure;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
+import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Env;
@@ -32,16 +34,19 @@ public final class LawAggregate {
   private final Evaluator evaluator;
   private final Term.Comprehension draws;
   private final String name;
+  private final Intrinsic kind;
 
-  private LawAggregate(Workspace workspace, Term.Comprehension draws) {
+  private LawAggregate(Workspace workspace, Term.Comprehension draws, Signature aggregate) {
     this.evaluator = workspace.evaluator();
     this.draws = draws;
-    this.name = ((Type.Fields) draws.type()).names().get(0);
+    name = aggregate.name();
+    kind = aggregate.intrinsic();
   }
 
   /** The record whose one field is the aggregate. */
-  public static Value of(Workspace workspace, Term.Comprehension draws, Env env) {
-    var aggregate = new LawAggregate(workspace, draws);
+  public static Value of(
+      Workspace workspace, Signature builtin, Term.Comprehension draws, Env env) {
+    var aggregate = new LawAggregate(workspace, draws, builtin);
     try {
       return Fields.of(List.of(aggregate.name), aggregate.value(env));
     } catch (Failure failure) {
@@ -50,12 +55,13 @@ public final class LawAggregate {
   }
 
   private Value value(Env env) {
-    return switch (name) {
-      case "sum" -> Value.of(sum(draws.element(), 0, env));
-      case "mean" -> Value.of(mean(draws.element(), env));
-      case "sd" -> Value.of(sd(env));
+    return switch (kind) {
+      case SUM -> Value.of(sum(draws.element(), 0, env));
+      case MEAN -> Value.of(mean(draws.element(), env));
+      case STANDARD_DEVIATION -> Value.of(sd(env));
       default -> {
-        Value best = extreme(name.equals("min") ? Aggregates::smaller : Aggregates::larger, 0, env);
+        Value best =
+            extreme(kind == Intrinsic.MIN ? Aggregates::smaller : Aggregates::larger, 0, env);
         if (best == null) {
           throw noOutcome();
         }

@@ -7,6 +7,7 @@ import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.eval.Arithmetic;
 import dev.mkv.library.call.Builtin;
@@ -63,11 +64,13 @@ public final class NumberFunctions {
             .typed(site -> alike(site, "x", "low", "high"), NumberFunctions::clamp),
         function("sqrt", X)
             .is(Intrinsic.SQRT)
+            .with(Trait.GIVES_NONNEGATIVE)
             .help("The square root.")
             .example("sqrt(2)")
             .gives(Type.REAL, call -> Value.of(Reals.sqrt(call.real("x")))),
         function("exp", X)
             .is(Intrinsic.EXP)
+            .with(Trait.GIVES_NONNEGATIVE)
             .help("The exponential.")
             .example("1 - exp(-1e-20)")
             .gives(Type.REAL, call -> Value.of(Reals.exp(call.real("x")))),

@@ -8,6 +8,7 @@ import dev.mkv.chain.Time;
 import dev.mkv.check.Conversion;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.files.TableFile;
@@ -43,6 +44,7 @@ public final class DistributionFunctions {
   public static List<Builtin> all() {
     return List.of(
         function("cdf", LAW, Signature.Parameter.of("x", Type.REAL))
+            .with(Trait.GIVES_PROBABILITY)
             .help("The probability of at most x.")
             .example("cdf(binomial(4, 0.5), 1)")
             .typed(
@@ -68,6 +70,7 @@ public final class DistributionFunctions {
                 "table",
                 Signature.Parameter.any("source"),
                 Signature.Parameter.of("columns", new Type.ListOf(Type.STRING)).optional())
+            .with(Trait.LISTS_LAW)
             .help(
                 "A distribution as a table of `state` and `probability`; or some columns of a CSV"
                     + " file, as a table of reals.")

@@ -7,6 +7,7 @@ import dev.mkv.chain.RowGap;
 import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.inference.hidden.Emission;
@@ -52,6 +53,7 @@ public final class Laws {
             .gives(COUNTS, call -> binomial(call, call.count("n"))),
         function("poisson", Signature.Parameter.of("m", Type.RATE))
             .is(Intrinsic.POISSON)
+            .with(Trait.INEXACT)
             .help("The Poisson law of mean m.")
             .example("poisson(2)[0]")
             .gives(COUNTS, Laws::poisson),

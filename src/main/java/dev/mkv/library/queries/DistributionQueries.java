@@ -3,6 +3,7 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.check.Signature;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -48,6 +49,7 @@ public final class DistributionQueries {
                 call -> read(call, new Reading.Law(call.has("X") ? call.quantity("X") : null))),
         query("probability", Signature.Parameter.of("C", Signature.Role.STATES))
             .clauses(CLAUSES)
+            .with(Trait.GIVES_PROBABILITY, Trait.PROBABILITY_OF_EVENT)
             .help(
                 "The probability of a condition, a state or a set of states, with the clauses of"
                     + " `distribution`.")
@@ -57,6 +59,7 @@ public final class DistributionQueries {
                 call -> read(call, new Reading.Probability(call.condition("C")))),
         query("expect", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(CLAUSES)
+            .with(Trait.KEEPS_RANGE, Trait.MEAN_OVER_STATES)
             .help(
                 "The mean of a function of the state, with the clauses of `distribution`. A"
                     + " condition counts as 0 or 1.")

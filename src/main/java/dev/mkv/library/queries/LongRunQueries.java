@@ -9,6 +9,7 @@ import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Signature;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -30,6 +31,7 @@ public final class LongRunQueries {
   public static List<Builtin> all() {
     return List.of(
         query("limit")
+            .with(Trait.GIVES_PROBABILITY)
             .help(
                 "The limit of `matrix after n`. A discrete chain has none if a closed class is"
                     + " periodic.")
@@ -42,6 +44,7 @@ public final class LongRunQueries {
             .example(Examples.QUEUE + "reversible")
             .gives(Type.BOOL, call -> Value.of(new BalanceCheck(call.everyRow()).reversible())),
         query("kemeny")
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "Kemeny's constant: the mean passage time to a target drawn from the stationary"
                     + " law, which in an irreducible chain is the same from every start.")

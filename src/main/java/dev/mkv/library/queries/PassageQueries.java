@@ -3,6 +3,7 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.check.Signature;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -27,6 +28,7 @@ public final class PassageQueries {
                 TO,
                 Signature.Parameter.of("avoiding", Signature.Role.STATES).optional(),
                 Horizons.clause("within"))
+            .with(Trait.GIVES_PROBABILITY)
             .help(
                 "The probability of ever being in the target, time 0 included. `within` sets a"
                     + " deadline, and `avoiding` fails the paths that meet other states first. A"
@@ -36,6 +38,7 @@ public final class PassageQueries {
         query("passage")
             .onAnyChain()
             .clauses(Invocation.FROM, TO)
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "The law of the first time in the target, time 0 included. `[inf]` is the chance of"
                     + " never, and if that is not 0 the mean is `inf`. In continuous time `[t]` is"

@@ -7,6 +7,7 @@ import dev.mkv.analysis.Spectrum;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -35,6 +36,7 @@ public final class SpectralQueries {
                 site -> SpectrumTable.type(site.chain()),
                 call -> Value.of(new SpectrumTable(call.model(), spectrum(call)))),
         query("slem")
+            .with(Trait.GIVES_PROBABILITY)
             .help(
                 "The second largest modulus of an eigenvalue of a discrete chain. It is 1 if the"
                     + " chain has a period or several closed classes.")

@@ -9,6 +9,7 @@ import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -66,6 +67,7 @@ public final class StructureQueries {
             .gives(Type.INT, call -> Value.of(call.model().size())),
         query("matrix")
             .clauses(Signature.Parameter.of("after", Signature.Role.TIME).optional())
+            .with(Trait.TRANSITION_MATRIX)
             .help(
                 "The transition matrix, or the generator in continuous time. With `after`, the"
                     + " probabilities over that many steps or that much time. `m[i, j]` reads it by"

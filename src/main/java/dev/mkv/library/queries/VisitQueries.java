@@ -8,6 +8,7 @@ import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
@@ -30,6 +31,7 @@ public final class VisitQueries {
         query("return")
             .onAnyChain()
             .clauses(Invocation.FROM, PassageQueries.TO)
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "The law of the first time back in the target: from step 1 on, or in continuous"
                     + " time after leaving it. A set is started from the stationary law on it,"
@@ -41,6 +43,7 @@ public final class VisitQueries {
         query("sojourn")
             .onAnyChain()
             .clauses(Invocation.FROM, Signature.Parameter.of("at", Signature.Role.STATES))
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "The law of the length of a stay. A set is entered as in the stationary regime,"
                     + " unless `from` gives a start in it.")
@@ -51,6 +54,7 @@ public final class VisitQueries {
                     fromHome(call, call.condition("at").complement(), Question.Arrival.Kind.EXIT)),
         query("visits")
             .clauses(Invocation.FROM)
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "`[s]` is the expected number of visits to s, time 0 included, or in continuous"
                     + " time the time spent there. It is `inf` at a recurrent state that can be"
@@ -61,6 +65,7 @@ public final class VisitQueries {
                 call -> call.ask(new Question.Visits(call.model(), call.start(), false))),
         query("invariant")
             .clauses(Signature.Parameter.of("from", Signature.Role.START))
+            .with(Trait.GIVES_NONNEGATIVE)
             .help(
                 "`[s]` is the expected number of visits to s, or the time spent there, from one"
                     + " visit to a recurrent state until the next. It is an invariant measure.")

@@ -3,6 +3,7 @@ package dev.mkv.library.statistics;
 import dev.mkv.base.Words;
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.inference.ConfidenceInterval;
 import dev.mkv.inference.Histories;
@@ -59,6 +60,7 @@ public final class Fitting {
   public static Builtin builtin() {
     return Builtin.function("fit", Signature.Parameter.any("data"))
         .clauses(CLAUSES)
+        .with(Trait.FITS)
         .help(
             "Estimates a chain by maximum likelihood: a free transition matrix, or the unknown"
                 + " parameters of the family after `to`. The result is a chain, with `.loglik`,"

@@ -2,6 +2,7 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
 import dev.mkv.check.Signature;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.inference.ConfidenceInterval;
 import dev.mkv.library.call.Builtin;
@@ -28,6 +29,7 @@ final class Intervals {
             Signature.Parameter.of("bootstrap", Type.INT).optional(),
             Seeds.CLAUSE,
             Signature.Parameter.of("level", Type.PROB).optional())
+        .with(Trait.FINDS_INTERVAL)
         .help(
             "A number that is computed from fits, with its standard error and confidence interval:"
                 + " `.estimate`, `.se`, `.low` and `.high`. They come from the delta method, or"

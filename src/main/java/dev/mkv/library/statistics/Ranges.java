@@ -1,8 +1,11 @@
 package dev.mkv.library.statistics;
 
 import dev.mkv.chain.Time;
+import dev.mkv.check.Intrinsic;
 import dev.mkv.check.Operator;
+import dev.mkv.check.Signature;
 import dev.mkv.check.Term;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
@@ -95,17 +98,22 @@ public final class Ranges {
   }
 
   private Range ofCall(Term.Call call) {
-    Map<String, Term.Argument> given = call.arguments();
-    return switch (call.builtin().name()) {
-      case "probability", "reach", "cdf", "limit", "slem" -> Range.PROB;
-      case "matrix" -> given.containsKey("after") || isDiscrete(call) ? Range.PROB : Range.REAL;
-      case "passage", "return", "sojourn", "visits", "invariant", "kemeny", "exp", "sqrt" ->
-          Range.RATE;
-      case "expect", "min", "max", "mean", "prod" -> ofFirst(call);
-      case "total", "flow" -> wider(Range.RATE, ofFirst(call));
-      case "sum" -> ofSum(ofFirst(call), Shares.listsExclusive(call.argument(0)));
-      default -> Range.REAL;
-    };
+    Signature builtin = call.builtin();
+    if (builtin.has(Trait.TRANSITION_MATRIX)) {
+      return call.arguments().containsKey("after") || isDiscrete(call) ? Range.PROB : Range.REAL;
+    }
+    if (builtin.has(Trait.KEEPS_RANGE)) {
+      return ofFirst(call);
+    }
+    if (builtin.has(Trait.KEEPS_SIGN)) {
+      return wider(Range.RATE, ofFirst(call));
+    }
+    if (builtin.intrinsic() == Intrinsic.SUM) {
+      return ofSum(ofFirst(call), Shares.listsExclusive(call.argument(0)));
+    }
+    return builtin.has(Trait.GIVES_PROBABILITY)
+        ? Range.PROB
+        : builtin.has(Trait.GIVES_NONNEGATIVE) ? Range.RATE : Range.REAL;
   }
 
   private static Term argument(Term.Call call, String name) {
@@ -182,7 +190,7 @@ public final class Ranges {
     if (row instanceof Type.Fields && !row.equals(FitReport.ESTIMATE)) {
       // The names of a record's fields are the user's, and say nothing.
       if (resolved(owner) instanceof Term.Call made
-          && made.builtin().name().equals("table")
+          && made.builtin().has(Trait.LISTS_LAW)
           && made.argument(0).type() instanceof Type.Law) {
         return name.equals("probability") ? Range.PROB : Range.REAL;
       }

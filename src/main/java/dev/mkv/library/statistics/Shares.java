@@ -3,6 +3,7 @@ package dev.mkv.library.statistics;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -94,7 +95,7 @@ final class Shares {
   }
 
   private static @Nullable Chance chance(Term term) {
-    if (term instanceof Term.Call call && call.builtin().name().equals("probability")) {
+    if (term instanceof Term.Call call && call.builtin().has(Trait.PROBABILITY_OF_EVENT)) {
       return chanceOfValue(call);
     }
     if (!is(term, Operator.INDEX)) {
@@ -103,7 +104,7 @@ final class Shares {
     List<Term> parts = Terms.children(term);
     Term owner = meaning(parts.get(0));
     return owner.type() instanceof Type.Law
-            || (owner instanceof Term.Call call && call.builtin().name().equals("matrix"))
+            || (owner instanceof Term.Call call && call.builtin().has(Trait.TRANSITION_MATRIX))
         ? new Chance(parts.subList(0, parts.size() - 1), parts.get(parts.size() - 1))
         : null;
   }

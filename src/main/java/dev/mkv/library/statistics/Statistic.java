@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.check.Operator;
 import dev.mkv.check.Term;
 import dev.mkv.check.Terms;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
 import dev.mkv.infinite.Undecided;
@@ -150,7 +151,7 @@ final class Statistic {
   }
 
   private static boolean isFit(@Nullable Term term) {
-    return term instanceof Term.Call made && made.builtin().name().equals("fit");
+    return term instanceof Term.Call made && made.builtin().has(Trait.FITS);
   }
 
   /** The variables that a term reads, itself or through the script's {@code let}s. */
@@ -188,7 +189,7 @@ final class Statistic {
 
     @Override
     public Value answer(Invocation made, Supplier<Value> before) {
-      if (made.term().builtin().name().equals("interval")) {
+      if (made.term().builtin().has(Trait.FINDS_INTERVAL)) {
         throw new Failure("an `interval` cannot be found inside another", "ask for each by itself");
       }
       if (!isFit(made.term())) {

@@ -5,6 +5,7 @@ import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.check.Signature;
 import dev.mkv.check.Site;
+import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
 import dev.mkv.inference.LikelihoodRatio;
@@ -39,6 +40,7 @@ public final class Statistics {
     return List.of(
         query("loglik", Signature.Parameter.any("data"))
             .clauses(Signature.Parameter.any("exactly").optional())
+            .with(Trait.INEXACT)
             .help(
                 "The log-likelihood of data under a chain, given each path's first state. It is"
                     + " `-inf` if they are impossible. `exactly` is as in `fit`."

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.syntax.Lexeme;
 import dev.mkv.syntax.Source;
@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Keeps a script's file names right when the script is saved in another directory. */
-final class Transcript {
+public final class Transcript {
   /** The words after which a string names a file. */
   private static final List<String> FILE_WORDS =
       List.of("import", "paths", "counts", "table", "load");
 
   private Transcript() {}
 
-  static String moved(Source source, Path directory) {
+  public static String moved(Source source, Path directory) {
     Path home = source.directory().toAbsolutePath().normalize();
     String text = source.text();
     var moved = new StringBuilder(text);

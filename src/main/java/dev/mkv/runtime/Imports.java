@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
@@ -21,15 +21,15 @@ import java.util.List;
 import java.util.Objects;
 
 /** Finds the scripts that an {@code import} names: files, and the standard library in the jar. */
-record Imports(FileGrant files) implements Checker.Modules {
-  static final List<String> STANDARD =
+public record Imports(FileGrant files) implements Checker.Modules {
+  public static final List<String> STANDARD =
       List.of(
           "branching", "epidemics", "genetics", "queues", "reliability", "spins", "urns", "walks");
 
   private static final int MOST_BYTES = 500_000_000;
 
   /** Reads a script. If it cannot, the exception's message tells a user why. */
-  static Source read(Path file) throws IOException {
+  public static Source read(Path file) throws IOException {
     String name = file.normalize().toString();
     if (!Files.exists(file)) {
       throw new FileNotFoundException("there is no file " + name + "; check its name");
@@ -43,7 +43,7 @@ record Imports(FileGrant files) implements Checker.Modules {
     }
   }
 
-  static String text(String name, InputStream script) throws IOException {
+  public static String text(String name, InputStream script) throws IOException {
     // The bytes, their chars and the string are all held at once.
     int most = (int) Math.min(MOST_BYTES, Memory.limit() / 5);
     byte[] bytes = script.readNBytes(most + 1);
@@ -82,7 +82,7 @@ record Imports(FileGrant files) implements Checker.Modules {
     }
   }
 
-  static Source standard(String name) {
+  public static Source standard(String name) {
     try (InputStream module = Imports.class.getResourceAsStream("stdlib/" + name + ".mkv")) {
       if (module == null) {
         throw new Failure(

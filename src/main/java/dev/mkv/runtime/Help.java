@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Words;
 import dev.mkv.check.Signature;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Help at the prompt, from the built-ins' own entries and from the comments above declarations. */
-final class Help {
+public final class Help {
   private static final int WIDTH = 78;
 
   /** Starts a line of an example, in the comment above a declaration. */
@@ -30,11 +30,11 @@ final class Help {
   /** The scripts whose declarations can be asked about, the latest last. */
   private final List<Source> sources;
 
-  Help(List<Source> sources) {
+  public Help(List<Source> sources) {
     this.sources = sources;
   }
 
-  String on(String name) {
+  public String on(String name) {
     if (name.isEmpty()) {
       return index();
     }
@@ -120,7 +120,7 @@ final class Help {
   }
 
   /** Each declaration's heading, with the comment that stands right above it. */
-  static Map<String, String> entries(Source source) {
+  public static Map<String, String> entries(Source source) {
     List<String> lines = source.text().lines().toList();
     Map<String, String> entries = new LinkedHashMap<>();
     for (Statement statement : Parser.parse(source, new ArrayList<>())) {

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.show.Markup;
 import dev.mkv.syntax.Lexeme;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** A script as one self-contained web page: its comments as prose, its code, and its answers. */
-final class Report {
+public final class ReportPage {
   private static final String STYLE =
       """
       body { font: 16px/1.55 system-ui, sans-serif; color: #1c1c1c; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
@@ -28,16 +28,16 @@ final class Report {
 
   private final Source source;
   private final List<String> lines;
-  private final Deque<Answer> answers;
+  private final Deque<Printout> answers;
   private final StringBuilder page = new StringBuilder();
 
-  Report(Source source, List<Answer> answers) {
+  public ReportPage(Source source, List<Printout> answers) {
     this.source = source;
     this.lines = source.text().lines().toList();
     this.answers = new ArrayDeque<>(answers);
   }
 
-  String html() {
+  public String html() {
     page.append(
         "<!doctype html>\n"
             + "<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\""

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
@@ -12,19 +12,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one run to its host's terms: it stops work that is interrupted, or past a cap. */
-final class Supervisor implements Monitor {
-  private final Watcher watcher;
+public final class Supervisor implements Monitor {
+  private final Monitor watcher;
   private final Caps caps;
   private volatile Thread owner = Thread.currentThread();
   private volatile long deadline;
   private int depth;
 
   /** The most time for one call of the API, and the most states that a chain may list. */
-  record Caps(@Nullable Duration time, long states) {
-    static final Caps NONE = new Caps(null, Long.MAX_VALUE);
+  public record Caps(@Nullable Duration time, long states) {
+    public static final Caps NONE = new Caps(null, Long.MAX_VALUE);
   }
 
-  Supervisor(Watcher watcher, Caps caps) {
+  Supervisor(Monitor watcher, Caps caps) {
     this.watcher = watcher;
     this.caps = caps;
   }

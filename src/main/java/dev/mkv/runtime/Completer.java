@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the words that fit at the end of an unfinished text. */
-final class Completer {
+public final class Completer {
   private final Checker checker;
   private final FileGrant grant;
   private final Path directory;
@@ -34,7 +34,7 @@ final class Completer {
 
   private final int start;
 
-  Completer(Checker checker, FileGrant grant, String text) {
+  public Completer(Checker checker, FileGrant grant, String text) {
     this.grant = grant;
     this.checker = checker;
     this.directory = grant.workingDirectory();
@@ -48,7 +48,10 @@ final class Completer {
     start = inWord ? before.remove(before.size() - 1).start() : text.length();
   }
 
-  Assistant.Completions complete() {
+  /** The words that may replace the text from {@code start} on. */
+  public record Matches(int start, List<String> words) {}
+
+  public Matches complete() {
     for (Lexeme lexeme : before) {
       if (lexeme.kind() == Lexeme.Kind.STRAY && lexeme.text().equals("\"")) {
         return matching(lexeme.end(), files(text.substring(lexeme.end())));
@@ -57,9 +60,9 @@ final class Completer {
     return matching(start, words());
   }
 
-  private Assistant.Completions matching(int from, Collection<String> words) {
+  private Matches matching(int from, Collection<String> words) {
     String typed = text.substring(from);
-    return new Assistant.Completions(
+    return new Matches(
         from, words.stream().filter(word -> word.startsWith(typed)).distinct().sorted().toList());
   }
 

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
@@ -20,10 +20,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a host program's Java values as mkv's, with their types. */
-final class HostValues {
+public final class HostValues {
   private HostValues() {}
 
-  static Term.Constant read(@Nullable Object value) {
+  public static Term.Constant read(@Nullable Object value) {
     if (value instanceof Long
         || value instanceof Integer
         || value instanceof Short
@@ -52,7 +52,7 @@ final class HostValues {
   }
 
   /** Java has no tuples, so a list is read as one wherever one is wanted. */
-  static Term.Constant withTuples(Term.Constant given, Type wanted) {
+  public static Term.Constant withTuples(Term.Constant given, Type wanted) {
     Type type = shaped(given.type(), wanted);
     return type.equals(given.type()) ? given : new Term.Constant(type, shaped(given.value(), type));
   }

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Stopped;
@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * What takes the blame for failures that have no nearer place: a statement, or a script's start.
+ * Catches whatever goes wrong in a statement or a check, and gives it this place if it has no
+ * nearer one.
  *
  * @param release frees what can be built again, once memory has run out
  */
-record Blame(Span span, Source script, Runnable release, Supervisor supervisor) {
-  /** Does some of its work, so that whatever goes wrong is an {@link MkvException}. */
-  <T> T guard(Supplier<T> work) {
+public record ErrorBoundary(
+    Span span, Source script, Runnable release, Supervisor supervisor, ErrorReporter reporter) {
+  /** Does some of its work, so that whatever goes wrong is reported as an error in the script. */
+  public <T> T guard(Supplier<T> work) {
     return supervisor.supervise(() -> attempt(work));
   }
 
@@ -29,11 +31,12 @@ record Blame(Span span, Source script, Runnable release, Supervisor supervisor) 
       error = new ScriptError(span, failure);
     } catch (Stopped stopped) {
       error = new ScriptError(span, stopped.explanation());
-    } catch (MkvException inner) {
-      throw inner;
     } catch (RuntimeException fault) {
-      var failed =
-          new MkvException(
+      if (reporter.isReport(fault)) {
+        throw fault;
+      }
+      RuntimeException failed =
+          reporter.report(
               List.of(
                   new ScriptError(
                       span,
@@ -52,6 +55,6 @@ record Blame(Span span, Source script, Runnable release, Supervisor supervisor) 
               "there is not enough memory for this",
               "use a smaller model, or allow more memory with MKV_JAVA_OPTS=-Xmx...");
     }
-    throw new MkvException(List.of(error), script);
+    throw reporter.report(List.of(error), script);
   }
 }

@@ -1,4 +1,4 @@
-package dev.mkv;
+package dev.mkv.runtime;
 
 import dev.mkv.base.Effort;
 import dev.mkv.base.Failure;
@@ -29,7 +29,7 @@ import java.util.WeakHashMap;
 import java.util.function.Consumer;
 
 /** Runs typed statements, and holds the values of their names. */
-final class Runner {
+public final class Runner {
   private static final int WIDTH = 80;
 
   /** A value goes when nothing can name it any more, as after a failed or a replaced input. */
@@ -38,18 +38,20 @@ final class Runner {
   private final Env env = new Env(values);
   private final Library library;
   private final Supervisor supervisor;
+  private final ErrorReporter reporter;
 
-  Runner(Mkv settings) {
-    supervisor = new Supervisor(settings.watcher, settings.caps);
-    library = new Library(new Effort(settings.tolerance, supervisor), settings.files);
+  public Runner(Settings settings) {
+    supervisor = new Supervisor(settings.watcher(), settings.caps());
+    reporter = settings.reporter();
+    library = new Library(new Effort(settings.tolerance(), supervisor), settings.files());
   }
 
-  FilesRead filesRead() {
+  public FilesRead filesRead() {
     return library.filesRead();
   }
 
   /** Evaluates a term that is in no statement. */
-  Value evaluateAlone(Term term) {
+  public Value evaluateAlone(Term term) {
     return supervisor.supervise(() -> evaluate(term));
   }
 
@@ -58,24 +60,26 @@ final class Runner {
   }
 
   /** Runs steps. An answer is kept for {@code ans} only if asked, since it may be large. */
-  void run(
+  public void run(
       List<Step> steps,
       Source script,
       Map<Variable, Value> inputs,
       boolean keepAnswers,
-      Consumer<Answer> answers) {
+      Consumer<Printout> answers) {
     supervisor.supervise(
         () -> {
           for (Step step : steps) {
-            var blame = new Blame(step.span(), script, library.workspace()::release, supervisor);
-            blame.guard(() -> run(step, blame, inputs, keepAnswers)).ifPresent(answers);
+            var boundary =
+                new ErrorBoundary(
+                    step.span(), script, library.workspace()::release, supervisor, reporter);
+            boundary.guard(() -> run(step, boundary, inputs, keepAnswers)).ifPresent(answers);
           }
           return steps;
         });
   }
 
-  private Optional<Answer> run(
-      Step step, Blame blame, Map<Variable, Value> inputs, boolean keepAnswers) {
+  private Optional<Printout> run(
+      Step step, ErrorBoundary boundary, Map<Variable, Value> inputs, boolean keepAnswers) {
     supervisor.progress("evaluating", Double.NaN);
     Caption caption = library.newCaption();
     // A statement that failed may have left some.
@@ -86,7 +90,7 @@ final class Runner {
         values.put(print.variable(), value);
       }
       return Optional.of(
-          new Answer(blame, caption.of(print.span(), value), value, library.seeds().report()));
+          new Printout(boundary, caption.of(print.span(), value), value, library.seeds().report()));
     }
     if (step instanceof Step.Define define) {
       values.put(define.variable(), evaluate(define.value()));
@@ -103,7 +107,7 @@ final class Runner {
     return seeds.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new Answer(blame, Optional.empty(), Value.of(step.span().excerpt(WIDTH)), seeds));
+            new Printout(boundary, Optional.empty(), Value.of(step.span().excerpt(WIDTH)), seeds));
   }
 
   private Value byDefault(Step.Input input) {

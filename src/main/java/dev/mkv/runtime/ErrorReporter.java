@@ -1,0 +1,14 @@
+package dev.mkv.runtime;
+
+import dev.mkv.syntax.ScriptError;
+import dev.mkv.syntax.Source;
+import java.util.List;
+
+/** Turns errors into the exception that the public API throws. */
+public interface ErrorReporter {
+  /** The exception for some errors, which were met in checking or running {@code script}. */
+  RuntimeException report(List<ScriptError> errors, Source script);
+
+  /** Whether an exception is one that it has made. */
+  boolean isReport(RuntimeException thrown);
+}

@@ -1,0 +1,50 @@
+package dev.mkv.runtime;
+
+import dev.mkv.library.call.Seeds;
+import dev.mkv.plot.Plot;
+import dev.mkv.show.HtmlReport;
+import dev.mkv.show.JsonReport;
+import dev.mkv.show.TextReport;
+import dev.mkv.value.Value;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one statement prints. Its value may be lazy, so laying it out may still fail.
+ *
+ * @param seeds those that were chosen for the statement's random draws
+ */
+public record Printout(
+    ErrorBoundary boundary, Optional<String> caption, Value value, List<Long> seeds) {
+  private static final int INDENT = 2;
+
+  public int line() {
+    return boundary.span().line();
+  }
+
+  /** As text, with a picture fitted into this many columns. */
+  public String text(int columns) {
+    Value fitted = value instanceof Plot plot ? plot.within(columns - INDENT) : value;
+    return boundary.guard(() -> TextReport.of(caption, fitted))
+        + (seeds.isEmpty() ? "" : "\n  " + drawn());
+  }
+
+  private String drawn() {
+    return seeds.isEmpty() ? "" : "drawn with the " + Seeds.describe(seeds);
+  }
+
+  public String html() {
+    return boundary.guard(
+        () ->
+            HtmlReport.figure(
+                value instanceof Plot ? Optional.empty() : caption,
+                value instanceof Plot plot
+                    ? HtmlReport.image(plot.svg(), plot.title())
+                    : HtmlReport.of(value),
+                drawn()));
+  }
+
+  public String json() {
+    return boundary.guard(() -> JsonReport.answer(line(), value, seeds));
+  }
+}
