@@ -83,7 +83,8 @@ public record Imports(FileGrant files) implements Checker.Modules {
   }
 
   public static Source standard(String name) {
-    try (InputStream module = Imports.class.getResourceAsStream("stdlib/" + name + ".mkv")) {
+    try (InputStream module =
+        Imports.class.getResourceAsStream("/dev/mkv/stdlib/" + name + ".mkv")) {
       if (module == null) {
         throw new Failure(
             "the standard library has no module `" + name + "`",
