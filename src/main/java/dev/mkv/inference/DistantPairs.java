@@ -9,14 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Successive observations of a chain in discrete time that are two or more steps apart, since the
- * values between them are missing. A pair from i to j that is k steps apart has the likelihood
- * P^k[i, j].
+ * values between them are missing.
  */
-public final class DistantPairs implements Evidence {
+public final class DistantPairs {
   private static final int MAX_STEPS = 100_000;
 
   /** The limit on the numbers in the laws after each step of the longest gap. */
@@ -90,12 +88,18 @@ public final class DistantPairs implements Evidence {
             .toList());
   }
 
-  /** How many times {@link #at} multiplies a law by the matrix. */
+  /** How many times their likelihood multiplies a law by the matrix. */
   double products() {
     return sources.stream().mapToDouble(DistantPairs::longest).sum();
   }
 
-  private static int longest(List<Pair> source) {
+  /** The pairs in lists that each begin in one state, in order of length. */
+  public List<List<Pair>> bySource() {
+    return sources;
+  }
+
+  /** The steps of the last pair in one of those lists. */
+  public static int longest(List<Pair> source) {
     return source.get(source.size() - 1).steps;
   }
 
@@ -161,89 +165,5 @@ public final class DistantPairs implements Evidence {
     }
     pairs.stream().filter(pair -> pair.to != pair.from).forEach(pair -> ends.clear(pair.from));
     return ends;
-  }
-
-  /** The laws after each step serve all pairs from a state, and one pass back gives the slopes. */
-  @Override
-  public double at(Rows rows, double[] by) {
-    double sum = 0;
-    for (List<Pair> source : sources) {
-      double[][] laws = laws(rows, source.get(0).from, longest(source));
-      double[] byLaw = new double[rows.size()];
-      int next = source.size() - 1;
-      for (int step = laws.length - 1; step > 0; step--) {
-        for (; next >= 0 && source.get(next).steps == step; next--) {
-          Pair pair = source.get(next);
-          sum += pair.count * StrictMath.log(laws[step][pair.to]);
-          byLaw[pair.to] += pair.count / laws[step][pair.to];
-        }
-        byLaw = stepBack(rows, laws[step - 1], byLaw, by);
-      }
-    }
-    return sum;
-  }
-
-  private static double[][] laws(Rows rows, int first, int steps) {
-    double[] weights = rows.weights();
-    double[][] laws = new double[steps + 1][rows.size()];
-    laws[0][first] = 1;
-    for (int step = 0; step < steps; step++) {
-      for (int from = 0; from < rows.size(); from++) {
-        double mass = laws[step][from];
-        for (int entry = rows.start(from); mass != 0 && entry < rows.start(from + 1); entry++) {
-          laws[step + 1][rows.target(entry)] += mass * weights[entry];
-        }
-      }
-    }
-    return laws;
-  }
-
-  /** Gives the derivatives by a law from those by the next, and adds to those by the weights. */
-  private static double[] stepBack(Rows rows, double[] law, double[] byNext, double[] byWeight) {
-    double[] weights = rows.weights();
-    double[] byLaw = new double[law.length];
-    for (int from = 0; from < law.length; from++) {
-      for (int entry = rows.start(from); entry < rows.start(from + 1); entry++) {
-        byLaw[from] += weights[entry] * byNext[rows.target(entry)];
-        byWeight[entry] += law[from] * byNext[rows.target(entry)];
-      }
-    }
-    return byLaw;
-  }
-
-  /** The refusal of the first pair that some rows cannot give, or null if they can give all. */
-  @Nullable Failure forbidden(RowFamily family, Rows rows) {
-    for (List<Pair> source : sources) {
-      var reached = new BitSet();
-      reached.set(source.get(0).from);
-      int steps = 0;
-      for (Pair pair : source) {
-        for (; steps < pair.steps; steps++) {
-          reached = targets(rows, reached);
-        }
-        if (!reached.get(pair.to)) {
-          return new Failure(
-              "the data go from "
-                  + family.name(pair.from)
-                  + " to "
-                  + family.name(pair.to)
-                  + " in "
-                  + Words.count(pair.steps, "step")
-                  + ", and the family has no such way",
-              "add a move to the chain, or correct the data");
-        }
-      }
-    }
-    return null;
-  }
-
-  private static BitSet targets(Rows rows, BitSet states) {
-    var targets = new BitSet();
-    for (int from = states.nextSetBit(0); from >= 0; from = states.nextSetBit(from + 1)) {
-      for (int entry = rows.start(from); entry < rows.start(from + 1); entry++) {
-        targets.set(rows.target(entry));
-      }
-    }
-    return targets;
   }
 }

@@ -75,7 +75,7 @@ public final class SearchedFit implements CellFit {
         throw counted.leftAbsorbing(pair.from(), pair.to(), pair.count());
       }
     }
-    Evidence moves = distant.and(this::steps);
+    Evidence moves = new DistantPairLikelihood(distant).and(this::steps);
     made = expectedCounts(moves, monitor);
     BitSet allowed = firstCells();
     Evidence evidence = firsts == null ? moves : moves.and(firsts);

@@ -38,7 +38,7 @@ public final class Steps implements Sample {
         by[entry] += counts.get(from, to) / rows.weights()[entry];
       }
     }
-    return sum + distant.at(rows, by);
+    return sum + new DistantPairLikelihood(distant).at(rows, by);
   }
 
   @Override
@@ -58,7 +58,7 @@ public final class Steps implements Sample {
         }
       }
     }
-    return distant.forbidden(family, rows);
+    return new DistantPairLikelihood(distant).forbidden(family, rows);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.mkv.value;
 
 import dev.mkv.base.Failure;
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Precision;
 import dev.mkv.number.Rational;
@@ -20,7 +19,7 @@ import org.apache.commons.statistics.distribution.ContinuousDistribution;
  */
 public record ContinuousLaw(
     Supplier<String> name,
-    Emission.Kind kind,
+    LawFamily kind,
     List<Real> parameters,
     Function<double[], ContinuousDistribution> family,
     Supplier<Real> meanFormula,

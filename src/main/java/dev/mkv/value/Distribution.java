@@ -1,6 +1,5 @@
 package dev.mkv.value;
 
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
 import java.util.List;
@@ -19,7 +18,7 @@ public interface Distribution extends Answerable {
   }
 
   /** A named law and its arguments, from which a likelihood can be worked out in doubles. */
-  record Formula(Emission.Kind kind, List<Real> arguments) {}
+  record Formula(LawFamily kind, List<Real> arguments) {}
 
   /** What {@code d[x]} reads: the outcome's probability, or the density where there is one. */
   Real mass(Value outcome);

@@ -1,5 +1,6 @@
 package dev.mkv.inference.hidden;
 
+import dev.mkv.value.LawFamily;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -9,25 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param arity how many numbers it takes: a named law's arguments, or a listed law's masses
  * @param outcomes for a listed law, which of its outcomes each label of the data is, or -1
  */
-public record Emission(Kind kind, int arity, IntUnaryOperator outcomes) {
-  /** The laws that have a formula, and all the others. */
-  public enum Kind {
-    NORMAL,
-    LOGNORMAL,
-    EXPONENTIAL,
-    GAMMA,
-    BETA,
-    POISSON,
-    BINOMIAL,
-    GEOMETRIC,
-    LISTED;
+public record Emission(LawFamily kind, int arity, IntUnaryOperator outcomes) {
 
-    public boolean hasDensity() {
-      return compareTo(POISSON) < 0;
-    }
-  }
-
-  public static Emission named(Kind kind, int arity) {
+  public static Emission named(LawFamily kind, int arity) {
     return new Emission(kind, arity, label -> -1);
   }
 
@@ -70,6 +55,8 @@ public record Emission(Kind kind, int arity, IntUnaryOperator outcomes) {
 
   /** What the law's {@link Density} takes for a symbol: its number, or which outcome it is. */
   double reading(Series series, int symbol) {
-    return kind == Kind.LISTED ? outcomes.applyAsInt(series.labels[symbol]) : series.values[symbol];
+    return kind == LawFamily.LISTED
+        ? outcomes.applyAsInt(series.labels[symbol])
+        : series.values[symbol];
   }
 }

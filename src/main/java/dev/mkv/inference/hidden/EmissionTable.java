@@ -4,6 +4,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
 import dev.mkv.solve.optimise.Coordinates;
 import dev.mkv.sparse.Sum;
+import dev.mkv.value.LawFamily;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
@@ -171,7 +172,7 @@ final class EmissionTable {
     double[] score = new double[doubts.length];
     for (int state = 0; state < size; state++) {
       monitor.progress(Trellis.STAGE, Double.NaN);
-      boolean listed = emissions[state].kind() == Emission.Kind.LISTED;
+      boolean listed = emissions[state].kind() == LawFamily.LISTED;
       for (int symbol = 0; symbol < counts.length; symbol++) {
         double share = shares[symbol * size + state];
         if (share == 0 || series.isMissing(symbol) || !canShow(state, symbol)) {

@@ -11,6 +11,7 @@ import dev.mkv.inference.StationaryLaw;
 import dev.mkv.solve.optimise.GlobalSearch;
 import dev.mkv.solve.optimise.LevenbergMarquardt;
 import dev.mkv.solve.optimise.Optimiser;
+import dev.mkv.value.LawFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -219,7 +220,7 @@ public final class HiddenFit {
   private LocalMaximum attempt(int number, Series sample) {
     var random = new SplittableRandom(number);
     RowFamily own = family.rows().get();
-    boolean ordered = family.emissions().get(0).kind() != Emission.Kind.LISTED;
+    boolean ordered = family.emissions().get(0).kind() != LawFamily.LISTED;
     Series seen = sample.seen();
     int[] states = Labelling.guess(number, seen, family.size(), ordered, random);
     double inertia = number == 0 || random.nextBoolean() ? random.nextDouble(0.5, 0.9) : 0;

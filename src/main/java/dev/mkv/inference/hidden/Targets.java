@@ -2,6 +2,7 @@ package dev.mkv.inference.hidden;
 
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Rows;
+import dev.mkv.value.LawFamily;
 import java.util.Arrays;
 
 /** What a family's weights would roughly be, if a guess at the hidden states were right. */
@@ -40,7 +41,7 @@ final class Targets {
         targets.wanted[family.startAt(rows) + state] = 1.0 / family.size();
       }
       Emission emission = family.emissions().get(state);
-      if (emission.kind() == Emission.Kind.LISTED) {
+      if (emission.kind() == LawFamily.LISTED) {
         targets.masses(state, emission, at);
       } else {
         targets.moments(state, emission.kind(), at);
@@ -96,12 +97,12 @@ final class Targets {
     }
   }
 
-  private void moments(int state, Emission.Kind kind, int at) {
+  private void moments(int state, LawFamily kind, int at) {
     var own = new Moments();
     var all = new Moments();
     for (int position = 0; position < states.length; position++) {
       double value = series.values[series.symbols[position]];
-      double x = kind == Emission.Kind.LOGNORMAL ? Math.log(value) : value;
+      double x = kind == LawFamily.LOGNORMAL ? Math.log(value) : value;
       all.add(x);
       if (states[position] == state) {
         own.add(x);

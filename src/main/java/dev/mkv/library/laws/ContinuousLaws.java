@@ -4,7 +4,6 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.check.Signature;
 import dev.mkv.check.Type;
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.number.Rational;
@@ -12,6 +11,7 @@ import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
 import dev.mkv.value.ContinuousLaw;
 import dev.mkv.value.Dirichlet;
+import dev.mkv.value.LawFamily;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
@@ -94,7 +94,7 @@ public final class ContinuousLaws {
 
   private static Value law(
       Invocation call,
-      Emission.Kind kind,
+      LawFamily kind,
       Function<double[], ContinuousDistribution> family,
       Supplier<Real> mean,
       Supplier<Real> variance) {
@@ -108,7 +108,7 @@ public final class ContinuousLaws {
     Real sd = positive(call, "sd");
     return law(
         call,
-        Emission.Kind.NORMAL,
+        LawFamily.NORMAL,
         p -> NormalDistribution.of(p[0], p[1]),
         () -> mean,
         () -> Reals.power(sd, 2));
@@ -118,7 +118,7 @@ public final class ContinuousLaws {
     Real mean = Rational.ONE.dividedBy(positive(call, "rate"));
     return law(
         call,
-        Emission.Kind.EXPONENTIAL,
+        LawFamily.EXPONENTIAL,
         p -> ExponentialDistribution.of(1 / p[0]),
         () -> mean,
         () -> mean.times(mean));
@@ -129,7 +129,7 @@ public final class ContinuousLaws {
     Real rate = positive(call, "rate");
     return law(
         call,
-        Emission.Kind.GAMMA,
+        LawFamily.GAMMA,
         p -> GammaDistribution.of(p[0], 1 / p[1]),
         () -> shape.dividedBy(rate),
         () -> shape.dividedBy(rate).dividedBy(rate));
@@ -141,7 +141,7 @@ public final class ContinuousLaws {
     Real sum = a.plus(b);
     return law(
         call,
-        Emission.Kind.BETA,
+        LawFamily.BETA,
         p -> BetaDistribution.of(p[0], p[1]),
         () -> a.dividedBy(sum),
         () -> a.dividedBy(sum).times(b.dividedBy(sum)).dividedBy(sum.plus(Rational.ONE)));
@@ -153,7 +153,7 @@ public final class ContinuousLaws {
     Supplier<Real> mean = () -> Reals.exp(mu.plus(Reals.power(sigma, 2).dividedBy(Real.of(2))));
     return law(
         call,
-        Emission.Kind.LOGNORMAL,
+        LawFamily.LOGNORMAL,
         p -> LogNormalDistribution.of(p[0], p[1]),
         mean,
         () ->

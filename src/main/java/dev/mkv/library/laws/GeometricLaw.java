@@ -1,10 +1,10 @@
 package dev.mkv.library.laws;
 
 import dev.mkv.base.Monitor;
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.number.Reals;
+import dev.mkv.value.LawFamily;
 import dev.mkv.value.Value;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,7 +18,7 @@ final class GeometricLaw extends CountLaw {
   GeometricLaw(Supplier<String> title, Real success, Monitor monitor) {
     super(
         title,
-        new Formula(Emission.Kind.GEOMETRIC, List.of(success)),
+        new Formula(LawFamily.GEOMETRIC, List.of(success)),
         shape(success),
         k -> Rational.ONE.minus(success),
         monitor);

@@ -10,7 +10,6 @@ import dev.mkv.check.Site;
 import dev.mkv.check.Trait;
 import dev.mkv.check.Type;
 import dev.mkv.check.Types;
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.number.Carried;
@@ -20,6 +19,7 @@ import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.value.Categorical;
 import dev.mkv.value.Distribution;
+import dev.mkv.value.LawFamily;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Order;
@@ -103,10 +103,10 @@ public final class Laws {
   private static Distribution.@Nullable Formula formula(Invocation call) {
     return switch (call.term().builtin().intrinsic()) {
       case BERNOULLI ->
-          new Distribution.Formula(Emission.Kind.BINOMIAL, List.of(Rational.ONE, call.real("p")));
+          new Distribution.Formula(LawFamily.BINOMIAL, List.of(Rational.ONE, call.real("p")));
       case BINOMIAL ->
-          new Distribution.Formula(Emission.Kind.BINOMIAL, List.of(call.real("n"), call.real("p")));
-      case POISSON -> new Distribution.Formula(Emission.Kind.POISSON, List.of(call.real("m")));
+          new Distribution.Formula(LawFamily.BINOMIAL, List.of(call.real("n"), call.real("p")));
+      case POISSON -> new Distribution.Formula(LawFamily.POISSON, List.of(call.real("m")));
       default -> null;
     };
   }

@@ -7,6 +7,7 @@ import dev.mkv.number.Real;
 import dev.mkv.value.Distribution;
 import dev.mkv.value.Int;
 import dev.mkv.value.Label;
+import dev.mkv.value.LawFamily;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Num;
@@ -25,7 +26,7 @@ import java.util.Map;
  */
 record Emissions(List<Form> forms, List<Real> numbers) {
   /** A kind of law, with its outcomes if it has no formula. */
-  record Form(Emission.Kind kind, int arity, List<Value> outcomes) {}
+  record Form(LawFamily kind, int arity, List<Value> outcomes) {}
 
   static Emissions of(Model chain) {
     return of(chain, TracedFamily.allStates(chain));
@@ -41,7 +42,7 @@ record Emissions(List<Form> forms, List<Real> numbers) {
       numbers.addAll(own);
       Form form =
           formula == null
-              ? new Form(Emission.Kind.LISTED, own.size(), law.support().outcomes())
+              ? new Form(LawFamily.LISTED, own.size(), law.support().outcomes())
               : new Form(formula.kind(), own.size(), List.of());
       if (!forms.isEmpty() && form.kind.hasDensity() != forms.get(0).kind.hasDensity()) {
         throw new Failure(
@@ -65,7 +66,7 @@ record Emissions(List<Form> forms, List<Real> numbers) {
     return Lists.mapped(
         forms,
         form -> {
-          if (form.kind != Emission.Kind.LISTED) {
+          if (form.kind != LawFamily.LISTED) {
             return Emission.named(form.kind, form.arity);
           }
           Value first = form.outcomes.get(0);

@@ -8,13 +8,13 @@ import dev.mkv.inference.Evidence;
 import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Rows;
-import dev.mkv.inference.hidden.Emission;
 import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
 import dev.mkv.solve.optimise.GlobalSearch;
 import dev.mkv.value.Data;
+import dev.mkv.value.LawFamily;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
@@ -178,10 +178,10 @@ final class Nesting {
    * they come to move alike they are a mixture, which laws on few outcomes do not identify.
    */
   private void requireApart(Emissions laws, Emissions own, int a, int b) {
-    Emission.Kind kind = laws.forms().get(a).kind();
+    LawFamily kind = laws.forms().get(a).kind();
     boolean emitAlike = emitAlike(laws, a, b) && !emitAlike(own, a, b);
     if (emitAlike
-        || ((kind == Emission.Kind.LISTED || kind == Emission.Kind.BINOMIAL) && moveAlike(a, b))) {
+        || ((kind == LawFamily.LISTED || kind == LawFamily.BINOMIAL) && moveAlike(a, b))) {
       throw new Failure(
           "the hidden states "
               + family.name(b)

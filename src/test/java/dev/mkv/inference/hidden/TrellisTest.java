@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.inference.Paths;
+import dev.mkv.value.LawFamily;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +19,7 @@ class TrellisTest {
   private static final int SIZE = 3;
   private static final int LENGTH = 6;
   private static final List<Emission> NORMALS =
-      Collections.nCopies(SIZE, Emission.named(Emission.Kind.NORMAL, 2));
+      Collections.nCopies(SIZE, Emission.named(LawFamily.NORMAL, 2));
 
   private final SplittableRandom random = new SplittableRandom(5);
 
