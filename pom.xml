@@ -16,6 +16,7 @@
     <antlr.version>4.13.2</antlr.version>
     <jline.version>3.30.17</jline.version>
     <build.folder>${project.basedir}/target</build.folder>
+    <coverage.agent/>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -195,7 +196,7 @@
         <version>3.5.3</version>
         <configuration>
           <!-- The tests are too short to repay the optimising compiler. -->
-          <argLine>-Djava.awt.headless=true -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@{coverage.agent} -Djava.awt.headless=true -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <archunit.resolveMissingDependenciesFromClassPath>false</archunit.resolveMissingDependenciesFromClassPath>
           </systemPropertyVariables>
@@ -279,6 +280,30 @@
                 </path>
               </annotationProcessorPaths>
             </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <includes>
+                <include>dev/mkv/**</include>
+              </includes>
+              <excludes>
+                <exclude>**/antlr/**</exclude>
+              </excludes>
+            </configuration>
+            <executions>
+              <execution>
+                <id>measure</id>
+                <goals><goal>prepare-agent</goal></goals>
+              </execution>
+              <execution>
+                <id>report</id>
+                <goals><goal>report</goal></goals>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>

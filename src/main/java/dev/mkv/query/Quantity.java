@@ -54,13 +54,16 @@ public final class Quantity {
     this.key = key;
   }
 
-  /** The whole state. What goes wrong with it is placed at {@code span}. */
-  public static Quantity state(Model model, Span span) {
-    var state = new Variable("state", model.meaning("state").type());
+  /**
+   * One of a chain's names, such as {@code state}. What goes wrong with it is placed at {@code
+   * span}.
+   */
+  public static Quantity named(Model model, String name, Span span) {
+    var member = new Variable(name, model.meaning(name).type());
     return new Quantity(
         model,
-        new Term.Argument(span, state.read()),
-        List.of(state),
+        new Term.Argument(span, member.read()),
+        List.of(member),
         new Env(Map.of()),
         false,
         () -> Memo.Key.UNREPEATABLE);

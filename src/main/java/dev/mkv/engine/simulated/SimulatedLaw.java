@@ -42,7 +42,7 @@ final class SimulatedLaw implements PartialLaw {
   }
 
   private Quantity quantity() {
-    return observable != null ? observable : Quantity.state(model, span);
+    return observable != null ? observable : Quantity.named(model, "state", span);
   }
 
   @Override
