@@ -1,6 +1,7 @@
 package dev.mkv.inference;
 
 import dev.mkv.solve.optimise.Constraints;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -15,6 +16,22 @@ public interface Rows {
   int start(int row);
 
   int target(int entry);
+
+  /** The row of each entry. */
+  default int[] sources() {
+    int[] sources = new int[start(size())];
+    for (int row = 0; row < size(); row++) {
+      Arrays.fill(sources, start(row), start(row + 1), row);
+    }
+    return sources;
+  }
+
+  /** The target of each entry. */
+  default int[] targets() {
+    int[] targets = new int[start(size())];
+    Arrays.setAll(targets, this::target);
+    return targets;
+  }
 
   /**
    * The entries' weights. After them, from {@code start(size())} on, come any further numbers that

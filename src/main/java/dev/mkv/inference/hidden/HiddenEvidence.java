@@ -62,12 +62,8 @@ final class HiddenEvidence implements Evidence {
         stationary == null
             ? Arrays.copyOfRange(weights, entries, numbersAt)
             : stationary.probabilities();
-    int[] from = new int[entries];
-    int[] to = new int[entries];
-    for (int state = 0; state < size; state++) {
-      Arrays.fill(from, rows.start(state), rows.start(state + 1), state);
-    }
-    Arrays.setAll(to, rows::target);
+    int[] from = rows.sources();
+    int[] to = rows.targets();
     double[] numbers = Arrays.copyOfRange(weights, numbersAt, weights.length);
     Transit transit =
         family.time() == Time.DISCRETE

@@ -15,6 +15,7 @@ import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
+import dev.mkv.number.FractionBudget;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;

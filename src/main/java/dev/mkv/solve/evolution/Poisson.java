@@ -3,13 +3,12 @@ package dev.mkv.solve.evolution;
 import static dev.mkv.number.Real.ROUNDOFF;
 
 import dev.mkv.number.Roundoff;
-import java.util.Arrays;
 
 /**
  * The chance of each number of ticks of a Poisson clock, times {@link Mass#UNIT}.
  *
- * <p>The weights are built outward from the mode and then normalised, as by Fox and Glynn, so none
- * underflows and no exponential is taken. Both tails are bounded by geometric series.
+ * <p>The weights are normalised {@link PoissonTerms}, with bounds on their roundings and on the
+ * tails that are left out.
  */
 final class Poisson {
   /** Keeps what the normalising sum misses below one rounding. */
@@ -27,27 +26,22 @@ final class Poisson {
   Poisson(double mean, double cutoff) {
     mode = (int) mean;
     double least = Math.min(cutoff, COARSEST);
-    double[] terms = new double[mode + 64];
-    terms[mode] = Mass.UNIT;
-    int high = mode;
-    while (terms[high] * mean / (high + 1 - mean) > least) {
-      if (++high == terms.length) {
-        terms = Arrays.copyOf(terms, 2 * high);
-      }
-      terms[high] = terms[high - 1] * (mean / high);
+    var terms = new PoissonTerms();
+    terms.begin(mean, Mass.UNIT);
+    while (terms.tailAbove() > least) {
+      terms.extendUp();
     }
-    int low = mode;
-    while (low > 0 && terms[low] * low / (mean - (low - 1)) > least) {
-      terms[low - 1] = terms[low] * (low / mean);
-      low--;
+    while (terms.low() > 0 && terms.tailBelow() > least) {
+      terms.extendDown();
     }
-    double total = Roundoff.sum(terms, low, high + 1) * Mass.PER_UNIT;
+    int low = terms.low();
+    int high = terms.high();
+    double total = Roundoff.sum(terms.toArray()) * Mass.PER_UNIT;
     weights = new double[high + 1];
     for (int ticks = low; ticks <= high; ticks++) {
-      weights[ticks] = terms[ticks] / total;
+      weights[ticks] = terms.at(ticks) / total;
     }
-    double tails =
-        weights[high] * mean / (high + 1 - mean) + weights[low] * low / (mean - (low - 1));
+    double tails = (terms.tailAbove() + terms.tailBelow()) / total;
     // A mean so small that it is subnormal has an absolute error.
     omitted = 1.01 * tails + (mean < Double.MIN_NORMAL ? Double.MIN_VALUE * Mass.UNIT : 0);
     normalising = (2 * Math.sqrt(mean) + 7) * ROUNDOFF;

@@ -6,5 +6,7 @@
  * {@code Squaring}, {@code BackwardIteration} or {@code SteadyStateDetection}. They all work on a
  * {@code Mass}, which is stored times {@code Mass.UNIT}, so that underflow happens far below any
  * answer. See docs/methods/horizons.md.
+ *
+ * <p>Likelihoods need derivatives and no bounds, and use {@link Uniformisation} directly.
  */
 package dev.mkv.solve.evolution;

@@ -1,20 +1,17 @@
-package dev.mkv.model.derived;
-
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+package dev.mkv.number;
 
 /**
  * Keeps the fractions of one computation exact until the long ones have used up a budget of bits.
  * After that, long fractions are rounded to numbers with bounds.
  */
-final class FractionBudget {
+public final class FractionBudget {
   /** Fractions this short cost no more than numbers with bounds. */
   private static final int SHORT = 62;
 
   /** The total length in bits of the long fractions that are kept. */
   private long allowance = 2_000_000;
 
-  Real keep(Real number) {
+  public Real keep(Real number) {
     if (number instanceof Rational exact && exact.bits() > SHORT) {
       allowance -= exact.bits();
       return allowance < 0 ? exact.rounded() : exact;
