@@ -172,7 +172,7 @@ public final class Derivative implements Variation, NumberSystem {
   }
 
   private static boolean isName(Term term) {
-    return term instanceof Term.Primitive widened && widened.operator() == Operator.CONVERT
+    return (term instanceof Term.Primitive widened && widened.operator() == Operator.CONVERT)
         ? isName(widened.operands().get(0))
         : term instanceof Term.Read;
   }
