@@ -67,12 +67,14 @@ class GrowthInterpreterTest {
   void degreesAreThoseOfThePolynomials() {
     Model model =
         TestChains.discrete(
-            "states n in 0..inf\n"
-                + "let cubic = n * n * (n - 1)\n"
-                + "let capped = min(n, 7)\n"
-                + "let wrapped = 2 ^ n mod 3\n"
-                + "let steep = 2 ^ n\n"
-                + "absorbing true");
+            """
+            states n in 0..inf
+            let cubic = n * n * (n - 1)
+            let capped = min(n, 7)
+            let wrapped = 2 ^ n mod 3
+            let steep = 2 ^ n
+            absorbing true
+            """);
     assertEquals(3, envelope(model, "cubic").orElseThrow().growth().degree());
     assertEquals(0, envelope(model, "capped").orElseThrow().growth().degree());
     assertEquals(0, envelope(model, "wrapped").orElseThrow().growth().degree());
