@@ -67,6 +67,11 @@ final class Chain {
         });
   }
 
+  /** The row with its moves to the same state, which a flow counts in continuous time too. */
+  Map<List<Integer>, BigDecimal> moves(Point point) {
+    return rows.apply(point);
+  }
+
   /** The states that some lead to, in no steps or more, without moving on from a stop. */
   Set<List<Integer>> reached(Collection<List<Integer>> from, Predicate<List<Integer>> stop) {
     Set<List<Integer>> seen = new LinkedHashSet<>(from);
@@ -81,7 +86,7 @@ final class Chain {
   }
 
   Chain on(List<List<Integer>> fewer) {
-    return new Chain(discrete, timed, parameters, fewer, this::row);
+    return new Chain(discrete, timed, parameters, fewer, rows);
   }
 
   private Chain derived(
@@ -122,7 +127,7 @@ final class Chain {
             discrete,
             state -> {
               Map<List<Integer>, BigDecimal> row = new LinkedHashMap<>();
-              row(state)
+              moves(at(state, 0))
                   .forEach(
                       (to, weight) ->
                           row.merge(where(kept).test(to) ? to : state, weight, Decimals::plus));

@@ -139,7 +139,7 @@ final class Questions {
                 times(
                     Decimals.of(reward.at(at)),
                     Chain.mean(
-                        c.row(at),
+                        c.moves(at),
                         to -> (changes ? !to.equals(at.cells()) : to.equals(goal)) ? ONE : ZERO));
     return horizon(
         "flow(if " + move + " then " + reward + " else 0)" + clauses + " within " + time,
