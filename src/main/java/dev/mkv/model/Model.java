@@ -12,10 +12,8 @@ import dev.mkv.eval.StateSpace;
 import dev.mkv.infinite.Undecided;
 import dev.mkv.infinite.Verdict;
 import dev.mkv.simulation.Walker;
-import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Answerable;
 import dev.mkv.value.Block;
-import dev.mkv.value.Distribution;
 import dev.mkv.value.Family;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
@@ -34,7 +32,8 @@ import java.util.function.Supplier;
  *
  * <p>A state is passed as its <em>digits</em>: for each cell of the {@link StateSpace}, the
  * position of its value. What only some chains have is in small interfaces apart, such as {@link
- * SelfLoops}, {@link MissingRows}, {@link KnownLongRun} and {@link Schedule.Source}.
+ * SelfLoops}, {@link MissingRows}, {@link HiddenMarkov}, {@link KnownLongRun} and {@link
+ * Schedule.Source}.
  */
 public abstract class Model implements Family, Answerable {
   public final Workspace workspace;
@@ -61,22 +60,6 @@ public abstract class Model implements Family, Answerable {
 
   /** Where it starts, if it says. */
   public abstract Optional<SparseDistribution> start();
-
-  /** Whether its states are hidden, so that each has an {@link #emission}. */
-  public boolean emits() {
-    return false;
-  }
-
-  /** The law of what a state shows, in a chain that {@link #emits}. */
-  public final Distribution emission(long[] digits) {
-    StateSpace space = space();
-    try {
-      return (Distribution)
-          workspace.evaluator().evaluate(meaning(Type.Chain.EMISSION), space.bind(digits, env()));
-    } catch (ScriptError error) {
-      throw error.prefixed("in state " + Notation.of(space.state(digits)) + ", ");
-    }
-  }
 
   /** Whether its rows change with the step, so that only a {@link Timeline} can follow it. */
   public boolean usesStep() {

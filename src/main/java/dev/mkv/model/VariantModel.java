@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * states and its start.
  */
 public abstract class VariantModel extends DerivedModel
-    implements SelfLoops, RareMoveSearch.Source {
+    implements HiddenMarkov, SelfLoops, RareMoveSearch.Source {
   public final Model base;
 
   public VariantModel(Model base, String title) {
@@ -34,7 +34,7 @@ public abstract class VariantModel extends DerivedModel
 
   @Override
   public final boolean emits() {
-    return base.emits();
+    return HiddenMarkov.emits(base);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.mkv.chain.Packing;
 import dev.mkv.chain.Time;
 import dev.mkv.inference.Counts;
 import dev.mkv.inference.Paths;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.simulation.Recording;
 import dev.mkv.simulation.Seed;
@@ -79,7 +80,7 @@ final class PathValues {
 
   /** What a path shows, which is its states unless they are hidden. */
   List<Value> shown(int k) {
-    return model.emits() ? emissions(recording.path(k)) : visited(k);
+    return HiddenMarkov.emits(model) ? emissions(recording.path(k)) : visited(k);
   }
 
   private synchronized List<Value> emissions(Recording.Path path) {
@@ -94,7 +95,8 @@ final class PathValues {
         }
         drawn.add(
             laws.computeIfAbsent(
-                    model.space().state(digits), any -> Drawing.of(model.emission(digits)))
+                    model.space().state(digits),
+                    any -> Drawing.of(HiddenMarkov.emission(model, digits)))
                 .draw(random));
       }
       emitted = drawn;
@@ -120,7 +122,7 @@ final class PathValues {
 
   private synchronized Catalogue catalogue() {
     if (catalogue == null) {
-      catalogue = model.emits() ? ofEmissions() : ofStates();
+      catalogue = HiddenMarkov.emits(model) ? ofEmissions() : ofStates();
     }
     return catalogue;
   }
@@ -186,14 +188,14 @@ final class PathValues {
       return builder.build(
           distinct().stream().mapToDouble(value -> value.asReal().value()).toArray(), List.of());
     }
-    if (isContinuous() && !model.emits()) {
+    if (isContinuous() && !HiddenMarkov.emits(model)) {
       builder.markComplete();
     }
     return builder.build(labels(), List.of());
   }
 
   private boolean isMeasured() {
-    return model.emits() && distinct().get(0) instanceof Num;
+    return HiddenMarkov.emits(model) && distinct().get(0) instanceof Num;
   }
 
   /** What to say of their counts. */

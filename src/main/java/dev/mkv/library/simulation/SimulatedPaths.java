@@ -3,6 +3,7 @@ package dev.mkv.library.simulation;
 import dev.mkv.base.Words;
 import dev.mkv.chain.Time;
 import dev.mkv.check.Type;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.number.Real;
 import dev.mkv.simulation.Recording;
@@ -95,14 +96,14 @@ final class SimulatedPaths implements Data.Simulation {
               List.of("run", isDiscrete() ? "steps" : "jumps", "path"),
               Lists.lazy(recording.paths(), this::summary),
               "path"));
-    } else if (isDiscrete() && !model.emits() && model.space().packing().cells() == 1) {
+    } else if (isDiscrete() && !HiddenMarkov.emits(model) && model.space().packing().cells() == 1) {
       blocks.add(new Block.Remark(Notation.of(field("states"), MOST_SHOWN)));
     } else {
       List<String> header =
           new ArrayList<>(List.of(isDiscrete() ? "step" : "time", model.space().heading()));
       List<List<Value>> columns =
           new ArrayList<>(List.of(field("times").items(), observations.visited(0)));
-      if (model.emits()) {
+      if (HiddenMarkov.emits(model)) {
         header.add("shows");
         columns.add(observations.shown(0));
       }
@@ -134,7 +135,7 @@ final class SimulatedPaths implements Data.Simulation {
     if (!isDiscrete()) {
       names.add("times");
     }
-    if (model.emits()) {
+    if (HiddenMarkov.emits(model)) {
       names.add("hidden");
     }
     if (recording.paths() > 1) {

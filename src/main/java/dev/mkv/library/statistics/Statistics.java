@@ -14,6 +14,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.model.fitted.Comparison;
 import dev.mkv.model.fitted.Decoded;
@@ -83,7 +84,7 @@ public final class Statistics {
   }
 
   private static Value loglik(Invocation call) {
-    if (call.model().emits()) {
+    if (HiddenMarkov.emits(call.model())) {
       return Value.of(new Decoded(call.model(), (Data) call.value("data")).loglik());
     }
     var scoring = new Scoring(call.model(), (Data) call.value("data"));

@@ -15,6 +15,7 @@ import dev.mkv.eval.Arithmetic;
 import dev.mkv.eval.Env;
 import dev.mkv.eval.StateSpace;
 import dev.mkv.model.Explored;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Memo;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
@@ -54,7 +55,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A member of a declared family of chains. */
 public class DeclaredModel extends Model
-    implements RuleBased, Sampler.Source, Schedule.Source, SelfLoops, RareMoveSearch.Source {
+    implements RuleBased,
+        Sampler.Source,
+        Schedule.Source,
+        HiddenMarkov,
+        SelfLoops,
+        RareMoveSearch.Source {
   private final ChainDefinition definition;
   private final Env script;
   private final Map<String, Value> given;

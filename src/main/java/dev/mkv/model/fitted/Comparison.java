@@ -6,6 +6,7 @@ import dev.mkv.base.Words;
 import dev.mkv.inference.Histories;
 import dev.mkv.inference.LikelihoodRatio;
 import dev.mkv.inference.Sequel;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.number.Real;
 import dev.mkv.value.Answerable;
@@ -82,8 +83,9 @@ public final class Comparison {
           "one of these chains is discrete and the other continuous",
           "test two of one kind, or compare the `.aic` of fits to evenly spaced observations");
     }
-    if (small.emits() != ((Model) large).emits()
-        || (small.emits() && small.states().size() != ((Model) large).states().size())) {
+    if (HiddenMarkov.emits(small) != HiddenMarkov.emits((Model) large)
+        || (HiddenMarkov.emits(small)
+            && small.states().size() != ((Model) large).states().size())) {
       throw new Failure(
           "chi-squared does not cover a test of the number of hidden states",
           "compare their `.aic` or `.bic`");
@@ -149,7 +151,7 @@ public final class Comparison {
     if (small instanceof Fit fit) {
       return fit.loglik();
     }
-    if (small.emits()) {
+    if (HiddenMarkov.emits(small)) {
       return new Decoded(small, data).loglik();
     }
     var scoring = new Scoring(small, data);

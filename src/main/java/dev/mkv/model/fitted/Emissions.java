@@ -2,6 +2,7 @@ package dev.mkv.model.fitted;
 
 import dev.mkv.base.Failure;
 import dev.mkv.inference.hidden.Emission;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.number.Real;
 import dev.mkv.value.Distribution;
@@ -36,7 +37,7 @@ record Emissions(List<Form> forms, List<Real> numbers) {
     List<Form> forms = new ArrayList<>();
     List<Real> numbers = new ArrayList<>();
     for (long[] state : states) {
-      Distribution law = chain.emission(state);
+      Distribution law = HiddenMarkov.emission(chain, state);
       Distribution.Formula formula = law.formula();
       List<Real> own = formula == null ? law.support().masses() : formula.arguments();
       numbers.addAll(own);

@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.inference.hidden.HiddenFamily;
 import dev.mkv.inference.hidden.HiddenFit;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Rational;
@@ -99,7 +100,7 @@ public final class HiddenStates implements FamilyModel.Method {
               List.of("hidden state", "emits"),
               Lists.mapped(
                   fitted.stateValues(),
-                  state -> List.of(state, fitted.emission(fitted.digitsOf(state)))),
+                  state -> List.of(state, HiddenMarkov.emission(fitted, fitted.digitsOf(state)))),
               "state"));
     }
     blocks.add(

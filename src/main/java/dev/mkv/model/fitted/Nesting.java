@@ -9,6 +9,7 @@ import dev.mkv.inference.Maximiser;
 import dev.mkv.inference.Maximum;
 import dev.mkv.inference.Rows;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.number.Real;
@@ -69,7 +70,7 @@ final class Nesting {
 
   private void search() {
     double[] wanted = weights();
-    if (small.emits()) {
+    if (HiddenMarkov.emits(small)) {
       addHidden(wanted);
     }
     Maximum found;

@@ -7,6 +7,7 @@ import dev.mkv.inference.OrderFit;
 import dev.mkv.inference.PathSimulator;
 import dev.mkv.inference.Paths;
 import dev.mkv.inference.Resampling;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.number.Rational;
 import dev.mkv.value.Data;
@@ -40,7 +41,7 @@ public record Resampler(String way, Function<UniformRandomProvider, Data> source
               fit instanceof FreeModel free
                   ? free.layout().order()
                   : Math.max(1, fit.listLength()));
-      hidden |= ((Model) fit).emits();
+      hidden |= HiddenMarkov.emits((Model) fit);
       timed |= ((Model) fit).time() == Time.CONTINUOUS;
     }
     Paths paths = data.paths();

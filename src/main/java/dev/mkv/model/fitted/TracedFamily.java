@@ -9,6 +9,7 @@ import dev.mkv.check.Types;
 import dev.mkv.check.Variable;
 import dev.mkv.inference.RowFamily;
 import dev.mkv.inference.Rows;
+import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.Transitions;
@@ -95,7 +96,7 @@ public final class TracedFamily implements RowFamily {
     for (long[] state : digits) {
       positions.put(state, positions.size());
     }
-    listsLaws = RuleBased.drawsFromLaws(specimen) || specimen.emits();
+    listsLaws = RuleBased.drawsFromLaws(specimen) || HiddenMarkov.emits(specimen);
     trace = read(inside, Integer.MAX_VALUE);
   }
 
