@@ -218,4 +218,17 @@ class LoadTest extends ScriptFolder {
             .asDouble(),
         1e-12);
   }
+
+  @Test
+  void subtotalsAndAGrandTotalAreNoState() throws IOException {
+    write("moves.csv", "from,to,n~a,b,3~a,a,5~a,Total,8~b,a,2~b,b,1~b,Total,3~Total,Total,11~");
+    assertEquals(0.625, run("(matrix of (fit counts('moves.csv')))['a', 'a']").asDouble(), 1e-15);
+  }
+
+  @Test
+  void aFitThroughMissingValuesIsNotExact() throws IOException {
+    write("paths.csv", "r~a>a>b>NA>a>b>b>NA>b>a~");
+    assertRefused(
+        "let f = fit paths('paths.csv', split = '>')~exact(matrix['a', 'b'])", "numerical search");
+  }
 }

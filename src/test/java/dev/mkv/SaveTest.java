@@ -203,7 +203,7 @@ class SaveTest extends ScriptFolder {
     assertWrites(
         "['1/2', '10-19', 'SEPT2', '2024-01-31', 'market1']",
         "csv",
-        "value~'1/2~'10-19~'SEPT2~2024-01-31~market1~");
+        "value~' 1/2~' 10-19~' SEPT2~2024-01-31~market1~");
     assertWrites("bernoulli(0.25)", "csv", "state,probability~0,0.75~1,0.25~");
     assertWrites(
         "[{n = n, d = binomial(n, 0.5)} for n in 1..2]",
@@ -325,5 +325,29 @@ class SaveTest extends ScriptFolder {
         run(saved + "(fit jumps to Q(a = ?)).parameters.a.estimate").asDouble(),
         run(saved + "(" + refit + " exactly 0..5).parameters.a.estimate").asDouble(),
         1e-6);
+  }
+
+  @Test
+  void aNameThatTheFirstReleaseSavedKeepsItsApostrophe() throws IOException {
+    write("old.csv", "from \\ to (mkv 1 discrete),'1/2,b~'1/2,0.5,0.5~b,0.5,0.5~");
+    assertEquals("'1/2", run("(states of load('old.csv'))[0]").asString());
+  }
+
+  @Test
+  void rareMovesAndRatesToTheSameStateAreSaved() {
+    for (String file : List.of("a.csv", "a.json")) {
+      String rare =
+          "chain A { states ok, down; absorbing down; ok -> (if z > 200 then down else ok) for z ~"
+              + " poisson(1) }";
+      String drawn =
+          "save(A, \"r" + file + "\")\nreach of load(\"r" + file + "\") from \"ok\" to \"down\"";
+      List<Answer> answers =
+          Mkv.create().withFilesIn(folder).compile("rare", rare + "\n" + drawn).run();
+      assertEquals(1, answers.get(1).value().asDouble());
+      String loss =
+          "continuous chain L { states n in 0..2; n -> min(n + 1, 2) : 3; when n > 0 -> n - 1 : n"
+              + " }~save(L, 'F')~flow(next == state) of load('F', continuous = true)";
+      assertEquals(27.0 / 17, run(loss.replace("F", file)).asDouble(), 1e-12);
+    }
   }
 }

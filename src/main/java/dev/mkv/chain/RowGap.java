@@ -1,12 +1,15 @@
 package dev.mkv.chain;
 
+import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import java.math.MathContext;
 import java.util.List;
 
 /**
  * How far the weights of a row may miss their total, and still be taken as they are written.
  *
- * <p>A gap is forgiven if rounding to doubles explains it, or if it is at most 1e-8 of the smallest
+ * <p>A gap is forgiven if rounding to doubles explains it. It is also forgiven if the weights were
+ * rounded to nine or more decimals, that explains it, and it is at most 1e-8 of the smallest
  * weight, so that it is lost in whichever weight it belongs to. Any other may be a forgotten
  * branch.
  */
@@ -22,12 +25,16 @@ public final class RowGap {
 
   private static final double SHARE_OF_SMALLEST = 1e-8;
 
+  /** A weight with fewer decimals is taken to be meant exactly. */
+  private static final int MIN_DECIMALS = 9;
+
+  private static final int MAX_DECIMALS = 17;
+
   private RowGap() {}
 
-  /** The largest gap that is forgiven among positive weights with this sum and these extremes. */
-  public static double allowed(double sum, double smallest, double largest) {
-    double rounding = ROUNDING * sum + ROUNDING_OF_EACH * (sum - largest);
-    return Math.min(MAX_GAP * sum, Math.max(rounding, SHARE_OF_SMALLEST * smallest));
+  /** The gap that doubles explain, among positive weights with this sum and this largest one. */
+  public static double ofDoubles(double sum, double largest) {
+    return ROUNDING * sum + ROUNDING_OF_EACH * (sum - largest);
   }
 
   /** Whether a gap is forgiven among some weights. One that cannot be told from 0 is too. */
@@ -43,8 +50,22 @@ public final class RowGap {
         largest = Math.max(largest, size);
       }
     }
-    Real plain = gap.plain();
-    return Math.abs(plain.value())
-        <= (plain.hasSign() ? allowed(sum, smallest, largest) : MAX_GAP * sum);
+    double size = Math.abs(gap.plain().value());
+    return size <= MAX_GAP * sum * (1 + ROUNDING)
+        && (!gap.plain().hasSign()
+            || size <= ofDoubles(sum, largest)
+            || (size <= SHARE_OF_SMALLEST * smallest && size <= ofDecimals(weights)));
+  }
+
+  /** Half a unit in the last place of each weight that is a long decimal. */
+  private static double ofDecimals(List<Real> weights) {
+    double gap = 0;
+    for (Real weight : weights) {
+      if (weight.plain() instanceof Rational fraction) {
+        int decimals = fraction.decimal(MathContext.DECIMAL128).stripTrailingZeros().scale();
+        gap += decimals < MIN_DECIMALS || decimals > MAX_DECIMALS ? 0 : Math.pow(10, -decimals) / 2;
+      }
+    }
+    return gap * (1 + ROUNDING);
   }
 }

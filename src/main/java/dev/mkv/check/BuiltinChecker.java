@@ -107,7 +107,8 @@ final class BuiltinChecker {
     Predicate<Term> isQuery = part -> part instanceof Term.Call call && call.builtin().query();
     return parameter.role() == Signature.Role.QUANTITY
         && !isQuery.test(term)
-        && Terms.any(term, isQuery);
+        && !(term instanceof Term.Read)
+        && Terms.behind(term).stream().anyMatch(isQuery);
   }
 
   /**

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
  * characters as escapes.
  */
 public final class CellText {
+  /** Stands before a text such as 1/2. With no space, the cell would be the plain text '1/2. */
+  private static final String DATE_GUARD = "' ";
+
   private static final String ESCAPE = "\\u";
   private static final int ESCAPE_LENGTH = 6;
 
@@ -25,7 +28,11 @@ public final class CellText {
 
   /** The cell for a text. */
   public static String write(String text) {
-    return isPlain(text) ? text : "'" + escaped(text);
+    return !isPlain(text) ? "'" + escaped(text) : isLikeADate(text) ? DATE_GUARD + text : text;
+  }
+
+  private static boolean isLikeADate(String text) {
+    return LIKE_A_DATE.matcher(text).matches() && DateText.parse(text) == null;
   }
 
   /** The text of a cell. An apostrophe that {@link #write} would not have put there stays. */
@@ -34,7 +41,7 @@ public final class CellText {
       return cell;
     }
     var text = new StringBuilder();
-    int at = 1;
+    int at = cell.startsWith(DATE_GUARD) ? DATE_GUARD.length() : 1;
     while (at < cell.length()) {
       boolean escape = isEscape(cell, at);
       int end = at + (escape ? ESCAPE_LENGTH : 1);
@@ -54,7 +61,6 @@ public final class CellText {
         && !text.startsWith("''")
         && (text.charAt(0) == '\'' || !Spelling.meansMissing(text))
         && !Spelling.meansTotal(text)
-        && (!LIKE_A_DATE.matcher(text).matches() || DateText.parse(text) != null)
         && escaped(text).equals(text)
         && (text.charAt(0) != '\'' || isPlain(text.substring(1)));
   }

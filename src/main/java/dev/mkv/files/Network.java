@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Named states with a weight on some pairs, as they are to be saved.
  *
- * @param rows the weights of a state that are not 0, by target. Rates have no diagonal.
+ * @param hasLoopRates whether some state has a rate to itself, for which a generator has no place
+ * @param rows the weights of a state that are not 0, by target
  */
-public record Network(Kind kind, List<String> names, IntFunction<SortedMap<Integer, Real>> rows) {
+public record Network(
+    Kind kind,
+    boolean hasLoopRates,
+    List<String> names,
+    IntFunction<SortedMap<Integer, Real>> rows) {
   /** What the weights are. */
   public enum Kind {
     PROBABILITY(Time.DISCRETE),

@@ -64,7 +64,7 @@ public final class NetworkWriter {
   private void csv() throws IOException {
     List<String> names = new ArrayList<>(network.names());
     names.replaceAll(CellText::write);
-    boolean square = names.size() <= MOST_SQUARE;
+    boolean square = names.size() <= MOST_SQUARE && !network.hasLoopRates();
     List<String> header = new ArrayList<>();
     header.add((square ? CsvChain.CORNER : "from") + " " + mark.text());
     header.addAll(square ? names : List.of("to", network.kind().name().toLowerCase(Locale.ROOT)));
@@ -176,6 +176,10 @@ public final class NetworkWriter {
   /** Other programs expect rates as a generator, whose rows sum to 0. */
   private SortedMap<Integer, Real> matrixRow(int state) {
     SortedMap<Integer, Real> row = row(state);
+    if (network.kind() == Network.Kind.RATE) {
+      // A generator has no place for a rate from a state to itself.
+      row.remove(state);
+    }
     if (network.kind() == Network.Kind.RATE && !row.isEmpty()) {
       row.put(state, Reals.sum(row.values()).negate());
     }

@@ -116,7 +116,7 @@ final class Totals {
   int column() {
     String label = columns.label();
     if (!holdsTotals(columns, rows)) {
-      return isGrandTotal() ? columns.candidate : NONE;
+      return isGrandTotal() || isSubtotalsAndGrandTotal() ? columns.candidate : NONE;
     }
     int row = rows.indexOf(label);
     boolean named = isWordForTotal(label);
@@ -181,6 +181,17 @@ final class Totals {
         && rows.sums[rows.candidate] == total
         && columns.sums[columns.candidate] == total
         && Arrays.stream(rows.sums).sum() == 2 * total;
+  }
+
+  /** The same, where each other row also has its own sum under that label. */
+  private boolean isSubtotalsAndGrandTotal() {
+    int grand = rows.indexOf(columns.label());
+    return !table
+        && grand != NONE
+        && mayHoldTotals(columns, rows)
+        && Arrays.equals(mismatches(columns, rows), new int[] {grand})
+        && rows.sums[grand] == rows.crossing[grand]
+        && columns.sums[columns.candidate] == 2 * rows.crossing[grand];
   }
 
   /** The sum of a row without its cell in the column that may hold totals. */

@@ -4,7 +4,6 @@ import dev.mkv.base.Monitor;
 import dev.mkv.chain.Explorer;
 import dev.mkv.number.Real;
 import java.util.BitSet;
-import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -12,12 +11,10 @@ import java.util.function.Supplier;
  * {@link Real} arithmetic. Listing it takes a quicker way in doubles where there is one.
  */
 public abstract class DerivedModel extends Model implements MissingRows {
-  private final Model origin;
   private final String title;
 
   public DerivedModel(Model base, String title) {
     super(base.workspace);
-    origin = base;
     this.title = title;
   }
 
@@ -42,11 +39,6 @@ public abstract class DerivedModel extends Model implements MissingRows {
         () -> new ModelSuccessors(this, shortcuts.get(), any -> true),
         false,
         monitor());
-  }
-
-  /** The chains from whose rows it is made. */
-  protected List<Model> sources() {
-    return List.of(origin);
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.mkv.number.Real;
 import dev.mkv.sparse.Transfer;
 import dev.mkv.sparse.Vector;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +33,17 @@ public final class Explored extends Numbered {
   private @Nullable Evolution evolution;
   private @Nullable Spectrum spectrum;
 
-  private final boolean hangsOnRareMoves;
+  private final @Nullable RareMoveSearch rareMoves;
 
-  Explored(Model model, StateSet states, FiniteChain chain, boolean hangsOnRareMoves) {
+  Explored(Model model, StateSet states, FiniteChain chain, @Nullable RareMoveSearch rareMoves) {
     super(model, states);
     this.chain = chain;
-    this.hangsOnRareMoves = hangsOnRareMoves;
+    this.rareMoves = rareMoves;
   }
 
-  /** Whether its classes depend on moves that are too rare to be in the model's rows. */
-  boolean hangsOnRareMoves() {
-    return hangsOnRareMoves;
+  /** The search that gave it moves which are too rare to be in the model's rows, if it has any. */
+  public Optional<RareMoveSearch> rareMoves() {
+    return Optional.ofNullable(rareMoves);
   }
 
   public FiniteChain chain() {

@@ -5,7 +5,6 @@ import dev.mkv.base.Words;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.FiniteChain;
 import dev.mkv.chain.StateSet;
-import dev.mkv.eval.StateSpace;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -130,10 +129,10 @@ public final class ListingCache {
 
   /** Lists some states that no row leaves, and those that rare outcomes lead to from them. */
   private Explored build(StateSet set, boolean all) {
-    Explored built = list(set, explorer(set.size()), false);
+    Explored built = list(set, explorer(set.size()), null);
     RareMoveSearch rare = RareMoveSearch.of(model, model).orElse(null);
     if (rare == null) {
-      requireNoneLost(model, model);
+
       return built;
     }
     for (int round = 0; model.drawsWithoutEnd() && rare.findIn(built, all); round++) {
@@ -151,7 +150,7 @@ public final class ListingCache {
             rows.reachable(Lists.lazy(held.size(), held::digits), Double.POSITIVE_INFINITY)
                 .orElseThrow();
       }
-      built = list(held, rows, rare.changesClasses());
+      built = list(held, rows, rare);
       if (all) {
         break;
       }
@@ -159,30 +158,7 @@ public final class ListingCache {
     return built;
   }
 
-  /** Fails if a chain is made from the rows of one whose classes depend on its rare moves. */
-  private static void requireNoneLost(Model derived, Model part) {
-    List<Model> sources = part instanceof DerivedModel made ? made.sources() : List.of();
-    for (Model source : sources) {
-      StateSpace space = source.space();
-      if (RareMoveSearch.of(source, source).isEmpty()) {
-        requireNoneLost(derived, source);
-      } else if (source.drawsWithoutEnd()
-          && (space.isEndless()
-              ? !source.isInfinite()
-              : space.packing().boxSize() <= StateSet.MOST_STATES)
-          && source.whole().hangsOnRareMoves()) {
-        throw new Failure(
-            "which states of "
-                + source.title()
-                + " reach which depends on outcomes of a law that are rarer than 1e-300, and "
-                + derived.title()
-                + " cannot keep them",
-            "use a law with a last outcome, such as `binomial`");
-      }
-    }
-  }
-
-  private Explored list(StateSet set, Explorer rows, boolean hangsOnRareMoves) {
+  private Explored list(StateSet set, Explorer rows, @Nullable RareMoveSearch rare) {
     model.workspace.makeRoomFor(this);
     List<Value> values = model.valuesOf(set);
     FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
@@ -191,7 +167,7 @@ public final class ListingCache {
         .effort()
         .monitor()
         .used("listing " + Words.count(chain.moves().count(), "move"), set.size());
-    return new Explored(model, set, chain, hangsOnRareMoves);
+    return new Explored(model, set, chain, rare);
   }
 
   /** A derived chain's shortcuts are in doubles, so in another arithmetic its rows are read. */

@@ -1,6 +1,7 @@
 package dev.mkv.model;
 
 import dev.mkv.chain.Explorer;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -28,8 +29,8 @@ public interface RareMoveSearch {
   /** The same rows, with the moves that were found. */
   Explorer addedTo(Explorer listed);
 
-  /** Whether the moves that were found change which states reach which. */
-  boolean changesClasses();
+  /** The states to which the moves that were found lead from one state. */
+  List<long[]> targetsOf(long[] digits);
 
   /** Whether rare outcomes may give a state a move that its row lacks. */
   boolean mayLeaveRow(long[] digits);

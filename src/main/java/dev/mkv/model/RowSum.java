@@ -181,7 +181,8 @@ public final class RowSum {
       return "if the figures were rounded, write fractions such as 1/3, or " + advice.rounded();
     }
     if (Math.abs(gap.value()) <= RowGap.MAX_GAP) {
-      return "the gap is small, but not beside the row's smallest weight: "
+      return "the gap is small, but rounding does not explain it, or it is not small beside the"
+                 + " row's smallest weight: "
           + (gap.signum() > 0 ? advice.missing() : "lower a weight");
     }
     return sum.value() < 1

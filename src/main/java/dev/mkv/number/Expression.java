@@ -1,8 +1,13 @@
 package dev.mkv.number;
 
 import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * within its bound.
  */
 final class Expression {
-  /** A number made by more operations than this forgets them, so that long sums keep no trail. */
-  static final int MAX_SIZE = 20_000;
+  /** A number with a longer chain of operations forgets them, so that long sums keep no trail. */
+  private static final int MAX_DEPTH = 5000;
 
   /** The prime 2^61 - 1, modulo which fingerprints are taken. */
   private static final long PRIME = (1L << 61) - 1;
@@ -37,25 +42,26 @@ final class Expression {
   private record Enclosure(int bits, BigBall ball) {}
 
   private final Operation operation;
-  private final int size;
+  private final int depth;
 
   // Threads that race to fill these in write equal values.
   private volatile List<Real> operands;
   private volatile @Nullable Supplier<Real> deferred;
   private volatile @Nullable Enclosure known;
   private volatile long fingerprint = -1;
+  private volatile @Nullable Integer evidentSign;
   private volatile long widestExponent = -1;
   private volatile @Nullable Boolean exactInputs;
 
   Expression(Operation operation, Real... operands) {
     this.operation = operation;
     this.operands = List.of(operands);
-    int count = 1;
+    int deepest = 0;
     for (Real operand : operands) {
       Expression inner = of(operand);
-      count += inner == null ? 1 : inner.size;
+      deepest = Math.max(deepest, inner == null ? 0 : inner.depth);
     }
-    size = count;
+    depth = deepest + 1;
   }
 
   /** An operation whose one operand is made only if it is needed, and whose result is positive. */
@@ -73,7 +79,7 @@ final class Expression {
   }
 
   boolean isTooLong() {
-    return size > MAX_SIZE;
+    return depth > MAX_DEPTH;
   }
 
   private List<Real> operands() {
@@ -84,14 +90,46 @@ final class Expression {
     return operands;
   }
 
+  /**
+   * Does some work on each expression inside this one that still needs it, the innermost first, and
+   * then on this one. The work then finds its operands done, so a long sum needs no deep recursion.
+   */
+  private void bottomUp(Predicate<Expression> done, Consumer<Expression> work) {
+    Deque<Expression> open = new ArrayDeque<>(List.of(this));
+    while (!open.isEmpty()) {
+      Expression next = open.peek();
+      int waiting = open.size();
+      if (!done.test(next)) {
+        for (Real operand : next.operands()) {
+          Expression inner = of(operand);
+          if (inner != null && !done.test(inner)) {
+            open.push(inner);
+          }
+        }
+      }
+      if (open.size() == waiting && !done.test(open.pop())) {
+        work.accept(next);
+      }
+    }
+  }
+
   /** Its value. Fails as {@link BigBall.TooWide} if this precision is too low for some step. */
   BigBall evaluate(int bits) {
+    bottomUp(
+        each -> each.isKnownTo(bits),
+        each -> each.remember(new Enclosure(bits, each.compute(bits))));
+    return Objects.requireNonNull(known).ball;
+  }
+
+  private boolean isKnownTo(int bits) {
     Enclosure last = known;
-    if (last == null || last.bits < bits) {
-      last = new Enclosure(bits, compute(bits));
-      known = last;
+    return last != null && last.bits >= bits;
+  }
+
+  private synchronized void remember(Enclosure found) {
+    if (!isKnownTo(found.bits)) {
+      known = found;
     }
-    return last.ball;
   }
 
   private BigBall compute(int bits) {
@@ -123,9 +161,13 @@ final class Expression {
 
   /** Its sign where the signs of the operands settle that, and else 0. */
   int evidentSign() {
-    if (deferred != null) {
-      return 1;
-    }
+    bottomUp(
+        each -> each.deferred != null || each.evidentSign != null,
+        each -> each.evidentSign = each.signOfOperation());
+    return deferred != null ? 1 : Objects.requireNonNull(evidentSign);
+  }
+
+  private int signOfOperation() {
     return switch (operation) {
       case EXP, NORMAL_CDF, PI -> 1;
       case SAME, SQRT -> evidentSign(0);
@@ -144,12 +186,10 @@ final class Expression {
 
   /** Whether all that it starts from is exact, so that more bits always give more digits. */
   boolean hasExactInputs() {
-    Boolean exact = exactInputs;
-    if (exact == null) {
-      exact = operands().stream().allMatch(Expression::isExactInput);
-      exactInputs = exact;
-    }
-    return exact;
+    bottomUp(
+        each -> each.exactInputs != null,
+        each -> each.exactInputs = each.operands().stream().allMatch(Expression::isExactInput));
+    return Objects.requireNonNull(exactInputs);
   }
 
   private static boolean isExactInput(Real x) {
@@ -161,9 +201,13 @@ final class Expression {
 
   /** The largest binary exponent, up or down, of the numbers that an evaluation of it has met. */
   long widestExponent() {
-    if (widestExponent >= 0) {
-      return widestExponent;
-    }
+    bottomUp(
+        each -> each.widestExponent >= 0,
+        each -> each.widestExponent = each.computeWidestExponent());
+    return widestExponent;
+  }
+
+  private long computeWidestExponent() {
     Enclosure last = known;
     long widest = last != null && last.ball.hasSign() ? Math.abs(last.ball.magnitude()) : 0;
     for (Real x : operands()) {
@@ -171,7 +215,7 @@ final class Expression {
       long own = x instanceof Rational exact ? exact.bits() : 0;
       widest = Math.max(widest, inner == null ? own : inner.widestExponent());
     }
-    widestExponent = widest;
+
     return widest;
   }
 
@@ -186,9 +230,7 @@ final class Expression {
   }
 
   private long fingerprint() {
-    if (fingerprint < 0) {
-      fingerprint = computeFingerprint();
-    }
+    bottomUp(each -> each.fingerprint >= 0, each -> each.fingerprint = each.computeFingerprint());
     return fingerprint;
   }
 

@@ -164,6 +164,13 @@ public final class Precision {
     return sign >= 0 && x.upper() <= Double.MIN_NORMAL ? x : refined(x, expression, sign == 0);
   }
 
+  /** The sign of a number that doubles leave open, or 0 if it cancels or cannot be settled. */
+  static int hiddenSign(Real x) {
+    Real settled = x instanceof Ball ? settled(x, 0.5) : x;
+    Expression expression = Expression.of(settled);
+    return settled.hasSign() ? settled.signum() : expression == null ? 0 : expression.evidentSign();
+  }
+
   /**
    * Doubles the precision until the number is settled. An identity such as sqrt(2)^2 - 2 never is.
    * It is taken as 0 when it vanishes to four times the bits that the sizes in it span.

@@ -28,7 +28,8 @@ public final class Reals {
       return 0;
     }
     Carried.requireSign(difference, "the outcome of a comparison");
-    if (!difference.hasSign()) {
+    int sign = difference.hasSign() ? difference.signum() : Precision.hiddenSign(difference);
+    if (sign == 0) {
       throw new Failure(
           Digits.of(a)
               + " and "
@@ -36,7 +37,7 @@ public final class Reals {
               + " agree within their error bounds, so they cannot be compared exactly",
           "test closeness with `~=`, or leave a margin");
     }
-    return difference.signum();
+    return sign;
   }
 
   private static int infinitySign(Real x) {
@@ -106,6 +107,10 @@ public final class Reals {
         larger instanceof Carried || a.isInfinite() || b.isInfinite() || a.minus(b).hasSign();
     if (certain) {
       return larger;
+    }
+    int sign = Precision.hiddenSign(a.minus(b));
+    if (sign != 0) {
+      return sign > 0 ? a : b;
     }
     // The maximum moves no further than the more doubtful of the two.
     return larger

@@ -172,9 +172,10 @@ public final class Derivative implements Variation, NumberSystem {
   }
 
   private static boolean isName(Term term) {
-    return (term instanceof Term.Primitive widened && widened.operator() == Operator.CONVERT)
-        ? isName(widened.operands().get(0))
-        : term instanceof Term.Read;
+    if (term instanceof Term.Primitive widened && widened.operator() == Operator.CONVERT) {
+      return isName(widened.operands().get(0));
+    }
+    return term instanceof Term.Read;
   }
 
   private Real kept(Real answer, Effort effort) {

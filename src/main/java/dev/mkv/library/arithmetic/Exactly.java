@@ -14,6 +14,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.library.call.Variation;
 import dev.mkv.model.NumberSystem;
+import dev.mkv.model.fitted.FreeModel;
 import dev.mkv.number.Ball;
 import dev.mkv.number.Carried;
 import dev.mkv.number.Exact;
@@ -96,6 +97,9 @@ public final class Exactly implements Variation, NumberSystem {
     } catch (Carried.Dropped dropped) {
       throw irrational(builtin);
     }
+    if (answer instanceof FreeModel fit && fit.isSearched()) {
+      throw searched();
+    }
     if (answer instanceof ContinuousLaw
         || (answer instanceof Num number
             && number.value() instanceof Ball ball
@@ -112,15 +116,19 @@ public final class Exactly implements Variation, NumberSystem {
       throw irrational(builtin);
     }
     if (builtin.has(Trait.FITS) && (call.has("to") || call.has("initial") || call.has("mixture"))) {
-      throw new Failure(
-          "the estimates of this fit are found by a numerical search, so they are not exact",
-          "ask about a plain `fit` of counts or about a family with unknown parameters, or "
-              + LEAVE_OUT);
+      throw searched();
     }
     if (builtin.clauses().contains(Seeds.CLAUSE)
         || (builtin.evaluatesAnew() && !builtin.has(Trait.EVALUATES_EXACTLY))) {
       throw new Failure("`" + name + "` cannot be used inside `exact`", LEAVE_OUT);
     }
+  }
+
+  private static Failure searched() {
+    return new Failure(
+        "the estimates of this fit are found by a numerical search, so they are not exact",
+        "ask about a plain `fit` of counts or about a family with unknown parameters, or "
+            + LEAVE_OUT);
   }
 
   private static Failure irrational(Signature builtin) {

@@ -6,7 +6,9 @@ import dev.mkv.chain.Time;
 import dev.mkv.files.Network;
 import dev.mkv.inference.Counts;
 import dev.mkv.model.Model;
+import dev.mkv.model.SelfLoops;
 import dev.mkv.model.Transitions;
+import dev.mkv.model.derived.CompletedModel;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Chains, matrices and counts, as the weighted graphs that files hold. */
 final class Networks {
@@ -29,10 +32,17 @@ final class Networks {
     // Building the chain finds a mistake in any row, and refuses a chain that is too large.
     chain.whole();
     StateSet states = chain.states();
+    Model complete = CompletedModel.of(chain);
+    boolean loops =
+        chain.time() == Time.CONTINUOUS
+            && SelfLoops.possibleIn(chain)
+            && IntStream.range(0, states.size())
+                .anyMatch(k -> !SelfLoops.rate(chain, states.digits(k)).isZero());
     return new Network(
         chain.time() == Time.DISCRETE ? Network.Kind.PROBABILITY : Network.Kind.RATE,
+        loops,
         names(chain.stateValues()),
-        state -> row(chain, states, state));
+        state -> row(complete, states, state));
   }
 
   private static SortedMap<Integer, Real> row(Model chain, StateSet states, int state) {
@@ -43,8 +53,12 @@ final class Networks {
           states.indexOf(transitions.moves().states().get(k)),
           transitions.moves().weights().get(k));
     }
-    if (chain.time() == Time.DISCRETE && !transitions.stay().isZero()) {
-      row.put(state, transitions.stay());
+    Real stay =
+        chain.time() == Time.DISCRETE
+            ? transitions.stay()
+            : SelfLoops.rate(chain, states.digits(state));
+    if (!stay.isZero()) {
+      row.put(state, stay);
     }
     // A weight too small for a double must stay a move.
     row.replaceAll(
@@ -60,6 +74,7 @@ final class Networks {
     int size = matrix.states().size();
     return new Network(
         Network.Kind.WEIGHT,
+        false,
         names(matrix.states()),
         from -> {
           SortedMap<Integer, Real> row = new TreeMap<>();
@@ -77,6 +92,7 @@ final class Networks {
     Counts counts = data.counts();
     return new Network(
         Network.Kind.COUNT,
+        false,
         names(data.states()),
         from -> {
           SortedMap<Integer, Real> row = new TreeMap<>();

@@ -36,6 +36,7 @@ import dev.mkv.number.Exact;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.simulation.Walker;
+import dev.mkv.syntax.Line;
 import dev.mkv.value.Fields;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
@@ -289,12 +290,18 @@ public class DeclaredModel extends Model
 
   @Override
   public boolean mayLoop() {
-    return !isSampler() && declaredRules().mayLoop();
+    return declaredRules().mayLoop();
   }
 
   @Override
   public Real selfLoopRate(long[] digits) {
-    return mayLoop() ? new RowReader(declaredRules(), digits, 0).selfLoopRate() : Rational.ZERO;
+    Real rate =
+        mayLoop() ? new RowReader(declaredRules(), digits, 0).selfLoopRate() : Rational.ZERO;
+    // A proposal to stay has the ratio 1, which Barker's rule accepts half of the time.
+    ChainDefinition.Sampler sampler = definition.dynamics().sampler();
+    return sampler != null && sampler.method() == Line.Method.BARKER
+        ? rate.dividedBy(Real.of(2))
+        : rate;
   }
 
   @Override

@@ -17,7 +17,7 @@ public final class Derivations {
   private Derivations() {}
 
   public static Model reversed(Model base) {
-    return new ReversedModel(steady(base));
+    return new ReversedModel(complete(base));
   }
 
   /** The base must be discrete. */
@@ -27,7 +27,7 @@ public final class Derivations {
 
   /** The interval must be positive, and whole in discrete time. */
   public static Model every(Model base, Real interval) {
-    return new SkeletonModel(steady(base), interval);
+    return new SkeletonModel(complete(base), interval);
   }
 
   public static Model embedded(Model base) {
@@ -39,12 +39,12 @@ public final class Derivations {
   }
 
   public static Model censor(Model base, StateSubset subset) {
-    return new CensoredModel(steady(base), subset);
+    return new CensoredModel(complete(base), subset);
   }
 
   /** {@code groups} gives each state its position among {@code values}, of type {@code state}. */
   public static Model lump(Model base, String by, Type state, List<Value> values, int[] groups) {
-    return new LumpedModel(steady(base), by, state, values, groups);
+    return new LumpedModel(complete(base), by, state, values, groups);
   }
 
   /** {@code state} is the type of a list of the base's states. */
@@ -54,7 +54,7 @@ public final class Derivations {
           "a snake can be at most " + Words.count(SnakeModel.MAX_STEPS, "step") + " long",
           "use a shorter one");
     }
-    return new SnakeModel(steady(base), state, (int) steps);
+    return new SnakeModel(complete(base), state, (int) steps);
   }
 
   /** Both must have one kind of time. {@code state} is the type of a pair of their states. */
@@ -62,10 +62,15 @@ public final class Derivations {
     var a = new Variable("state[0]", state.items().get(0));
     var b = new Variable("state[1]", state.items().get(1));
     return new ProductModel(
-        steady(first),
-        steady(second),
+        complete(first),
+        complete(second),
         List.of(a, b),
         Term.Primitive.of(span, state, Operator.TUPLE, a.read(), b.read()));
+  }
+
+  /** The base of a chain that is made from rows, and not by a rewrite of the rules. */
+  private static Model complete(Model base) {
+    return CompletedModel.of(steady(base));
   }
 
   private static Model steady(Model base) {

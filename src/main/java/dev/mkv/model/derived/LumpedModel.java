@@ -11,6 +11,7 @@ import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.RowSum;
+import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
 import dev.mkv.number.Rational;
@@ -18,21 +19,24 @@ import dev.mkv.number.Real;
 import dev.mkv.sparse.BitSets;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Value;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The chain of the groups of a partition. It is one only if the states of each group all give the
  * same total weight to every other group, and is refused otherwise.
  */
-final class LumpedModel extends RestatedModel {
+final class LumpedModel extends RestatedModel implements SelfLoops {
   private final Model base;
   private final StateSet members;
   private final int[] groups;
   private final Lumping lumping;
+  private Real @Nullable [] loopRates;
 
   /** Whether the states of each group are known to agree exactly, and not only within bounds. */
   private boolean exact = true;
@@ -135,6 +139,34 @@ final class LumpedModel extends RestatedModel {
         totals(lumping.first((int) digits[0])).spread(),
         exact ? Rational.ONE : Real.within(1, 2 * lumping.error()));
     return row.rowOf(digits, time());
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return SelfLoops.possibleIn(base);
+  }
+
+  /** It is that of the group's states, which must agree. A move within the group is not counted. */
+  @Override
+  public Real selfLoopRate(long[] digits) {
+    if (loopRates == null) {
+      Real[] rates = new Real[groups.length];
+      Arrays.setAll(rates, state -> SelfLoops.rate(base, members.digits(state)));
+      loopRates = rates;
+    }
+    Real rate = loopRates[lumping.first((int) digits[0])];
+    for (int state = 0; state < groups.length; state++) {
+      if (groups[state] == digits[0] && !agree(rate, loopRates[state])) {
+        throw new Failure(
+            "the states of "
+                + base.title()
+                + " with the value "
+                + Notation.of(space().state(digits))
+                + " move to themselves at different rates, so the lumped chain has no such rate",
+            "ask this `flow` of the chain itself, or count only the moves with `next != state`");
+      }
+    }
+    return rate;
   }
 
   @Override

@@ -68,11 +68,6 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  protected List<Model> sources() {
-    return List.of(first, second);
-  }
-
-  @Override
   public boolean mayLoop() {
     return SelfLoops.possibleIn(first) || SelfLoops.possibleIn(second);
   }

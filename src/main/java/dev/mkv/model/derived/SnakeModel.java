@@ -13,8 +13,10 @@ import dev.mkv.check.Variable;
 import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
+import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Transitions;
+import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
 import dev.mkv.value.Power;
 import java.util.Arrays;
@@ -25,7 +27,7 @@ import java.util.function.Consumer;
  * The chain of another's last few states. Its states are the paths that the base can take, and each
  * of their digits is the number of a state of the base.
  */
-final class SnakeModel extends RestatedModel {
+final class SnakeModel extends RestatedModel implements SelfLoops {
   /** The longest snake, in steps. */
   static final int MAX_STEPS = 1000;
 
@@ -64,6 +66,16 @@ final class SnakeModel extends RestatedModel {
   @Override
   public Transitions row(long[] digits) {
     return onward(digits).rowOf(digits, time());
+  }
+
+  @Override
+  public boolean mayLoop() {
+    return SelfLoops.possibleIn(base);
+  }
+
+  @Override
+  public Real selfLoopRate(long[] path) {
+    return SelfLoops.rate(base, members.digits((int) path[steps]));
   }
 
   private DistributionBuilder onward(long[] path) {

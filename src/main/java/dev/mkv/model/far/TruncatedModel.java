@@ -64,12 +64,6 @@ final class TruncatedModel extends VariantModel {
     return inner.test(digits) ? SelfLoops.rate(base, digits) : Rational.ZERO;
   }
 
-  /** Its {@link Truncation} answers for what rare outcomes leave out. */
-  @Override
-  protected List<Model> sources() {
-    return List.of();
-  }
-
   @Override
   public boolean needsWhole(List<long[]> starts) {
     return true;

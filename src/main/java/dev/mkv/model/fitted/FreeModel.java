@@ -127,7 +127,7 @@ public final class FreeModel extends ListedModel implements Fit, MissingRows {
   }
 
   /** Whether its likelihood counts more than the steps in its {@link #layout}. */
-  boolean isSearched() {
+  public boolean isSearched() {
     return fit instanceof SearchedFit;
   }
 

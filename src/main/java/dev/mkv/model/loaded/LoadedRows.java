@@ -13,6 +13,7 @@ import dev.mkv.model.Transitions;
 import dev.mkv.number.Digits;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
+import dev.mkv.number.Reals;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import java.util.ArrayList;
@@ -119,16 +120,17 @@ public final class LoadedRows {
       return;
     }
     double out = 0;
-    double smallest = Double.POSITIVE_INFINITY;
+
     for (int k = file.start(row); k < file.start(row + 1); k++) {
       out += k == entry ? 0 : file.value(k);
-      smallest = Math.min(smallest, Math.abs(file.value(k)));
     }
     double gap = Math.abs(diagonal + out);
     int cells = Math.max(width(), file.start(row + 1) - file.start(row));
     boolean rounding =
         diagonal < 0 && file.decimals() > 0 && gap < cells * Math.pow(10, -file.decimals()) / 2;
-    if (gap > RowGap.allowed(2 * out, smallest, out) && !(rounding && scaling == Scaling.ROUNDED)) {
+    if (gap > RowGap.ofDoubles(2 * out, out)
+        && !(rounding && scaling == Scaling.ROUNDED)
+        && !isForgiven(row)) {
       String remedy =
           diagonal > 0
               ? "write 0 there, or leave out `continuous = true` if these are probabilities"
@@ -145,6 +147,13 @@ public final class LoadedRows {
               ? "the columns sum to 0, so transpose it: a row holds the rates out of one state"
               : remedy);
     }
+  }
+
+  /** Whether the entries of a generator's row sum to 0, but for a gap that is forgiven. */
+  private boolean isForgiven(int row) {
+    List<Real> entries =
+        Lists.lazy(file.start(row + 1) - file.start(row), k -> file.exact(file.start(row) + k));
+    return RowGap.isForgiven(Reals.sum(entries), entries);
   }
 
   Transitions exact(int state, boolean strict) {
@@ -231,7 +240,7 @@ public final class LoadedRows {
     double kept = 0;
     double carry = 0;
     double lost = 0;
-    double smallest = MOST;
+
     double largest = 0;
     boolean stays = false;
     for (int entry = file.start(row); entry < file.start(row + 1); entry++) {
@@ -240,7 +249,7 @@ public final class LoadedRows {
         return Double.NaN;
       }
       stays |= file.target(entry) == row;
-      smallest = Math.min(smallest, weight);
+
       largest = Math.max(largest, weight);
       if (dropped.get(file.target(entry))) {
         lost += weight;
@@ -254,7 +263,7 @@ public final class LoadedRows {
       return 1;
     }
     // A larger gap goes to the stay, or is an error.
-    double allowed = RowGap.allowed(1, smallest, largest);
+    double allowed = RowGap.ofDoubles(1, largest);
     double divided = (stays ? Math.min(RowSum.DIVIDED_OUT, allowed) : allowed) - 6 * Real.ROUNDOFF;
     boolean sound = scaling == Scaling.NORMALIZE || Math.abs(kept + lost - 1) < divided;
     return sound && kept > 0 ? kept : Double.NaN;

@@ -1,12 +1,10 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
 import dev.mkv.chain.Explorer;
 import dev.mkv.chain.Row;
 import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Successors;
-import dev.mkv.chain.Time;
 import dev.mkv.model.Explored;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
@@ -31,15 +29,18 @@ import java.util.function.Predicate;
  * number that a double holds, but they can change which states reach which, so those that might are
  * added to the listed chain as faint moves.
  *
- * <p>A small chain gets all of them. In a larger one, a move is left out if its target is reached
- * anyway: inside a closed class, or from a state that leaves its class by a listed move.
+ * <p>A chain gets all of them if it is small, or if each state has only a few. Otherwise a move is
+ * left out if its target is reached anyway: inside a closed class, or from a state that leaves its
+ * class by a listed move.
  */
 public final class RareMoves implements RareMoveSearch {
   /** A chain of up to this many states gets every rare move that a short search finds. */
   private static final int SMALL = 64;
 
-  /** The same for a chain with a period, which any one move might break. */
-  private static final int SMALL_PERIODIC = 500;
+  /** So does a chain of up to this many, if no state has more than {@link #FEW} of them. */
+  private static final int MEDIUM = 20_000;
+
+  private static final int FEW = 8;
 
   /** The outcomes and ranges that a search may try, beside those for each state. */
   private static final int MAX_TRIES = 50_000;
@@ -49,7 +50,6 @@ public final class RareMoves implements RareMoveSearch {
   private final ChainRules rules;
   private final Model model;
   private final Map<long[], List<long[]>> targets = new TreeMap<>(Arrays::compare);
-  private boolean changesClasses;
 
   /** The model has the moves that {@code rules} gives, as far as they lead to its states. */
   public RareMoves(ChainRules rules, Model model) {
@@ -86,7 +86,7 @@ public final class RareMoves implements RareMoveSearch {
   }
 
   /** Whether every state of a box passes a test. */
-  private static boolean allBetween(long[] low, long[] high, Predicate<long[]> test) {
+  static boolean allBetween(long[] low, long[] high, Predicate<long[]> test) {
     long[] digits = low.clone();
     while (test.test(digits)) {
       int cell = digits.length - 1;
@@ -102,11 +102,6 @@ public final class RareMoves implements RareMoveSearch {
   }
 
   @Override
-  public boolean changesClasses() {
-    return changesClasses;
-  }
-
-  @Override
   public Explorer addedTo(Explorer listed) {
     return targets.isEmpty() ? listed : listed.rewritten(WithRareMoves::new, true);
   }
@@ -115,12 +110,12 @@ public final class RareMoves implements RareMoveSearch {
   public boolean findIn(Explored listed, boolean whole) {
     var finder = new Finder(listed, whole);
     finder.findBetweenClasses();
-    changesClasses |= finder.added;
+
     if (rules.dynamics.sampler() != null) {
       if (finder.added) {
         throw undecided();
       }
-    } else if (!finder.added && listed.size() <= (isPeriodic(listed) ? SMALL_PERIODIC : SMALL)) {
+    } else if (!finder.added && listed.size() <= MEDIUM) {
       finder.findInEachRow();
     }
     return finder.added;
@@ -135,11 +130,9 @@ public final class RareMoves implements RareMoveSearch {
         "use fewer states, or a law with a last outcome, such as `binomial`");
   }
 
-  private static boolean isPeriodic(Explored listed) {
-    Structure structure = listed.analysis().structure();
-    return listed.chain().time() == Time.DISCRETE
-        && Arrays.stream(structure.closedClasses())
-            .anyMatch(each -> structure.period(each).orElse(1) > 1);
+  @Override
+  public List<long[]> targetsOf(long[] digits) {
+    return targets.getOrDefault(digits, List.of());
   }
 
   /** One search of one listing. A state is known if it is marked, or lies in the known run. */
@@ -224,6 +217,9 @@ public final class RareMoves implements RareMoveSearch {
     /** The classes are right already, so a search that does not finish is no failure. */
     void findInEachRow() {
       runEnd = runStart;
+      Map<long[], List<long[]>> before = new TreeMap<>(Arrays::compare);
+      targets.forEach((state, own) -> before.put(state, new ArrayList<>(own)));
+      boolean small = states.size() <= SMALL;
       Vector stays = listed.chain().stays();
       for (int state = 0; state < states.size(); state++) {
         mark++;
@@ -232,8 +228,16 @@ public final class RareMoves implements RareMoveSearch {
         }
         boolean mayGainStay = model.equals(rules.model) && stays.size() > 0 && stays.isZero(state);
         marks[state] = mayGainStay ? 0 : mark;
-        triesLeft = 4L * TRIES_PER_STATE + states.size();
-        search(state);
+        triesLeft = 4L * TRIES_PER_STATE + (small ? states.size() : 0);
+        int known = found.size();
+        boolean finished = search(state);
+        if (!small && (!finished || found.size() - known > FEW)) {
+          // So many faint moves would slow every solver down.
+          targets.clear();
+          targets.putAll(before);
+          added = false;
+          return;
+        }
       }
     }
 
@@ -312,7 +316,7 @@ public final class RareMoves implements RareMoveSearch {
     @Override
     public void carefully(long[] digits, Row row) {
       listed.carefully(digits, row);
-      for (long[] target : targets.getOrDefault(digits, List.of())) {
+      for (long[] target : targetsOf(digits)) {
         if (Arrays.equals(target, digits)) {
           row.stay(Distribution.VANISHED);
         } else {

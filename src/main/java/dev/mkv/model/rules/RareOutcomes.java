@@ -182,7 +182,7 @@ final class RareOutcomes {
     if (weight.low() <= 0) {
       parts.add(weight);
     }
-    if (isCovered(terms, inner, parts)) {
+    if (isCovered(terms, inner, parts, range.first == range.last)) {
       return 0;
     }
     long period = Interval.commonPeriod(parts);
@@ -193,7 +193,8 @@ final class RareOutcomes {
    * Reads the updates, adds them to {@code parts}, and says whether the search covers their
    * targets. A target that runs past the end of its variable's range is no state, and is left out.
    */
-  private boolean isCovered(IntervalInterpreter terms, Env env, List<Interval> parts) {
+  private boolean isCovered(
+      IntervalInterpreter terms, Env env, List<Interval> parts, boolean oneOutcome) {
     long[] low = source.clone();
     long[] high = source.clone();
     boolean valid = true;
@@ -221,7 +222,8 @@ final class RareOutcomes {
         }
       }
     }
-    return valid && search.covers(low, high);
+    // Many outcomes that all lead to one non-state are a slip, which following them reports.
+    return valid ? search.covers(low, high) : oneOutcome;
   }
 
   /** The position of a number in a range, rounded down, which may lie outside the range. */

@@ -19,6 +19,7 @@ import dev.mkv.number.Real;
 import dev.mkv.sparse.Moves;
 import dev.mkv.syntax.ScriptError;
 import dev.mkv.syntax.Span;
+import dev.mkv.value.Distribution;
 import dev.mkv.value.Lists;
 import dev.mkv.value.Notation;
 import dev.mkv.value.Sequence;
@@ -42,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowReader {
   /** A weight is worked out again if its relative error is above this share of the tolerance. */
   private static final double SHARE_OF_TOLERANCE = 1e-3;
+
+  /** A start may have infinitely many rare states, so the search for them is a short one. */
+  private static final int MAX_START_TRIES = 256;
 
   private final ChainRules rules;
   private final long[] source;
@@ -148,6 +152,7 @@ public final class RowReader {
     starting = true;
     List<Command.Branch> branches = rules.definition.states().start();
     branches.forEach(this::branch);
+    branches.stream().filter(RareOutcomes::mayHave).forEach(this::addRareStarts);
     Span span = branches.get(0).span().through(branches.get(branches.size() - 1).span());
     applied.add(span);
     placeRest();
@@ -163,6 +168,31 @@ public final class RowReader {
           "correct them, or let one be `rest`");
     }
     return spread().dividedBy(sum);
+  }
+
+  /** Adds the states at which only the rare outcomes of a draw start the chain. */
+  private void addRareStarts(Command.Branch branch) {
+    var search =
+        new RareOutcomes.Search() {
+          private int tries;
+
+          @Override
+          public boolean covers(long[] low, long[] high) {
+            return RareMoves.allBetween(low, high, moves::containsKey);
+          }
+
+          @Override
+          public void found(long[] target) {
+            moves.putIfAbsent(target, Distribution.VANISHED);
+          }
+
+          @Override
+          public boolean proceeds() {
+            return tries++ < MAX_START_TRIES;
+          }
+        };
+    new RareOutcomes(rules, branch, source, search, inner -> takeRare(branch, inner, search))
+        .run(env);
   }
 
   private void readRules() {
@@ -210,7 +240,7 @@ public final class RowReader {
     Real gap = diagonal.plus(out);
     return rules.exact
         ? gap.isZero()
-        : RowGap.isForgiven(gap, new Transitions(spread(), out).weights());
+        : RowGap.isForgiven(gap, new Transitions(spread(), diagonal).weights());
   }
 
   private void rule(Command rule) {

@@ -1,0 +1,50 @@
+package dev.mkv.model.derived;
+
+import dev.mkv.chain.Explorer;
+import dev.mkv.chain.StateSet;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.Model;
+import dev.mkv.model.RareMoveSearch;
+import dev.mkv.model.Transitions;
+import dev.mkv.model.VariantModel;
+import dev.mkv.number.Rational;
+import dev.mkv.value.Distribution;
+import java.util.function.Function;
+
+/**
+ * A chain whose rows also have the faint moves that only rare outcomes of its laws make. The base
+ * has those in its listing alone, so this is what other chains are made from, and what is saved.
+ */
+public final class CompletedModel extends VariantModel {
+  private final RareMoveSearch rare;
+
+  private CompletedModel(Model base, RareMoveSearch rare) {
+    super(base, base.title());
+    this.rare = rare;
+  }
+
+  /** The chain itself, unless it can be listed and then has such moves. */
+  public static Model of(Model base) {
+    boolean listable =
+        base.drawsWithoutEnd()
+            && (base.space().isEndless()
+                ? !base.isInfinite()
+                : base.space().packing().boxSize() <= StateSet.MOST_STATES);
+    return listable
+        ? base.whole().rareMoves().<Model>map(rare -> new CompletedModel(base, rare)).orElse(base)
+        : base;
+  }
+
+  @Override
+  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
+    var row = new DistributionBuilder();
+    row.add(DistributionBuilder.of(digits, rows.apply(digits), time()), Rational.ONE);
+    rare.targetsOf(digits).forEach(target -> row.add(target, Distribution.VANISHED));
+    return row.rowOf(digits, time());
+  }
+
+  @Override
+  public Explorer explorer(double rows) {
+    return rare.addedTo(base.explorer(rows));
+  }
+}
