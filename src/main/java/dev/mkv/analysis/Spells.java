@@ -26,11 +26,6 @@ public final class Spells {
     outside = BitSets.complement(inside, chain.size());
   }
 
-  /** The states that are not in the set. Nobody may change it. */
-  public BitSet outside() {
-    return outside;
-  }
-
   /** The stationary law on the set, or its only state. */
   public Start typical() {
     if (inside.cardinality() == 1) {
@@ -48,11 +43,6 @@ public final class Spells {
         Pointwise.on(inside, Jumps.inflow(chain.moves(), Pointwise.on(outside, stationary())));
     // A set that holds the whole closed class is never left, wherever the stay begins.
     return Vectors.support(entering).isEmpty() ? typical() : Start.proportionalTo(entering);
-  }
-
-  /** The length of a stay from a start in the set. */
-  public TimeLaw sojourn(Start start) {
-    return analysis.passage(start, outside);
   }
 
   /**

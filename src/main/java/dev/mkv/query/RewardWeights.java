@@ -12,9 +12,6 @@ import dev.mkv.value.Value;
  * @param atEnd the share of a step's reward that is read at its end, rather than at its start
  */
 public record RewardWeights(Real discount, Real atEnd) {
-  /** Every step counts in full, at its start. */
-  public static final RewardWeights PLAIN = new RewardWeights(Rational.ZERO, Rational.ZERO);
-
   public Real atStart() {
     return Rational.ONE.minus(atEnd);
   }

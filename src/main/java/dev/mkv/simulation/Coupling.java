@@ -8,7 +8,10 @@ import org.apache.commons.rng.UniformRandomProvider;
  * instance serves one thread.
  */
 public interface Coupling {
-  int events();
+  /** The number of kinds of event. A coupling by one uniform number alone has one. */
+  default int events() {
+    return 1;
+  }
 
   /** The number of updates in one step. */
   default int updates() {
@@ -16,7 +19,9 @@ public interface Coupling {
   }
 
   /** The event of one of a step's updates. */
-  int event(int update, UniformRandomProvider random);
+  default int event(int update, UniformRandomProvider random) {
+    return 0;
+  }
 
   /** Moves a state, in place. */
   void apply(int event, double uniform, long[] digits);

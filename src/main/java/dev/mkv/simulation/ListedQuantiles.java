@@ -5,7 +5,6 @@ import dev.mkv.chain.StateSet;
 import dev.mkv.chain.Time;
 import dev.mkv.sparse.Moves;
 import java.util.Arrays;
-import org.apache.commons.rng.UniformRandomProvider;
 
 /**
  * Sends each state of a listed chain to a quantile of its row, in the order of the states. On a
@@ -55,16 +54,6 @@ public final class ListedQuantiles implements Coupling {
   int next(int state, double uniform) {
     int count = first[state + 1] - first[state];
     return targets[first[state] + Coupling.quantile(sums, first[state], count, uniform)];
-  }
-
-  @Override
-  public int events() {
-    return 1;
-  }
-
-  @Override
-  public int event(int update, UniformRandomProvider random) {
-    return 0;
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.mkv.chain.Time;
 import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.solve.Plans;
+import dev.mkv.sparse.BitSets;
 import dev.mkv.sparse.Vector;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -167,7 +168,9 @@ class RegimeTest {
         assertCovers(ONE.divide(mass, DIGITS), spells.comeback(spells.typical()).mean(), name);
       }
       if (flow.signum() > 0) {
-        assertCovers(mass.divide(flow, DIGITS), spells.sojourn(spells.entrance()).mean(), name);
+        BitSet outside = BitSets.complement(set, analysis.chain().size());
+        TimeLaw stay = analysis.passage(spells.entrance(), outside);
+        assertCovers(mass.divide(flow, DIGITS), stay.mean(), name);
       }
     }
 

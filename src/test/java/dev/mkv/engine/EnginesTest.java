@@ -18,6 +18,7 @@ import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
 import dev.mkv.model.Model;
 import dev.mkv.model.TestChains;
+import dev.mkv.number.Rational;
 import dev.mkv.number.Real;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
@@ -142,7 +143,11 @@ class EnginesTest {
     Total total =
         planner.answer(
             new Question.Accumulation(
-                model, at(model, 0), size, StateCondition.NONE, RewardWeights.PLAIN));
+                model,
+                at(model, 0),
+                size,
+                StateCondition.NONE,
+                new RewardWeights(Rational.ZERO, Rational.ZERO)));
     assertNear(10 * p, total.within(Real.of(5)));
     assertNear(3 * p, total.within(Real.of(3)));
   }

@@ -75,16 +75,16 @@ public final class Fitting {
         .typed(Fitting::type, Fitting::run);
   }
 
-  /** The type of the states of an argument that must be data. */
-  static Type stateOf(Site site, String name) {
-    if (!(site.type(name) instanceof Type.Data data)) {
-      throw site.wrong(name, "data, such as `counts`, `path([...])` or `paths(\"file.csv\")`");
+  /** The type of the states of the argument {@code data}, which must be data. */
+  static Type stateOf(Site site) {
+    if (!(site.type("data") instanceof Type.Data data)) {
+      throw site.wrong("data", "data, such as `counts`, `path([...])` or `paths(\"file.csv\")`");
     }
     return data.state();
   }
 
   private static Type type(Site site) {
-    Type state = stateOf(site, "data");
+    Type state = stateOf(site);
     Kind kind = kind(name -> site.has(name) ? site.type(name) : null);
     for (Signature.Parameter clause : CLAUSES) {
       if (site.has(clause.name()) && !kind.clauses().contains(clause.name())) {

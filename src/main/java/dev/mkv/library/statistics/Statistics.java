@@ -74,7 +74,7 @@ public final class Statistics {
     if (site.chain().emitted() != null) {
       return HiddenQueries.loglikType(site);
     }
-    Type state = Fitting.stateOf(site, "data");
+    Type state = Fitting.stateOf(site);
     if (!(site.chain().state() instanceof Type.ListOf list
         && site.chain().fields().get("loglik") != null
         && Types.fits(state, list.element()))) {
@@ -165,7 +165,7 @@ public final class Statistics {
   }
 
   private static Type ordersType(Site site) {
-    Fitting.stateOf(site, "data");
+    Fitting.stateOf(site);
     return OrderTable.TYPE;
   }
 

@@ -8,7 +8,6 @@ import java.nio.LongBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.rng.UniformRandomProvider;
 
 /** Couples a discrete chain by laying each state's branches along [0, 1], as they are written. */
 final class InversionCoupling implements Coupling {
@@ -22,16 +21,6 @@ final class InversionCoupling implements Coupling {
 
   InversionCoupling(ChainRules rules) {
     this.rules = rules;
-  }
-
-  @Override
-  public int events() {
-    return 1;
-  }
-
-  @Override
-  public int event(int update, UniformRandomProvider random) {
-    return 0;
   }
 
   @Override

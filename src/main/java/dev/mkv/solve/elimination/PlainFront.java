@@ -189,7 +189,7 @@ final class PlainFront extends Front {
     return a0 + a1 + a2;
   }
 
-  private static void addMultiple(double[] to, double factor, double[] row, int count) {
+  static void addMultiple(double[] to, double factor, double[] row, int count) {
     for (int j = 0; j < count; j++) {
       to[j] = fma(factor, row[j], to[j]);
     }

@@ -154,7 +154,7 @@ final class SelectedInverse implements Consumer<Batch> {
     for (int i = 1; i < slot; i++) {
       double share = narrowed(out, i);
       rows[i][slot] = checked(dot(rows[i], into, slot));
-      addTimes(own, share, rows[i], slot + 1);
+      PlainFront.addMultiple(own, share, rows[i], slot + 1);
     }
     for (int j = 1; j <= slot; j++) {
       checked(own[j]);
@@ -170,12 +170,6 @@ final class SelectedInverse implements Consumer<Batch> {
       even = Math.fma(a[j - 1], b[j - 1], even);
     }
     return odd + even;
-  }
-
-  private static void addTimes(double[] sums, double factor, double[] row, int count) {
-    for (int j = 0; j < count; j++) {
-      sums[j] = Math.fma(factor, row[j], sums[j]);
-    }
   }
 
   private double narrowed(WideArray numbers, int i) {
