@@ -182,7 +182,7 @@ public final class RowSum {
     }
     if (Math.abs(gap.value()) <= RowGap.MAX_GAP) {
       return "the gap is small, but rounding does not explain it, or it is not small beside the"
-                 + " row's smallest weight: "
+          + " row's smallest weight: "
           + (gap.signum() > 0 ? advice.missing() : "lower a weight");
     }
     return sum.value() < 1
