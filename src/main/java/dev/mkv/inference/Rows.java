@@ -29,7 +29,9 @@ public interface Rows {
   /** The target of each entry. */
   default int[] targets() {
     int[] targets = new int[start(size())];
-    Arrays.setAll(targets, this::target);
+    for (int entry = 0; entry < targets.length; entry++) {
+      targets[entry] = target(entry);
+    }
     return targets;
   }
 

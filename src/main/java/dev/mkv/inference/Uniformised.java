@@ -2,7 +2,6 @@ package dev.mkv.inference;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.solve.evolution.PoissonTerms;
 import dev.mkv.solve.evolution.Uniformisation;
 import dev.mkv.solve.optimise.Coordinates;
 import java.util.Arrays;
@@ -21,13 +20,13 @@ final class Uniformised {
 
   private final Rows rows;
   private final Uniformisation chain;
-  private final PoissonTerms poisson = new PoissonTerms();
 
   /** What is being scored, as a function of the law; and by tick, its value and its worth. */
   private ToDoubleFunction<double[]> reading = law -> 0;
 
   private double[] readings = new double[64];
   private double[] worths = new double[64];
+  private double[] poisson = new double[64];
   private int read;
 
   /** Mass that enters a {@code barred} state is lost. No time asked for exceeds {@code longest}. */
@@ -111,36 +110,46 @@ final class Uniformised {
   private double score(Snapshots.Gaps gaps, ToDoubleFunction<double[]> what, double most) {
     reading = what;
     read = 0;
+    double pace = pace();
     double sum = 0;
     for (int k = 0; k < gaps.lengths().length; k++) {
-      sum += score(pace() * gaps.lengths()[k], gaps.counts()[k], NEGLIGIBLE / most);
+      sum += score(pace * gaps.lengths()[k], gaps.counts()[k], NEGLIGIBLE / most);
     }
     return sum;
   }
 
-  /** Sums outward from the mode until the weights are negligible beside the sum so far. */
+  /**
+   * Sums outward from the mode until the weights are negligible beside the sum so far.
+   *
+   * <p>The recurrence of {@code PoissonTerms} is written out here, in the innermost loop of a fit.
+   * Calling that class made the whole run of the snapshots benchmark about 3% slower.
+   */
   private double score(double mean, double count, double negligible) {
-    poisson.begin(mean, 1);
-    readUpTo(poisson.high());
+    int low = (int) mean;
+    int high = low;
+    readUpTo(high);
+    poisson[high] = 1;
     double mass = 1;
-    double sum = readings[poisson.high()];
+    double sum = readings[high];
     for (double weight = 1; weight > UNDERFLOW && weight > negligible * Math.abs(sum); ) {
-      weight = poisson.extendUp();
-      if (poisson.high() >= read) {
-        readUpTo(poisson.high());
+      weight *= mean / ++high;
+      if (high >= read) {
+        readUpTo(high);
       }
+      poisson[high] = weight;
       mass += weight;
-      sum += weight * readings[poisson.high()];
+      sum += weight * readings[high];
     }
     for (double weight = 1;
-        poisson.low() > 0 && weight > UNDERFLOW && weight > negligible * Math.abs(sum); ) {
-      weight = poisson.extendDown();
+        low > 0 && weight > UNDERFLOW && weight > negligible * Math.abs(sum); ) {
+      weight *= low-- / mean;
+      poisson[low] = weight;
       mass += weight;
-      sum += weight * readings[poisson.low()];
+      sum += weight * readings[low];
     }
     double worth = count / sum;
-    for (int k = poisson.low(); k <= poisson.high(); k++) {
-      worths[k] += worth * poisson.at(k);
+    for (int k = low; k <= high; k++) {
+      worths[k] += worth * poisson[k];
     }
     return count * Math.log(sum / mass);
   }
@@ -149,6 +158,7 @@ final class Uniformised {
     if (tick >= readings.length) {
       readings = Arrays.copyOf(readings, 2 * tick);
       worths = Arrays.copyOf(worths, 2 * tick);
+      poisson = Arrays.copyOf(poisson, 2 * tick);
     }
     for (; read <= tick; read++) {
       if (read == chain.reached()) {

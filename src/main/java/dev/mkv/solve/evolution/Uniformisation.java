@@ -15,7 +15,7 @@ import java.util.List;
  *
  * <p>Queries use {@link Propagator} instead, which proves bounds and gives no derivatives. It is
  * too slow for a search: for 500 times on 4 states it took 1.1 ms, where this takes 0.2 ms with the
- * gradient. The two share {@link PoissonTerms}.
+ * gradient.
  */
 public final class Uniformisation {
   private final int size;
@@ -75,9 +75,13 @@ public final class Uniformisation {
     pace = Math.max(fastest, 0.01 / longest);
     mostTicks = pace * longest;
     stays = new double[size];
-    Arrays.setAll(stays, state -> (pace - exits[state]) / pace);
+    for (int state = 0; state < size; state++) {
+      stays[state] = (pace - exits[state]) / pace;
+    }
     chances = new double[from.length];
-    Arrays.setAll(chances, move -> barred.get(to[move]) ? 0 : rates[move] / pace);
+    for (int move = 0; move < chances.length; move++) {
+      chances[move] = barred.get(to[move]) ? 0 : rates[move] / pace;
+    }
   }
 
   /** The rate λ of the ticks. */
