@@ -162,10 +162,10 @@
         <version>${antlr.version}</version>
         <configuration>
           <sourceDirectory>grammar</sourceDirectory>
-          <outputDirectory>${project.build.directory}/generated-sources/antlr4/dev/mkv/syntax/antlr</outputDirectory>
+          <outputDirectory>${project.build.directory}/generated-sources/antlr4/dev/mkv/lang/syntax/antlr</outputDirectory>
           <arguments>
             <argument>-package</argument>
-            <argument>dev.mkv.syntax.antlr</argument>
+            <argument>dev.mkv.lang.syntax.antlr</argument>
           </arguments>
           <listener>false</listener>
           <visitor>true</visitor>
@@ -265,7 +265,7 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mkv -XepOpt:NullAway:UnannotatedSubPackages=dev.mkv.syntax.antlr -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir -Xep:ArrayRecordComponent:OFF</arg>
+                <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mkv -XepOpt:NullAway:UnannotatedSubPackages=dev.mkv.lang.syntax.antlr -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir -Xep:ArrayRecordComponent:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

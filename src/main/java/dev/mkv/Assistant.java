@@ -1,17 +1,17 @@
 package dev.mkv;
 
-import dev.mkv.base.Controls;
-import dev.mkv.check.Checker;
-import dev.mkv.check.Step;
-import dev.mkv.check.Types;
+import dev.mkv.base.ControlCharacters;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Parser;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
 import dev.mkv.library.Library;
 import dev.mkv.runtime.Completer;
 import dev.mkv.runtime.Help;
 import dev.mkv.runtime.Settings;
-import dev.mkv.syntax.Lexeme;
-import dev.mkv.syntax.Parser;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,8 +100,8 @@ public final class Assistant {
    */
   public String typeOf(String expression) {
     var source = new Source("input", expression, settings.files().workingDirectory());
-    List<Step> steps = settings.check(checker.fork(), source);
-    if (steps.size() != 1 || !(steps.get(0) instanceof Step.Print print)) {
+    List<TypedStatement> steps = settings.check(checker.fork(), source);
+    if (steps.size() != 1 || !(steps.get(0) instanceof TypedStatement.Print print)) {
       throw new MkvException(
           List.of(
               new ScriptError(
@@ -110,7 +110,7 @@ public final class Assistant {
                   "give one, such as `stationary`")),
           source);
     }
-    return Controls.escaped(Types.explain(print.value().type()));
+    return ControlCharacters.escaped(Types.explain(print.value().type()));
   }
 
   /** The names that have been declared or imported, each with its type, in order. */
@@ -123,7 +123,7 @@ public final class Assistant {
     return new Help(sources)
         .on(name)
         .lines()
-        .map(Controls::escaped)
+        .map(ControlCharacters::escaped)
         .collect(Collectors.joining("\n"));
   }
 }

@@ -1,21 +1,21 @@
 package dev.mkv;
 
-import dev.mkv.base.Controls;
+import dev.mkv.base.ControlCharacters;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Conversion;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.runtime.HostValues;
 import dev.mkv.runtime.Runner;
 import dev.mkv.runtime.Settings;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,7 +102,7 @@ public final class Inputs {
       if (!names.contains(name)) {
         String known = names.isEmpty() ? "it declares none" : "it has " + Words.list(names, "and");
         throw new IllegalArgumentException(
-            Controls.escaped(
+            ControlCharacters.escaped(
                 "the script has no param `" + name + "`; " + Words.suggest(name, names, known)));
       }
     }
@@ -136,7 +136,7 @@ public final class Inputs {
     }
     String shown = value == null ? input.text : Notation.of(value.value(), 3);
     throw new IllegalArgumentException(
-        Controls.escaped(
+        ControlCharacters.escaped(
             "the param `"
                 + param.name()
                 + "` is "

@@ -1,13 +1,13 @@
 package dev.mkv;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
-import dev.mkv.check.Checker;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.syntax.Source;
 import dev.mkv.runtime.Imports;
 import dev.mkv.runtime.Settings;
 import dev.mkv.runtime.Supervisor;
-import dev.mkv.syntax.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import java.util.Objects;
  */
 public final class Mkv {
   /** The most errors that are reported of one script. */
-  public static final int MOST_PROBLEMS = Checker.MOST_ERRORS;
+  public static final int MAX_PROBLEMS = Checker.MAX_ERRORS;
 
   private static final double TIGHTEST = 1e-15;
   private static final double LOOSEST = 0.1;
@@ -42,7 +42,10 @@ public final class Mkv {
   /** Settings under which a script touches no file, and answers have an error of at most 1e-6. */
   public static Mkv create() {
     return new Mkv(
-        FileGrant.NONE, Effort.DEFAULT.tolerance(), (stage, fraction) -> {}, Supervisor.Caps.NONE);
+        FileGrant.NONE,
+        ComputeSettings.DEFAULT.tolerance(),
+        (stage, fraction) -> {},
+        Supervisor.Caps.NONE);
   }
 
   /** The version of mkv. */

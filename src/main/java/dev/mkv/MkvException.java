@@ -1,9 +1,9 @@
 package dev.mkv;
 
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.runtime.ErrorReporter;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Lists;
 import java.util.List;
 
 /** Errors in a script or its data. The message is what {@code mkv run} would print. */

@@ -1,9 +1,9 @@
 package dev.mkv;
 
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
 import dev.mkv.show.ErrorReport;
 import dev.mkv.show.JsonReport;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
 
 /** One error in a script or its data. */
 public final class Problem {

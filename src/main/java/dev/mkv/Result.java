@@ -1,23 +1,23 @@
 package dev.mkv;
 
-import dev.mkv.number.Exact;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Reals;
+import dev.mkv.lang.value.AbridgedTable;
+import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.SetValue;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.runtime.ErrorBoundary;
-import dev.mkv.value.Abridged;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Bool;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Int;
-import dev.mkv.value.Label;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.SetValue;
-import dev.mkv.value.Text;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -121,8 +121,8 @@ public final class Result {
 
   /** The fields of a record, in order. A distribution has "states" and "probabilities". */
   public Map<String, Result> asMap() {
-    Value data = boundary.guard(() -> value instanceof Answerable answer ? answer.data() : value);
-    Fields fields = read("a record", data instanceof Fields, () -> (Fields) data);
+    Value data = boundary.guard(() -> value instanceof Reportable answer ? answer.data() : value);
+    RecordValue fields = read("a record", data instanceof RecordValue, () -> (RecordValue) data);
     Map<String, Result> map = new LinkedHashMap<>();
     fields.names().forEach(name -> map.put(name, new Result(boundary, fields.field(name))));
     return Collections.unmodifiableMap(map);
@@ -161,7 +161,7 @@ public final class Result {
 
   private boolean isNumber() {
     return value instanceof Int
-        || (value instanceof Num number && !Exact.isFormula(number.value()))
+        || (value instanceof Num number && !ExactReal.isFormula(number.value()))
         || (value instanceof Label label && label.isNumeric());
   }
 
@@ -181,15 +181,15 @@ public final class Result {
   }
 
   private static double boundOf(Value value) {
-    if (value instanceof Answerable answer) {
+    if (value instanceof Reportable answer) {
       return boundOf(answer.data());
     }
     double most =
         value instanceof Num number && !number.value().isExact() ? number.value().bound() : 0;
     for (Value part :
-        value instanceof Fields fields
+        value instanceof RecordValue fields
             ? fields.values()
-            : isCollection(value) ? Abridged.of(value).items() : List.<Value>of()) {
+            : isCollection(value) ? AbridgedTable.of(value).items() : List.<Value>of()) {
       most = Math.max(most, boundOf(part));
     }
     return most;

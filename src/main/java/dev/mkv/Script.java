@@ -1,14 +1,14 @@
 package dev.mkv;
 
-import dev.mkv.check.Checker;
-import dev.mkv.check.Step;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.runtime.Printout;
 import dev.mkv.runtime.ReportPage;
 import dev.mkv.runtime.Runner;
 import dev.mkv.runtime.Settings;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 public final class Script {
   private final Settings settings;
   private final Source source;
-  private final List<Step> steps;
+  private final List<TypedStatement> steps;
   private final boolean readsAnswers;
 
   Script(Settings settings, Source source) {
@@ -37,8 +37,8 @@ public final class Script {
 
   private List<Variable> inputs() {
     List<Variable> variables = new ArrayList<>();
-    for (Step step : steps) {
-      if (step instanceof Step.Input input) {
+    for (TypedStatement step : steps) {
+      if (step instanceof TypedStatement.Input input) {
         variables.add(input.variable());
       }
     }

@@ -1,13 +1,13 @@
 package dev.mkv;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Checker;
-import dev.mkv.files.Replacement;
+import dev.mkv.io.AtomicWrite;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.syntax.Source;
 import dev.mkv.runtime.Imports;
 import dev.mkv.runtime.Runner;
 import dev.mkv.runtime.Settings;
 import dev.mkv.runtime.Transcript;
-import dev.mkv.syntax.Source;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class Session {
 
   static void replace(Path file, String text) throws IOException {
     try {
-      Replacement.write(file, file.toString(), out -> out.write(text));
+      AtomicWrite.write(file, file.toString(), out -> out.write(text));
     } catch (Failure unwritten) {
       throw new IOException(unwritten.reason() + "; " + unwritten.remedy(), unwritten);
     }

@@ -29,7 +29,7 @@ class FuzzTest {
   private static final int MUTANTS = Integer.getInteger("mutants", 150);
 
   /** A mutant is stopped once it has reported progress this many times. */
-  private static final int MOST_REPORTS = MUTANTS > 1000 ? 20_000 : 2000;
+  private static final int MAX_REPORTS = MUTANTS > 1000 ? 20_000 : 2000;
 
   /** A run that is still going after this long has ignored being stopped. */
   private static final Duration HUNG = Duration.ofMinutes(1);
@@ -169,7 +169,7 @@ class FuzzTest {
     var reports = new AtomicInteger();
     Watcher budget =
         (stage, fraction) -> {
-          if (reports.incrementAndGet() == MOST_REPORTS) {
+          if (reports.incrementAndGet() == MAX_REPORTS) {
             runner.interrupt();
           }
         };

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** The small pieces that messages are made of. */
 public final class Words {
-  private static final int MOST_LISTED = 8;
+  private static final int MAX_LISTED = 8;
 
   private Words() {}
 
@@ -29,9 +29,9 @@ public final class Words {
   /** Gives "a, b and c", or the first few and the number left out. */
   public static String list(Collection<String> items, String conjunction) {
     List<String> all = List.copyOf(items);
-    if (all.size() > MOST_LISTED + 1) {
-      String head = String.join(", ", all.subList(0, MOST_LISTED));
-      return head + " " + conjunction + " " + grouped(all.size() - MOST_LISTED) + " more";
+    if (all.size() > MAX_LISTED + 1) {
+      String head = String.join(", ", all.subList(0, MAX_LISTED));
+      return head + " " + conjunction + " " + grouped(all.size() - MAX_LISTED) + " more";
     }
     int last = all.size() - 1;
     return last < 1

@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 
 /** Gathers what was done for one answer, for {@code --verbose}. */
 final class WorkLog implements Watcher {
-  private static final int MOST_METHODS = 6;
+  private static final int MAX_METHODS = 6;
 
   private final Watcher progress;
 
@@ -35,7 +35,7 @@ final class WorkLog implements Watcher {
 
   @Override
   public synchronized void used(String method, long states) {
-    if (methods.size() < MOST_METHODS || methods.containsKey(method)) {
+    if (methods.size() < MAX_METHODS || methods.containsKey(method)) {
       methods.put(method, Math.max(states, methods.getOrDefault(method, 0L)));
     }
   }

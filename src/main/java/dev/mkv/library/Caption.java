@@ -1,16 +1,16 @@
 package dev.mkv.library;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Type;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.SetValue;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.SetValue;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The line above an answer, which names the chain and gives the values of the clauses. */
 public final class Caption {
   private static final int WIDTH = 100;
-  private static final int MOST_STARTS_SHOWN = 4;
+  private static final int MAX_STARTS_SHOWN = 4;
 
   private @Nullable Invocation first;
   private boolean severalQueries;
@@ -89,7 +89,7 @@ public final class Caption {
   }
 
   private static String describe(SparseDistribution start, StateSpace space) {
-    if (start.size() == 1 || start.size() > MOST_STARTS_SHOWN) {
+    if (start.size() == 1 || start.size() > MAX_STARTS_SHOWN) {
       return start.size() == 1 ? Notation.of(space.state(start.states().get(0))) : "its start";
     }
     List<String> parts =

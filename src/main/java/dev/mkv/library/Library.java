@@ -1,24 +1,26 @@
 package dev.mkv.library;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
 import dev.mkv.engine.listed.ListedEngine;
 import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.arithmetic.Derivative;
-import dev.mkv.library.arithmetic.Exactly;
+import dev.mkv.library.arithmetic.ExactEvaluation;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.FilesRead;
-import dev.mkv.library.call.Host;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.library.call.Reevaluation;
+import dev.mkv.library.call.RunContext;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.library.call.TableIndexes;
-import dev.mkv.library.call.Variation;
 import dev.mkv.library.files.DataFunctions;
 import dev.mkv.library.files.Loading;
 import dev.mkv.library.files.Saving;
@@ -47,8 +49,6 @@ import dev.mkv.library.statistics.Statistics;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.Workspace;
 import dev.mkv.query.Planner;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -59,7 +59,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The built-ins of one run, bound to its chains and files. */
-public final class Library implements Evaluator.Builtins, Host {
+public final class Library implements Evaluator.Builtins, RunContext {
   /** The families of built-ins under their titles, in the order of the reference. */
   public static final Map<String, List<Builtin>> FAMILIES = families();
 
@@ -71,27 +71,27 @@ public final class Library implements Evaluator.Builtins, Host {
   private final Workspace workspace;
   private final FileGrant files;
   private final TableIndexes tableIndexes = new TableIndexes();
-  private final Readings readings;
+  private final FileCache readings;
   private final Seeds seeds;
 
   /** The terms on which it evaluates anew, the outermost last. A script's own library has none. */
-  private final List<Variation> variations;
+  private final List<Reevaluation> variations;
 
   private Caption caption = new Caption();
   private int queriesUnderWay;
   private boolean sweeping;
 
-  public Library(Effort effort, FileGrant files) {
-    this(effort, NumberSystem.USUAL, files, new Readings(), new Seeds(), List.of());
+  public Library(ComputeSettings effort, FileGrant files) {
+    this(effort, NumberSystem.USUAL, files, new FileCache(), new Seeds(), List.of());
   }
 
   private Library(
-      Effort effort,
+      ComputeSettings effort,
       NumberSystem numbers,
       FileGrant files,
-      Readings readings,
+      FileCache readings,
       Seeds seeds,
-      List<Variation> variations) {
+      List<Reevaluation> variations) {
     this.workspace =
         new Workspace(effort, new Evaluator(this, effort.monitor(), numbers.isExact()), numbers);
     this.files = files;
@@ -101,8 +101,8 @@ public final class Library implements Evaluator.Builtins, Host {
   }
 
   @Override
-  public Value anew(Term term, Env env, Variation variation, boolean captioned) {
-    List<Variation> all = new ArrayList<>(variations);
+  public Value anew(Term term, Env env, Reevaluation variation, boolean captioned) {
+    List<Reevaluation> all = new ArrayList<>(variations);
     all.add(0, variation);
     var fresh =
         new Library(
@@ -146,7 +146,8 @@ public final class Library implements Evaluator.Builtins, Host {
     families.put("Stays, returns and visits", VisitQueries.all());
     families.put("The long run", LongRunQueries.all());
     families.put("Whether a chain comes back", RecurrenceQueries.all());
-    families.put("Other ways to evaluate", List.of(Exactly.builtin(), Derivative.builtin()));
+    families.put(
+        "Other ways to evaluate", List.of(ExactEvaluation.builtin(), Derivative.builtin()));
     families.put("How fast a chain mixes", SpectralQueries.all());
     families.put("Simulation", Simulations.all());
     families.put("Exact sampling", List.of(ExactSample.builtin()));

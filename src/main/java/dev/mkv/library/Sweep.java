@@ -1,17 +1,17 @@
 package dev.mkv.library;
 
 import dev.mkv.base.Parallel;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Value;
+import dev.mkv.library.call.Reevaluation;
 import dev.mkv.library.call.Seeds;
-import dev.mkv.library.call.Variation;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,11 +31,11 @@ import java.util.function.IntUnaryOperator;
  */
 final class Sweep {
   private static final int ROWS_PER_BATCH = 16;
-  private static final int MOST_BATCHES = 64;
-  private static final int MOST_ROWS = 1_000_000;
+  private static final int MAX_BATCHES = 64;
+  private static final int MAX_ROWS = 1_000_000;
 
   /** A chain with more states and moves than this keeps the cores busy by itself. */
-  private static final long MOST_WEIGHT = 200_000;
+  private static final long MAX_WEIGHT = 200_000;
 
   private final Library library;
   private final Term.Comprehension list;
@@ -92,8 +92,8 @@ final class Sweep {
     int done = Math.min(1, rows.size());
     evaluator.forEach(withSource(list, rows.subList(0, done)), env, action);
     if (rows.size() >= 2 * ROWS_PER_BATCH
-        && rows.size() <= MOST_ROWS
-        && library.workspace().latestWeight() <= MOST_WEIGHT) {
+        && rows.size() <= MAX_ROWS
+        && library.workspace().latestWeight() <= MAX_WEIGHT) {
       library.caption().noteOthers();
       done += inBatches(List.copyOf(rows.subList(done, rows.size())), action);
     }
@@ -105,7 +105,7 @@ final class Sweep {
    * library then either does or words the error for.
    */
   private int inBatches(List<Value> rows, Consumer<Value> action) {
-    int batches = Math.min(MOST_BATCHES, rows.size() / ROWS_PER_BATCH);
+    int batches = Math.min(MAX_BATCHES, rows.size() / ROWS_PER_BATCH);
     IntUnaryOperator start = batch -> (int) ((long) rows.size() * batch / batches);
     Value[] results = new Value[batches];
     Map<Variable, Term> known = numbers();
@@ -118,7 +118,7 @@ final class Sweep {
                 withSource(
                     list, rows.subList(start.applyAsInt(batch), start.applyAsInt(batch + 1)));
             results[batch] =
-                library.anew(Terms.substitute(part, known), env, new Variation() {}, false);
+                library.anew(Terms.substitute(part, known), env, new Reevaluation() {}, false);
           });
     } catch (ScriptError leftToTheScript) {
       library.workspace().effort().monitor().progress("sweeping", Double.NaN);

@@ -1,16 +1,16 @@
 package dev.mkv.model;
 
 import dev.mkv.base.Failure;
-import dev.mkv.base.Memory;
+import dev.mkv.base.MemoryLimit;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.chain.StateSet;
-import dev.mkv.number.Precision;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vectors;
-import dev.mkv.value.Distribution;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -37,14 +37,14 @@ public final class BalanceCheck {
    */
   private static final int MAX_REFINED = 5000;
 
-  private final Explored chain;
+  private final ListedChain chain;
   private final Moves moves;
   private final Monitor monitor;
 
   /** Each move's weight, or null if that is no exact fraction. */
   private @Nullable Fingerprint @Nullable [] weights;
 
-  public BalanceCheck(Explored chain) {
+  public BalanceCheck(ListedChain chain) {
     this.chain = chain;
     moves = chain.chain().moves();
     monitor = chain.effort().monitor();
@@ -235,7 +235,7 @@ public final class BalanceCheck {
     StateSet states = chain.stateSet();
     for (int state = 0; state < states.size(); state++) {
       monitor.progress(STAGE, (double) state / states.size());
-      SparseDistribution row = chain.model().row(states.digits(state)).moves();
+      SparseDistribution row = chain.model().row(states.valuation(state)).moves();
       for (int k = 0; k < row.size(); k++) {
         action.accept(
             row.weights().get(k).plain(), moves.find(state, states.indexOf(row.states().get(k))));
@@ -244,7 +244,7 @@ public final class BalanceCheck {
   }
 
   private void requireRoom(long distinctWeights) {
-    Memory.require(
+    MemoryLimit.require(
         20.0 * moves.count() + (double) Fingerprint.BYTES * (2L * chain.size() + distinctWeights),
         "checking the balance of " + Words.count(moves.count(), "move"),
         "use a smaller chain");

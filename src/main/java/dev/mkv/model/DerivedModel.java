@@ -1,8 +1,8 @@
 package dev.mkv.model;
 
 import dev.mkv.base.Monitor;
-import dev.mkv.chain.Explorer;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.real.Real;
 import java.util.BitSet;
 import java.util.function.Supplier;
 
@@ -47,15 +47,15 @@ public abstract class DerivedModel extends Model implements MissingRows {
   }
 
   @Override
-  public Transitions listedRow(long[] digits) {
-    return row(digits);
+  public ExactRow listedRow(long[] valuation) {
+    return row(valuation);
   }
 
   /** Reading a row reads those that it is made from, and so meets any that is missing. */
   @Override
-  public final void requireRows(Explored explored, Supplier<BitSet> inUse) {
+  public final void requireRows(ListedChain explored, Supplier<BitSet> inUse) {
     if (lacksRows()) {
-      inUse.get().stream().forEach(index -> row(explored.stateSet().digits(index)));
+      inUse.get().stream().forEach(index -> row(explored.stateSet().valuation(index)));
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.mkv.model;
 
-import dev.mkv.analysis.ListedLaw;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Time;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Map;
@@ -18,10 +18,10 @@ public final class DistributionBuilder {
   private final Map<long[], Real> sums = new TreeMap<>(Arrays::compare);
 
   /** All that a state's row gives, with its stay in discrete time. */
-  public static SparseDistribution of(long[] state, Transitions row, Time time) {
+  public static SparseDistribution of(long[] state, ExactRow row, TimeKind time) {
     var all = new DistributionBuilder();
     all.add(row.moves(), Rational.ONE);
-    all.add(state, time == Time.DISCRETE ? row.stay() : Rational.ZERO);
+    all.add(state, time == TimeKind.DISCRETE ? row.stay() : Rational.ZERO);
     return all.spread();
   }
 
@@ -66,8 +66,8 @@ public final class DistributionBuilder {
   }
 
   /** These weights as the row of a state. In continuous time, what stays is no move. */
-  public Transitions rowOf(long[] state, Time time) {
+  public ExactRow rowOf(long[] state, TimeKind time) {
     Real stay = sums.remove(state);
-    return new Transitions(spread(), stay == null || time != Time.DISCRETE ? Rational.ZERO : stay);
+    return new ExactRow(spread(), stay == null || time != TimeKind.DISCRETE ? Rational.ZERO : stay);
   }
 }

@@ -1,6 +1,6 @@
 package dev.mkv.model;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigInteger;
 
 /**

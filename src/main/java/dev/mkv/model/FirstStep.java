@@ -1,8 +1,8 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.Time;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 
 /** The first move of a chain, from which a return is counted. */
 public final class FirstStep {
@@ -25,7 +25,7 @@ public final class FirstStep {
 
   /** The mean time that {@link #afterOneMove} takes. */
   public static Real meanStay(Model model, SparseDistribution from) {
-    return model.time() == Time.DISCRETE
+    return model.time() == TimeKind.DISCRETE
         ? Rational.ONE
         : Rational.ONE.dividedBy(model.row(from.states().get(0)).moves().sum());
   }

@@ -1,10 +1,10 @@
 package dev.mkv.model;
 
-import dev.mkv.check.Type;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Notation;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Notation;
 
 /**
  * A chain that may have an {@code emit} line, so that its states are seen only by what they emit.
@@ -17,16 +17,16 @@ public interface HiddenMarkov {
   }
 
   /** The law of what a state shows, in a chain that emits. */
-  static Distribution emission(Model model, long[] digits) {
+  static Distribution emission(Model model, long[] valuation) {
     StateSpace space = model.space();
     try {
       return (Distribution)
           model
               .workspace
               .evaluator()
-              .evaluate(model.meaning(Type.Chain.EMISSION), space.bind(digits, model.env()));
+              .evaluate(model.meaning(Type.Chain.EMISSION), space.bind(valuation, model.env()));
     } catch (ScriptError error) {
-      throw error.prefixed("in state " + Notation.of(space.state(digits)) + ", ");
+      throw error.prefixed("in state " + Notation.of(space.state(valuation)) + ", ");
     }
   }
 }

@@ -2,13 +2,13 @@ package dev.mkv.model;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.FiniteChain;
-import dev.mkv.chain.StateSet;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.StateSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +28,8 @@ public final class ListingCache {
 
   private final Model model;
   private @Nullable StateSet states;
-  private @Nullable Explored whole;
-  private @Nullable Explored part;
+  private @Nullable ListedChain whole;
+  private @Nullable ListedChain part;
 
   /** The states in all the parts that have been built. */
   private double spent;
@@ -57,10 +57,10 @@ public final class ListingCache {
         : model.declaredStates();
   }
 
-  Explored whole() {
+  ListedChain whole() {
     if (whole == null) {
       boolean grows = model.reachableOnly() && model.drawsWithoutEnd() && !model.isInfinite();
-      Explored built = build(grows ? listedStates() : states(), !model.reachableOnly());
+      ListedChain built = build(grows ? listedStates() : states(), !model.reachableOnly());
       model.check(built);
       whole = built;
       part = null;
@@ -68,11 +68,11 @@ public final class ListingCache {
     return whole;
   }
 
-  boolean isWhole(Explored explored) {
+  boolean isWhole(ListedChain explored) {
     return explored.equals(whole);
   }
 
-  Explored from(List<long[]> starts) {
+  ListedChain from(List<long[]> starts) {
     if (whole == null && part != null && part.holds(starts)) {
       return part;
     }
@@ -100,8 +100,8 @@ public final class ListingCache {
     return !holds(starts) && reachable(starts, most).map(this::keep).isEmpty();
   }
 
-  private Explored keep(StateSet found) {
-    Explored reached = build(found, false);
+  private ListedChain keep(StateSet found) {
+    ListedChain reached = build(found, false);
     spent += reached.size() + ALWAYS_WHOLE / 100.0;
     if (reached.size() == model.space().packing().boxSize()) {
       whole = reached;
@@ -128,8 +128,8 @@ public final class ListingCache {
   }
 
   /** Lists some states that no row leaves, and those that rare outcomes lead to from them. */
-  private Explored build(StateSet set, boolean all) {
-    Explored built = list(set, explorer(set.size()), null);
+  private ListedChain build(StateSet set, boolean all) {
+    ListedChain built = list(set, explorer(set.size()), null);
     RareMoveSearch rare = RareMoveSearch.of(model, model).orElse(null);
     if (rare == null) {
 
@@ -147,7 +147,7 @@ public final class ListingCache {
       StateSet held = built.stateSet();
       if (!all) {
         held =
-            rows.reachable(Lists.lazy(held.size(), held::digits), Double.POSITIVE_INFINITY)
+            rows.reachable(Lists.lazy(held.size(), held::valuation), Double.POSITIVE_INFINITY)
                 .orElseThrow();
       }
       built = list(held, rows, rare);
@@ -158,7 +158,7 @@ public final class ListingCache {
     return built;
   }
 
-  private Explored list(StateSet set, Explorer rows, @Nullable RareMoveSearch rare) {
+  private ListedChain list(StateSet set, Explorer rows, @Nullable RareMoveSearch rare) {
     model.workspace.makeRoomFor(this);
     List<Value> values = model.valuesOf(set);
     FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
@@ -167,19 +167,19 @@ public final class ListingCache {
         .effort()
         .monitor()
         .used("listing " + Words.count(chain.moves().count(), "move"), set.size());
-    return new Explored(model, set, chain, rare);
+    return new ListedChain(model, set, chain, rare);
   }
 
   /** A derived chain's shortcuts are in doubles, so in another arithmetic its rows are read. */
   private Explorer explorer(double rows) {
-    return model.workspace.carries() && model instanceof DerivedModel
+    return model.workspace.isAugmented() && model instanceof DerivedModel
         ? model.rowByRow()
         : model.explorer(rows);
   }
 
   /** The states and moves that are held. */
   long weight() {
-    Explored held = whole != null ? whole : part;
+    ListedChain held = whole != null ? whole : part;
     return held == null ? 0 : (long) held.size() + held.chain().moves().count();
   }
 

@@ -1,10 +1,10 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.solve.spectral.ExactMatrix;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.solve.spectral.ExactMatrix;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,10 +23,11 @@ public final class MatrixEntries implements ExactMatrix.Entries {
   @Override
   public Real get(int row, int column) {
     if (row != held) {
-      Transitions transitions = model.row(states.digits(row));
+      ExactRow transitions = model.row(states.valuation(row));
       SparseDistribution moves = transitions.moves();
       entries.clear();
-      entries.put(row, model.time() == Time.DISCRETE ? transitions.stay() : moves.sum().negate());
+      entries.put(
+          row, model.time() == TimeKind.DISCRETE ? transitions.stay() : moves.sum().negate());
       for (int k = 0; k < moves.size(); k++) {
         entries.put(states.indexOf(moves.states().get(k)), moves.weights().get(k));
       }

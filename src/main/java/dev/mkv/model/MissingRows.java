@@ -12,22 +12,24 @@ public interface MissingRows {
   boolean lacksRows();
 
   /** Fails if some of the states in use have no row. {@code inUse} is asked only if need be. */
-  void requireRows(Explored explored, Supplier<BitSet> inUse);
+  void requireRows(ListedChain explored, Supplier<BitSet> inUse);
 
   /** The row to list for a state. It may stand in for one that {@link #requireRows} guards. */
-  Transitions listedRow(long[] digits);
+  ExactRow listedRow(long[] valuation);
 
   static boolean possibleIn(Model model) {
     return model instanceof MissingRows partial && partial.lacksRows();
   }
 
-  static void require(Model model, Explored explored, Supplier<BitSet> inUse) {
+  static void require(Model model, ListedChain explored, Supplier<BitSet> inUse) {
     if (model instanceof MissingRows partial) {
       partial.requireRows(explored, inUse);
     }
   }
 
-  static Transitions rowToList(Model model, long[] digits) {
-    return model instanceof MissingRows partial ? partial.listedRow(digits) : model.row(digits);
+  static ExactRow rowToList(Model model, long[] valuation) {
+    return model instanceof MissingRows partial
+        ? partial.listedRow(valuation)
+        : model.row(valuation);
   }
 }

@@ -1,24 +1,24 @@
 package dev.mkv.model;
 
-import dev.mkv.analysis.Analysis;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.infinite.Verdict;
-import dev.mkv.simulation.Walker;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Family;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Family;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -33,9 +33,9 @@ import java.util.function.Supplier;
  * <p>A state is passed as its <em>digits</em>: for each cell of the {@link StateSpace}, the
  * position of its value. What only some chains have is in small interfaces apart, such as {@link
  * SelfLoops}, {@link MissingRows}, {@link HiddenMarkov}, {@link KnownLongRun} and {@link
- * Schedule.Source}.
+ * RowSchedule.Source}.
  */
-public abstract class Model implements Family, Answerable {
+public abstract class Model implements Family, Reportable {
   public final Workspace workspace;
 
   /** The parts of it that have been built. */
@@ -47,7 +47,7 @@ public abstract class Model implements Family, Answerable {
     this.workspace = workspace;
   }
 
-  public abstract Time time();
+  public abstract TimeKind time();
 
   /** The box of its states. Fails if the chain is not ready, as with an unknown parameter. */
   public abstract StateSpace space();
@@ -56,12 +56,14 @@ public abstract class Model implements Family, Answerable {
   public abstract Term meaning(String name);
 
   /** A state's row, or a failure that says what is wrong with it. */
-  public abstract Transitions row(long[] digits);
+  public abstract ExactRow row(long[] valuation);
 
   /** Where it starts, if it says. */
   public abstract Optional<SparseDistribution> start();
 
-  /** Whether its rows change with the step, so that only a {@link Timeline} can follow it. */
+  /**
+   * Whether its rows change with the step, so that only a {@link StepwiseListing} can follow it.
+   */
   public boolean usesStep() {
     return false;
   }
@@ -82,7 +84,7 @@ public abstract class Model implements Family, Answerable {
    * What is known of an infinite chain's recurrence, as the rest of a sentence that starts "it".
    */
   protected String describeRecurrence() {
-    return Verdict.unknown(Undecided.NO_RULES).describe();
+    return RecurrenceVerdict.unknown(Undecided.NO_RULES).describe();
   }
 
   /** Whether a row may have moves that are too unlikely to be listed. */
@@ -93,8 +95,8 @@ public abstract class Model implements Family, Answerable {
   /** The variables that its {@link #meaning}s read, beside those of the state. */
   public abstract Env env();
 
-  /** Whether a combination of digits is declared to be a state. */
-  public boolean allows(long[] digits) {
+  /** Whether a combination of valuation is declared to be a state. */
+  public boolean allows(long[] valuation) {
     return true;
   }
 
@@ -114,13 +116,13 @@ public abstract class Model implements Family, Answerable {
   }
 
   /** Why a combination of digits that it does not allow is no state. */
-  public String whyNoState(long[] digits) {
+  public String whyNoState(long[] valuation) {
     return "the chain's `where` leaves it out";
   }
 
   /** The analysis of a part of it that has been built. */
-  Analysis analyse(Explored explored) {
-    return new Analysis(explored.chain(), workspace.effort(), workspace.plans());
+  ChainAnalysis analyse(ListedChain explored) {
+    return new ChainAnalysis(explored.chain(), workspace.effort(), workspace.plans());
   }
 
   /** The same chain in another workspace, or this one if only its term can make it again. */
@@ -129,7 +131,7 @@ public abstract class Model implements Family, Answerable {
   }
 
   /** Fails if the whole chain, once it is built, shows that it has no meaning. */
-  protected void check(Explored whole) {
+  protected void check(ListedChain whole) {
     // Most chains are sound if their rows are.
   }
 
@@ -172,7 +174,7 @@ public abstract class Model implements Family, Answerable {
 
   final List<Value> valuesOf(StateSet states) {
     StateSpace space = space();
-    return Lists.lazy(states.size(), index -> space.state(states.digits(index)));
+    return Lists.lazy(states.size(), index -> space.state(states.valuation(index)));
   }
 
   /** The number of its states, which need not be few enough to list. */
@@ -181,13 +183,13 @@ public abstract class Model implements Family, Answerable {
   }
 
   /** The whole chain, built. */
-  public final Explored whole() {
+  public final ListedChain whole() {
     return listings.whole();
   }
 
   /** The whole chain, for work that needs every row. */
-  public final Explored everyRow() {
-    Explored whole = whole();
+  public final ListedChain everyRow() {
+    ListedChain whole = whole();
     MissingRows.require(
         this,
         whole,
@@ -199,29 +201,29 @@ public abstract class Model implements Family, Answerable {
     return whole;
   }
 
-  final boolean isWhole(Explored explored) {
+  final boolean isWhole(ListedChain explored) {
     return listings.isWhole(explored);
   }
 
   /** A built part of the chain that holds these states and all that they reach. */
-  public final Explored from(List<long[]> starts) {
+  public final ListedChain from(List<long[]> starts) {
     return listings.from(starts);
   }
 
-  /** The digits of a value that must be a declared state. */
-  public final long[] digitsOf(Value state) {
-    long[] digits = space().digits(state);
-    if (digits == null || !allows(digits)) {
+  /** The valuation of a value that must be a declared state. */
+  public final long[] valuationOf(Value state) {
+    long[] valuation = space().valuation(state);
+    if (valuation == null || !allows(valuation)) {
       throw new Failure(
           Notation.of(state) + " is not a state of " + title(),
-          digits == null ? space().advice(state) : whyNoState(digits));
+          valuation == null ? space().advice(state) : whyNoState(valuation));
     }
-    return digits;
+    return valuation;
   }
 
   /** The position of a value among {@link #states}. */
   public final int indexOf(Value state) {
-    int index = states().indexOf(digitsOf(state));
+    int index = states().indexOf(valuationOf(state));
     if (index < 0) {
       throw unreachable(state);
     }
@@ -251,19 +253,19 @@ public abstract class Model implements Family, Answerable {
   }
 
   @Override
-  public Value member(Fields changes) {
+  public Value member(RecordValue changes) {
     return this;
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     String kind =
-        time() == Time.DISCRETE ? "a chain in discrete time" : "a chain in continuous time";
-    return List.of(new Block.Remark(title() + " is " + kind));
+        time() == TimeKind.DISCRETE ? "a chain in discrete time" : "a chain in continuous time";
+    return List.of(new ReportBlock.Remark(title() + " is " + kind));
   }
 
   @Override
   public Value data() {
-    return Fields.of(List.of("chain", "time"), Value.of(title()), Value.of(time().word()));
+    return RecordValue.of(List.of("chain", "time"), Value.of(title()), Value.of(time().word()));
   }
 }

@@ -1,7 +1,7 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.Row;
-import dev.mkv.chain.Successors;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.Successors;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class ModelSuccessors implements Successors {
   /** Writes a row quickly, or says that it cannot. */
   public interface Shortcut {
-    boolean write(long[] digits, Row row);
+    boolean write(long[] valuation, RowBuffer row);
   }
 
   private final Model model;
@@ -23,28 +23,28 @@ public final class ModelSuccessors implements Successors {
   public ModelSuccessors(Model model, @Nullable Shortcut shortcut, Predicate<long[]> allowed) {
     this.model = model;
     // A shortcut is in doubles, and would drop unnoticed what another arithmetic carries.
-    this.shortcut = model.workspace.carries() ? null : shortcut;
+    this.shortcut = model.workspace.isAugmented() ? null : shortcut;
     this.allowed = allowed;
   }
 
   @Override
-  public boolean quickly(long[] digits, Row row) {
-    return shortcut != null && shortcut.write(digits, row);
+  public boolean quickly(long[] valuation, RowBuffer row) {
+    return shortcut != null && shortcut.write(valuation, row);
   }
 
   @Override
-  public void carefully(long[] digits, Row row) {
+  public void carefully(long[] valuation, RowBuffer row) {
     model.workspace.effort().monitor().progress("building the chain", Double.NaN);
-    MissingRows.rowToList(model, digits).in(model.workspace.numbers()).writeTo(row);
+    MissingRows.rowToList(model, valuation).in(model.workspace.numbers()).writeTo(row);
   }
 
   @Override
-  public boolean allows(long[] digits) {
-    return allowed.test(digits);
+  public boolean allows(long[] valuation) {
+    return allowed.test(valuation);
   }
 
   @Override
-  public boolean carries() {
-    return model.workspace.carries();
+  public boolean isAugmented() {
+    return model.workspace.isAugmented();
   }
 }

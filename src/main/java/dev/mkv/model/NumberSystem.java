@@ -1,11 +1,11 @@
 package dev.mkv.model;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Variable;
-import dev.mkv.number.Exact;
-import dev.mkv.number.Real;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Real;
 
 /** The numbers in which a workspace's chains are written. */
 public interface NumberSystem {
@@ -17,7 +17,7 @@ public interface NumberSystem {
     if (!(value instanceof Num number) || !number.value().isExact()) {
       return value;
     }
-    if (number.value() instanceof Exact formula) {
+    if (number.value() instanceof ExactReal formula) {
       throw new Failure(
           "`" + parameter.name() + "` is the formula " + formula + ", and this needs a number",
           "put the whole expression inside `exact(...)`");
@@ -32,6 +32,6 @@ public interface NumberSystem {
 
   /** A finite number as a vector must be given it, so as not to turn it into a double. */
   default Real lifted(Real number) {
-    return isExact() ? Exact.of(number) : number;
+    return isExact() ? ExactReal.of(number) : number;
   }
 }

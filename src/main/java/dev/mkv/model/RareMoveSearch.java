@@ -1,6 +1,6 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.Explorer;
+import dev.mkv.numeric.chain.Explorer;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,14 +24,14 @@ public interface RareMoveSearch {
    *
    * @param whole whether the listing has all the chain's states
    */
-  boolean findIn(Explored listed, boolean whole);
+  boolean findIn(ListedChain listed, boolean whole);
 
   /** The same rows, with the moves that were found. */
   Explorer addedTo(Explorer listed);
 
   /** The states to which the moves that were found lead from one state. */
-  List<long[]> targetsOf(long[] digits);
+  List<long[]> targetsOf(long[] valuation);
 
   /** Whether rare outcomes may give a state a move that its row lacks. */
-  boolean mayLeaveRow(long[] digits);
+  boolean mayLeaveRow(long[] valuation);
 }

@@ -1,13 +1,13 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.RowGap;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Exact;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.numeric.chain.RowGap;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.List;
 
 /** Holds a discrete row to a sum of 1, or explains why it is not one. */
@@ -86,14 +86,14 @@ public final class RowSum {
   }
 
   public static boolean isConstant(Real number) {
-    return !(number instanceof Carried carried) || carried.isConstant();
+    return !(number instanceof Augmented augmented) || augmented.isConstant();
   }
 
   /**
    * The row with a sum of exactly 1. A gap that is forgiven goes to the stay, so that the moves are
    * as written. A row with no stay to take it is divided by its sum, and gains no self-loop.
    */
-  public Transitions balance(Transitions row) {
+  public ExactRow balance(ExactRow row) {
     Real moved = row.moves().sum();
     Real sum = moved.plus(row.stay());
     Real gap = Rational.ONE.minus(sum);
@@ -104,7 +104,7 @@ public final class RowSum {
     boolean rescaled =
         scaling == ChainDefinition.Scaling.NORMALIZE
             || (scaling == ChainDefinition.Scaling.ROUNDED && roundingExplains(row, gap.plain()));
-    if (Exact.isFormula(sum) && scaling != ChainDefinition.Scaling.NORMALIZE) {
+    if (ExactReal.isFormula(sum) && scaling != ChainDefinition.Scaling.NORMALIZE) {
       throw origin.error("the probabilities sum to " + sum + ", not 1", NAME_THE_REST);
     }
     if (sum.isZero() || !(rescaled || isOne(sum, row.weights(), exact))) {
@@ -119,22 +119,22 @@ public final class RowSum {
         && Math.abs(gap.plain().value()) > DIVIDED_OUT
         && !row.stay().isZero()
         && stay.plain().lower() > 0) {
-      return new Transitions(row.moves(), stay);
+      return new ExactRow(row.moves(), stay);
     }
-    return new Transitions(row.moves().dividedBy(sum), row.stay().dividedBy(sum));
+    return new ExactRow(row.moves().dividedBy(sum), row.stay().dividedBy(sum));
   }
 
   /** A sum, with enough digits to show that it is not 1. */
   public static String text(Real sum) {
     Real gap = sum.plain().minus(Rational.ONE);
     if (sum.isExact() || Math.abs(gap.value()) > RowGap.MAX_GAP) {
-      return Digits.of(Math.abs(gap.value()) > RowGap.MAX_GAP ? sum.plain() : sum, 12);
+      return CorrectDigits.of(Math.abs(gap.value()) > RowGap.MAX_GAP ? sum.plain() : sum, 12);
     }
-    return (gap.signum() < 0 ? "1 - " : "1 + ") + Digits.of(gap.abs());
+    return (gap.signum() < 0 ? "1 - " : "1 + ") + CorrectDigits.of(gap.abs());
   }
 
   /** Whether each weight being off by under half of its last printed digit could make the gap. */
-  private boolean roundingExplains(Transitions row, Real gap) {
+  private boolean roundingExplains(ExactRow row, Real gap) {
     List<Real> weights = row.weights();
     weights.replaceAll(Real::plain);
     weights.removeIf(Real::isZero);
@@ -152,7 +152,7 @@ public final class RowSum {
     return decimals > 0 && Reals.compareGuesses(gap.abs(), most) < 0;
   }
 
-  private String remedy(Transitions row, Real sum) {
+  private String remedy(ExactRow row, Real sum) {
     Advice advice = origin.advice();
     if (sum.isZero()) {
       return "give it a move with a positive weight, or " + advice.absorbing();

@@ -1,9 +1,9 @@
 package dev.mkv.model;
 
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Lists;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +11,8 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * Some distinct states, by their digits, each with a positive weight. The weights need not sum to
- * 1.
+ * Some distinct states, by their valuation, each with a positive weight. The weights need not sum
+ * to 1.
  */
 public record SparseDistribution(List<long[]> states, List<Real> weights) {
   public static SparseDistribution at(long[] state) {
@@ -21,12 +21,12 @@ public record SparseDistribution(List<long[]> states, List<Real> weights) {
 
   /** The numbered states whose counts are positive, with those counts. */
   public static SparseDistribution ofCounts(
-      int size, IntFunction<long[]> digits, IntToDoubleFunction count) {
+      int size, IntFunction<long[]> valuation, IntToDoubleFunction count) {
     List<long[]> states = new ArrayList<>();
     List<Real> counts = new ArrayList<>();
     for (int state = 0; state < size; state++) {
       if (count.applyAsDouble(state) > 0) {
-        states.add(digits.apply(state));
+        states.add(valuation.apply(state));
         counts.add(Rational.of(count.applyAsDouble(state)));
       }
     }

@@ -2,24 +2,24 @@ package dev.mkv.model;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.Coercion;
-import dev.mkv.check.QueryNames;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.compile.CompiledFunction;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Folder;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Vector;
-import dev.mkv.sparse.Vectors;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Coercion;
+import dev.mkv.lang.check.QueryNames;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.eval.ConstantFolder;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -42,7 +42,7 @@ public final class StateFunction {
   private @Nullable Supplier<CompiledFunction> compiledForVisits;
   private double rowsVisited;
 
-  /** The places where a function is wanted, each with its number and its digits. */
+  /** The places where a function is wanted, each with its number and its valuation. */
   interface Points {
     void visitAll(Supplier<StateSet.Visitor> visitors, boolean parallel, Monitor monitor);
   }
@@ -55,7 +55,7 @@ public final class StateFunction {
         env,
         term,
         span,
-        digits -> "in state " + Notation.of(space.state(digits)));
+        valuation -> "in state " + Notation.of(space.state(valuation)));
   }
 
   /** Takes the words that say, in an error, where it was evaluated. */
@@ -69,7 +69,7 @@ public final class StateFunction {
     this.workspace = workspace;
     this.space = space;
     this.env = env;
-    this.term = new Folder(workspace.evaluator(), env, space.variables()).fold(term);
+    this.term = new ConstantFolder(workspace.evaluator(), env, space.variables()).fold(term);
     this.span = span;
     this.place = place;
   }
@@ -157,11 +157,11 @@ public final class StateFunction {
     return model.workspace.evaluator().evaluate(model.meaning(name), model.env());
   }
 
-  public Value at(long[] digits) {
+  public Value at(long[] valuation) {
     try {
-      return workspace.evaluator().evaluate(term, space.bind(digits, env));
+      return workspace.evaluator().evaluate(term, space.bind(valuation, env));
     } catch (ScriptError error) {
-      throw error.prefixed(place.apply(digits) + ", ");
+      throw error.prefixed(place.apply(valuation) + ", ");
     }
   }
 
@@ -171,9 +171,9 @@ public final class StateFunction {
       return this::at;
     }
     CompiledFunction function = compiled.get().get();
-    return digits -> {
-      Value value = function.value(digits);
-      return value != null ? value : at(digits);
+    return valuation -> {
+      Value value = function.value(valuation);
+      return value != null ? value : at(valuation);
     };
   }
 
@@ -182,7 +182,7 @@ public final class StateFunction {
   }
 
   /** The states where a condition holds. */
-  public BitSet select(Numbered explored) {
+  public BitSet select(NumberedStates explored) {
     return select(explored.size(), explored.stateSet()::visitAll);
   }
 
@@ -193,14 +193,14 @@ public final class StateFunction {
         points,
         compiled -> {
           Function<long[], Value> function = evaluator(compiled);
-          return (index, digits) ->
-              words[index / Long.SIZE] |= function.apply(digits).asLong() << index;
+          return (index, valuation) ->
+              words[index / Long.SIZE] |= function.apply(valuation).asLong() << index;
         });
     return BitSet.valueOf(words);
   }
 
   /** Its value at each state. */
-  public List<Value> values(Numbered explored) {
+  public List<Value> values(NumberedStates explored) {
     return values(explored.size(), explored.stateSet()::visitAll);
   }
 
@@ -211,25 +211,26 @@ public final class StateFunction {
         points,
         compiled -> {
           Function<long[], Value> function = evaluator(compiled);
-          return (index, digits) -> values[index] = function.apply(digits);
+          return (index, valuation) -> values[index] = function.apply(valuation);
         });
     return Arrays.asList(values);
   }
 
   /** A real function's value at each state. */
-  public Vector measure(Numbered explored) {
+  public Vector measure(NumberedStates explored) {
     return measure(explored.size(), explored.stateSet()::visitAll);
   }
 
   Vector measure(int size, Points points) {
-    if (workspace.carries()) {
+    if (workspace.isAugmented()) {
       Real[] numbers = Vectors.zeros(size);
       visit(
           size,
           points,
           compiled ->
-              (index, digits) ->
-                  numbers[index] = workspace.numbers().lifted(finite(at(digits).asReal(), digits)));
+              (index, valuation) ->
+                  numbers[index] =
+                      workspace.numbers().lifted(finite(at(valuation).asReal(), valuation)));
       return Vector.of(numbers);
     }
     double[] values = new double[size];
@@ -239,10 +240,11 @@ public final class StateFunction {
         points,
         compiled -> {
           CompiledFunction function = compiled.map(Supplier::get).orElse(null);
-          return (index, digits) -> {
-            errors[index] = function == null ? Double.NaN : function.store(digits, values, index);
+          return (index, valuation) -> {
+            errors[index] =
+                function == null ? Double.NaN : function.store(valuation, values, index);
             if (Double.isNaN(errors[index])) {
-              Real exact = finite(at(digits).asReal(), digits);
+              Real exact = finite(at(valuation).asReal(), valuation);
               values[index] = exact.value();
               errors[index] = exact.bound();
             }
@@ -257,11 +259,11 @@ public final class StateFunction {
     return relative < 1e-13 ? new Vector(values, relative) : new Vector(values, 0, errors);
   }
 
-  Real finite(Real value, long[] digits) {
+  Real finite(Real value, long[] valuation) {
     if (value.isInfinite()) {
       throw new ScriptError(
           span,
-          place.apply(digits) + ", " + span.quoted() + " is infinite",
+          place.apply(valuation) + ", " + span.quoted() + " is infinite",
           "give that state a finite value, with `if`");
     }
     return value;

@@ -1,13 +1,13 @@
 package dev.mkv.model;
 
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,21 +1,21 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Stride;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.sparse.BitSets;
-import dev.mkv.sparse.Transfer;
-import dev.mkv.sparse.Vector;
-import dev.mkv.sparse.Vectors;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.StepTransitions;
+import dev.mkv.numeric.sparse.BitSets;
+import dev.mkv.numeric.sparse.RectangularMoves;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -53,16 +53,16 @@ public final class StepFunction {
         new StepDependence(model.workspace.evaluator(), env, clock, List.of(function.term()));
   }
 
-  private String inState(long[] digits) {
-    return atStep() + "in state " + Notation.of(model.space().state(digits));
+  private String inState(long[] valuation) {
+    return atStep() + "in state " + Notation.of(model.space().state(valuation));
   }
 
-  private String onMove(long[] digits) {
+  private String onMove(long[] valuation) {
     return atStep()
         + "on the move from "
-        + Notation.of(model.space().state(digits))
+        + Notation.of(model.space().state(valuation))
         + " to "
-        + Notation.of(model.space().state(Arrays.copyOfRange(digits, cells, 2 * cells)));
+        + Notation.of(model.space().state(Arrays.copyOfRange(valuation, cells, 2 * cells)));
   }
 
   private String atStep() {
@@ -94,23 +94,23 @@ public final class StepFunction {
   }
 
   /** The states where a condition holds. */
-  public BitSet select(Numbered states) {
+  public BitSet select(NumberedStates states) {
     return function.select(states.size(), inStates(states, new BitSet()));
   }
 
-  public List<Value> values(Numbered states) {
+  public List<Value> values(NumberedStates states) {
     return function.values(states.size(), inStates(states, new BitSet()));
   }
 
   /** Its value at each state, except for 0 at those that are skipped. */
-  public Vector measure(Numbered states, BitSet skipped) {
+  public Vector measure(NumberedStates states, BitSet skipped) {
     return function.measure(states.size(), inStates(states, skipped));
   }
 
   /**
    * The states, but for the skipped, at which it may be other than 0 on a move to the same state.
    */
-  BitSet mayEarnByStaying(Numbered states, BitSet skipped) {
+  BitSet mayEarnByStaying(NumberedStates states, BitSet skipped) {
     try {
       return Vectors.support(measure(states, skipped));
     } catch (ScriptError undefinedOnSomeStay) {
@@ -119,43 +119,43 @@ public final class StepFunction {
   }
 
   /** Its value on each entry of a step's transfer. */
-  public Vector measure(Stride stride) {
-    Transfer transfer = stride.transfer();
+  public Vector measure(StepTransitions stride) {
+    RectangularMoves transfer = stride.transfer();
     StateFunction.Points moves =
         (visitors, parallel, monitor) ->
             stride.from().visitAll(() -> onMoves(stride, visitors.get()), parallel, monitor);
     return function.measure(transfer.count(), moves);
   }
 
-  private StateSet.Visitor onMoves(Stride stride, StateSet.Visitor visitor) {
+  private StateSet.Visitor onMoves(StepTransitions stride, StateSet.Visitor visitor) {
     long[] point = point();
-    Transfer transfer = stride.transfer();
-    return (state, digits) -> {
-      System.arraycopy(digits, 0, point, 0, cells);
+    RectangularMoves transfer = stride.transfer();
+    return (state, valuation) -> {
+      System.arraycopy(valuation, 0, point, 0, cells);
       for (int at = transfer.start()[state]; at < transfer.start()[state + 1]; at++) {
-        System.arraycopy(stride.to().digits(transfer.target()[at]), 0, point, cells, cells);
+        System.arraycopy(stride.to().valuation(transfer.target()[at]), 0, point, cells, cells);
         visitor.visit(at, point);
       }
     };
   }
 
-  private StateFunction.Points inStates(Numbered states, BitSet skipped) {
+  private StateFunction.Points inStates(NumberedStates states, BitSet skipped) {
     return (visitors, parallel, monitor) ->
         states.stateSet().visitAll(() -> inStates(skipped, visitors.get()), parallel, monitor);
   }
 
   private StateSet.Visitor inStates(BitSet skipped, StateSet.Visitor visitor) {
     long[] point = point();
-    return (state, digits) -> {
+    return (state, valuation) -> {
       if (!skipped.get(state)) {
-        System.arraycopy(digits, 0, point, 0, cells);
-        System.arraycopy(digits, 0, point, cells, cells);
+        System.arraycopy(valuation, 0, point, 0, cells);
+        System.arraycopy(valuation, 0, point, cells, cells);
         visitor.visit(state, point);
       }
     };
   }
 
-  /** Room for the digits of a state and of the next, and then the step. */
+  /** Room for the valuation of a state and of the next, and then the step. */
   long[] point() {
     long[] point = new long[2 * cells + 1];
     point[2 * cells] = step;

@@ -1,15 +1,15 @@
 package dev.mkv.model;
 
-import dev.mkv.analysis.Analysis;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.number.Real;
-import dev.mkv.value.Notation;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,7 +30,7 @@ public abstract class VariantModel extends DerivedModel
   }
 
   /** A state's row, from the rows of the base as {@code rows} gives them. */
-  public abstract Transitions row(long[] digits, Function<long[], Transitions> rows);
+  public abstract ExactRow row(long[] valuation, Function<long[], ExactRow> rows);
 
   @Override
   public final boolean emits() {
@@ -38,17 +38,17 @@ public abstract class VariantModel extends DerivedModel
   }
 
   @Override
-  public final Transitions row(long[] digits) {
-    return row(digits, base::row);
+  public final ExactRow row(long[] valuation) {
+    return row(valuation, base::row);
   }
 
   @Override
-  public final Transitions listedRow(long[] digits) {
-    return row(digits, state -> MissingRows.rowToList(base, state));
+  public final ExactRow listedRow(long[] valuation) {
+    return row(valuation, state -> MissingRows.rowToList(base, state));
   }
 
   @Override
-  public Time time() {
+  public TimeKind time() {
     return base.time();
   }
 
@@ -73,13 +73,13 @@ public abstract class VariantModel extends DerivedModel
   }
 
   @Override
-  public boolean allows(long[] digits) {
-    return base.allows(digits);
+  public boolean allows(long[] valuation) {
+    return base.allows(valuation);
   }
 
   @Override
-  public String whyNoState(long[] digits) {
-    return base.whyNoState(digits);
+  public String whyNoState(long[] valuation) {
+    return base.whyNoState(valuation);
   }
 
   /**
@@ -101,8 +101,8 @@ public abstract class VariantModel extends DerivedModel
   }
 
   @Override
-  public Real selfLoopRate(long[] digits) {
-    return SelfLoops.rate(base, digits);
+  public Real selfLoopRate(long[] valuation) {
+    return SelfLoops.rate(base, valuation);
   }
 
   /** Whether listing it reads the listing of all of its base. */
@@ -116,13 +116,13 @@ public abstract class VariantModel extends DerivedModel
   }
 
   /** The explorer of its base, with an edit to each row that says whether it could be made. */
-  public final Explorer editing(double rows, Predicate<Row> edit) {
+  public final Explorer editing(double rows, Predicate<RowBuffer> edit) {
     return base.explorer(rows)
         .rewritten(
             rules ->
                 new ModelSuccessors(
                     this,
-                    (digits, row) -> rules.quickly(digits, row) && edit.test(row),
+                    (valuation, row) -> rules.quickly(valuation, row) && edit.test(row),
                     rules::allows),
             true);
   }
@@ -162,18 +162,18 @@ public abstract class VariantModel extends DerivedModel
     return base.size();
   }
 
-  public final String name(long[] digits) {
-    return Notation.of(space().state(digits));
+  public final String name(long[] valuation) {
+    return Notation.of(space().state(valuation));
   }
 
   /** The packed code of each of some states, by its number. */
   public static IntFunction<long[]> codes(StateSet states) {
-    return index -> states.packing().pack(states.digits(index));
+    return index -> states.packing().pack(states.valuation(index));
   }
 
   @Override
-  final Analysis analyse(Explored explored) {
-    Analysis own = super.analyse(explored);
+  final ChainAnalysis analyse(ListedChain explored) {
+    ChainAnalysis own = super.analyse(explored);
     return keepsEquilibria() && explored.isWhole()
         ? own.sharingEquilibria(base.whole().analysis())
         : own;

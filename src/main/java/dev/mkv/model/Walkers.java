@@ -1,13 +1,13 @@
 package dev.mkv.model;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.Successors;
-import dev.mkv.simulation.RowWalker;
-import dev.mkv.simulation.Rows;
-import dev.mkv.simulation.TableWalker;
-import dev.mkv.simulation.Walker;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.Successors;
+import dev.mkv.numeric.simulation.RowSource;
+import dev.mkv.numeric.simulation.RowWalker;
+import dev.mkv.numeric.simulation.TableWalker;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +39,9 @@ public final class Walkers implements Supplier<Walker> {
   }
 
   /** One thread's rows of a chain, if they do not change and are cheap to read in full. */
-  public static Optional<Rows> fewRows(Model model) {
+  public static Optional<RowSource> fewRows(Model model) {
     synchronized (model.workspace) {
-      Packing packing = model.space().packing();
+      StatePacking packing = model.space().packing();
       return packing.boxSize() * packing.cells() <= FEW_DIGITS
           ? new Walkers(model).get().rows()
           : Optional.empty();
@@ -53,16 +53,16 @@ public final class Walkers implements Supplier<Walker> {
   }
 
   /** Whether a walk is likely to come back to states that it has been in. */
-  static boolean revisits(Packing packing) {
+  static boolean revisits(StatePacking packing) {
     return packing.boxSize() <= MAX_TABLED_STATES || packing.cells() <= MAX_TABLED_CELLS;
   }
 
   @Override
   public Walker get() {
     synchronized (model.workspace) {
-      Packing packing = model.space().packing();
+      StatePacking packing = model.space().packing();
       if (explorer == null) {
-        Schedule schedule = Schedule.of(model);
+        RowSchedule schedule = RowSchedule.of(model);
         schedule.expect(MAX_INTERPRETED);
         return new RowWalker(packing, model.time(), false, new Reader(schedule, false));
       }
@@ -74,7 +74,7 @@ public final class Walkers implements Supplier<Walker> {
   }
 
   /** A workspace is for one thread at a time, so all but compiled rules take turns. */
-  private final class Reader implements Rows {
+  private final class Reader implements RowSource {
     private final Successors successors;
     private final Object turn;
     private long written;
@@ -85,37 +85,39 @@ public final class Walkers implements Supplier<Walker> {
     }
 
     @Override
-    public void write(long[] digits, long step, Row row) {
-      if (successors instanceof Schedule schedule) {
+    public void write(long[] valuation, long step, RowBuffer row) {
+      if (successors instanceof RowSchedule schedule) {
         schedule.jumpTo(step);
       }
       if (++written % ROWS_BETWEEN_REPORTS == 0) {
         model.workspace.effort().monitor().progress("simulating", Double.NaN);
       }
       synchronized (turn) {
-        if (successors.quickly(digits, row)) {
+        if (successors.quickly(valuation, row)) {
           return;
         }
       }
       row.clear();
-      exactly(digits).writeTo(row);
+      exactly(valuation).writeTo(row);
     }
 
     @Override
-    public void requireState(long[] digits, long[] target) {
+    public void requireState(long[] valuation, long[] target) {
       synchronized (turn) {
         if (successors.allows(target)) {
           return;
         }
       }
-      exactly(digits);
+      exactly(valuation);
       throw new IllegalStateException("a move left the chain unnoticed");
     }
 
-    private Transitions exactly(long[] digits) {
+    private ExactRow exactly(long[] valuation) {
       model.workspace.effort().monitor().progress("simulating", Double.NaN);
       synchronized (model.workspace) {
-        return successors instanceof Schedule schedule ? schedule.row(digits) : model.row(digits);
+        return successors instanceof RowSchedule schedule
+            ? schedule.row(valuation)
+            : model.row(valuation);
       }
     }
   }

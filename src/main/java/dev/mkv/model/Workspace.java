@@ -1,12 +1,12 @@
 package dev.mkv.model;
 
-import dev.mkv.base.Effort;
-import dev.mkv.base.Memory;
-import dev.mkv.compile.Compiler;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
-import dev.mkv.solve.Plans;
-import dev.mkv.value.Value;
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.MemoryLimit;
+import dev.mkv.lang.compile.Compiler;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.solve.PlanCache;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,31 +20,31 @@ public final class Workspace {
   /** A chain or a function that needs fewer rows than this is interpreted, to start quickly. */
   private static final int ROWS_BEFORE_COMPILING = 400;
 
-  private static final int FEWEST_COMPILED_ROWS = 24;
+  private static final int MIN_COMPILED_ROWS = 24;
   private static final int MAX_MEMBERS = 256;
   private static final int MAX_DERIVED = 2;
 
   /** The states and moves that are kept for chains other than the one in use. */
   private static final long MAX_KEPT = 2_000_000;
 
-  private final Effort effort;
+  private final ComputeSettings effort;
   private final Evaluator evaluator;
   private final NumberSystem numbers;
-  private final Plans plans = new Plans();
-  private final Memo<Model> members = new Memo<>(MAX_MEMBERS);
-  private final Map<String, Memo<Model>> derived = new HashMap<>();
+  private final PlanCache plans = new PlanCache();
+  private final TermCache<Model> members = new TermCache<>(MAX_MEMBERS);
+  private final Map<String, TermCache<Model>> derived = new HashMap<>();
   private final Deque<ListingCache> built = new ArrayDeque<>();
   private Compiler.Classes classes = new Compiler.Classes();
   private @Nullable Compiler compiler;
   private double rowsSoFar;
 
-  public Workspace(Effort effort, Evaluator evaluator, NumberSystem numbers) {
+  public Workspace(ComputeSettings effort, Evaluator evaluator, NumberSystem numbers) {
     this.numbers = numbers;
     this.effort = effort;
     this.evaluator = evaluator;
   }
 
-  public Effort effort() {
+  public ComputeSettings effort() {
     return effort;
   }
 
@@ -57,7 +57,7 @@ public final class Workspace {
   }
 
   /** Whether its numbers are other than the usual ones. */
-  public boolean carries() {
+  public boolean isAugmented() {
     return !numbers.equals(NumberSystem.USUAL);
   }
 
@@ -71,24 +71,24 @@ public final class Workspace {
     return equals(model.workspace);
   }
 
-  public Plans plans() {
+  public PlanCache plans() {
     return plans;
   }
 
   /** The member of a declared family that is kept under a key, or else this new one. */
-  public Model member(Memo.Key key, Model fresh) {
+  public Model member(TermCache.Key key, Model fresh) {
     return members.get(key, () -> fresh);
   }
 
   /** A chain made from others. The last few of each kind are kept, to share what is built. */
-  public Model derived(String kind, Memo.Key key, Supplier<Model> derive) {
-    return derived.computeIfAbsent(kind, any -> new Memo<>(MAX_DERIVED)).get(key, derive);
+  public Model derived(String kind, TermCache.Key key, Supplier<Model> derive) {
+    return derived.computeIfAbsent(kind, any -> new TermCache<>(MAX_DERIVED)).get(key, derive);
   }
 
   /** The compiler, if this many more rows make it worth its start. */
   public Optional<Compiler> compilerFor(double rows) {
     rowsSoFar += rows;
-    if (carries() || rows < FEWEST_COMPILED_ROWS || rowsSoFar < ROWS_BEFORE_COMPILING) {
+    if (isAugmented() || rows < MIN_COMPILED_ROWS || rowsSoFar < ROWS_BEFORE_COMPILING) {
       return Optional.empty();
     }
     if (compiler == null) {
@@ -110,7 +110,7 @@ public final class Workspace {
       kept -= oldest.weight();
       oldest.clear();
     }
-    if (kept * 400.0 > Memory.limit()) {
+    if (kept * 400.0 > MemoryLimit.limit()) {
       release();
     }
     built.addLast(busy);

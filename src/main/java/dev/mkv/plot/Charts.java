@@ -1,8 +1,8 @@
 package dev.mkv.plot;
 
 import dev.mkv.base.Failure;
-import dev.mkv.number.Real;
-import dev.mkv.value.Lists;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.numeric.real.Real;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -31,9 +31,9 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 final class Charts {
   private static final int WIDTH = 720;
   private static final int HEIGHT = 440;
-  private static final double MOST_LOGARITHMIC_RATIO = 1e12;
-  private static final int MOST_TICKED_POINTS = 12;
-  private static final int MOST_MARKED_POINTS = 40;
+  private static final double MAX_LOGARITHMIC_RATIO = 1e12;
+  private static final int MAX_TICKED_POINTS = 12;
+  private static final int MAX_MARKED_POINTS = 40;
 
   /** The letters of all its labels that an axis has room for side by side. */
   private static final int LETTERS_ACROSS = 70;
@@ -188,7 +188,7 @@ final class Charts {
             .flatMapToDouble(series -> Arrays.stream(series.y()))
             .summaryStatistics();
     boolean exponents =
-        curves.y().logarithmic() && range.getMax() > range.getMin() * MOST_LOGARITHMIC_RATIO;
+        curves.y().logarithmic() && range.getMax() > range.getMin() * MAX_LOGARITHMIC_RATIO;
     UnaryOperator<double[]> scaled =
         heights -> exponents ? Arrays.stream(heights).map(Math::log10).toArray() : heights;
     chart
@@ -206,7 +206,7 @@ final class Charts {
         .getStyler()
         .setXAxisTickLabelsFormattingFunction(
             place -> curves.x().tick(place, places[places.length - 1] - places[0]));
-    if (curves.x().names().isEmpty() && places.length > MOST_TICKED_POINTS) {
+    if (curves.x().names().isEmpty() && places.length > MAX_TICKED_POINTS) {
       // XChart puts its ticks on evenly spaced points. One unseen point between gives round ones.
       Figure.Series first = curves.series().get(0);
       double[] between = {(2 * first.x()[0] + first.x()[1]) / 3};
@@ -219,7 +219,7 @@ final class Charts {
         .getStyler()
         .setLegendPosition(Styler.LegendPosition.OutsideE)
         .setLegendVisible(curves.series().size() > 1)
-        .setMarkerSize(places.length > MOST_MARKED_POINTS ? 4 : 7);
+        .setMarkerSize(places.length > MAX_MARKED_POINTS ? 4 : 7);
     for (int k = 0; k < curves.series().size(); k++) {
       Figure.Series series = curves.series().get(k);
       for (int point = 0; point < series.low().length; point++) {
@@ -256,7 +256,7 @@ final class Charts {
         });
     boolean marked =
         stroke == Figure.Stroke.POINTS
-            || (stroke == Figure.Stroke.LINES && series.x().length <= MOST_MARKED_POINTS);
+            || (stroke == Figure.Stroke.LINES && series.x().length <= MAX_MARKED_POINTS);
     Marker[] markers = chart.getStyler().getSeriesMarkers();
     drawn
         .setMarker(marked ? markers[k % markers.length] : SeriesMarkers.NONE)

@@ -1,7 +1,7 @@
 package dev.mkv.plot;
 
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 import java.util.List;
 
@@ -9,7 +9,7 @@ import java.util.List;
 public sealed interface Figure {
   /** A number for a label. */
   static String brief(double number) {
-    return Digits.of(Real.within(number, 0), 3);
+    return CorrectDigits.of(Real.within(number, 0), 3);
   }
 
   /** How the points of a series are joined. */
@@ -36,7 +36,7 @@ public sealed interface Figure {
     String tick(double place, double range) {
       if (names.isEmpty()) {
         double more = range > 0 ? Math.log10(Math.abs(place) / range) : 0;
-        return Digits.of(Real.within(place, 0), 4 + (int) Math.min(11, Math.max(0, more)));
+        return CorrectDigits.of(Real.within(place, 0), 4 + (int) Math.min(11, Math.max(0, more)));
       }
       return place == Math.rint(place) && place >= 0 && place < names.size()
           ? names.get((int) place)

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** A square table as SVG, in one hue from white to dark, so that it reads in grey too. */
 final class HeatDrawing {
-  private static final int MOST_WITH_NUMBERS = 12;
+  private static final int MAX_WITH_NUMBERS = 12;
   private static final int KEY_STEPS = 20;
   private static final double KEY_HEIGHT = 140;
 
@@ -14,7 +14,7 @@ final class HeatDrawing {
   static Svg of(Figure.Heat heat) {
     List<String> names = heat.names();
     int size = names.size();
-    double cell = size <= MOST_WITH_NUMBERS ? 56 : Math.max(16, 520.0 / size);
+    double cell = size <= MAX_WITH_NUMBERS ? 56 : Math.max(16, 520.0 / size);
     double longest = names.stream().mapToDouble(Svg::width).max().orElse(0);
     boolean upright = longest <= cell;
     double left = longest + 44;
@@ -37,7 +37,7 @@ final class HeatDrawing {
         svg.add(
             "<rect x='%.1f' y='%.1f' width='%.1f' height='%3$.1f' fill='%s' stroke='#ddd'/>",
             left + j * cell, top + i * cell, cell, shade(entry > 0 ? entry / most : 0));
-        if (size <= MOST_WITH_NUMBERS && entry > 0) {
+        if (size <= MAX_WITH_NUMBERS && entry > 0) {
           svg.text(
               left + (j + 0.5) * cell,
               top + middle,

@@ -1,12 +1,12 @@
 package dev.mkv.plot;
 
 import dev.mkv.base.Failure;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.show.Glyphs;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +17,7 @@ import java.util.List;
  * @param columns the width that its characters should keep to
  */
 public record Plot(@Override String title, String note, Figure figure, int columns)
-    implements Answerable {
+    implements Reportable {
   public Plot(String title, String note, Figure figure) {
     this(title, note, figure, Integer.MAX_VALUE);
   }
@@ -28,16 +28,16 @@ public record Plot(@Override String title, String note, Figure figure, int colum
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     List<String> lines = new ArrayList<>(Glyphs.wrapped(title, columns));
-    lines.addAll(Sketch.of(figure, columns));
+    lines.addAll(TextDrawing.of(figure, columns));
     lines.addAll(Glyphs.wrapped(note, columns));
-    return Lists.mapped(lines, Block.Remark::new);
+    return Lists.mapped(lines, ReportBlock.Remark::new);
   }
 
   @Override
   public Value data() {
-    return Fields.of(List.of("title", "svg"), Value.of(title), Value.of(svg()));
+    return RecordValue.of(List.of("title", "svg"), Value.of(title), Value.of(svg()));
   }
 
   /** The picture as one {@code svg} element. */

@@ -1,9 +1,9 @@
 package dev.mkv.query;
 
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 
 /** The answer to a {@link Question.Arrival}. It is quickest when it is read at rising times. */
 public interface ArrivalTime {

@@ -1,10 +1,10 @@
 package dev.mkv.query;
 
-import dev.mkv.infinite.Verdict;
-import dev.mkv.model.Explored;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,11 +30,11 @@ public interface Engine {
     return Optional.empty();
   }
 
-  default Optional<Total> accumulation(Question.Accumulation question) {
+  default Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     return Optional.empty();
   }
 
-  default Optional<Absorbed> absorption(Question.Absorption question) {
+  default Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
     return Optional.empty();
   }
 
@@ -46,11 +46,11 @@ public interface Engine {
     return Optional.empty();
   }
 
-  default Optional<Verdict> recurrence(Question.Recurrence question) {
+  default Optional<RecurrenceVerdict> recurrence(Question.Recurrence question) {
     return Optional.empty();
   }
 
-  default Optional<Explored> wholeChain(Question.WholeChain question) {
+  default Optional<ListedChain> wholeChain(Question.WholeChain question) {
     return Optional.empty();
   }
 }

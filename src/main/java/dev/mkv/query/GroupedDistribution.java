@@ -1,13 +1,13 @@
 package dev.mkv.query;
 
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.StateLaw;
 import dev.mkv.base.Words;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.function.Function;
 

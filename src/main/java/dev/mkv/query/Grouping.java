@@ -1,16 +1,16 @@
 package dev.mkv.query;
 
-import dev.mkv.number.Carried;
-import dev.mkv.number.Real;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Label;
-import dev.mkv.value.Num;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.SetValue;
-import dev.mkv.value.Text;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.SetValue;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -32,7 +32,7 @@ public record Grouping(List<Value> values, int[] groups) {
     Set<Value> distinct = new LinkedHashSet<>(byState);
     List<Value> sorted = new ArrayList<>(distinct);
     if (isOrdered(sorted.get(0))) {
-      sorted.sort(Order::sorting);
+      sorted.sort(ValueOrder::sorting);
     }
     List<Value> values = new ArrayList<>();
     Map<Value, Integer> positions = new HashMap<>();
@@ -53,7 +53,7 @@ public record Grouping(List<Value> values, int[] groups) {
     return !(value instanceof Text
         || value instanceof Label
         || value instanceof SetValue
-        || value instanceof Fields);
+        || value instanceof RecordValue);
   }
 
   private static boolean isAlike(Value a, Value b) {
@@ -68,14 +68,14 @@ public record Grouping(List<Value> values, int[] groups) {
         && !a.asReal().isInfinite()
         && !b.asReal().isInfinite()) {
       Real gap = a.asReal().minus(b.asReal());
-      if (gap instanceof Carried carried && !carried.isConstant()) {
-        Carried.requireSign(gap, "which values are equal");
+      if (gap instanceof Augmented augmented && !augmented.isConstant()) {
+        Augmented.requireSign(gap, "which values are equal");
       }
       // With no digit known of one of them, that they overlap says nothing.
       boolean known = a.asReal().plain().hasSign() && b.asReal().plain().hasSign();
-      return known ? gap.isZero() || !gap.hasSign() : Order.equal(a, b);
+      return known ? gap.isZero() || !gap.hasSign() : ValueOrder.equal(a, b);
     }
-    return a instanceof Label ? Order.equal(a, b) : a.equals(b);
+    return a instanceof Label ? ValueOrder.equal(a, b) : a.equals(b);
   }
 
   /** The states where the function has a value. */

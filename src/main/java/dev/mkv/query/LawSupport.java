@@ -1,15 +1,15 @@
 package dev.mkv.query;
 
-import dev.mkv.analysis.Earnings;
-import dev.mkv.analysis.StateLaw;
-import dev.mkv.model.Numbered;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.ListedDistribution;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.model.NumberedStates;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 
 /** The numbered states that a law lies on, and what conditions and quantities come to there. */
 public interface LawSupport {
-  Numbered states();
+  NumberedStates states();
 
   /** The states that are in a set. Nobody may change the result. */
   BitSet select(StateCondition condition);
@@ -19,7 +19,7 @@ public interface LawSupport {
   Grouping group(Quantity observable);
 
   /** What each state earns of a reward, in a step or a unit of time. */
-  Earnings earnings(Quantity reward);
+  RewardRates earnings(Quantity reward);
 
   /** A law on these states, as a value. */
   default ListedDistribution distribution(StateLaw law) {

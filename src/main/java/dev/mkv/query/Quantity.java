@@ -1,23 +1,23 @@
 package dev.mkv.query;
 
-import dev.mkv.check.Coercion;
-import dev.mkv.check.Conversion;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.infinite.Envelope;
-import dev.mkv.model.Memo;
+import dev.mkv.lang.check.Coercion;
+import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepFunction;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.sparse.Vector;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.model.TermCache;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.numeric.infinite.TwoSidedBound;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -32,7 +32,7 @@ public final class Quantity {
   private final List<Variable> members;
   private final Env env;
   private final boolean onMoves;
-  private final Supplier<Memo.Key> key;
+  private final Supplier<TermCache.Key> key;
 
   /**
    * Takes an argument in which {@code members} stand for the chain's names.
@@ -45,7 +45,7 @@ public final class Quantity {
       List<Variable> members,
       Env env,
       boolean onMoves,
-      Supplier<Memo.Key> key) {
+      Supplier<TermCache.Key> key) {
     this.model = model;
     this.argument = argument;
     this.members = members;
@@ -66,12 +66,17 @@ public final class Quantity {
         List.of(member),
         new Env(Map.of()),
         false,
-        () -> Memo.Key.UNREPEATABLE);
+        () -> TermCache.Key.UNREPEATABLE);
   }
 
   private Quantity derived(Term term, boolean ofMoves) {
     return new Quantity(
-        model, new Term.Argument(span(), term), members, env, ofMoves, () -> Memo.Key.UNREPEATABLE);
+        model,
+        new Term.Argument(span(), term),
+        members,
+        env,
+        ofMoves,
+        () -> TermCache.Key.UNREPEATABLE);
   }
 
   /** This quantity as a real, where it is a number of any type. */
@@ -104,8 +109,8 @@ public final class Quantity {
     return StateFunction.usesStep(model, argument, members);
   }
 
-  public Memo.Key key() {
-    return key.get().and(Memo.Key.of(Value.of(onMoves)));
+  public TermCache.Key key() {
+    return key.get().and(TermCache.Key.of(Value.of(onMoves)));
   }
 
   /** It as a function of the state alone. Fails if it reads the step. */
@@ -119,12 +124,12 @@ public final class Quantity {
   }
 
   /** Its value at each of some states. */
-  public Vector on(Numbered states) {
+  public Vector on(NumberedStates states) {
     return states.measures.get(key(), () -> function().measure(states));
   }
 
   /** Bounds on it at all the states of an infinite chain. */
-  public Envelope envelope() {
+  public TwoSidedBound envelope() {
     return FarStates.of(model).envelope(argument, members, env);
   }
 }

@@ -1,15 +1,15 @@
 package dev.mkv.query;
 
-import dev.mkv.chain.StateSet;
-import dev.mkv.infinite.Verdict;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,7 +40,7 @@ public sealed interface Question<A> {
    *
    * @param latest the last time at which it will be read
    */
-  record AtTime(Model model, StartingPoint start, Reading reading, Real latest)
+  record AtTime(Model model, StartingPoint start, LawReading reading, Real latest)
       implements Question<Function<Real, Value>> {
     @Override
     public Optional<Function<Real, Value>> putTo(Engine engine) {
@@ -54,7 +54,7 @@ public sealed interface Question<A> {
   }
 
   /** Where it is in the long run. It needs a start only if it has several closed classes. */
-  record LongRun(Model model, StartingPoint start, Reading reading) implements Question<Value> {
+  record LongRun(Model model, StartingPoint start, LawReading reading) implements Question<Value> {
     @Override
     public Optional<Value> putTo(Engine engine) {
       return engine.longRun(this);
@@ -98,7 +98,7 @@ public sealed interface Question<A> {
         return home.onlyState(model).map(SparseDistribution::at);
       }
       SparseDistribution from = start.require();
-      var held = new Numbered(model, StateSet.of(model.space().packing(), from.states()));
+      var held = new NumberedStates(model, StateSet.of(model.space().packing(), from.states()));
       int outside = home.atStepZero(held).nextClearBit(0);
       if (outside < held.size()) {
         throw start.error(
@@ -128,9 +128,9 @@ public sealed interface Question<A> {
       Quantity reward,
       StateCondition stops,
       RewardWeights weights)
-      implements Question<Total> {
+      implements Question<TotalAnswer> {
     @Override
-    public Optional<Total> putTo(Engine engine) {
+    public Optional<TotalAnswer> putTo(Engine engine) {
       return engine.accumulation(this);
     }
 
@@ -141,9 +141,9 @@ public sealed interface Question<A> {
   }
 
   /** The closed class in which it ends, and when it gets there. */
-  record Absorption(Model model, StartingPoint start) implements Question<Absorbed> {
+  record Absorption(Model model, StartingPoint start) implements Question<AbsorptionAnswer> {
     @Override
-    public Optional<Absorbed> putTo(Engine engine) {
+    public Optional<AbsorptionAnswer> putTo(Engine engine) {
       return engine.absorption(this);
     }
   }
@@ -165,9 +165,9 @@ public sealed interface Question<A> {
   }
 
   /** Whether it is positive recurrent, null recurrent or transient. */
-  record Recurrence(Model model) implements Question<Verdict> {
+  record Recurrence(Model model) implements Question<RecurrenceVerdict> {
     @Override
-    public Optional<Verdict> putTo(Engine engine) {
+    public Optional<RecurrenceVerdict> putTo(Engine engine) {
       return engine.recurrence(this);
     }
   }
@@ -177,9 +177,9 @@ public sealed interface Question<A> {
    *
    * @param everyRow whether it is a failure if a fit lacks the row of some state
    */
-  record WholeChain(Model model, boolean everyRow) implements Question<Explored> {
+  record WholeChain(Model model, boolean everyRow) implements Question<ListedChain> {
     @Override
-    public Optional<Explored> putTo(Engine engine) {
+    public Optional<ListedChain> putTo(Engine engine) {
       return engine.wholeChain(this);
     }
   }

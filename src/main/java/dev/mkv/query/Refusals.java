@@ -1,11 +1,11 @@
 package dev.mkv.query;
 
 import dev.mkv.base.Failure;
-import dev.mkv.infinite.Undecided;
+import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.syntax.ScriptError;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.numeric.infinite.Undecided;
 
 /**
  * Says why a question has no answer. The planner uses it when no engine takes a question, and an

@@ -1,9 +1,9 @@
 package dev.mkv.query;
 
-import dev.mkv.model.Memo;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 
 /**
  * How much each step of a total counts.
@@ -22,7 +22,7 @@ public record RewardWeights(Real discount, Real atEnd) {
   }
 
   /** What tells work with these weights from work with others. */
-  public Memo.Key key() {
-    return Memo.Key.of(Value.of(discount), Value.of(atEnd));
+  public TermCache.Key key() {
+    return TermCache.Key.of(Value.of(discount), Value.of(atEnd));
   }
 }

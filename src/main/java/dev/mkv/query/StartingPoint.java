@@ -1,15 +1,15 @@
 package dev.mkv.query;
 
-import dev.mkv.analysis.Start;
 import dev.mkv.base.Failure;
-import dev.mkv.model.Memo;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.analysis.InitialLaw;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public final class StartingPoint {
   private final Model model;
   private final @Nullable Span clause;
   private final Supplier<Optional<SparseDistribution>> source;
-  private final Supplier<Memo.Key> key;
+  private final Supplier<TermCache.Key> key;
   private @Nullable SparseDistribution law;
   private boolean mattered;
 
@@ -29,7 +29,7 @@ public final class StartingPoint {
       Model model,
       @Nullable Span clause,
       Supplier<Optional<SparseDistribution>> source,
-      Supplier<Memo.Key> key) {
+      Supplier<TermCache.Key> key) {
     this.model = model;
     this.clause = clause;
     this.source = source;
@@ -38,12 +38,12 @@ public final class StartingPoint {
 
   /** The chain's own start, which it may lack. */
   public static StartingPoint own(Model model) {
-    return new StartingPoint(model, null, model::start, Memo.Key::of);
+    return new StartingPoint(model, null, model::start, TermCache.Key::of);
   }
 
   /** The start that a clause gives. It is worked out when it is first needed. */
   public static StartingPoint given(
-      Model model, Span clause, Supplier<SparseDistribution> law, Supplier<Memo.Key> key) {
+      Model model, Span clause, Supplier<SparseDistribution> law, Supplier<TermCache.Key> key) {
     return new StartingPoint(
         model, clause, () -> Optional.of(ScriptError.placing(clause, law)), key);
   }
@@ -78,7 +78,7 @@ public final class StartingPoint {
   }
 
   /** It by the numbers of some states, which must hold it. */
-  public Start in(Numbered states) {
+  public InitialLaw in(NumberedStates states) {
     SparseDistribution from = require();
     return blaming(() -> states.start(from));
   }
@@ -93,7 +93,7 @@ public final class StartingPoint {
     return mattered && !isGiven();
   }
 
-  public Memo.Key key() {
+  public TermCache.Key key() {
     return key.get();
   }
 

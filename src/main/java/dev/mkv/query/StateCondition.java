@@ -1,14 +1,14 @@
 package dev.mkv.query;
 
 import dev.mkv.base.Failure;
-import dev.mkv.model.Memo;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
-import dev.mkv.sparse.BitSets;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Value;
+import dev.mkv.model.NumberedStates;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.sparse.BitSets;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,14 +25,14 @@ public final class StateCondition {
   private final List<Value> members;
   private final boolean complemented;
   private final @Nullable Span span;
-  private final Supplier<Memo.Key> key;
+  private final Supplier<TermCache.Key> key;
 
   private StateCondition(
       @Nullable Quantity test,
       List<Value> members,
       boolean complemented,
       @Nullable Span span,
-      Supplier<Memo.Key> key) {
+      Supplier<TermCache.Key> key) {
     this.test = test;
     this.members = members;
     this.complemented = complemented;
@@ -45,13 +45,14 @@ public final class StateCondition {
   }
 
   /** The states of a collection that a script gives. A range may run past the states. */
-  public static StateCondition among(List<Value> members, Span span, Supplier<Memo.Key> key) {
+  public static StateCondition among(List<Value> members, Span span, Supplier<TermCache.Key> key) {
     return new StateCondition(null, members, false, span, key);
   }
 
   /** A few states that no script has written. */
   public static StateCondition among(List<Value> members) {
-    return new StateCondition(null, members, false, null, () -> Memo.Key.of(Value.of(members)));
+    return new StateCondition(
+        null, members, false, null, () -> TermCache.Key.of(Value.of(members)));
   }
 
   public StateCondition complement() {
@@ -82,27 +83,27 @@ public final class StateCondition {
   public Optional<long[]> onlyState(Model model) {
     long count = members instanceof IntRange range ? range.count() : members.size();
     return !complemented && count == 1
-        ? Optional.of(blaming(() -> model.digitsOf(members.get(0))))
+        ? Optional.of(blaming(() -> model.valuationOf(members.get(0))))
         : Optional.empty();
   }
 
-  public Memo.Key key() {
-    return key.get().and(Memo.Key.of(Value.of(complemented)));
+  public TermCache.Key key() {
+    return key.get().and(TermCache.Key.of(Value.of(complemented)));
   }
 
   /** Which of some states are in it. Nobody may change the set. Fails if it reads the step. */
-  public BitSet in(Numbered states) {
+  public BitSet in(NumberedStates states) {
     return isAbsent()
         ? new BitSet()
         : states.selections.get(key(), () -> select(states, own -> own.function().select(states)));
   }
 
-  BitSet atStepZero(Numbered states) {
+  BitSet atStepZero(NumberedStates states) {
     return select(states, own -> own.stepFunction().select(states));
   }
 
   /** The same, where {@code meeting} gives the states that meet its test. */
-  public BitSet select(Numbered states, Function<Quantity, BitSet> meeting) {
+  public BitSet select(NumberedStates states, Function<Quantity, BitSet> meeting) {
     BitSet own =
         test != null ? meeting.apply(test) : blaming(() -> states.members(Value.of(members)));
     return complemented ? BitSets.complement(own, states.size()) : own;

@@ -1,28 +1,28 @@
 package dev.mkv.query;
 
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.StateLaw;
 import dev.mkv.base.Words;
-import dev.mkv.check.Type;
-import dev.mkv.model.Numbered;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.NumberedStates;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The distribution of a chain's state. */
 public final class StateDistribution implements ListedDistribution {
-  private final Numbered chain;
+  private final NumberedStates chain;
   private final StateLaw law;
   private @Nullable Support support;
 
-  public StateDistribution(Numbered chain, StateLaw law) {
+  public StateDistribution(NumberedStates chain, StateLaw law) {
     this.chain = chain;
     this.law = law;
   }

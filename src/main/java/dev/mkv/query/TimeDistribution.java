@@ -1,19 +1,19 @@
 package dev.mkv.query;
 
-import dev.mkv.analysis.TimeLaw;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Block;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.analysis.TimeLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,11 +23,11 @@ import java.util.Optional;
  *
  * @param isStay whether it is the length of a stay, rather than the wait for an event
  */
-public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implements Distribution {
+public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) implements Distribution {
   private static final double LARGEST_SQUARABLE = 1e150;
-  private static final int MOST_SUMMED = 1 << 20;
+  private static final int MAX_SUMMED = 1 << 20;
 
-  public TimeDistribution(TimeLaw law, Time time) {
+  public TimeDistribution(TimeLaw law, TimeKind time) {
     this(law, time, false);
   }
 
@@ -43,7 +43,9 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
   @Override
   public Real probability(Value outcome) {
     Real at = outcome.asReal();
-    return time == Time.DISCRETE || at.isZero() || at.isInfinite() ? mass(outcome) : Rational.ZERO;
+    return time == TimeKind.DISCRETE || at.isZero() || at.isInfinite()
+        ? mass(outcome)
+        : Rational.ZERO;
   }
 
   @Override
@@ -68,13 +70,13 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
     if (x.isInfinite() || x.signum() < 0) {
       return x.signum() < 0 ? Rational.ZERO : Rational.ONE;
     }
-    return law.cdf(time == Time.DISCRETE ? Real.of(Reals.floor(x)) : x);
+    return law.cdf(time == TimeKind.DISCRETE ? Real.of(Reals.floor(x)) : x);
   }
 
   @Override
   public Value quantile(Real level) {
     Real quantile = law.quantile(level);
-    return time == Time.DISCRETE && quantile instanceof Rational
+    return time == TimeKind.DISCRETE && quantile instanceof Rational
         ? Value.of(Reals.floor(quantile))
         : Value.of(quantile);
   }
@@ -88,13 +90,13 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
    * The total variation distance of a time in steps from another law: the mass by which it exceeds
    * that, step by step until next to none is still to come.
    */
-  public Real distance(Distribution other, Effort effort) {
+  public Real distance(Distribution other, ComputeSettings effort) {
     int horizon = 16;
     while (toCome(horizon).plain().value() > 1e-4 * effort.tolerance()) {
       horizon *= 2;
-      if (horizon > MOST_SUMMED) {
+      if (horizon > MAX_SUMMED) {
         throw new Failure(
-            "this distance would take a sum over more than " + Words.count(MOST_SUMMED, "step"),
+            "this distance would take a sum over more than " + Words.count(MAX_SUMMED, "step"),
             "compare the two by `cdf` or `quantile`");
       }
     }
@@ -124,20 +126,20 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
         return "mean inf, though it is sure to " + (isStay ? "end" : "happen");
       }
       return "mean inf: with probability "
-          + Digits.of(law.never())
+          + CorrectDigits.of(law.never())
           + (isStay ? " the stay never ends" : " it never happens");
     }
     if (mean().isExact()) {
       return "mean " + span(mean().toString()) + ", variance " + variance();
     }
     return "mean "
-        + span(Digits.of(mean()))
-        + spread().map(sd -> ", standard deviation " + Digits.of(sd)).orElse("");
+        + span(CorrectDigits.of(mean()))
+        + spread().map(sd -> ", standard deviation " + CorrectDigits.of(sd)).orElse("");
   }
 
   private String span(String length) {
     String unit = length.equals("1") ? " step" : " steps";
-    return time == Time.DISCRETE ? length + unit : length;
+    return time == TimeKind.DISCRETE ? length + unit : length;
   }
 
   /** The standard deviation, unless the mean is so large that the variance may overflow. */
@@ -149,16 +151,16 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
 
   @Override
   public String title() {
-    return "a random time of mean " + Digits.of(mean());
+    return "a random time of mean " + CorrectDigits.of(mean());
   }
 
   @Override
-  public List<Block> report() {
-    List<Block> blocks = new ArrayList<>(List.of(new Block.Remark(describe())));
+  public List<ReportBlock> report() {
+    List<ReportBlock> blocks = new ArrayList<>(List.of(new ReportBlock.Remark(describe())));
     if (!mean().isExact()
         && spread().filter(sd -> !sd.isZero()).isPresent()
         && law.hasCheapQuantiles()) {
-      landmarks().ifPresent(line -> blocks.add(new Block.Remark(line)));
+      landmarks().ifPresent(line -> blocks.add(new ReportBlock.Remark(line)));
     }
     return blocks;
   }
@@ -180,16 +182,16 @@ public record TimeDistribution(TimeLaw law, Time time, boolean isStay) implement
   @Override
   public Value data() {
     if (mean().isExact()) {
-      return Fields.of(
+      return RecordValue.of(
           List.of("mean", "variance", "never"),
           field("mean"),
           field("variance"),
           Value.of(law.never()));
     }
     if (!mean().isInfinite() && spread().isEmpty()) {
-      return Fields.of(List.of("mean", "never"), field("mean"), Value.of(law.never()));
+      return RecordValue.of(List.of("mean", "never"), field("mean"), Value.of(law.never()));
     }
-    return Fields.of(
+    return RecordValue.of(
         List.of("mean", "variance", "sd", "never"),
         field("mean"),
         field("variance"),

@@ -94,7 +94,7 @@ public final class Repl {
             () -> terminal.getWidth() > 0 ? terminal.getWidth() : UNLIMITED);
     var inputs = new SavedHistory();
     LineReader reader =
-        Editor.on(terminal, () -> repl.session.assistant(), inputs, history, colour && smart);
+        LineEditor.on(terminal, () -> repl.session.assistant(), inputs, history, colour && smart);
     Thread worker = Thread.currentThread();
     terminal.handle(
         Terminal.Signal.INT,
@@ -133,7 +133,7 @@ public final class Repl {
         continue;
       }
       String text = input.toString();
-      boolean finished = Editor.isFinished(text);
+      boolean finished = LineEditor.isFinished(text);
       inBrackets = !finished && Assistant.depth(text) > 0;
       if (finished) {
         if (!repl.take(text) || out.checkError()) {

@@ -3,16 +3,16 @@ package dev.mkv.runtime;
 import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
-import dev.mkv.check.Checker;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Step;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.library.Library;
 import dev.mkv.library.call.Builtin;
-import dev.mkv.syntax.Lexeme;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -189,11 +189,11 @@ public final class Completer {
     }
     String operand =
         "(" + text.substring(before.get(first).start(), before.get(end - 1).end()) + ")";
-    List<Step> steps =
+    List<TypedStatement> steps =
         checker
             .fork()
             .check(new Source("input", operand, directory), new ArrayList<>(), Monitor.NONE);
-    return steps.size() == 1 && steps.get(0) instanceof Step.Print print
+    return steps.size() == 1 && steps.get(0) instanceof TypedStatement.Print print
         ? Optional.of(print.value().type())
         : Optional.empty();
   }

@@ -2,9 +2,9 @@ package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Stopped;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
 import java.util.List;
 import java.util.function.Supplier;
 

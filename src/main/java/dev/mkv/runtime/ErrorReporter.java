@@ -1,7 +1,7 @@
 package dev.mkv.runtime;
 
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
 import java.util.List;
 
 /** Turns errors into the exception that the public API throws. */

@@ -1,16 +1,16 @@
 package dev.mkv.runtime;
 
 import dev.mkv.base.Words;
-import dev.mkv.check.Signature;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.syntax.Expr;
+import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Parser;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Statement;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.library.Library;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.show.Glyphs;
-import dev.mkv.syntax.Expr;
-import dev.mkv.syntax.Lexeme;
-import dev.mkv.syntax.Parser;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Statement;
-import dev.mkv.value.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,15 +2,15 @@ package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -43,7 +43,7 @@ public final class HostValues {
       List<Term.Constant> parts = fields.values().stream().map(HostValues::read).toList();
       return new Term.Constant(
           new Type.Fields(names, Lists.mapped(parts, Term::type)),
-          new Fields(names, Lists.mapped(parts, Term.Constant::value)));
+          new RecordValue(names, Lists.mapped(parts, Term.Constant::value)));
     } else if (value != null && value.getClass().isArray()) {
       return list(Lists.lazy(Array.getLength(value), k -> Array.get(value, k)));
     }

@@ -2,12 +2,12 @@ package dev.mkv.runtime;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
-import dev.mkv.base.Memory;
+import dev.mkv.base.MemoryLimit;
 import dev.mkv.base.Words;
-import dev.mkv.check.Checker;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Statement;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Statement;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +26,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
       List.of(
           "branching", "epidemics", "genetics", "queues", "reliability", "spins", "urns", "walks");
 
-  private static final int MOST_BYTES = 500_000_000;
+  private static final int MAX_BYTES = 500_000_000;
 
   /** Reads a script. If it cannot, the exception's message tells a user why. */
   public static Source read(Path file) throws IOException {
@@ -45,7 +45,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
 
   public static String text(String name, InputStream script) throws IOException {
     // The bytes, their chars and the string are all held at once.
-    int most = (int) Math.min(MOST_BYTES, Memory.limit() / 5);
+    int most = (int) Math.min(MAX_BYTES, MemoryLimit.limit() / 5);
     byte[] bytes = script.readNBytes(most + 1);
     if (bytes.length > most) {
       throw new IOException(
@@ -53,7 +53,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
               + " is larger than "
               + most / 1_000_000
               + " MB, the limit for a script"
-              + (most < MOST_BYTES ? " in this much memory" : "")
+              + (most < MAX_BYTES ? " in this much memory" : "")
               + "; keep its numbers in a file of their own, and `load` that");
     }
     try {

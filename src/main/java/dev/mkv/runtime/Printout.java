@@ -1,11 +1,11 @@
 package dev.mkv.runtime;
 
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.plot.Plot;
 import dev.mkv.show.HtmlReport;
 import dev.mkv.show.JsonReport;
 import dev.mkv.show.TextReport;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.Optional;
 

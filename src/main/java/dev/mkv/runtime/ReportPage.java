@@ -1,10 +1,10 @@
 package dev.mkv.runtime;
 
+import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Parser;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Statement;
 import dev.mkv.show.Markup;
-import dev.mkv.syntax.Lexeme;
-import dev.mkv.syntax.Parser;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

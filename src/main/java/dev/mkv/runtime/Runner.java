@@ -1,24 +1,24 @@
 package dev.mkv.runtime;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
-import dev.mkv.check.Step;
-import dev.mkv.check.Term;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Family;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.Caption;
 import dev.mkv.library.Library;
 import dev.mkv.library.call.FilesRead;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.model.declared.DeclaredModel;
-import dev.mkv.number.Digits;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Family;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.CorrectDigits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Runner {
   public Runner(Settings settings) {
     supervisor = new Supervisor(settings.watcher(), settings.caps());
     reporter = settings.reporter();
-    library = new Library(new Effort(settings.tolerance(), supervisor), settings.files());
+    library = new Library(new ComputeSettings(settings.tolerance(), supervisor), settings.files());
   }
 
   public FilesRead filesRead() {
@@ -61,14 +61,14 @@ public final class Runner {
 
   /** Runs steps. An answer is kept for {@code ans} only if asked, since it may be large. */
   public void run(
-      List<Step> steps,
+      List<TypedStatement> steps,
       Source script,
       Map<Variable, Value> inputs,
       boolean keepAnswers,
       Consumer<Printout> answers) {
     supervisor.supervise(
         () -> {
-          for (Step step : steps) {
+          for (TypedStatement step : steps) {
             var boundary =
                 new ErrorBoundary(
                     step.span(), script, library.workspace()::release, supervisor, reporter);
@@ -79,12 +79,15 @@ public final class Runner {
   }
 
   private Optional<Printout> run(
-      Step step, ErrorBoundary boundary, Map<Variable, Value> inputs, boolean keepAnswers) {
+      TypedStatement step,
+      ErrorBoundary boundary,
+      Map<Variable, Value> inputs,
+      boolean keepAnswers) {
     supervisor.progress("evaluating", Double.NaN);
     Caption caption = library.newCaption();
     // A statement that failed may have left some.
     library.seeds().report();
-    if (step instanceof Step.Print print) {
+    if (step instanceof TypedStatement.Print print) {
       Value value = evaluate(print.value());
       if (keepAnswers || value instanceof Family) {
         values.put(print.variable(), value);
@@ -92,15 +95,16 @@ public final class Runner {
       return Optional.of(
           new Printout(boundary, caption.of(print.span(), value), value, library.seeds().report()));
     }
-    if (step instanceof Step.Define define) {
+    if (step instanceof TypedStatement.Define define) {
       values.put(define.variable(), evaluate(define.value()));
-    } else if (step instanceof Step.Declare declare) {
+    } else if (step instanceof TypedStatement.Declare declare) {
       values.put(
           declare.variable(), DeclaredModel.declare(library.workspace(), declare.chain(), env));
-    } else if (step instanceof Step.Input input) {
+    } else if (step instanceof TypedStatement.Input input) {
       Value given = inputs.get(input.variable());
       values.put(input.variable(), given != null ? given : byDefault(input));
-    } else if (step instanceof Step.Assert claim && !evaluate(claim.condition()).asBoolean()) {
+    } else if (step instanceof TypedStatement.Assert claim
+        && !evaluate(claim.condition()).asBoolean()) {
       throw failed(claim);
     }
     List<Long> seeds = library.seeds().report();
@@ -110,7 +114,7 @@ public final class Runner {
             new Printout(boundary, Optional.empty(), Value.of(step.span().excerpt(WIDTH)), seeds));
   }
 
-  private Value byDefault(Step.Input input) {
+  private Value byDefault(TypedStatement.Input input) {
     Term byDefault = input.byDefault();
     if (byDefault == null) {
       String name = input.variable().name();
@@ -125,10 +129,12 @@ public final class Runner {
     return Lists.mapped(
         values,
         value ->
-            value instanceof Num number ? Digits.of(number.value(), digits) : Notation.of(value));
+            value instanceof Num number
+                ? CorrectDigits.of(number.value(), digits)
+                : Notation.of(value));
   }
 
-  private ScriptError failed(Step.Assert claim) {
+  private ScriptError failed(TypedStatement.Assert claim) {
     List<Long> seeds = library.seeds().report();
     String drawn = seeds.isEmpty() ? "" : " with the " + Seeds.describe(seeds);
     // Sides that chose their own seeds would now have other values.

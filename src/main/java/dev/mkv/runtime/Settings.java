@@ -2,12 +2,12 @@ package dev.mkv.runtime;
 
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
-import dev.mkv.check.Checker;
-import dev.mkv.check.Step;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
 import dev.mkv.library.Library;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,18 +28,17 @@ public record Settings(
   }
 
   /** The typed statements of a source. If it has errors, the first of them are reported. */
-  public List<Step> check(Checker checker, Source source) {
+  public List<TypedStatement> check(Checker checker, Source source) {
     var supervisor = new Supervisor(watcher, caps);
     List<ScriptError> errors = new ArrayList<>();
-    List<Step> steps =
+    List<TypedStatement> steps =
         new ErrorBoundary(new Span(source, 0, 0), source, errors::clear, supervisor, reporter)
             .guard(() -> checker.check(source, errors, supervisor));
     if (!errors.isEmpty()) {
       errors.sort(
           Comparator.comparingInt(
               error -> error.span().source().equals(source) ? error.span().from() : -1));
-      throw reporter.report(
-          errors.subList(0, Math.min(errors.size(), Checker.MOST_ERRORS)), source);
+      throw reporter.report(errors.subList(0, Math.min(errors.size(), Checker.MAX_ERRORS)), source);
     }
     return steps;
   }

@@ -4,7 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Stopped;
 import dev.mkv.base.Words;
-import dev.mkv.number.Digits;
+import dev.mkv.numeric.real.CorrectDigits;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +53,7 @@ public final class Supervisor implements Monitor {
       return Optional.of(
           new Stopped(
               "the time limit of "
-                  + Digits.of(TimeUnit.NANOSECONDS.convert(caps.time) / 1e9)
+                  + CorrectDigits.of(TimeUnit.NANOSECONDS.convert(caps.time) / 1e9)
                   + " s has passed",
               "ask for less, or have the host allow more time"));
     }

@@ -1,8 +1,8 @@
 package dev.mkv.runtime;
 
-import dev.mkv.syntax.Lexeme;
-import dev.mkv.syntax.Source;
-import dev.mkv.value.Notation;
+import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.value.Notation;
 import java.nio.file.Path;
 import java.util.List;
 

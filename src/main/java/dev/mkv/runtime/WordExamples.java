@@ -1,6 +1,6 @@
 package dev.mkv.runtime;
 
-import dev.mkv.syntax.Lexeme;
+import dev.mkv.lang.syntax.Lexeme;
 import java.util.List;
 
 /** Short scripts that between them show every word of the language. */

@@ -24,7 +24,7 @@ public final class MkvScriptEngineFactory implements ScriptEngineFactory {
 
   @Override
   public ScriptEngine getScriptEngine() {
-    return new Engine(this, settings);
+    return new MkvScriptEngine(this, settings);
   }
 
   @Override

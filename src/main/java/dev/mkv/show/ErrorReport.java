@@ -1,8 +1,8 @@
 package dev.mkv.show;
 
-import dev.mkv.base.Controls;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
+import dev.mkv.base.ControlCharacters;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
 
 /** Lays out an error for a person: its place, the marked line, the cause and the remedy. */
 public final class ErrorReport {
@@ -22,23 +22,27 @@ public final class ErrorReport {
     var text =
         new StringBuilder(place(error.span()))
             .append(": error: ")
-            .append(Controls.escaped(error.reason()));
+            .append(ControlCharacters.escaped(error.reason()));
     mark(text, error.span(), gutter, '^', "");
     for (ScriptError.Note note : error.notes()) {
       if (!note.span().source().equals(error.span().source())) {
         text.append('\n').append(place(note.span())).append(':');
       }
-      mark(text, note.span(), gutter, '-', " " + Controls.escaped(note.text()));
+      mark(text, note.span(), gutter, '-', " " + ControlCharacters.escaped(note.text()));
     }
     return text.append('\n')
         .append(" ".repeat(gutter + 1))
         .append(" = ")
-        .append(Controls.escaped(error.remedy()))
+        .append(ControlCharacters.escaped(error.remedy()))
         .toString();
   }
 
   private static String place(Span span) {
-    return Controls.escaped(span.source().name()) + ":" + span.line() + ":" + span.column();
+    return ControlCharacters.escaped(span.source().name())
+        + ":"
+        + span.line()
+        + ":"
+        + span.column();
   }
 
   private static void mark(StringBuilder text, Span span, int gutter, char marker, String label) {
@@ -66,6 +70,6 @@ public final class ErrorReport {
   }
 
   private static String shown(int[] line, int from, int to) {
-    return Controls.escaped(new String(line, from, to - from).replace("\t", "  "));
+    return ControlCharacters.escaped(new String(line, from, to - from).replace("\t", "  "));
   }
 }

@@ -1,9 +1,9 @@
 package dev.mkv.show;
 
-import dev.mkv.value.Abridged;
-import dev.mkv.value.Block;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.AbridgedTable;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -36,11 +36,11 @@ public final class HtmlReport {
 
   public static String of(Value value) {
     var html = new StringBuilder();
-    for (Block block : TextReport.blocks(Abridged.of(value))) {
+    for (ReportBlock block : TextReport.blocks(AbridgedTable.of(value))) {
       html.append(
-          block instanceof Block.Table table
+          block instanceof ReportBlock.Table table
               ? table(table)
-              : paragraph(((Block.Remark) block).text()));
+              : paragraph(((ReportBlock.Remark) block).text()));
     }
     return html.toString();
   }
@@ -49,7 +49,7 @@ public final class HtmlReport {
     return "<p>" + Markup.escaped(text) + "</p>";
   }
 
-  private static String table(Block.Table table) {
+  private static String table(ReportBlock.Table table) {
     TableLayout.Head head = TableLayout.head(table);
     var html = new StringBuilder("<table>");
     for (int row = 0; !head.columns().isEmpty() && row < head.columns().get(0).size(); row++) {

@@ -4,22 +4,22 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.mkv.base.Monitor;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Abridged;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Bool;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Int;
-import dev.mkv.value.Label;
-import dev.mkv.value.Num;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Text;
-import dev.mkv.value.Value;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.AbridgedTable;
+import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.io.FilterWriter;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -33,7 +33,7 @@ public final class JsonReport {
       JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   /** Below this, a whole real is written with no point. */
-  private static final double MOST_WHOLE = 1e15;
+  private static final double MAX_WHOLE = 1e15;
 
   private interface Content {
     void write(JsonGenerator json) throws IOException;
@@ -116,7 +116,7 @@ public final class JsonReport {
   private static double write(Value value, JsonGenerator json) throws IOException {
     double bound =
         value instanceof Num number && !number.value().isExact() ? number.value().bound() : 0;
-    if (value instanceof Answerable answer) {
+    if (value instanceof Reportable answer) {
       bound = write(answer.data(), json);
     } else if (value instanceof Int whole) {
       json.writeNumber(whole.value());
@@ -126,7 +126,7 @@ public final class JsonReport {
       json.writeBoolean(value.asBoolean());
     } else if (value instanceof Text || value instanceof Label) {
       json.writeString(value.asText());
-    } else if (value instanceof Fields fields) {
+    } else if (value instanceof RecordValue fields) {
       json.writeStartObject();
       for (int k = 0; k < fields.names().size(); k++) {
         json.writeFieldName(fields.names().get(k));
@@ -136,7 +136,7 @@ public final class JsonReport {
     } else {
       Sequence.checkLength(value.items().size());
       json.writeStartArray();
-      for (Value item : Abridged.of(value).items()) {
+      for (Value item : AbridgedTable.of(value).items()) {
         bound = Math.max(bound, write(item, json));
       }
       json.writeEndArray();
@@ -146,11 +146,11 @@ public final class JsonReport {
 
   private static void write(Real real, JsonGenerator json) throws IOException {
     if (real.isInfinite() || real.isExact()) {
-      json.writeString(Digits.of(real));
+      json.writeString(CorrectDigits.of(real));
       return;
     }
     double value = real.value();
-    if (real instanceof Rational exact && exact.isWhole() && Math.abs(value) < MOST_WHOLE) {
+    if (real instanceof Rational exact && exact.isWhole() && Math.abs(value) < MAX_WHOLE) {
       json.writeNumber((long) value);
     } else {
       json.writeNumber(value);

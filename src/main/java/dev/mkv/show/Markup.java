@@ -1,7 +1,7 @@
 package dev.mkv.show;
 
-import dev.mkv.base.Controls;
-import dev.mkv.value.Lists;
+import dev.mkv.base.ControlCharacters;
+import dev.mkv.lang.value.Lists;
 import java.util.List;
 
 /** Keeps users' text as text in HTML and SVG. */
@@ -10,7 +10,8 @@ public final class Markup {
 
   /** For an element's content. Line ends stay, and other control characters are written out. */
   public static String escaped(String text) {
-    return String.join("\n", Lists.mapped(List.of(text.split("\n", -1)), Controls::escaped))
+    return String.join(
+            "\n", Lists.mapped(List.of(text.split("\n", -1)), ControlCharacters::escaped))
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;");

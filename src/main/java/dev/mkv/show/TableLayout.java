@@ -1,38 +1,38 @@
 package dev.mkv.show;
 
-import dev.mkv.base.Controls;
+import dev.mkv.base.ControlCharacters;
 import dev.mkv.base.Words;
-import dev.mkv.number.Exact;
-import dev.mkv.value.Block;
-import dev.mkv.value.Int;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.ExactReal;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Aligns a table: text to the left, and numbers on their decimal points. */
 final class TableLayout {
   /** A table with more rows than this shows only its head. */
-  static final int MOST_ROWS = 45;
+  static final int MAX_ROWS = 45;
 
   private static final int HEAD_ROWS = 20;
-  private static final int MOST_COLUMNS = 14;
+  private static final int MAX_COLUMNS = 14;
   private static final int HEAD_COLUMNS = 9;
-  private static final int MOST_IN_CELL = 8;
+  private static final int MAX_IN_CELL = 8;
 
   private TableLayout() {}
 
   /** What is shown of a table: its columns, each under its heading if any, and what is left out. */
   record Head(List<List<String>> columns, List<String> remainders) {}
 
-  static Head head(Block.Table table) {
-    int height = table.rows().size() <= MOST_ROWS ? table.rows().size() : HEAD_ROWS;
+  static Head head(ReportBlock.Table table) {
+    int height = table.rows().size() <= MAX_ROWS ? table.rows().size() : HEAD_ROWS;
     List<List<Value>> rows = List.copyOf(table.rows().subList(0, height));
     int all = rows.isEmpty() ? table.header().size() : rows.get(0).size();
-    int width = all <= MOST_COLUMNS ? all : HEAD_COLUMNS;
+    int width = all <= MAX_COLUMNS ? all : HEAD_COLUMNS;
     // Rows are read one by one, since a matrix works out a whole row at a time.
     List<List<Value>> cells = Lists.mapped(rows, row -> List.copyOf(row.subList(0, width)));
     var head = new Head(new ArrayList<>(), new ArrayList<>());
@@ -40,7 +40,7 @@ final class TableLayout {
       int at = j;
       List<String> column = aligned(Lists.mapped(cells, row -> row.get(at)));
       if (!table.header().isEmpty()) {
-        column.add(0, Controls.escaped(table.header().get(j)));
+        column.add(0, ControlCharacters.escaped(table.header().get(j)));
       }
       head.columns.add(column);
     }
@@ -48,12 +48,12 @@ final class TableLayout {
       head.remainders.add("... " + Words.count(all - width, "more column"));
     }
     if (height < table.rows().size()) {
-      head.remainders.add("... " + Controls.escaped(table.remainder().apply(height)));
+      head.remainders.add("... " + ControlCharacters.escaped(table.remainder().apply(height)));
     }
     return head;
   }
 
-  static List<String> lines(Block.Table table) {
+  static List<String> lines(ReportBlock.Table table) {
     Head head = head(table);
     List<StringBuilder> lines = new ArrayList<>();
     head.columns.forEach(column -> append(column, lines));
@@ -80,14 +80,14 @@ final class TableLayout {
         Lists.mapped(
             column,
             cell ->
-                Controls.escaped(
+                ControlCharacters.escaped(
                     cell instanceof Sequence
-                        ? Notation.of(cell, MOST_IN_CELL)
+                        ? Notation.of(cell, MAX_IN_CELL)
                         : Notation.bare(cell)));
     int longest = 0;
     for (int i = 0; i < texts.size(); i++) {
       if (!(column.get(i) instanceof Int
-          || (column.get(i) instanceof Num number && !Exact.isFormula(number.value())))) {
+          || (column.get(i) instanceof Num number && !ExactReal.isFormula(number.value())))) {
         return texts;
       }
       longest = Math.max(longest, wholePart(texts.get(i)));

@@ -6,7 +6,7 @@ import static dev.mkv.agreement.Decimals.times;
 import static java.math.BigDecimal.ONE;
 import static java.math.BigDecimal.ZERO;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.mkv.agreement;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collection;

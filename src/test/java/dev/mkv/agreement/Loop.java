@@ -1,6 +1,6 @@
 package dev.mkv.agreement;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

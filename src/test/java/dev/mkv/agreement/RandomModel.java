@@ -3,7 +3,7 @@ package dev.mkv.agreement;
 import static dev.mkv.agreement.Term.ONE;
 
 import dev.mkv.agreement.Rules.Style;
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.mkv.agreement;
 
 import static dev.mkv.agreement.Term.ONE;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

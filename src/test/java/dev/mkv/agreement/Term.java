@@ -1,6 +1,6 @@
 package dev.mkv.agreement;
 
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.BinaryOperator;

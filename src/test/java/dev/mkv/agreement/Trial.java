@@ -4,7 +4,7 @@ import dev.mkv.Mkv;
 import dev.mkv.MkvException;
 import dev.mkv.Result;
 import dev.mkv.Session;
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.real.Rational;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Consumer;

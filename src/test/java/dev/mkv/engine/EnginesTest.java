@@ -11,30 +11,30 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.engine.listed.ListedEngine;
-import dev.mkv.engine.simulated.Allowance;
 import dev.mkv.engine.simulated.Estimator;
+import dev.mkv.engine.simulated.OperationBudget;
 import dev.mkv.engine.simulated.SimulationEngine;
 import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.TestChains;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.RunRange;
+import dev.mkv.numeric.simulation.Seed;
+import dev.mkv.numeric.simulation.SimulatedMean;
+import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Trials;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
 import dev.mkv.query.RewardWeights;
 import dev.mkv.query.StateCondition;
-import dev.mkv.query.Total;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.Runs;
-import dev.mkv.simulation.Seed;
-import dev.mkv.simulation.SimulatedMean;
-import dev.mkv.simulation.Trials;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -77,8 +77,8 @@ class EnginesTest {
           }
 
           @Override
-          public Trials trials(Job job) {
-            return new Trials(job, new Runs(1, RUNS), 10_000, level());
+          public Trials trials(SimulationJob job) {
+            return new Trials(job, new RunRange(1, RUNS), 10_000, level());
           }
 
           @Override
@@ -87,8 +87,8 @@ class EnginesTest {
           }
 
           @Override
-          public Allowance allowance() {
-            return new Allowance(Monitor.NONE);
+          public OperationBudget allowance() {
+            return new OperationBudget(Monitor.NONE);
           }
 
           @Override
@@ -122,13 +122,13 @@ class EnginesTest {
     Quantity size = quantity(model, "size");
     double q = 1 - p;
 
-    var mean = new Reading(new Reading.Mean(size), StateCondition.NONE);
+    var mean = new LawReading(new LawReading.Mean(size), StateCondition.NONE);
     Function<Real, Value> means =
         planner.answer(new Question.AtTime(model, at(model, 0), mean, Real.of(6)));
     assertNear(6 * p, means.apply(Real.of(6)).asReal());
     assertNear(2 * p, means.apply(Real.of(2)).asReal());
 
-    var given = new Reading(new Reading.Probability(states(1)), states(0).complement());
+    var given = new LawReading(new LawReading.Probability(states(1)), states(0).complement());
     assertNear(
         2 * p * q / (1 - q * q),
         planner
@@ -140,7 +140,7 @@ class EnginesTest {
     assertNear(1 - Math.pow(q, 4) - 4 * p * Math.pow(q, 3), arrival.within(Real.of(4)));
     assertNear(p * p, arrival.law().cdf(Real.of(2)));
 
-    Total total =
+    TotalAnswer total =
         planner.answer(
             new Question.Accumulation(
                 model,

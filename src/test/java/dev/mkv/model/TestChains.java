@@ -2,20 +2,20 @@ package dev.mkv.model;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
-import dev.mkv.check.Checker;
-import dev.mkv.check.Step;
-import dev.mkv.check.Term;
-import dev.mkv.eval.Env;
+import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.Library;
 import dev.mkv.model.declared.DeclaredModel;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,12 +44,12 @@ public final class TestChains {
             statement -> {
               throw new AssertionError("these scripts import nothing");
             });
-    List<Step> steps =
+    List<TypedStatement> steps =
         checker.check(new Source("test", script, Path.of(".")), errors, Monitor.NONE);
     assertEquals(
         List.of(), Lists.mapped(errors, error -> error.span().text() + ": " + error.reason()));
-    var declaration = (Step.Declare) steps.get(steps.size() - 1);
-    Workspace workspace = new Library(Effort.DEFAULT, FileGrant.NONE).workspace();
+    var declaration = (TypedStatement.Declare) steps.get(steps.size() - 1);
+    Workspace workspace = new Library(ComputeSettings.DEFAULT, FileGrant.NONE).workspace();
     return DeclaredModel.declare(workspace, declaration.chain(), new Env(Map.of()));
   }
 

@@ -9,10 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mkv.base.Failure;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.TestChains;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -37,7 +37,7 @@ class PlannerTest {
     return new Question.LongRun(
         model,
         StartingPoint.own(model),
-        new Reading(new Reading.Probability(event), StateCondition.NONE));
+        new LawReading(new LawReading.Probability(event), StateCondition.NONE));
   }
 
   @Test

@@ -1,11 +1,11 @@
 package dev.mkv.query;
 
-import dev.mkv.model.Memo;
+import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.syntax.Source;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.model.TermCache;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -27,8 +27,8 @@ public final class TestQuestions {
     return StartingPoint.given(
         model,
         NOWHERE,
-        () -> SparseDistribution.at(model.digitsOf(Value.of(state))),
-        () -> Memo.Key.of(Value.of(state)));
+        () -> SparseDistribution.at(model.valuationOf(Value.of(state))),
+        () -> TermCache.Key.of(Value.of(state)));
   }
 
   public static Question.Arrival passage(Model model, long from, StateCondition target) {

@@ -1,23 +1,23 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.analysis.Absorption;
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Words;
-import dev.mkv.model.Explored;
-import dev.mkv.number.Rational;
-import dev.mkv.query.Absorbed;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
+import dev.mkv.numeric.analysis.Absorption;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** The closed class in which a listed chain ends, and when. */
-record ListedAbsorption(Explored chain, Absorption absorption) implements Absorbed {
+record ListedAbsorption(ListedChain chain, Absorption absorption) implements AbsorptionAnswer {
 
   @Override
   public TimeDistribution time() {
@@ -25,19 +25,19 @@ record ListedAbsorption(Explored chain, Absorption absorption) implements Absorb
   }
 
   @Override
-  public Answerable into() {
+  public Reportable into() {
     return new Into();
   }
 
   /** The probability of each ending. */
-  private final class Into implements Answerable {
-    private final Structure structure = chain.analysis().structure();
+  private final class Into implements Reportable {
+    private final ClassStructure structure = chain.analysis().structure();
 
     @Override
     public Value at(List<Value> keys) {
       int index = chain.indexOf(keys.get(0));
       if (index >= 0 && !structure.closed(structure.classOf(index))) {
-        throw Absorbed.transientState(keys.get(0));
+        throw AbsorptionAnswer.transientState(keys.get(0));
       }
       return Value.of(index < 0 ? Rational.ZERO : absorption.into(structure.classOf(index)));
     }
@@ -62,13 +62,13 @@ record ListedAbsorption(Explored chain, Absorption absorption) implements Absorb
     }
 
     @Override
-    public List<Block> report() {
-      return Absorbed.table(classes(), probabilities());
+    public List<ReportBlock> report() {
+      return AbsorptionAnswer.table(classes(), probabilities());
     }
 
     @Override
     public Value data() {
-      return Fields.of(
+      return RecordValue.of(
           List.of("classes", "probabilities"), Value.of(classes()), Value.of(probabilities()));
     }
   }

@@ -1,23 +1,23 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.analysis.Hitting;
-import dev.mkv.analysis.Spells;
-import dev.mkv.analysis.TimeLaw;
-import dev.mkv.model.Explored;
-import dev.mkv.model.Memo;
-import dev.mkv.number.Real;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.analysis.HittingTime;
+import dev.mkv.numeric.analysis.Sojourns;
+import dev.mkv.numeric.analysis.TimeLaw;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Question;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Value;
 import java.util.BitSet;
 
 /** The arrival of a listed chain. Its solvers are kept with the chain, for other horizons. */
 final class ListedArrival implements ArrivalTime {
   private final Question.Arrival question;
   private final ReachablePart part;
-  private final Explored chain;
+  private final ListedChain chain;
   private final BitSet target;
   private final BitSet avoided;
 
@@ -34,7 +34,7 @@ final class ListedArrival implements ArrivalTime {
 
   /** With no start given, a return or an exit begins as it does in the stationary regime. */
   private static ReachablePart fromHome(Question.Arrival question) {
-    Explored chain = question.model().whole();
+    ListedChain chain = question.model().whole();
     BitSet home = question.home().in(chain);
     if (home.isEmpty()) {
       throw question.home().error("no state is in this set", "name at least one state");
@@ -46,7 +46,7 @@ final class ListedArrival implements ArrivalTime {
     if (home.cardinality() > 1) {
       question.model().everyRow();
     }
-    var spells = new Spells(chain.analysis(), home);
+    var spells = new Sojourns(chain.analysis(), home);
     return new ReachablePart(
         chain,
         question.kind() == Question.Arrival.Kind.RETURN ? spells.typical() : spells.entrance());
@@ -56,8 +56,8 @@ final class ListedArrival implements ArrivalTime {
     return question.kind() == Question.Arrival.Kind.RETURN;
   }
 
-  private Memo.Key key() {
-    return Memo.Key.of(Value.of(question.kind().name()))
+  private TermCache.Key key() {
+    return TermCache.Key.of(Value.of(question.kind().name()))
         .and(question.start().key())
         .and(question.target().key())
         .and(question.avoided().key());
@@ -71,7 +71,7 @@ final class ListedArrival implements ArrivalTime {
             key(),
             () ->
                 isReturn()
-                    ? new Spells(chain.analysis(), target).comeback(part.start())
+                    ? new Sojourns(chain.analysis(), target).comeback(part.start())
                     : chain.analysis().passage(part.start(), target));
     return new TimeDistribution(
         law, chain.chain().time(), question.kind() == Question.Arrival.Kind.EXIT);
@@ -94,7 +94,9 @@ final class ListedArrival implements ArrivalTime {
     part.needingRows(time, target, avoided);
     return chain
         .hittings
-        .get(key(), () -> new Hitting(chain.chain(), part.start(), target, avoided, chain.effort()))
+        .get(
+            key(),
+            () -> new HittingTime(chain.chain(), part.start(), target, avoided, chain.effort()))
         .within(time);
   }
 }

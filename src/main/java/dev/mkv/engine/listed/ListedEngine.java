@@ -1,26 +1,26 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.analysis.Evolution;
-import dev.mkv.analysis.StateLaw;
-import dev.mkv.analysis.Visits;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.infinite.RecurrenceClass;
-import dev.mkv.infinite.Verdict;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.KnownLongRun;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
-import dev.mkv.query.Absorbed;
+import dev.mkv.numeric.analysis.ExpectedVisits;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.analysis.TransientAnalysis;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.RecurrenceClass;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
 import dev.mkv.query.StartingPoint;
-import dev.mkv.query.Total;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -39,7 +39,7 @@ public final class ListedEngine implements Engine {
     var support = new ListedSupport(part.explored());
     return Optional.of(
         time -> {
-          Evolution evolution = part.needingRows(time).explored().evolution();
+          TransientAnalysis evolution = part.needingRows(time).explored().evolution();
           return question.reading().from(support, evolution.after(part.start(), time));
         });
   }
@@ -48,9 +48,9 @@ public final class ListedEngine implements Engine {
   public Optional<Value> longRun(Question.LongRun question) {
     Model model = question.model();
     StartingPoint start = question.start();
-    Reading reading = question.reading();
+    LawReading reading = question.reading();
     boolean needsMoves =
-        reading.subject() instanceof Reading.Mean mean && mean.quantity().onMoves();
+        reading.subject() instanceof LawReading.Mean mean && mean.quantity().onMoves();
     Optional<KnownLongRun.Law> known =
         start.isGiven() || needsMoves ? Optional.empty() : KnownLongRun.of(model);
     if (known.isPresent()) {
@@ -58,7 +58,7 @@ public final class ListedEngine implements Engine {
     }
     ReachablePart part =
         start.find().isPresent() ? ReachablePart.of(model, start).needingRows(null) : null;
-    Explored chain = part == null ? model.everyRow() : part.explored();
+    ListedChain chain = part == null ? model.everyRow() : part.explored();
     if (chain.analysis().structure().closedClasses().length == 1 && chain.isWhole()) {
       start.markImmaterial();
     }
@@ -73,28 +73,28 @@ public final class ListedEngine implements Engine {
   }
 
   @Override
-  public Optional<Total> accumulation(Question.Accumulation question) {
+  public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     return Optional.of(new ListedTotal(question));
   }
 
   @Override
-  public Optional<Absorbed> absorption(Question.Absorption question) {
+  public Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
     ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
-    Explored chain = part.explored();
+    ListedChain chain = part.explored();
     return Optional.of(new ListedAbsorption(chain, chain.analysis().absorb(part.start())));
   }
 
   @Override
   public Optional<Value> visits(Question.Visits question) {
     ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
-    Explored chain = part.explored();
+    ListedChain chain = part.explored();
     IntFunction<Real> entries =
         question.perCycle()
             ? perCycle(part, question.start())
             : chain.analysis().visits(part.start())::to;
     return Optional.of(
         new StateTable(
-            chain, chain.chain().time() == Time.DISCRETE ? "visits" : "time spent", entries));
+            chain, chain.chain().time() == TimeKind.DISCRETE ? "visits" : "time spent", entries));
   }
 
   private static IntFunction<Real> perCycle(ReachablePart part, StartingPoint start) {
@@ -103,9 +103,9 @@ public final class ListedEngine implements Engine {
       throw start.error(
           "`invariant` counts between two visits to one state", "name a single state");
     }
-    Explored chain = part.explored();
+    ListedChain chain = part.explored();
     return chain.invariants.get(
-        start.key(), () -> start.blaming(() -> Visits.between(chain.analysis(), base[0])));
+        start.key(), () -> start.blaming(() -> ExpectedVisits.between(chain.analysis(), base[0])));
   }
 
   @Override
@@ -114,7 +114,7 @@ public final class ListedEngine implements Engine {
   }
 
   @Override
-  public Optional<Verdict> recurrence(Question.Recurrence question) {
+  public Optional<RecurrenceVerdict> recurrence(Question.Recurrence question) {
     Model model = question.model();
     int classes = model.everyRow().analysis().structure().classCount();
     if (classes > 1) {
@@ -124,11 +124,12 @@ public final class ListedEngine implements Engine {
               + Words.count(classes, "communicating class"),
           "ask `classes`, which gives the kind of each");
     }
-    return Optional.of(new Verdict(RecurrenceClass.POSITIVE, "it is finite and irreducible"));
+    return Optional.of(
+        new RecurrenceVerdict(RecurrenceClass.POSITIVE, "it is finite and irreducible"));
   }
 
   @Override
-  public Optional<Explored> wholeChain(Question.WholeChain question) {
+  public Optional<ListedChain> wholeChain(Question.WholeChain question) {
     Model model = question.model();
     return Optional.of(question.everyRow() ? model.everyRow() : model.whole());
   }

@@ -1,27 +1,27 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.analysis.Earnings;
-import dev.mkv.model.Explored;
-import dev.mkv.model.Memo;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.ListedChain;
+import dev.mkv.model.NumberedStates;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.Grouping;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
-import dev.mkv.sparse.Vector;
 import java.util.BitSet;
 
 /** The states of a built chain, which are the same at all times. */
 public final class ListedSupport implements LawSupport {
-  private final Numbered states;
-  private final Memo<Grouping> groupings = new Memo<>(1);
+  private final NumberedStates states;
+  private final TermCache<Grouping> groupings = new TermCache<>(1);
 
-  public ListedSupport(Numbered states) {
+  public ListedSupport(NumberedStates states) {
     this.states = states;
   }
 
   @Override
-  public Numbered states() {
+  public NumberedStates states() {
     return states;
   }
 
@@ -42,7 +42,7 @@ public final class ListedSupport implements LawSupport {
 
   /** The states must be those of a chain whose moves are listed. */
   @Override
-  public Earnings earnings(Quantity reward) {
-    return ListedTotal.earnings((Explored) states, reward, new BitSet());
+  public RewardRates earnings(Quantity reward) {
+    return ListedTotal.earnings((ListedChain) states, reward, new BitSet());
   }
 }

@@ -1,22 +1,22 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.analysis.Earnings;
-import dev.mkv.analysis.Rewards;
-import dev.mkv.chain.Stride;
-import dev.mkv.chain.Time;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.StepFunction;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.analysis.ExpectedReward;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.chain.StepTransitions;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.Question;
 import dev.mkv.query.RewardWeights;
-import dev.mkv.query.Total;
+import dev.mkv.query.TotalAnswer;
 import java.util.BitSet;
 
 /**
  * What a listed chain earns. Its solvers are kept with the chain, for other starts and horizons.
  */
-final class ListedTotal implements Total {
+final class ListedTotal implements TotalAnswer {
   private final Question.Accumulation question;
   private final ReachablePart part;
   private final BitSet stops;
@@ -43,18 +43,18 @@ final class ListedTotal implements Total {
   private Real stepsTaken(Real horizon) {
     int more =
         (question.reward().onMoves() ? 0 : -1) + (question.weights().atEnd().isZero() ? 0 : 1);
-    return question.model().time() == Time.CONTINUOUS || horizon.isZero()
+    return question.model().time() == TimeKind.CONTINUOUS || horizon.isZero()
         ? horizon
         : horizon.plus(Real.of(more));
   }
 
-  private Rewards rewards() {
-    Explored chain = part.explored();
+  private ExpectedReward rewards() {
+    ListedChain chain = part.explored();
     RewardWeights weights = question.weights();
     return chain.rewards.get(
         question.reward().key().and(question.stops().key()).and(weights.key()),
         () -> {
-          Earnings earnings = earnings(chain, question.reward(), stops);
+          RewardRates earnings = earnings(chain, question.reward(), stops);
           if (!weights.atEnd().isZero()) {
             earnings =
                 earnings.mixed(
@@ -62,16 +62,16 @@ final class ListedTotal implements Total {
                     weights.atEnd().times(weights.factor()),
                     chain.stride(stops).transfer());
           }
-          return new Rewards(chain.analysis(), earnings, stops, weights.discount());
+          return new ExpectedReward(chain.analysis(), earnings, stops, weights.discount());
         });
   }
 
-  static Earnings earnings(Explored chain, Quantity reward, BitSet stops) {
+  static RewardRates earnings(ListedChain chain, Quantity reward, BitSet stops) {
     StepFunction function = reward.stepFunction();
     if (!reward.onMoves()) {
-      return Earnings.of(function.measure(chain, stops));
+      return RewardRates.of(function.measure(chain, stops));
     }
-    Stride moves = chain.movesEarning(function, stops);
-    return Earnings.ofMoves(moves.transfer(), function.measure(moves));
+    StepTransitions moves = chain.movesEarning(function, stops);
+    return RewardRates.ofMoves(moves.transfer(), function.measure(moves));
   }
 }

@@ -1,19 +1,20 @@
 package dev.mkv.engine.listed;
 
 import dev.mkv.base.Words;
-import dev.mkv.model.Explored;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /** A number for each state, worked out when it is read. It is 0 outside the explored part. */
-record StateTable(Explored chain, String column, IntFunction<Real> entries) implements Answerable {
+record StateTable(ListedChain chain, String column, IntFunction<Real> entries)
+    implements Reportable {
 
   @Override
   public Value at(List<Value> keys) {
@@ -31,11 +32,11 @@ record StateTable(Explored chain, String column, IntFunction<Real> entries) impl
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     List<Value> states = chain.states();
     List<Value> numbers = numbers();
     return List.of(
-        new Block.Table(
+        new ReportBlock.Table(
             List.of(chain.model().space().heading(), column),
             Lists.lazy(states.size(), index -> List.of(states.get(index), numbers.get(index))),
             "state"));
@@ -43,6 +44,7 @@ record StateTable(Explored chain, String column, IntFunction<Real> entries) impl
 
   @Override
   public Value data() {
-    return Fields.of(List.of("states", "values"), Value.of(chain.states()), Value.of(numbers()));
+    return RecordValue.of(
+        List.of("states", "values"), Value.of(chain.states()), Value.of(numbers()));
   }
 }

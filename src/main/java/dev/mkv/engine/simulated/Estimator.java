@@ -1,11 +1,11 @@
 package dev.mkv.engine.simulated;
 
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.Seed;
-import dev.mkv.simulation.SimulatedMean;
-import dev.mkv.simulation.Trials;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Seed;
+import dev.mkv.numeric.simulation.SimulatedMean;
+import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Trials;
 import java.util.List;
 import java.util.function.LongFunction;
 
@@ -17,13 +17,13 @@ public interface Estimator {
   double level();
 
   /** The independent runs for a question that has an end. */
-  Trials trials(Job job);
+  Trials trials(SimulationJob job);
 
   /** The steps of the long runs for a question that has none. */
   long longRunSteps();
 
   /** Counts the work of the solvers that check a simulated mean. */
-  Allowance allowance();
+  OperationBudget allowance();
 
   /**
    * The value to use for the next simulated number.

@@ -1,13 +1,13 @@
 package dev.mkv.engine.simulated;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Packing;
 import dev.mkv.model.Model;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.SimulatedMean;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.SimulatedMean;
+import dev.mkv.numeric.simulation.SimulationJob;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -22,21 +22,21 @@ final class MissedEventCheck {
   /** The same for all the states of a chain that changes with the step. */
   private static final int ALWAYS_SOLVED_STEPWISE = 256;
 
-  /** What a simulated step costs, in the operations that {@link Allowance} counts. */
+  /** What a simulated step costs, in the operations that {@link OperationBudget} counts. */
   private static final double COST_OF_STEP = 30;
 
   /** About what any simulation costs before its first step: some hundredths of a second. */
   private static final double COST_OF_SETTING_UP = 3e7;
 
   /** A simulation needs little memory, so its check lists at most this many words of states. */
-  private static final long MOST_LISTED_WORDS = 1 << 22;
+  private static final long MAX_LISTED_WORDS = 1 << 22;
 
   private final Model model;
-  private final Job job;
-  private final Allowance allowance;
+  private final SimulationJob job;
+  private final OperationBudget allowance;
 
   /** Takes a job that has been done. */
-  MissedEventCheck(Model model, Job job, Allowance allowance) {
+  MissedEventCheck(Model model, SimulationJob job, OperationBudget allowance) {
     this.model = model;
     this.job = job;
     this.allowance = allowance;
@@ -47,14 +47,14 @@ final class MissedEventCheck {
     if (solution(solved).filter(found::rulesOut).isPresent()) {
       throw new Failure(
           "something rare and costly was missed: the simulation gives about "
-              + Digits.of(Rational.of(found.estimate()), 3)
+              + CorrectDigits.of(Rational.of(found.estimate()), 3)
               + ", and the chain's own equations rule that out",
           "ask without `estimate`, as the chain is quickly solved");
     }
   }
 
   private Optional<Real> solution(Supplier<Real> solved) {
-    Packing packing = job.packing();
+    StatePacking packing = job.packing();
     double operations = COST_OF_SETTING_UP + COST_OF_STEP * (double) job.steps().sum();
     // A sampler's step is local, and a single one of its rows may cost more than the whole walk.
     if (!model.usesStep() && !job.hasRows() && packing.boxSize() * packing.cells() > operations) {
@@ -62,7 +62,7 @@ final class MissedEventCheck {
     }
     return allowance.attempt(
         isSmall() ? Double.POSITIVE_INFINITY : operations,
-        MOST_LISTED_WORDS / Math.max(1, packing.words()),
+        MAX_LISTED_WORDS / Math.max(1, packing.words()),
         solved);
   }
 

@@ -1,24 +1,24 @@
 package dev.mkv.engine.simulated;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Time;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.PartialLaw;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.RewardSchedule;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.Tariff;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.PartialLaw;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -53,7 +53,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
   /** A return is a first move and then a passage, so its runs begin after that move. */
   private Simulator runs(SparseDistribution from) {
     if (isReturn()
-        && model.time() == Time.CONTINUOUS
+        && model.time() == TimeKind.CONTINUOUS
         && (question.target().onlyState(model).isEmpty()
             || model.row(from.states().get(0)).moves().size() == 0)) {
       throw needsOneState();
@@ -87,7 +87,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     if (!isReturn()) {
       return chance(time);
     }
-    if (model.time() == Time.CONTINUOUS) {
+    if (model.time() == TimeKind.CONTINUOUS) {
       throw refusal();
     }
     return time.isZero() ? time : chance(time.minus(Rational.ONE));
@@ -118,7 +118,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     if (x.isInfinite() || x.signum() < 0) {
       return x.signum() < 0 ? Rational.ZERO : Rational.ONE;
     }
-    return within(model.time() == Time.DISCRETE ? Real.of(Reals.floor(x)) : x);
+    return within(model.time() == TimeKind.DISCRETE ? Real.of(Reals.floor(x)) : x);
   }
 
   @Override
@@ -141,13 +141,15 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
   private Real meanFrom(SparseDistribution from) {
     Simulator runs = runs(from);
     Real wait = isReturn() ? FirstStep.meanStay(model, from) : Rational.ZERO;
-    var everyMoment = new Tariff(false, Double.POSITIVE_INFINITY, 0, 0);
+    var everyMoment = new RewardSchedule(false, Double.POSITIVE_INFINITY, 0, 0);
     return runs.mean(
             List.of(),
             trials ->
                 trials
                     .total(
-                        () -> Probe.ALWAYS, WalkTerms.ending(model, question.target()), everyMoment)
+                        () -> Observable.ALWAYS,
+                        WalkTerms.ending(model, question.target()),
+                        everyMoment)
                     .within(0, Double.POSITIVE_INFINITY),
             () -> solver.answer(question).law().mean().minus(wait))
         .plus(wait);
@@ -161,27 +163,29 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     if (question.readsStep()) {
       throw Refusals.needsHorizon(question);
     }
-    if (isReturn() && model.time() == Time.CONTINUOUS) {
+    if (isReturn() && model.time() == TimeKind.CONTINUOUS) {
       throw needsOneState();
     }
     var runs =
         new Simulator(model, question.start().find().orElseGet(this::anyStateAtHome), estimator);
-    Supplier<Probe> home = WalkTerms.probes(model, question.home());
+    Supplier<Observable> home = WalkTerms.probes(model, question.home());
     Real share =
         estimator.next(
             List.of(),
-            part -> runs.longRun(runs.job(part), home, () -> Probe.ALWAYS, false).within(0, 1));
+            part ->
+                runs.longRun(runs.job(part), home, () -> Observable.ALWAYS, false).within(0, 1));
     if (isReturn()) {
       return Rational.ONE.dividedBy(share);
     }
-    Supplier<Probe> entering =
+    Supplier<Observable> entering =
         () -> {
-          Probe inside = home.get();
+          Observable inside = home.get();
           return (from, to, step) -> !inside.holds(from, step) && inside.holds(to, step) ? 1 : 0;
         };
     return share.dividedBy(
         estimator.next(
-            List.of(), part -> runs.longRun(runs.job(part), entering, () -> Probe.ALWAYS, true)));
+            List.of(),
+            part -> runs.longRun(runs.job(part), entering, () -> Observable.ALWAYS, true)));
   }
 
   private SparseDistribution anyStateAtHome() {
@@ -193,7 +197,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
               + " starts",
           "give the chain a `start` line, or add `from` to begin the time at one state of the set");
     }
-    return SparseDistribution.at(home.blaming(() -> model.digitsOf(home.members().get(0))));
+    return SparseDistribution.at(home.blaming(() -> model.valuationOf(home.members().get(0))));
   }
 
   @Override

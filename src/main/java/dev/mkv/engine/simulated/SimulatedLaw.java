@@ -1,17 +1,17 @@
 package dev.mkv.engine.simulated;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.PartialLaw;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Quantity;
-import dev.mkv.query.Reading;
 import dev.mkv.query.StateCondition;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Num;
-import dev.mkv.value.PartialLaw;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ final class SimulatedLaw implements PartialLaw {
   private final Model model;
   private final @Nullable Quantity observable;
   private final Span span;
-  private final BiFunction<Reading.Subject, List<Value>, Real> simulate;
+  private final BiFunction<LawReading.Subject, List<Value>, Real> simulate;
 
   /**
    * Takes null for the state itself, whose errors are placed at {@code span}.
@@ -34,7 +34,7 @@ final class SimulatedLaw implements PartialLaw {
       Model model,
       @Nullable Quantity observable,
       Span span,
-      BiFunction<Reading.Subject, List<Value>, Real> simulate) {
+      BiFunction<LawReading.Subject, List<Value>, Real> simulate) {
     this.model = model;
     this.observable = observable;
     this.span = span;
@@ -52,7 +52,7 @@ final class SimulatedLaw implements PartialLaw {
             ? observable.compared(Operator.EQUAL, outcome)
             : StateCondition.among(
                 List.of(quantity().type() == Type.INT ? Num.asCount(outcome) : outcome));
-    return simulate.apply(new Reading.Probability(event), List.of(outcome));
+    return simulate.apply(new LawReading.Probability(event), List.of(outcome));
   }
 
   @Override
@@ -61,12 +61,12 @@ final class SimulatedLaw implements PartialLaw {
       return Real.of(x.signum() > 0 ? 1 : 0);
     }
     StateCondition event = quantity().compared(Operator.AT_MOST, Value.of(x));
-    return simulate.apply(new Reading.Probability(event), List.of(Value.of(x)));
+    return simulate.apply(new LawReading.Probability(event), List.of(Value.of(x)));
   }
 
   @Override
   public Real mean() {
-    return simulate.apply(new Reading.Mean(quantity().asReal()), List.of());
+    return simulate.apply(new LawReading.Mean(quantity().asReal()), List.of());
   }
 
   @Override

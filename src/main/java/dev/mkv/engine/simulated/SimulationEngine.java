@@ -1,21 +1,21 @@
 package dev.mkv.engine.simulated;
 
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.RewardSchedule;
+import dev.mkv.numeric.simulation.SimulatedMean;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.RewardWeights;
 import dev.mkv.query.StartingPoint;
-import dev.mkv.query.Total;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.SimulatedMean;
-import dev.mkv.simulation.Tariff;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -52,27 +52,27 @@ public final class SimulationEngine implements Engine {
 
   /** A probability or a mean is simulated now, and a law when a part of it is read. */
   private Value read(
-      Model model, Reading reading, BiFunction<Reading.Subject, List<Value>, Real> simulate) {
-    return reading.subject() instanceof Reading.Law law
+      Model model, LawReading reading, BiFunction<LawReading.Subject, List<Value>, Real> simulate) {
+    return reading.subject() instanceof LawReading.Law law
         ? new SimulatedLaw(model, law.observable(), query, simulate)
         : Value.of(simulate.apply(reading.subject(), List.of()));
   }
 
-  private static Supplier<Probe> probes(Model model, Reading.Subject subject) {
-    return subject instanceof Reading.Probability probability
+  private static Supplier<Observable> probes(Model model, LawReading.Subject subject) {
+    return subject instanceof LawReading.Probability probability
         ? WalkTerms.probes(model, probability.event())
-        : WalkTerms.probes(model, ((Reading.Mean) subject).quantity());
+        : WalkTerms.probes(model, ((LawReading.Mean) subject).quantity());
   }
 
-  private static Supplier<Probe> given(Model model, Reading reading) {
+  private static Supplier<Observable> given(Model model, LawReading reading) {
     return reading.given().isAbsent()
-        ? () -> Probe.ALWAYS
+        ? () -> Observable.ALWAYS
         : WalkTerms.probes(model, reading.given());
   }
 
   @Override
   public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
-    if (question.reading().subject() instanceof Reading.Mean mean && mean.quantity().onMoves()) {
+    if (question.reading().subject() instanceof LawReading.Mean mean && mean.quantity().onMoves()) {
       return Optional.empty();
     }
     Simulator runs = simulator(question.model(), question.start());
@@ -88,11 +88,11 @@ public final class SimulationEngine implements Engine {
       Question.AtTime question,
       Simulator runs,
       Real time,
-      Reading.Subject subject,
+      LawReading.Subject subject,
       List<Value> inputs) {
     Model model = question.model();
-    Reading reading = question.reading().of(subject);
-    if (subject instanceof Reading.Probability) {
+    LawReading reading = question.reading().of(subject);
+    if (subject instanceof LawReading.Probability) {
       return runs.share(
           inputs,
           trials ->
@@ -120,16 +120,16 @@ public final class SimulationEngine implements Engine {
   }
 
   private Real inLongRun(
-      Question.LongRun question, Simulator runs, Reading.Subject subject, List<Value> inputs) {
+      Question.LongRun question, Simulator runs, LawReading.Subject subject, List<Value> inputs) {
     Model model = question.model();
-    Reading reading = question.reading().of(subject);
-    boolean onMoves = subject instanceof Reading.Mean mean && mean.quantity().onMoves();
+    LawReading reading = question.reading().of(subject);
+    boolean onMoves = subject instanceof LawReading.Mean mean && mean.quantity().onMoves();
     return runs.checked(
         inputs,
         job -> {
           SimulatedMean found =
               runs.longRun(job, probes(model, subject), given(model, reading), onMoves);
-          return subject instanceof Reading.Probability ? found.within(0, 1) : found;
+          return subject instanceof LawReading.Probability ? found.within(0, 1) : found;
         },
         () ->
             solver.answer(new Question.LongRun(model, question.start().copy(), reading)).asReal());
@@ -141,10 +141,10 @@ public final class SimulationEngine implements Engine {
   }
 
   @Override
-  public Optional<Total> accumulation(Question.Accumulation question) {
+  public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     Simulator runs = simulator(question.model(), question.start());
     return Optional.of(
-        new Total() {
+        new TotalAnswer() {
           @Override
           public Real within(Real horizon) {
             return total(question, runs, horizon.value(), solved -> solved.within(horizon));
@@ -153,7 +153,7 @@ public final class SimulationEngine implements Engine {
           @Override
           public Real forever() {
             requireNoStep(question);
-            return total(question, runs, Double.POSITIVE_INFINITY, Total::forever);
+            return total(question, runs, Double.POSITIVE_INFINITY, TotalAnswer::forever);
           }
         });
   }
@@ -162,11 +162,11 @@ public final class SimulationEngine implements Engine {
       Question.Accumulation question,
       Simulator runs,
       double horizon,
-      Function<Total, Real> solved) {
+      Function<TotalAnswer, Real> solved) {
     Model model = question.model();
     RewardWeights weights = question.weights();
     var tariff =
-        new Tariff(
+        new RewardSchedule(
             question.reward().onMoves(),
             horizon,
             weights.discount().value(),

@@ -1,14 +1,14 @@
 package dev.mkv.engine.simulated;
 
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.LongRunMean;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.SimulatedMean;
-import dev.mkv.simulation.Trials;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.LongRunMean;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.SimulatedMean;
+import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Trials;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,24 +26,31 @@ record Simulator(Model model, SparseDistribution from, Estimator estimator) {
   }
 
   /** A mean over a few long runs. */
-  SimulatedMean longRun(Job job, Supplier<Probe> quantity, Supplier<Probe> given, boolean onMoves) {
+  SimulatedMean longRun(
+      SimulationJob job,
+      Supplier<Observable> quantity,
+      Supplier<Observable> given,
+      boolean onMoves) {
     return LongRunMean.of(
         job, estimator.longRunSteps(), quantity, given, onMoves, estimator.level());
   }
 
   /** Any mean that a rare and costly event could spoil. */
-  Real checked(List<Value> inputs, Function<Job, SimulatedMean> simulation, Supplier<Real> solved) {
+  Real checked(
+      List<Value> inputs,
+      Function<SimulationJob, SimulatedMean> simulation,
+      Supplier<Real> solved) {
     return estimator.next(
         inputs,
         part -> {
-          Job job = job(part);
+          SimulationJob job = job(part);
           SimulatedMean found = simulation.apply(job);
           new MissedEventCheck(model, job, estimator.allowance()).hold(found, solved);
           return found;
         });
   }
 
-  Job job(long part) {
+  SimulationJob job(long part) {
     return WalkTerms.job(model, from, estimator.seed(), part);
   }
 }

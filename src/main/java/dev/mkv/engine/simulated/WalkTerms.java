@@ -1,20 +1,20 @@
 package dev.mkv.engine.simulated;
 
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.Probes;
+import dev.mkv.model.Observables;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.Walkers;
 import dev.mkv.model.sampler.LocalCondition;
+import dev.mkv.numeric.simulation.DiscreteSampler;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.Seed;
+import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Walker;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.Lottery;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.Seed;
-import dev.mkv.simulation.Walker;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,49 +24,49 @@ public final class WalkTerms {
   private WalkTerms() {}
 
   /** The job of walking a chain from a start. {@code part} picks its stream of random numbers. */
-  public static Job job(Model model, SparseDistribution start, Seed seed, long part) {
+  public static SimulationJob job(Model model, SparseDistribution start, Seed seed, long part) {
     StateSpace space = model.space();
-    return new Job(
+    return new SimulationJob(
         model.walkers(),
         () -> Walkers.fewRows(model),
         space.packing(),
         model.time(),
         start.states(),
-        new Lottery(start.weights()),
+        new DiscreteSampler(start.weights()),
         seed,
         part,
-        digits -> Notation.of(space.state(digits)),
+        valuation -> Notation.of(space.state(valuation)),
         model.workspace.effort().monitor(),
         new LongAdder());
   }
 
-  public static Probes probes(Model model, Quantity quantity) {
-    return new Probes(model, quantity.stepFunction());
+  public static Observables probes(Model model, Quantity quantity) {
+    return new Observables(model, quantity.stepFunction());
   }
 
   /** A set that is read now and then. */
-  static Supplier<Probe> probes(Model model, StateCondition set) {
+  static Supplier<Observable> probes(Model model, StateCondition set) {
     return probes(model, set, test -> probes(model, test));
   }
 
   /** A set that ends runs, and so is read at every step. */
-  public static Supplier<Probe> ending(Model model, StateCondition set) {
+  public static Supplier<Observable> ending(Model model, StateCondition set) {
     return probes(model, set, test -> LocalCondition.around(probes(model, test), test.span()));
   }
 
-  private static Supplier<Probe> probes(
-      Model model, StateCondition set, Function<Quantity, Supplier<Probe>> ofTest) {
+  private static Supplier<Observable> probes(
+      Model model, StateCondition set, Function<Quantity, Supplier<Observable>> ofTest) {
     if (set.isAbsent()) {
-      return () -> Probe.NEVER;
+      return () -> Observable.NEVER;
     }
-    Supplier<Probe> own =
+    Supplier<Observable> own =
         set.test()
             .map(ofTest)
-            .orElseGet(() -> set.blaming(() -> Probes.of(model, Value.of(set.members()))));
+            .orElseGet(() -> set.blaming(() -> Observables.of(model, Value.of(set.members()))));
     return set.isComplemented() ? () -> new Not(own.get()) : own;
   }
 
-  private record Not(Probe condition) implements Probe {
+  private record Not(Observable condition) implements Observable {
     @Override
     public double on(long[] from, long[] to, long step) {
       return 1 - condition.on(from, to, step);

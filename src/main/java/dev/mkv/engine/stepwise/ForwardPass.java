@@ -1,33 +1,33 @@
 package dev.mkv.engine.stepwise;
 
-import dev.mkv.analysis.Earnings;
-import dev.mkv.analysis.Evolution;
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.StateLaw;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Stride;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.Model;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StepFunction;
-import dev.mkv.model.Timeline;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.model.StepwiseListing;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.analysis.TransientAnalysis;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.StepTransitions;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.sparse.Pointwise;
+import dev.mkv.numeric.sparse.RectangularMoves;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.Grouping;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.StateDistribution;
-import dev.mkv.sparse.Pointwise;
-import dev.mkv.sparse.Transfer;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -42,26 +42,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class ForwardPass implements LawSupport {
   /** The most multiplications that the steps ahead may be forecast to take. */
-  private static final double MOST_WORK = 1e11;
+  private static final double MAX_WORK = 1e11;
 
-  private final Effort effort;
-  private final Timeline timeline;
+  private final ComputeSettings effort;
+  private final StepwiseListing timeline;
   private final Map<Quantity, StepFunction> functions = new HashMap<>();
   private final Map<StateCondition, Selection> selections = new HashMap<>();
   private Vector mass;
 
   ForwardPass(Model model, SparseDistribution from) {
     effort = model.workspace.effort();
-    timeline = new Timeline(model, from.states());
+    timeline = new StepwiseListing(model, from.states());
     mass = Vector.of(timeline.states().start(from).masses());
   }
 
   /** The whole steps in a finite time, if they are few enough to take one by one. */
   static long steps(Real time) {
-    if (time.plain().value() > Timeline.MAX_STEPS) {
+    if (time.plain().value() > StepwiseListing.MAX_STEPS) {
       throw new Failure(
           "what reads `step` is followed one step at a time, for at most "
-              + Words.count(Timeline.MAX_STEPS, "step"),
+              + Words.count(StepwiseListing.MAX_STEPS, "step"),
           "ask about a shorter time, or make each step stand for a longer one");
     }
     return Reals.floor(time);
@@ -71,9 +71,9 @@ final class ForwardPass implements LawSupport {
   static List<Vector> matrixAfter(Model model, long steps) {
     StateSet all = model.states();
     int size = all.size();
-    Evolution.requireRoomForMatrix(size);
-    var timeline = new Timeline(model, Lists.lazy(size, all::digits));
-    Numbered first = timeline.states();
+    TransientAnalysis.requireRoomForMatrix(size);
+    var timeline = new StepwiseListing(model, Lists.lazy(size, all::valuation));
+    NumberedStates first = timeline.states();
     List<Vector> rows = new ArrayList<>();
     for (int state = 0; state < size; state++) {
       var only = new BitSet();
@@ -81,25 +81,25 @@ final class ForwardPass implements LawSupport {
       rows.add(Vector.indicator(only, size));
     }
     while (timeline.step() < steps) {
-      Transfer transfer = advance(timeline, steps, size);
+      RectangularMoves transfer = advance(timeline, steps, size);
       rows.replaceAll(row -> transfer.carry(row, Rational.ONE));
     }
     int[] places = timeline.states().placesIn(first);
-    Effort effort = model.workspace.effort();
+    ComputeSettings effort = model.workspace.effort();
     return Lists.mapped(
         rows, row -> new ListedLaw(Pointwise.placed(row, places, size), effort).probabilities());
   }
 
-  private static Transfer advance(Timeline timeline, long horizon, int rows) {
+  private static RectangularMoves advance(StepwiseListing timeline, long horizon, int rows) {
     Monitor monitor = timeline.states().effort().monitor();
     monitor.progress("following the steps", (double) timeline.step() / horizon);
-    Transfer transfer = timeline.advance();
+    RectangularMoves transfer = timeline.advance();
     monitor.spending(Monitor.COST_OF_MOVE + (double) transfer.count() * rows);
     if (timeline.step() == horizon) {
       monitor.used("stepping", transfer.columns());
     }
     double work = (double) (horizon - timeline.step()) * transfer.count() * rows;
-    if (work > MOST_WORK) {
+    if (work > MAX_WORK) {
       throw new Failure(
           "following "
               + Words.count(transfer.rows(), "state")
@@ -109,7 +109,7 @@ final class ForwardPass implements LawSupport {
     return transfer;
   }
 
-  Timeline timeline() {
+  StepwiseListing timeline() {
     return timeline;
   }
 
@@ -139,7 +139,7 @@ final class ForwardPass implements LawSupport {
   }
 
   @Override
-  public Numbered states() {
+  public NumberedStates states() {
     return timeline.states();
   }
 
@@ -159,23 +159,23 @@ final class ForwardPass implements LawSupport {
   }
 
   @Override
-  public Earnings earnings(Quantity reward) {
+  public RewardRates earnings(Quantity reward) {
     return earnings(reward, now(reward), new BitSet());
   }
 
   /** What the states earn at the present step, with nothing at those where the timeline stops. */
-  Earnings earnings(Quantity reward, StepFunction function, BitSet stops) {
+  RewardRates earnings(Quantity reward, StepFunction function, BitSet stops) {
     if (!reward.onMoves()) {
-      return Earnings.of(function.measure(timeline.states(), stops));
+      return RewardRates.of(function.measure(timeline.states(), stops));
     }
-    Stride moves = timeline.stride();
-    return Earnings.ofMoves(moves.transfer(), function.measure(moves));
+    StepTransitions moves = timeline.stride();
+    return RewardRates.ofMoves(moves.transfer(), function.measure(moves));
   }
 
   @Override
   public ListedDistribution distribution(StateLaw law) {
-    Numbered shown = timeline.shown();
-    Numbered held = timeline.states();
+    NumberedStates shown = timeline.shown();
+    NumberedStates held = timeline.states();
     return shown.size() == held.size()
         ? new StateDistribution(held, law)
         : new StateDistribution(
@@ -188,7 +188,7 @@ final class ForwardPass implements LawSupport {
   private final class Selection {
     private final StateCondition set;
     private final Optional<StepFunction> test;
-    private @Nullable Numbered among;
+    private @Nullable NumberedStates among;
     private BitSet chosen = new BitSet();
 
     Selection(StateCondition set) {
@@ -198,7 +198,7 @@ final class ForwardPass implements LawSupport {
 
     /** Those that can be occupied now. Nobody may change the set. */
     BitSet now() {
-      Numbered states = timeline.states();
+      NumberedStates states = timeline.states();
       boolean changed = test.isPresent() && test.get().turnTo(timeline.step());
       if (changed || !states.equals(among)) {
         chosen = set.select(states, any -> test.orElseThrow().select(states));

@@ -1,19 +1,19 @@
 package dev.mkv.engine.stepwise;
 
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.PartialLaw;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
-import dev.mkv.sparse.BitSets;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.PartialLaw;
-import dev.mkv.value.Value;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private final Question.Arrival question;
   private final SparseDistribution from;
-  private final Effort effort;
+  private final ComputeSettings effort;
 
   /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
   private @Nullable ForwardPass paused;

@@ -1,13 +1,13 @@
 package dev.mkv.engine.stepwise;
 
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
 import dev.mkv.query.Question;
-import dev.mkv.query.Total;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -49,7 +49,7 @@ public final class StepwiseEngine implements Engine {
   }
 
   @Override
-  public Optional<Total> accumulation(Question.Accumulation question) {
+  public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     return Optional.of(new StepwiseTotal(question));
   }
 

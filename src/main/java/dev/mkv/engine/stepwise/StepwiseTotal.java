@@ -1,19 +1,19 @@
 package dev.mkv.engine.stepwise;
 
-import dev.mkv.analysis.Earnings;
 import dev.mkv.model.StepFunction;
-import dev.mkv.model.Timeline;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.model.StepwiseListing;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.RewardWeights;
-import dev.mkv.query.Total;
-import dev.mkv.sparse.Vector;
+import dev.mkv.query.TotalAnswer;
 import org.jspecify.annotations.Nullable;
 
 /** What a chain earns up to a horizon. Rising horizons continue one pass. */
-final class StepwiseTotal implements Total {
+final class StepwiseTotal implements TotalAnswer {
   private final Question.Accumulation question;
 
   /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
@@ -38,7 +38,7 @@ final class StepwiseTotal implements Total {
     return total;
   }
 
-  /** Gains and losses are summed apart, as {@link Earnings} has it. */
+  /** Gains and losses are summed apart, as {@link RewardRates} has it. */
   private record Amount(Real gained, Real lost) {
     static final Amount NONE = new Amount(Rational.ZERO, Rational.ZERO);
 
@@ -49,10 +49,10 @@ final class StepwiseTotal implements Total {
 
   private final class Sum {
     private final ForwardPass pass = new ForwardPass(question.model(), question.start().require());
-    private final Timeline timeline = pass.timeline();
+    private final StepwiseListing timeline = pass.timeline();
     private final StepFunction reward = question.reward().stepFunction();
     private final RewardWeights weights = question.weights();
-    private @Nullable Earnings earnings;
+    private @Nullable RewardRates earnings;
     private long edition = -1;
 
     /** What the first {@code counted} steps earn, where the first counts only for its start. */
@@ -67,7 +67,7 @@ final class StepwiseTotal implements Total {
       }
       Amount all =
           horizon > 0 && last == horizon && goTo(horizon, last) ? withStep(weights.atEnd()) : total;
-      return Earnings.net(all.gained, all.lost, question.model().workspace.effort());
+      return RewardRates.net(all.gained, all.lost, question.model().workspace.effort());
     }
 
     /** Goes on to a step, on the way to the last, and says whether any mass is left there. */

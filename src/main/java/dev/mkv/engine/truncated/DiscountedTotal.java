@@ -1,18 +1,18 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.Earnings;
-import dev.mkv.analysis.Rewards;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.ExpectedReward;
+import dev.mkv.numeric.analysis.RewardRates;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.StateCondition;
-import dev.mkv.sparse.Vector;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,9 +26,9 @@ record DiscountedTotal(
     SparseDistribution from,
     StateCondition until,
     Real rate,
-    Supplier<Growth> reward) {
+    Supplier<GrowthBound> reward) {
   /** Takes the sum on a part. Fails as {@code Undecided} if the rest has no bound. */
-  Real total(Function<Explored, Real> sum) {
+  Real total(Function<ListedChain, Real> sum) {
     var horizon = new FiniteHorizon(model, from, Rational.ONE.dividedBy(rate));
     return Refinement.settle(
         model,
@@ -46,7 +46,7 @@ record DiscountedTotal(
     if (left == 0 && !(model.isInfinite() && model.drawsWithoutEnd())) {
       return 0;
     }
-    Growth growth = reward.get();
+    GrowthBound growth = reward.get();
     double size =
         growth.degree() == 0
             ? growth.size()
@@ -59,10 +59,10 @@ record DiscountedTotal(
     if (cut.fringe().isEmpty()) {
       return 0;
     }
-    Explored chain = cut.chain();
+    ListedChain chain = cut.chain();
     BitSet stops = until.in(chain);
     Vector there = Vector.indicator(cut.exits(stops), chain.size());
-    return new Rewards(chain.analysis(), Earnings.of(there), stops, rate)
+    return new ExpectedReward(chain.analysis(), RewardRates.of(there), stops, rate)
         .forever(chain.start(from))
         .upper();
   }

@@ -1,24 +1,24 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.Hitting;
-import dev.mkv.analysis.Start;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.infinite.ClassifiedTail;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.solve.Reachability;
-import dev.mkv.syntax.ScriptError;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.HittingTime;
+import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.solve.Reachability;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Function;
@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class FiniteHorizon {
   /** The most multiplications that the next part may be forecast to take. */
-  private static final double MOST_WORK = 1e11;
+  private static final double MAX_WORK = 1e11;
 
   /** The same, where the rates grow faster than the number of states. */
-  private static final double MOST_RUNAWAY_WORK = 1e9;
+  private static final double MAX_RUNAWAY_WORK = 1e9;
 
   private static final int FEW_STATES = 4096;
 
@@ -48,7 +48,7 @@ final class FiniteHorizon {
     this.from = from;
     this.time = time;
 
-    discrete = model.time() == Time.DISCRETE;
+    discrete = model.time() == TimeKind.DISCRETE;
   }
 
   /** The first part, which serves any time up to {@code latest}. */
@@ -58,7 +58,7 @@ final class FiniteHorizon {
   }
 
   /** The first part of a finite chain that it cannot leave in time. */
-  Explored occupied() {
+  ListedChain occupied() {
     Truncation cut = first(time);
     while (mayEscape(cut, new BitSet())) {
       cut = Objects.requireNonNull(cut.wider());
@@ -76,7 +76,7 @@ final class FiniteHorizon {
     if (time.isZero() || exits.isEmpty()) {
       return false;
     }
-    Explored chain = cut.chain();
+    ListedChain chain = cut.chain();
     long steps = discrete ? Reals.floor(time) - 1 : Long.MAX_VALUE;
     return Reachability.from(chain.chain().moves(), chain.start(from).states(), stops, steps)
         .intersects(exits);
@@ -87,10 +87,10 @@ final class FiniteHorizon {
     if (!mayEscape(cut, stops)) {
       return 0;
     }
-    Explored chain = cut.chain();
-    Start start = chain.start(from);
+    ListedChain chain = cut.chain();
+    InitialLaw start = chain.start(from);
     BitSet exits = cut.exits(stops);
-    if (Refinement.isCarried(model)) {
+    if (Refinement.isAugmented(model)) {
       if (model.isInfinite() && (!discrete || chain.size() > FEW_STATES * 8)) {
         throw new Undecided(
             "an exact answer or a derivative needs every state that can be reached in time",
@@ -100,18 +100,18 @@ final class FiniteHorizon {
     }
     return stops.isEmpty()
         ? chain.evolution().atMost(start, time, exits)
-        : new Hitting(chain.chain(), start, exits, stops, chain.effort()).within(time).upper();
+        : new HittingTime(chain.chain(), start, exits, stops, chain.effort()).within(time).upper();
   }
 
   /** Bounds what a chance of escape can change in the mean of a function at any one time. */
-  double loss(Truncation cut, double escape, Supplier<Growth> function) {
+  double loss(Truncation cut, double escape, Supplier<GrowthBound> function) {
     boolean endless = model.isInfinite() && model.drawsWithoutEnd();
     boolean listable = !model.isInfinite() || (discrete && !endless);
     if (escape == 0 && !endless) {
       return 0;
     }
     try {
-      Growth growth = function.get();
+      GrowthBound growth = function.get();
       double size =
           growth.degree() == 0
               ? growth.size()
@@ -138,7 +138,7 @@ final class FiniteHorizon {
     try {
       wider = cut.wider();
     } catch (ScriptError error) {
-      throw !discrete && work(cut) > MOST_RUNAWAY_WORK && error.reason().contains("overflow")
+      throw !discrete && work(cut) > MAX_RUNAWAY_WORK && error.reason().contains("overflow")
           ? runaway(cut)
           : error;
     }
@@ -148,11 +148,11 @@ final class FiniteHorizon {
     double swelling = (double) wider.chain().size() / cut.chain().size();
     if (!discrete
         && pace(wider) > 1.5 * swelling * pace(cut)
-        && work(wider) > MOST_RUNAWAY_WORK
+        && work(wider) > MAX_RUNAWAY_WORK
         && isLeaking(cut, wider)) {
       throw runaway(cut);
     }
-    return wider.chain().size() > FEW_STATES && work(wider) > MOST_WORK ? null : wider;
+    return wider.chain().size() > FEW_STATES && work(wider) > MAX_WORK ? null : wider;
   }
 
   /** Whether much mass still escapes, or the parts are no longer small. */
@@ -175,7 +175,7 @@ final class FiniteHorizon {
             + " and it leaves the nearest "
             + Words.count(cut.chain().size(), "state")
             + " by then with probability "
-            + Digits.of(escape(cut, new BitSet())),
+            + CorrectDigits.of(escape(cut, new BitSet())),
         "ask about a shorter time, or about a finite part with `restrict`");
   }
 

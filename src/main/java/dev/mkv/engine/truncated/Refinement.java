@@ -1,20 +1,20 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Words;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.solve.Reachability;
 import dev.mkv.query.Refusals;
-import dev.mkv.solve.Reachability;
-import dev.mkv.syntax.ScriptError;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Function;
@@ -27,16 +27,16 @@ final class Refinement {
   static final double SHARE = 1e-4;
 
   /** A start is searched this far for an end to what it reaches. */
-  private static final int MOST_ENCLOSED = 8000;
+  private static final int MAX_ENCLOSED = 8000;
 
-  private static final int MOST_ENCLOSED_MOVES = 200_000;
+  private static final int MAX_ENCLOSED_MOVES = 200_000;
 
   private Refinement() {}
 
   /**
    * Whether the question is part of a derivative or an exact answer, where no bound can stand in.
    */
-  static boolean isCarried(Model model) {
+  static boolean isAugmented(Model model) {
     return !model.workspace.numbers().equals(NumberSystem.USUAL);
   }
 
@@ -45,7 +45,7 @@ final class Refinement {
       Truncation first,
       Function<Truncation, @Nullable Truncation> widen,
       Function<Truncation, TruncatedValue> question) {
-    Effort effort = model.workspace.effort();
+    ComputeSettings effort = model.workspace.effort();
     Truncation cut = first;
     while (true) {
       TruncatedValue estimate = question.apply(cut);
@@ -70,7 +70,7 @@ final class Refinement {
                 + Words.count(cut.chain().size(), "state")
                 + " listed, what lies beyond them "
                 + (Double.isFinite(cutOff)
-                    ? "may still change it by " + Digits.of(cutOff)
+                    ? "may still change it by " + CorrectDigits.of(cutOff)
                     : "has no bound yet"));
       }
       cut = wider;
@@ -91,16 +91,16 @@ final class Refinement {
    * fails with what is known of the chain, and why the question was left open.
    */
   static Truncation enclosure(
-      Model model, SparseDistribution from, Function<Explored, BitSet> stops, Undecided why) {
+      Model model, SparseDistribution from, Function<ListedChain, BitSet> stops, Undecided why) {
     try {
       Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
       while (cut != null) {
         if (encloses(cut, from, stops)) {
           return cut.withAllWaysOut();
         }
-        Explored chain = cut.chain();
+        ListedChain chain = cut.chain();
         boolean small =
-            chain.size() < MOST_ENCLOSED && chain.chain().moves().count() < MOST_ENCLOSED_MOVES;
+            chain.size() < MAX_ENCLOSED && chain.chain().moves().count() < MAX_ENCLOSED_MOVES;
         cut = small ? cut.wider() : null;
       }
     } catch (ScriptError | Undecided farOut) {
@@ -110,12 +110,13 @@ final class Refinement {
   }
 
   /** The same with no stops. */
-  static Explored enclosure(Model model, SparseDistribution from, Undecided why) {
+  static ListedChain enclosure(Model model, SparseDistribution from, Undecided why) {
     return enclosure(model, from, chain -> new BitSet(), why).chain();
   }
 
   /** The first part of a finite chain that it cannot leave from a start before some stops. */
-  static Explored nearest(Model model, SparseDistribution from, Function<Explored, BitSet> stops) {
+  static ListedChain nearest(
+      Model model, SparseDistribution from, Function<ListedChain, BitSet> stops) {
     Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
     while (!encloses(cut, from, stops)) {
       cut = Objects.requireNonNull(cut.wider());
@@ -128,11 +129,11 @@ final class Refinement {
   }
 
   private static boolean encloses(
-      Truncation cut, SparseDistribution from, Function<Explored, BitSet> stops) {
+      Truncation cut, SparseDistribution from, Function<ListedChain, BitSet> stops) {
     if (cut.fringe().isEmpty()) {
       return true;
     }
-    Explored chain = cut.chain();
+    ListedChain chain = cut.chain();
     BitSet ends = stops.apply(chain);
     BitSet reached =
         Reachability.from(chain.chain().moves(), chain.start(from).states(), ends, Long.MAX_VALUE);

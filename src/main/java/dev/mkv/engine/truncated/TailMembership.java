@@ -1,16 +1,16 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.ClassifiedTail;
-import dev.mkv.infinite.HittingBounds;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.LineChain;
-import dev.mkv.model.far.Truncation;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.LineChain;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.HittingBounds;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.sparse.Moves;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
-import dev.mkv.sparse.Moves;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
@@ -59,7 +59,7 @@ final class TailMembership {
     } catch (Undecided unread) {
       return Optional.empty();
     }
-    Explored chain = cut.chain();
+    ListedChain chain = cut.chain();
     Moves moves = chain.chain().moves();
     BitSet inside = set.in(chain);
     int[] entrances =
@@ -72,7 +72,7 @@ final class TailMembership {
             .distinct()
             .toArray();
     return entrances.length == 1
-        ? Optional.of(model.digitsOf(chain.states().get(entrances[0])))
+        ? Optional.of(model.valuationOf(chain.states().get(entrances[0])))
         : Optional.empty();
   }
 }

@@ -1,31 +1,31 @@
 package dev.mkv.engine.truncated;
 
 import dev.mkv.base.Words;
-import dev.mkv.infinite.Segment;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Real;
-import dev.mkv.query.Absorbed;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.infinite.LineSegment;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** Where an infinite chain ends. It may also go off and never end. */
 record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value>> classes)
-    implements Absorbed {
+    implements AbsorptionAnswer {
   /** Fails as {@link Undecided} unless all the closed classes that it can end in are found. */
   static TruncatedAbsorption of(Model model, SparseDistribution from) {
     Truncation cut = TruncatedHitting.line(model).focus().on(from.states()).cut().withAllWaysOut();
-    Explored chain = cut.chain();
-    Segment segment = cut.segment();
+    ListedChain chain = cut.chain();
+    LineSegment segment = cut.segment();
     List<List<Value>> classes =
         Lists.mapped(
             segment.closedClasses(),
@@ -52,21 +52,21 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
   }
 
   @Override
-  public Answerable into() {
+  public Reportable into() {
     return new Into();
   }
 
   /** The probability of each ending. */
-  private final class Into implements Answerable {
+  private final class Into implements Reportable {
     @Override
     public Value at(List<Value> keys) {
-      Value state = model.space().state(model.digitsOf(keys.get(0)));
+      Value state = model.space().state(model.valuationOf(keys.get(0)));
       for (List<Value> states : classes) {
         if (states.contains(state)) {
           return Value.of(chanceOf(states));
         }
       }
-      throw Absorbed.transientState(state);
+      throw AbsorptionAnswer.transientState(state);
     }
 
     @Override
@@ -75,8 +75,8 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
     }
 
     @Override
-    public List<Block> report() {
-      return Absorbed.table(Lists.mapped(classes, Value::of), probabilities());
+    public List<ReportBlock> report() {
+      return AbsorptionAnswer.table(Lists.mapped(classes, Value::of), probabilities());
     }
 
     private List<Value> probabilities() {
@@ -85,7 +85,7 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
 
     @Override
     public Value data() {
-      return Fields.of(
+      return RecordValue.of(
           List.of("classes", "probabilities"),
           Value.of(Lists.mapped(classes, Value::of)),
           Value.of(probabilities()));

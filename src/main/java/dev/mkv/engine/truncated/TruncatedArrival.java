@@ -1,16 +1,16 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.sparse.BitSets;
-import dev.mkv.value.Distribution;
 import java.util.BitSet;
 
 /** A passage or an exit of an infinite or a vast chain, from a known start. */
@@ -39,7 +39,7 @@ record TruncatedArrival(Question.Arrival question, SparseDistribution from, Plan
     var horizon = new FiniteHorizon(question.model(), from, time);
     return horizon.settle(
         cut -> {
-          Explored part = cut.chain();
+          ListedChain part = cut.chain();
           var onPart =
               new Question.Arrival(
                   part.model(),

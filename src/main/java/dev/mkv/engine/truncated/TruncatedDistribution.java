@@ -1,24 +1,24 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.StateLaw;
-import dev.mkv.infinite.Envelope;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.TwoSidedBound;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
-import dev.mkv.value.Block;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,24 +51,24 @@ public final class TruncatedDistribution implements Distribution {
     return (ListedDistribution) law.reading.subjectFrom(support, part);
   }
 
-  private Real read(Function<ListedDistribution, Real> reading, Supplier<Growth> function) {
+  private Real read(Function<ListedDistribution, Real> reading, Supplier<GrowthBound> function) {
     return law.mean((support, part) -> reading.apply(listed(support, part)), function);
   }
 
-  private Envelope envelope() {
+  private TwoSidedBound envelope() {
     return observable != null ? observable.envelope() : FarStates.of(model).envelope();
   }
 
   @Override
   public Real mass(Value outcome) {
-    return read(part -> part.mass(outcome), () -> Growth.UNIT);
+    return read(part -> part.mass(outcome), () -> GrowthBound.UNIT);
   }
 
   @Override
   public Real cdf(Real x) {
     return x.isInfinite()
         ? Real.of(x.signum() > 0 ? 1 : 0)
-        : read(part -> part.cdf(x), () -> Growth.UNIT);
+        : read(part -> part.cdf(x), () -> GrowthBound.UNIT);
   }
 
   @Override
@@ -80,9 +80,9 @@ public final class TruncatedDistribution implements Distribution {
   public Real variance() {
     Real mean = mean();
     Real centre = mean instanceof Rational ? mean : Rational.of(mean.plain().value()).ball();
-    Supplier<Growth> squared =
+    Supplier<GrowthBound> squared =
         () -> {
-          Growth gap = envelope().plus(Envelope.of(centre.negate())).growth();
+          GrowthBound gap = envelope().plus(TwoSidedBound.of(centre.negate())).growth();
           return gap.times(gap);
         };
     return read(part -> part.expect(x -> Reals.power(x.asReal().minus(centre), 2)), squared)
@@ -91,7 +91,7 @@ public final class TruncatedDistribution implements Distribution {
 
   @Override
   public Real pgf(Real s) {
-    return read(part -> part.pgf(s), () -> Envelope.of(s).power(envelope()).growth());
+    return read(part -> part.pgf(s), () -> TwoSidedBound.of(s).power(envelope()).growth());
   }
 
   @Override
@@ -160,7 +160,7 @@ public final class TruncatedDistribution implements Distribution {
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     TruncatedLaw.View view = law.within(HEAD_ERROR);
     ListedDistribution part = listed(view.support(), view.law());
     if (view.error() == 0 && part.support().size() <= 2 * HEAD) {
@@ -169,17 +169,18 @@ public final class TruncatedDistribution implements Distribution {
     Head head = head(view);
     List<List<Value>> rows =
         Lists.lazy(head.outcomes.size(), k -> List.of(head.outcomes.get(k), head.masses.get(k)));
-    List<Block> blocks =
+    List<ReportBlock> blocks =
         new ArrayList<>(
             List.of(
-                new Block.Table(List.of(part.heading(), "probability"), rows, part.outcomeName())));
+                new ReportBlock.Table(
+                    List.of(part.heading(), "probability"), rows, part.outcomeName())));
     if (!head.left.isZero()) {
       String left =
           head.left.hasSign()
-              ? Digits.of(head.left)
-              : "below " + Digits.of(Rational.of(2 * head.left.upper()), 1);
+              ? CorrectDigits.of(head.left)
+              : "below " + CorrectDigits.of(Rational.of(2 * head.left.upper()), 1);
       blocks.add(
-          new Block.Remark(
+          new ReportBlock.Remark(
               "... and all other "
                   + part.outcomeName()
                   + "s, with probability "
@@ -196,7 +197,7 @@ public final class TruncatedDistribution implements Distribution {
       return listed(view.support(), view.law()).data();
     }
     Head head = head(view);
-    return Fields.of(
+    return RecordValue.of(
         List.of("states", "probabilities", "rest"),
         Value.of(head.outcomes),
         Value.of(head.masses),

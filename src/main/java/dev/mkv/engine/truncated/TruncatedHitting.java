@@ -1,22 +1,22 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.TimeLaw;
-import dev.mkv.infinite.ClassifiedTail;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.HittingBounds;
-import dev.mkv.infinite.RecurrenceClass;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.LineChain;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Real;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.LineChain;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.TimeLaw;
+import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.HittingBounds;
+import dev.mkv.numeric.infinite.RecurrenceClass;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
-import dev.mkv.sparse.BitSets;
 import java.util.BitSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -31,7 +31,7 @@ record TruncatedHitting(
 
   /** A chain as one on a line whose tails are decided, or else {@link Undecided}. */
   static LineChain line(Model model) {
-    if (Refinement.isCarried(model)) {
+    if (Refinement.isAugmented(model)) {
       throw Refusals.needsAllStates();
     }
     if (model.space().axes().size() > 1) {
@@ -67,7 +67,7 @@ record TruncatedHitting(
   }
 
   /** A sum of rewards on the way, given how a finite chain works it out. */
-  Real total(Function<Explored, Real> sum, Supplier<Growth> reward) {
+  Real total(Function<ListedChain, Real> sum, Supplier<GrowthBound> reward) {
     return answer((cut, pursuit) -> pursuit.total(() -> sum.apply(cut.chain()), reward), sum);
   }
 
@@ -76,18 +76,18 @@ record TruncatedHitting(
     return time(Refinement.nearest(model, from, this::stops));
   }
 
-  private TimeLaw time(Explored chain) {
+  private TimeLaw time(ListedChain chain) {
     return chain.analysis().passage(chain.start(from), target.in(chain));
   }
 
-  private BitSet stops(Explored chain) {
+  private BitSet stops(ListedChain chain) {
     return BitSets.union(target.in(chain), avoided.in(chain));
   }
 
   /** Answers on the line if it can, and else from a finite part that the chain cannot leave. */
   private Real answer(
       BiFunction<Truncation, HittingBounds, TruncatedValue> question,
-      Function<Explored, Real> finite) {
+      Function<ListedChain, Real> finite) {
     if (!model.isInfinite()) {
       return finite.apply(Refinement.nearest(model, from, this::stops));
     }

@@ -1,21 +1,21 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.StateLaw;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.engine.listed.ListedSupport;
-import dev.mkv.infinite.ClassifiedTail;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.RecurrenceClass;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.LineChain;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.model.infinite.LineChain;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.RecurrenceClass;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.LawSupport;
-import dev.mkv.query.Reading;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** The law of an infinite chain's state, with any condition on it, as its finite parts tell it. */
 abstract class TruncatedLaw {
   final Model model;
-  final Reading reading;
+  final LawReading reading;
   private final Truncation first;
 
-  private TruncatedLaw(Model model, Reading reading, Truncation first) {
+  private TruncatedLaw(Model model, LawReading reading, Truncation first) {
     this.model = model;
     this.reading = reading;
     this.first = first;
@@ -38,13 +38,13 @@ abstract class TruncatedLaw {
   abstract StateLaw on(Truncation cut);
 
   /** A mean under that law, with what the rest of the chain can change in it. */
-  abstract TruncatedValue judge(Truncation cut, Real mean, Supplier<Growth> function);
+  abstract TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function);
 
   abstract @Nullable Truncation wider(Truncation cut);
 
   /** The law at a time. It shares its parts with those at all times up to {@code latest}. */
   static TruncatedLaw at(
-      Model model, Reading reading, SparseDistribution from, Real time, Real latest) {
+      Model model, LawReading reading, SparseDistribution from, Real time, Real latest) {
     var horizon = new FiniteHorizon(model, from, time);
     return new TruncatedLaw(model, reading, horizon.first(latest)) {
       @Override
@@ -53,7 +53,7 @@ abstract class TruncatedLaw {
       }
 
       @Override
-      TruncatedValue judge(Truncation cut, Real mean, Supplier<Growth> function) {
+      TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function) {
         return new TruncatedValue(
             mean, horizon.loss(cut, horizon.escape(cut, new BitSet()), function));
       }
@@ -66,7 +66,7 @@ abstract class TruncatedLaw {
   }
 
   /** The stationary law. Fails as {@link Undecided} unless the chain is proved to tend to one. */
-  static TruncatedLaw stationary(Model model, Reading reading) {
+  static TruncatedLaw stationary(Model model, LawReading reading) {
     LineChain line = TruncatedHitting.line(model);
     List<RecurrenceClass> kinds = line.sides().stream().map(ClassifiedTail::kind).toList();
     if (!kinds.stream().allMatch(RecurrenceClass::returns)) {
@@ -87,7 +87,7 @@ abstract class TruncatedLaw {
       }
 
       @Override
-      TruncatedValue judge(Truncation cut, Real mean, Supplier<Growth> function) {
+      TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function) {
         return cut.segment().longRun(mean, function.get());
       }
 
@@ -99,23 +99,25 @@ abstract class TruncatedLaw {
   }
 
   /** The mean of a function that grows no faster than is said. */
-  final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Supplier<Growth> function) {
+  final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Supplier<GrowthBound> function) {
     return Refinement.worded(
         model,
         () -> Refinement.settle(model, first, this::wider, cut -> estimate(cut, onPart, function)));
   }
 
   private TruncatedValue estimate(
-      Truncation cut, BiFunction<LawSupport, StateLaw, Real> onPart, Supplier<Growth> function) {
+      Truncation cut,
+      BiFunction<LawSupport, StateLaw, Real> onPart,
+      Supplier<GrowthBound> function) {
     var support = new ListedSupport(cut.chain());
     StateLaw law = on(cut);
     if (reading.given().isAbsent()) {
       return judge(cut, onPart.apply(support, law), function);
     }
     TruncatedValue event =
-        judge(cut, law.probability(support.select(reading.given())), () -> Growth.UNIT);
+        judge(cut, law.probability(support.select(reading.given())), () -> GrowthBound.UNIT);
     double least = event.value().plain().lower() - event.cutOff();
-    if (event.cutOff() > Math.max(least, Effort.SMALLEST)) {
+    if (event.cutOff() > Math.max(least, ComputeSettings.SMALLEST)) {
       return new TruncatedValue(Rational.ZERO, Double.POSITIVE_INFINITY);
     }
     Real mean = onPart.apply(support, reading.conditioned(support, law));
@@ -135,7 +137,7 @@ abstract class TruncatedLaw {
         () -> {
           for (Truncation cut = first; cut != null; cut = wider(cut)) {
             double error =
-                estimate(cut, (support, law) -> Rational.ONE, () -> Growth.UNIT).cutOff();
+                estimate(cut, (support, law) -> Rational.ONE, () -> GrowthBound.UNIT).cutOff();
             if (error <= aim) {
               var support = new ListedSupport(cut.chain());
               return new View(support, reading.conditioned(support, on(cut)), error);

@@ -1,19 +1,19 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.analysis.Spells;
-import dev.mkv.analysis.TimeLaw;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Time;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.model.Explored;
 import dev.mkv.model.FirstStep;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.Sojourns;
+import dev.mkv.numeric.analysis.TimeLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.StateCondition;
 import java.util.BitSet;
 import java.util.function.Function;
@@ -57,11 +57,11 @@ final class TruncatedPassage implements TimeLaw {
   }
 
   private TimeLaw on(Truncation cut) {
-    Explored chain = cut.chain();
+    ListedChain chain = cut.chain();
     BitSet states = target.in(chain);
     return wait == null
         ? chain.analysis().passage(chain.start(from), states)
-        : new Spells(chain.analysis(), states).comeback(chain.start(from));
+        : new Sojourns(chain.analysis(), states).comeback(chain.start(from));
   }
 
   /**
@@ -83,7 +83,7 @@ final class TruncatedPassage implements TimeLaw {
 
   @Override
   public Real variance() {
-    boolean fixed = model.time() == Time.DISCRETE;
+    boolean fixed = model.time() == TimeKind.DISCRETE;
     return approach.moment(true).plus(wait == null || fixed ? Rational.ZERO : wait.times(wait));
   }
 
@@ -92,7 +92,7 @@ final class TruncatedPassage implements TimeLaw {
     if (time.isInfinite() || time.signum() < 0) {
       return time.signum() > 0 ? never() : Rational.ZERO;
     }
-    if (model.time() == Time.CONTINUOUS && !time.isZero()) {
+    if (model.time() == TimeKind.CONTINUOUS && !time.isZero()) {
       if (!model.isInfinite()) {
         return approach.listedTime().at(time);
       }
@@ -116,7 +116,7 @@ final class TruncatedPassage implements TimeLaw {
   }
 
   private Real whole(Real time) {
-    return model.time() == Time.DISCRETE ? Real.of(Reals.floor(time)) : time;
+    return model.time() == TimeKind.DISCRETE ? Real.of(Reals.floor(time)) : time;
   }
 
   /** The quantile of a part is that of the chain, once next to no mass has escaped by then. */

@@ -1,21 +1,21 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.TruncatedValue;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
-import dev.mkv.query.Total;
+import dev.mkv.query.TotalAnswer;
 
 /** What an infinite or a vast chain earns. */
-final class TruncatedTotal implements Total {
+final class TruncatedTotal implements TotalAnswer {
   private final Question.Accumulation question;
   private final Planner finite;
   private final Model model;
@@ -29,17 +29,17 @@ final class TruncatedTotal implements Total {
     from = question.start().require();
   }
 
-  private Total on(Model part) {
+  private TotalAnswer on(Model part) {
     return finite.answer(
         new Question.Accumulation(
             part, question.start(), question.reward(), question.stops(), question.weights()));
   }
 
-  private Real foreverOn(Explored part) {
+  private Real foreverOn(ListedChain part) {
     return on(part.model()).forever();
   }
 
-  private Growth growth() {
+  private GrowthBound growth() {
     return RewardGrowth.of(model, question.reward());
   }
 
@@ -62,7 +62,7 @@ final class TruncatedTotal implements Total {
     var open =
         new Undecided("this sum has no end", "give it a `within`, an `until` or a `discount`");
     Real rate = question.weights().discount();
-    if (!rate.isZero() && Refinement.isCarried(model)) {
+    if (!rate.isZero() && Refinement.isAugmented(model)) {
       open = Refusals.needsAllStates();
     } else if (!rate.isZero()) {
       try {

@@ -1,19 +1,19 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.chain.Time;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.query.StartingPoint;
 import dev.mkv.query.StateCondition;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
  * The visits to each state of an infinite chain. It gets there with some chance, and the visits are
  * then geometric.
  */
-final class TruncatedVisits implements Answerable {
+final class TruncatedVisits implements Reportable {
   private static final int HEAD = 10;
 
   private final Model model;
@@ -100,11 +100,11 @@ final class TruncatedVisits implements Answerable {
 
   @Override
   public Value at(List<Value> keys) {
-    return Value.of(visits.apply(model.digitsOf(keys.get(0))));
+    return Value.of(visits.apply(model.valuationOf(keys.get(0))));
   }
 
   private String column() {
-    return model.time() == Time.DISCRETE ? "visits" : "time spent";
+    return model.time() == TimeKind.DISCRETE ? "visits" : "time spent";
   }
 
   /** The base and the states next to it in order. */
@@ -114,10 +114,10 @@ final class TruncatedVisits implements Answerable {
     long first = Math.max(0, Math.min(base[0] - HEAD / 2, size - HEAD));
     return LongStream.range(first, Math.min(size, first + HEAD))
         .mapToObj(
-            digit -> {
-              long[] digits = base.clone();
-              digits[0] = digit;
-              return digits;
+            ordinal -> {
+              long[] valuation = base.clone();
+              valuation[0] = ordinal;
+              return valuation;
             })
         .filter(model::allows)
         .map(model.space()::state)
@@ -130,16 +130,16 @@ final class TruncatedVisits implements Answerable {
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     List<List<Value>> rows = Lists.mapped(head(), state -> List.of(state, at(List.of(state))));
     return List.of(
-        new Block.Table(List.of(model.space().heading(), column()), rows, "state"),
-        new Block.Remark("... and infinitely many more states"));
+        new ReportBlock.Table(List.of(model.space().heading(), column()), rows, "state"),
+        new ReportBlock.Remark("... and infinitely many more states"));
   }
 
   @Override
   public Value data() {
-    return Fields.of(
+    return RecordValue.of(
         List.of("states", "values"),
         Value.of(head()),
         Value.of(Lists.mapped(head(), state -> at(List.of(state)))));

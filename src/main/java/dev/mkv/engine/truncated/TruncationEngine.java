@@ -1,31 +1,31 @@
 package dev.mkv.engine.truncated;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
 import dev.mkv.engine.listed.ListedEngine;
-import dev.mkv.infinite.Growth;
-import dev.mkv.infinite.RecurrenceClass;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.infinite.Verdict;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.far.FarStates;
-import dev.mkv.model.far.Recurrence;
-import dev.mkv.model.far.Truncation;
-import dev.mkv.number.Real;
-import dev.mkv.query.Absorbed;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.Recurrence;
+import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.GrowthBound;
+import dev.mkv.numeric.infinite.RecurrenceClass;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StartingPoint;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.query.Total;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -49,10 +49,11 @@ public final class TruncationEngine implements Engine {
   @Override
   public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
     Model model = question.model();
-    boolean wholeLaw = question.reading().subject() instanceof Reading.Law && !model.isInfinite();
-    boolean discrete = model.time() == Time.DISCRETE;
+    boolean wholeLaw =
+        question.reading().subject() instanceof LawReading.Law && !model.isInfinite();
+    boolean discrete = model.time() == TimeKind.DISCRETE;
     // In continuous time every state has some mass, and all are given if they can be listed.
-    if ((wholeLaw && !discrete && model.space().packing().boxSize() <= StateSet.MOST_STATES)
+    if ((wholeLaw && !discrete && model.space().packing().boxSize() <= StateSet.MAX_STATES)
         || !isInfiniteOrVast(model, question.start())) {
       return Optional.empty();
     }
@@ -68,17 +69,17 @@ public final class TruncationEngine implements Engine {
   }
 
   private static Value read(TruncatedLaw law) {
-    Reading reading = law.reading;
-    if (reading.subject() instanceof Reading.Law whole) {
+    LawReading reading = law.reading;
+    if (reading.subject() instanceof LawReading.Law whole) {
       return new TruncatedDistribution(law, whole.observable());
     }
     return Value.of(
         law.mean(
             (support, part) -> reading.subjectFrom(support, part).asReal(),
             () ->
-                reading.subject() instanceof Reading.Mean mean
+                reading.subject() instanceof LawReading.Mean mean
                     ? RewardGrowth.of(law.model, mean.quantity())
-                    : Growth.UNIT));
+                    : GrowthBound.UNIT));
   }
 
   @Override
@@ -92,7 +93,7 @@ public final class TruncationEngine implements Engine {
     try {
       law = TruncatedLaw.stationary(model, question.reading());
     } catch (Undecided open) {
-      Verdict verdict = FarStates.of(model).recurrence().verdict();
+      RecurrenceVerdict verdict = FarStates.of(model).recurrence().verdict();
       if (verdict.kind() == RecurrenceClass.NULL || verdict.kind() == RecurrenceClass.TRANSIENT) {
         throw new Failure(
             model.title() + " has no stationary law: it " + verdict.describe(), open.remedy());
@@ -128,7 +129,7 @@ public final class TruncationEngine implements Engine {
     Model model = question.model();
     StateCondition target = question.target();
     if (target.onlyState(model).isEmpty()
-        && (!question.start().isGiven() || model.time() == Time.CONTINUOUS)) {
+        && (!question.start().isGiven() || model.time() == TimeKind.CONTINUOUS)) {
       throw target.error(
           "in an infinite chain a return is counted to one state, or in discrete time `from` a"
               + " start in the set",
@@ -166,14 +167,14 @@ public final class TruncationEngine implements Engine {
   }
 
   @Override
-  public Optional<Total> accumulation(Question.Accumulation question) {
+  public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     return isInfiniteOrVast(question.model(), question.start())
         ? Optional.of(new TruncatedTotal(question, finite))
         : Optional.empty();
   }
 
   @Override
-  public Optional<Absorbed> absorption(Question.Absorption question) {
+  public Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
     Model model = question.model();
     if (!model.isInfinite()) {
       return Optional.empty();
@@ -215,7 +216,7 @@ public final class TruncationEngine implements Engine {
   }
 
   @Override
-  public Optional<Verdict> recurrence(Question.Recurrence question) {
+  public Optional<RecurrenceVerdict> recurrence(Question.Recurrence question) {
     Model model = question.model();
     if (!model.isInfinite()) {
       return Optional.empty();

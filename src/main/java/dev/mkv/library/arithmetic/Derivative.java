@@ -1,28 +1,28 @@
 package dev.mkv.library.arithmetic;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.call.Variation;
+import dev.mkv.library.call.Reevaluation;
 import dev.mkv.model.NumberSystem;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Dual;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Dual;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** The built-in {@code derivative}: it evaluates its operand anew, in {@link Dual} numbers. */
-public final class Derivative implements Variation, NumberSystem {
+public final class Derivative implements Reevaluation, NumberSystem {
   private static final String OPERAND = "EXPR";
   private static final String PARAMETER = "parameter";
 
@@ -67,7 +67,7 @@ public final class Derivative implements Variation, NumberSystem {
   }
 
   /** A name that is not written out, as in a loop over several, is tested when it is known. */
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     if (!site.isWritten(PARAMETER)) {
       return Type.REAL;
     }
@@ -178,7 +178,7 @@ public final class Derivative implements Variation, NumberSystem {
     return term instanceof Term.Read;
   }
 
-  private Real kept(Real answer, Effort effort) {
+  private Real kept(Real answer, ComputeSettings effort) {
     Real slope = Dual.slope(answer);
     double unit = largest > 0 ? largest : 1;
     double floor = Math.max(SMALLEST, ABOUT_ZERO * Math.abs(answer.plain().value())) / unit;
@@ -190,9 +190,9 @@ public final class Derivative implements Variation, NumberSystem {
     if (!bothVanish && !effort.accepts(slope.bound(), Math.max(Math.abs(slope.value()), floor))) {
       throw new Failure(
           "no method kept the tolerance of "
-              + Digits.of(effort.tolerance())
+              + CorrectDigits.of(effort.tolerance())
               + " for this derivative, whose terms cancel: the best reached "
-              + Digits.withBound(slope),
+              + CorrectDigits.withBound(slope),
           "ask about the long run or a shorter time, or accept less with `--tolerance`");
     }
     return slope;
@@ -224,7 +224,7 @@ public final class Derivative implements Variation, NumberSystem {
   public Value answer(Invocation call, Supplier<Value> before) {
     try {
       return before.get();
-    } catch (Carried.Dropped dropped) {
+    } catch (Augmented.Dropped dropped) {
       throw new Failure(
           "`derivative` does not work through this `" + call.term().builtin().name() + "`",
           dropped.remedy());

@@ -1,24 +1,24 @@
 package dev.mkv.library.arithmetic;
 
 import dev.mkv.base.Failure;
+import dev.mkv.lang.value.CartesianPower;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.SetValue;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Data;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Num;
-import dev.mkv.value.Power;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.SetValue;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /**
@@ -32,11 +32,11 @@ final class ExactValues {
     if (value instanceof Num number) {
       return number.exactly();
     }
-    if (value instanceof Answerable answer) {
+    if (value instanceof Reportable answer) {
       return wrapped(answer);
     }
-    if (value instanceof Fields fields) {
-      return new Fields(fields.names(), all(fields.values()));
+    if (value instanceof RecordValue fields) {
+      return new RecordValue(fields.names(), all(fields.values()));
     }
     if (value instanceof Tuple || value instanceof SetValue) {
       return value instanceof Tuple
@@ -45,7 +45,7 @@ final class ExactValues {
     }
     if (!(value instanceof Sequence)
         || value.items() instanceof IntRange
-        || value.items() instanceof Power) {
+        || value.items() instanceof CartesianPower) {
       return value;
     }
     return Value.of(all(value.items()));
@@ -60,7 +60,7 @@ final class ExactValues {
     return of(Value.of(number)).asReal();
   }
 
-  private static Value wrapped(Answerable answer) {
+  private static Value wrapped(Reportable answer) {
     if (answer instanceof Model) {
       throw new Failure(
           "a chain cannot be part of an exact answer", "put the whole query inside `exact`");
@@ -78,24 +78,24 @@ final class ExactValues {
     if (answer instanceof Distribution law) {
       return new Unlisted(law);
     }
-    return answer instanceof Data ? answer : new Wrapped(answer);
+    return answer instanceof Observations ? answer : new Wrapped(answer);
   }
 
-  private static Block checked(Block block) {
-    if (!(block instanceof Block.Table table)) {
+  private static ReportBlock checked(ReportBlock block) {
+    if (!(block instanceof ReportBlock.Table table)) {
       return block;
     }
-    return new Block.Table(
+    return new ReportBlock.Table(
         table.header(),
         Lists.lazy(table.rows().size(), k -> all(table.rows().get(k))),
         table.remainder());
   }
 
   /** Any answer. */
-  private static class Wrapped implements Answerable {
-    private final Answerable answer;
+  private static class Wrapped implements Reportable {
+    private final Reportable answer;
 
-    Wrapped(Answerable answer) {
+    Wrapped(Reportable answer) {
       this.answer = answer;
     }
 
@@ -115,7 +115,7 @@ final class ExactValues {
     }
 
     @Override
-    public List<Block> report() {
+    public List<ReportBlock> report() {
       return Lists.mapped(answer.report(), ExactValues::checked);
     }
 
@@ -193,9 +193,9 @@ final class ExactValues {
 
     /** The mass of the rows that are left out could be longer than all that is shown. */
     @Override
-    public List<Block> report() {
-      var table = (Block.Table) ListedDistribution.super.report().get(0);
-      return List.of(new Block.Table(table.header(), table.rows(), outcomeName()));
+    public List<ReportBlock> report() {
+      var table = (ReportBlock.Table) ListedDistribution.super.report().get(0);
+      return List.of(new ReportBlock.Table(table.header(), table.rows(), outcomeName()));
     }
   }
 }

@@ -1,10 +1,10 @@
 package dev.mkv.library.call;
 
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Value;
 import java.util.List;
 import java.util.Set;
 

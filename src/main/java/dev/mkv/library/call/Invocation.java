@@ -2,33 +2,33 @@ package dev.mkv.library.call;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
-import dev.mkv.check.Conversion;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.model.Explored;
-import dev.mkv.model.Memo;
+import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.derived.PendingModel;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Seed;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Quantity;
 import dev.mkv.query.Question;
 import dev.mkv.query.StartingPoint;
 import dev.mkv.query.StateCondition;
-import dev.mkv.simulation.Seed;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ public final class Invocation {
   public static final Signature.Parameter FROM =
       Signature.Parameter.of("from", Signature.Role.START).optional();
 
-  private final Host host;
+  private final RunContext host;
   private final Term.Call call;
   private final Map<String, Value> values = new HashMap<>();
   private final List<Variable> ofState = new ArrayList<>();
@@ -55,7 +55,7 @@ public final class Invocation {
   private boolean usedFile;
   private volatile boolean captioned;
 
-  public Invocation(Host host, Term.Call call, Env env) {
+  public Invocation(RunContext host, Term.Call call, Env env) {
     this.host = host;
     this.call = call;
     this.env = env;
@@ -75,7 +75,8 @@ public final class Invocation {
       return;
     }
     for (Term.Rival rival : call.rivals()) {
-      Rivals.requireAgreement(rival, workspace().evaluator().evaluate(rival.term(), env), model);
+      AmbiguityCheck.requireAgreement(
+          rival, workspace().evaluator().evaluate(rival.term(), env), model);
     }
     var type = (Type.Chain) argument("of").term().type();
     for (Variable member : call.members()) {
@@ -154,7 +155,7 @@ public final class Invocation {
    * <p>The first evaluation gives the caption. Once it has returned, several threads may make
    * others at once.
    */
-  public Value anew(String name, Variation variation) {
+  public Value anew(String name, Reevaluation variation) {
     boolean first = !captioned;
     captioned = true;
     return host.anew(argument(name).term(), env, variation, first);
@@ -250,7 +251,7 @@ public final class Invocation {
   }
 
   /** The whole chain, for a query that needs every row. */
-  public Explored everyRow() {
+  public ListedChain everyRow() {
     return ask(new Question.WholeChain(model(), true));
   }
 
@@ -270,7 +271,7 @@ public final class Invocation {
     Value from = value("from");
     return from instanceof Distribution law
         ? spread(law)
-        : SparseDistribution.at(model().digitsOf(from));
+        : SparseDistribution.at(model().valuationOf(from));
   }
 
   private SparseDistribution spread(Distribution law) {
@@ -279,9 +280,9 @@ public final class Invocation {
     List<long[]> states = new ArrayList<>();
     List<Real> masses = new ArrayList<>();
     for (int k = 0; k < support.size(); k++) {
-      Carried.requireSettled(support.masses().get(k), "where the chain can start");
+      Augmented.requireSettled(support.masses().get(k), "where the chain can start");
       if (!support.masses().get(k).isZero()) {
-        states.add(model().digitsOf(Conversion.convert(support.outcomes().get(k), state)));
+        states.add(model().valuationOf(Conversion.convert(support.outcomes().get(k), state)));
         masses.add(support.masses().get(k));
       }
     }
@@ -325,20 +326,20 @@ public final class Invocation {
    * What some arguments come to, for remembering the work done with them. A `let` is the same term
    * wherever it stands, so the key also has the names of the built-in and of the arguments.
    */
-  public Memo.Key key(String... names) {
+  public TermCache.Key key(String... names) {
     List<Term> terms = new ArrayList<>();
     List<Value> read = new ArrayList<>(List.of(Value.of(call.builtin().name())));
     for (String name : names) {
       if (has(name)) {
         if (Terms.any(argument(name).term(), Seeds::choosesOwn)) {
-          return Memo.Key.UNREPEATABLE;
+          return TermCache.Key.UNREPEATABLE;
         }
         terms.add(argument(name).term());
         read.add(Value.of(name));
         read.addAll(read(name));
       }
     }
-    return new Memo.Key(terms, read);
+    return new TermCache.Key(terms, read);
   }
 
   /** The values of the variables that an argument reads, other than those of the state. */

@@ -1,12 +1,12 @@
 package dev.mkv.library.call;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.simulation.Seed;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.numeric.simulation.Seed;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class Seeds {
       Signature.Parameter.of("seed", Type.INT).optional();
 
   private static final int LARGEST = 1_000_000_000;
-  private static final int MOST_REPORTED = 4;
+  private static final int MAX_REPORTED = 4;
 
   /** One place in a script, and the seeds that it has had. */
   private static final class Place {
@@ -77,7 +77,7 @@ public final class Seeds {
         place.severalStatements |= before > 0 && place.statement != chosen.statement;
         place.statement = chosen.statement;
         place.used++;
-        if (chosen.unreported.size() < MOST_REPORTED) {
+        if (chosen.unreported.size() < MAX_REPORTED) {
           chosen.unreported.add(place.first + before);
         }
       }
@@ -100,6 +100,6 @@ public final class Seeds {
     String listed = String.join(", ", Lists.mapped(seeds, String::valueOf));
     return seeds.size() == 1
         ? "seed " + listed
-        : "seeds " + listed + (seeds.size() == MOST_REPORTED ? ", ..." : "");
+        : "seeds " + listed + (seeds.size() == MAX_REPORTED ? ", ..." : "");
   }
 }

@@ -1,11 +1,11 @@
 package dev.mkv.library.call;
 
-import dev.mkv.model.Memo;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Int;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.TermCache;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ public final class TableIndexes {
   private static final int REMEMBERED = 8;
 
   /** The rows by their value in one column, which is empty unless all those are exact numbers. */
-  private final Memo<Map<Real, List<Value>>> indexes = new Memo<>(REMEMBERED);
+  private final TermCache<Map<Real, List<Value>>> indexes = new TermCache<>(REMEMBERED);
 
   /** Some rows of a table, among which are all that have this value in this column. */
   public synchronized List<Value> candidates(Value table, String column, Value wanted) {
@@ -25,7 +25,8 @@ public final class TableIndexes {
     }
     Map<Real, List<Value>> index =
         indexes.get(
-            new Memo.Key(List.of(), List.of(Value.of(column), table)), () -> index(table, column));
+            new TermCache.Key(List.of(), List.of(Value.of(column), table)),
+            () -> index(table, column));
     return index.isEmpty() ? table.items() : index.getOrDefault(wanted.asReal(), List.of());
   }
 

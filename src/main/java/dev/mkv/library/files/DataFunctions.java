@@ -3,27 +3,27 @@ package dev.mkv.library.files;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.files.CountFile;
-import dev.mkv.files.PathFile;
-import dev.mkv.files.PathOptions;
-import dev.mkv.inference.Counts;
-import dev.mkv.inference.Paths;
+import dev.mkv.data.Counts;
+import dev.mkv.data.Paths;
+import dev.mkv.io.CountFile;
+import dev.mkv.io.PathFile;
+import dev.mkv.io.PathOptions;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Data;
-import dev.mkv.value.Label;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class DataFunctions {
     return parameters.toArray(new Signature.Parameter[0]);
   }
 
-  private static Type countsType(Site site) {
+  private static Type countsType(CallSite site) {
     if (site.type("source") instanceof Type.Data data) {
       for (String option : List.of("from", "to", "weight", "missing")) {
         if (site.has(option)) {
@@ -100,8 +100,8 @@ public final class DataFunctions {
   }
 
   private static Value counts(Invocation call) {
-    if (call.value("source") instanceof Data data) {
-      return Data.of(data.states(), data.counts());
+    if (call.value("source") instanceof Observations data) {
+      return Observations.of(data.states(), data.counts());
     }
     Counts counts =
         CountFile.read(
@@ -109,10 +109,10 @@ public final class DataFunctions {
             call.value("source").asText(),
             Loading.columns(call),
             call.monitor());
-    return Data.of(Label.states(counts.labels()), counts);
+    return Observations.of(Label.states(counts.labels()), counts);
   }
 
-  private static Type dataType(Site site, String name, Type state) {
+  private static Type dataType(CallSite site, String name, Type state) {
     if (!Types.isPlain(state) || site.type(name) instanceof Type.SetOf) {
       throw site.wrong(name, "a list of states, such as names or numbers");
     }
@@ -120,7 +120,7 @@ public final class DataFunctions {
     return state == Type.STRING ? FILE_DATA : new Type.Data(state);
   }
 
-  private static Type pathsType(Site site) {
+  private static Type pathsType(CallSite site) {
     if (Types.isText(site.type("source"))) {
       return FILE_DATA;
     }
@@ -161,8 +161,8 @@ public final class DataFunctions {
     Paths paths =
         PathFile.read(call.file("source"), call.value("source").asText(), options, call.monitor());
     return paths.measurements() == null
-        ? Data.of(Label.states(paths.labels()), paths)
-        : Data.measured(paths, true);
+        ? Observations.of(Label.states(paths.labels()), paths)
+        : Observations.measured(paths, true);
   }
 
   private static BigDecimal decimal(Real cut) {
@@ -189,9 +189,10 @@ public final class DataFunctions {
     }
     Sequence.checkLength(paths.stream().mapToDouble(path -> path.items().size()).sum());
     if (Types.isReal(((Type.Data) call.term().type()).state())) {
-      return Data.measured(Paths.ofMeasurements(Lists.mapped(paths, DataFunctions::reals)), false);
+      return Observations.measured(
+          Paths.ofMeasurements(Lists.mapped(paths, DataFunctions::reals)), false);
     }
-    Map<Value, Integer> positions = new TreeMap<>(Order::sorting);
+    Map<Value, Integer> positions = new TreeMap<>(ValueOrder::sorting);
     paths.forEach(
         path ->
             Lists.reported(path.items(), call.monitor()).forEach(state -> positions.put(state, 0)));
@@ -208,6 +209,6 @@ public final class DataFunctions {
                     .toArray());
     List<String> names = Lists.mapped(states, Notation::bare);
     boolean labelled = ((Type.Data) call.term().type()).state() == Type.LABEL;
-    return Data.of(labelled ? Label.states(names) : states, Paths.of(names, sequences));
+    return Observations.of(labelled ? Label.states(names) : states, Paths.of(names, sequences));
   }
 }

@@ -3,21 +3,21 @@ package dev.mkv.library.files;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.check.ChainDefinition.Scaling;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.files.ChainFile;
-import dev.mkv.files.Network;
-import dev.mkv.files.StoredMatrix;
+import dev.mkv.io.ChainFile;
+import dev.mkv.io.StoredMatrix;
+import dev.mkv.io.WeightedGraph;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.ChainDefinition.Scaling;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.loaded.LoadedModel;
 import dev.mkv.model.loaded.LoadedRows;
-import dev.mkv.value.Label;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class Loading {
         call.optionalText("missing"));
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     for (String states : List.of("drop", "absorbing")) {
       if (site.has(states)) {
         site.requireStates(states, Type.LABEL);
@@ -76,7 +76,9 @@ public final class Loading {
     }
     boolean continuous = site.has("continuous") && site.written("continuous").asBoolean();
     return Type.Chain.plain(
-        Type.LABEL, continuous ? Time.CONTINUOUS : Time.DISCRETE, Type.Fields.of(List.of()));
+        Type.LABEL,
+        continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE,
+        Type.Fields.of(List.of()));
   }
 
   private static Value run(Invocation call) {
@@ -89,8 +91,10 @@ public final class Loading {
           "leave out `normalize` for a chain in continuous time, or `continuous` for its jumps");
     }
     String name = call.value("file").asText();
-    Network.Kind kind =
-        continuous ? Network.Kind.RATE : normalize ? Network.Kind.WEIGHT : Network.Kind.PROBABILITY;
+    WeightedGraph.Kind kind =
+        continuous
+            ? WeightedGraph.Kind.RATE
+            : normalize ? WeightedGraph.Kind.WEIGHT : WeightedGraph.Kind.PROBABILITY;
     Set<String> states = named(call, "drop");
     states.addAll(named(call, "absorbing"));
     var options =
@@ -111,7 +115,11 @@ public final class Loading {
         call.workspace(),
         "load(" + Notation.quoted(name) + ")",
         new LoadedRows(
-            file, continuous ? Time.CONTINUOUS : Time.DISCRETE, scaling, dropped, absorbing));
+            file,
+            continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE,
+            scaling,
+            dropped,
+            absorbing));
   }
 
   private static Set<String> named(Invocation call, String option) {

@@ -1,12 +1,12 @@
 package dev.mkv.library.files;
 
 import dev.mkv.base.Failure;
-import dev.mkv.inference.Paths;
-import dev.mkv.number.Rational;
-import dev.mkv.sparse.IntList;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.data.Paths;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.sparse.IntList;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -60,14 +60,14 @@ final class PathTable {
   }
 
   /** The records, made when they are asked for. */
-  List<Fields> rows() {
+  List<RecordValue> rows() {
     List<String> all = header();
     List<String> stateless = all.stream().filter(name -> !name.equals("state")).toList();
     return Lists.lazy(
         size,
         row -> {
           List<String> names = states[row] == Paths.MISSING ? stateless : all;
-          return new Fields(
+          return new RecordValue(
               names,
               Lists.mapped(names, name -> Objects.requireNonNull(columns.get(name)).apply(row)));
         });

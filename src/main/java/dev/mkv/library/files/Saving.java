@@ -2,42 +2,42 @@ package dev.mkv.library.files;
 
 import static dev.mkv.library.call.Builtin.function;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.files.CellText;
-import dev.mkv.files.CsvOutput;
-import dev.mkv.files.Figures;
-import dev.mkv.files.Format;
-import dev.mkv.files.Mark;
-import dev.mkv.files.Network;
-import dev.mkv.files.NetworkWriter;
-import dev.mkv.files.Replacement;
+import dev.mkv.io.AtomicWrite;
+import dev.mkv.io.CellText;
+import dev.mkv.io.CsvOutput;
+import dev.mkv.io.FileFormat;
+import dev.mkv.io.GraphWriter;
+import dev.mkv.io.NumberWriter;
+import dev.mkv.io.VersionMark;
+import dev.mkv.io.WeightedGraph;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.pictures.Plots;
 import dev.mkv.model.Model;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Plot;
 import dev.mkv.show.JsonReport;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Data;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Int;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -48,7 +48,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writing a value to a file. */
 public final class Saving {
-  private static final List<Format> ALL = List.of(Format.CSV, Format.JSON, Format.DOT, Format.MTX);
+  private static final List<FileFormat> ALL =
+      List.of(FileFormat.CSV, FileFormat.JSON, FileFormat.DOT, FileFormat.MTX);
 
   private final Value value;
   private final Type type;
@@ -72,7 +73,7 @@ public final class Saving {
         .typed(Saving::type, Saving::run);
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     Failure unfit =
         site.isWritten("file") ? unfit(site.type("value"), site.written("file").asText()) : null;
     if (unfit != null) {
@@ -83,21 +84,21 @@ public final class Saving {
 
   /** Why a file of this name cannot hold a value of this type, or null. */
   private static @Nullable Failure unfit(Type type, String name) {
-    Format format = Format.of(name);
-    List<Format> fitting = formats(type);
+    FileFormat format = FileFormat.of(name);
+    List<FileFormat> fitting = formats(type);
     if (format != null && fitting.contains(format)) {
       return null;
     }
     return new Failure(
-        format != null && format != Format.TRA
+        format != null && format != FileFormat.TRA
             ? "a " + format.extension() + " file cannot hold " + Types.describe(type)
             : "\"" + name + "\" does not end in a format that `save` writes",
-        "end the name in " + Words.list(Lists.mapped(fitting, Format::extension), "or"));
+        "end the name in " + Words.list(Lists.mapped(fitting, FileFormat::extension), "or"));
   }
 
-  private static List<Format> formats(Type type) {
+  private static List<FileFormat> formats(Type type) {
     if (Plots.isPlot(type)) {
-      return List.of(Format.SVG);
+      return List.of(FileFormat.SVG);
     }
     if (type instanceof Type.Chain || type instanceof Type.Data || isMatrix(type)) {
       return ALL;
@@ -105,9 +106,9 @@ public final class Saving {
     Type element = Types.element(type);
     if (type instanceof Type.Law
         || (element != null && (element == Type.INT || Types.isReal(element)))) {
-      return List.of(Format.CSV, Format.JSON, Format.MTX);
+      return List.of(FileFormat.CSV, FileFormat.JSON, FileFormat.MTX);
     }
-    return Tables.holds(type) ? List.of(Format.CSV, Format.JSON) : List.of(Format.JSON);
+    return Tables.holds(type) ? List.of(FileFormat.CSV, FileFormat.JSON) : List.of(FileFormat.JSON);
   }
 
   private static boolean isMatrix(Type type) {
@@ -122,10 +123,10 @@ public final class Saving {
     if (unfit != null) {
       throw call.error("file", unfit.reason(), unfit.remedy());
     }
-    Format format = Objects.requireNonNull(Format.of(name));
+    FileFormat format = Objects.requireNonNull(FileFormat.of(name));
     var saving = new Saving(call.value("value"), call.type("value"), call.monitor());
     Path file = call.fileToReplace("file");
-    Replacement.write(
+    AtomicWrite.write(
         file,
         name,
         out -> {
@@ -136,54 +137,56 @@ public final class Saving {
     return Value.of("saved " + name);
   }
 
-  private void write(Format format, Writer out) throws IOException {
+  private void write(FileFormat format, Writer out) throws IOException {
     if (value instanceof Plot plot) {
       out.write(plot.svg());
-    } else if (value instanceof Data data && data.paths() != null) {
-      paths(new PathTable(data.paths(), Networks.names(data.states())), format, out);
+    } else if (value instanceof Observations data && data.paths() != null) {
+      paths(new PathTable(data.paths(), WeightedGraphs.names(data.states())), format, out);
     } else if (value instanceof Model chain) {
-      new NetworkWriter(Networks.of(chain), out, monitor).write(format);
-    } else if (value instanceof Data counts) {
-      new NetworkWriter(Networks.of(counts), out, monitor).write(format);
+      new GraphWriter(WeightedGraphs.of(chain), out, monitor).write(format);
+    } else if (value instanceof Observations counts) {
+      new GraphWriter(WeightedGraphs.of(counts), out, monitor).write(format);
     } else if (value instanceof Matrix matrix && isMatrix(type)) {
       matrix(matrix, format, out);
-    } else if (format == Format.JSON) {
-      json(value instanceof Answerable answer ? marked(answer.data()) : value, out);
-    } else if (format == Format.CSV) {
+    } else if (format == FileFormat.JSON) {
+      json(value instanceof Reportable answer ? marked(answer.data()) : value, out);
+    } else if (format == FileFormat.CSV) {
       csv(Tables.of(value, type), out);
     } else if (value instanceof Distribution law) {
       Distribution.Support support = law.support();
-      NetworkWriter.column(Networks.names(support.outcomes()), support.masses(), out, monitor);
-    } else if (value instanceof Answerable answer) {
+      GraphWriter.column(WeightedGraphs.names(support.outcomes()), support.masses(), out, monitor);
+    } else if (value instanceof Reportable answer) {
       throw new Failure(answer.title() + " is not a square matrix", "save it as .csv or .json");
     } else {
       List<Value> items = value.items();
-      NetworkWriter.column(
+      GraphWriter.column(
           List.of(), Lists.lazy(items.size(), k -> items.get(k).asReal()), out, monitor);
     }
   }
 
-  private void matrix(Matrix matrix, Format format, Writer out) throws IOException {
-    Network network = Networks.of(matrix);
-    if (format == Format.JSON) {
+  private void matrix(Matrix matrix, FileFormat format, Writer out) throws IOException {
+    WeightedGraph network = WeightedGraphs.of(matrix);
+    if (format == FileFormat.JSON) {
       Value names = Value.of(Lists.<String, Value>mapped(network.names(), Value::of));
-      json(marked(Fields.of(List.of("states", "rows"), names, matrix.data().field("rows"))), out);
+      json(
+          marked(RecordValue.of(List.of("states", "rows"), names, matrix.data().field("rows"))),
+          out);
     } else {
-      new NetworkWriter(network, out, monitor).write(format);
+      new GraphWriter(network, out, monitor).write(format);
     }
   }
 
-  private void paths(PathTable table, Format format, Writer out) throws IOException {
-    if (format == Format.CSV) {
+  private void paths(PathTable table, FileFormat format, Writer out) throws IOException {
+    if (format == FileFormat.CSV) {
       List<String> header = table.header();
       var csv = new CsvOutput(out, header);
-      for (Fields row : table.rows()) {
+      for (RecordValue row : table.rows()) {
         monitor.progress("saving", Double.NaN);
         csv.row(
             Lists.mapped(header, name -> row.names().contains(name) ? cell(row.field(name)) : ""));
       }
       csv.finish();
-    } else if (format == Format.JSON) {
+    } else if (format == FileFormat.JSON) {
       if (!table.rows().get(0).names().equals(table.header())) {
         throw new Failure(
             "the first record of a .json file names its columns, and here its state is missing",
@@ -199,8 +202,8 @@ public final class Saving {
 
   /** An object of mkv's own layout starts with the version of that layout. */
   private static Value marked(Value data) {
-    return data instanceof Fields fields
-        ? Fields.of(List.of("mkv"), Value.of(Mark.VERSION)).with(fields)
+    return data instanceof RecordValue fields
+        ? RecordValue.of(List.of("mkv"), Value.of(VersionMark.VERSION)).with(fields)
         : data;
   }
 
@@ -209,7 +212,7 @@ public final class Saving {
     out.write('\n');
   }
 
-  private void csv(Block.Table table, Writer out) throws IOException {
+  private void csv(ReportBlock.Table table, Writer out) throws IOException {
     var csv = new CsvOutput(out, Lists.mapped(table.header(), CellText::write));
     List<List<Value>> rows = table.rows();
     for (int k = 0; k < rows.size(); k++) {
@@ -225,9 +228,9 @@ public final class Saving {
   }
 
   private static String figure(Real number) {
-    if (!(number instanceof Rational) && Math.abs(number.value()) < Effort.SMALLEST) {
+    if (!(number instanceof Rational) && Math.abs(number.value()) < ComputeSettings.SMALLEST) {
       return "0"; // it has no digit that is sure
     }
-    return number.isExact() ? number.toString() : Figures.decimal(number);
+    return number.isExact() ? number.toString() : NumberWriter.decimal(number);
   }
 }

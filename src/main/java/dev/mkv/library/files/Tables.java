@@ -1,17 +1,17 @@
 package dev.mkv.library.files;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.queries.SpectrumTable;
-import dev.mkv.number.Rational;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,19 +33,19 @@ final class Tables {
     return Types.isPlain(type) || type instanceof Type.Keyed;
   }
 
-  static Block.Table of(Value value, Type type) {
+  static ReportBlock.Table of(Value value, Type type) {
     if (value instanceof Distribution law) {
       Distribution.Support support = law.support();
-      return new Block.Table(
+      return new ReportBlock.Table(
           List.of("state", "probability"),
           Lists.lazy(
               support.size(),
               k -> List.of(support.outcomes().get(k), Value.of(support.masses().get(k)))),
           "row");
     }
-    if (value instanceof Answerable answer) {
-      for (Block block : answer.report()) {
-        if (block instanceof Block.Table table && !table.header().isEmpty()) {
+    if (value instanceof Reportable answer) {
+      for (ReportBlock block : answer.report()) {
+        if (block instanceof ReportBlock.Table table && !table.header().isEmpty()) {
           return table;
         }
       }
@@ -56,7 +56,7 @@ final class Tables {
   }
 
   /** A record's fields are its columns, and those of a tuple or a list are numbered from 0. */
-  private static Block.Table table(Type row, List<Value> items) {
+  private static ReportBlock.Table table(Type row, List<Value> items) {
     if (row instanceof Type.Fields fields) {
       return Types.isPlain(row) ? records(fields.names(), items) : spread(fields, items);
     }
@@ -65,17 +65,17 @@ final class Tables {
       for (Value item : items) {
         width = Math.max(width, item.items().size());
       }
-      return new Block.Table(
+      return new ReportBlock.Table(
           Lists.lazy(width, Integer::toString),
           Lists.lazy(items.size(), k -> items.get(k).items()),
           "row");
     }
-    return new Block.Table(
+    return new ReportBlock.Table(
         List.of("value"), Lists.lazy(items.size(), k -> List.of(items.get(k))), "row");
   }
 
-  private static Block.Table records(List<String> names, List<Value> items) {
-    return new Block.Table(
+  private static ReportBlock.Table records(List<String> names, List<Value> items) {
+    return new ReportBlock.Table(
         names, Lists.lazy(items.size(), k -> Lists.mapped(names, items.get(k)::field)), "row");
   }
 
@@ -83,7 +83,7 @@ final class Tables {
    * Records in which a distribution takes a column for each outcome, as in a cohort's trace.
    * Eigenvectors are left out, as they are in print.
    */
-  private static Block.Table spread(Type.Fields row, List<Value> items) {
+  private static ReportBlock.Table spread(Type.Fields row, List<Value> items) {
     List<String> header = new ArrayList<>();
     List<List<Value>> columns = new ArrayList<>();
     long laws = row.types().stream().filter(Type.Law.class::isInstance).count();
@@ -101,7 +101,7 @@ final class Tables {
         columns.add(cells);
       }
     }
-    return new Block.Table(
+    return new ReportBlock.Table(
         header,
         Lists.lazy(items.size(), k -> Lists.mapped(columns, column -> column.get(k))),
         "row");

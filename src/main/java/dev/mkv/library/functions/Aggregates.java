@@ -3,24 +3,24 @@ package dev.mkv.library.functions;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.eval.Arithmetic;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.eval.Arithmetic;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Bool;
-import dev.mkv.value.Int;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
@@ -74,7 +74,7 @@ public final class Aggregates {
             .typed(Aggregates::statistic, Aggregates::sd));
   }
 
-  private static Type numbers(Site site, boolean conditions) {
+  private static Type numbers(CallSite site, boolean conditions) {
     Type element = Types.element(site.type(VALUES));
     if (element instanceof Type.Law
         || element == null
@@ -93,7 +93,7 @@ public final class Aggregates {
     return Types.isReal(element) || element == Type.LABEL ? Type.REAL : Type.INT;
   }
 
-  private static Type statistic(Site site) {
+  private static Type statistic(CallSite site) {
     numbers(site, true);
     return Type.REAL;
   }

@@ -1,24 +1,24 @@
 package dev.mkv.library.functions;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
-import dev.mkv.infinite.Undecided;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Workspace;
-import dev.mkv.model.far.LawTail;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Value;
+import dev.mkv.model.infinite.LawTail;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public final class LawAggregate {
       Workspace workspace, Signature builtin, Term.Comprehension draws, Env env) {
     var aggregate = new LawAggregate(workspace, draws, builtin);
     try {
-      return Fields.of(List.of(aggregate.name), aggregate.value(env));
+      return RecordValue.of(List.of(aggregate.name), aggregate.value(env));
     } catch (Failure failure) {
       throw new ScriptError(draws.span(), failure);
     }

@@ -4,20 +4,20 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.value.Fields;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -93,7 +93,7 @@ public final class ListFunctions {
             .typed(ListFunctions::lookupType, ListFunctions::lookup));
   }
 
-  private static Type lengthType(Site site) {
+  private static Type lengthType(CallSite site) {
     site.element("list");
     return Type.INT;
   }
@@ -104,7 +104,7 @@ public final class ListFunctions {
     return Value.of(Collections.nCopies((int) call.count("n"), item));
   }
 
-  private static Type joinType(Site site) {
+  private static Type joinType(CallSite site) {
     Type part = Types.element(site.type("parts"));
     if (part instanceof Type.ListOf && !site.has("separator")) {
       return part;
@@ -123,10 +123,10 @@ public final class ListFunctions {
       List<String> texts = Lists.mapped(parts, Notation::unabridged);
       String separator = Objects.requireNonNullElse(call.optionalText("separator"), "");
       if (texts.stream().mapToLong(text -> (long) text.length() + separator.length()).sum()
-          > Sequence.MOST_ITEMS) {
+          > Sequence.MAX_ITEMS) {
         throw new Failure(
             "this string would have more than "
-                + Words.count(Sequence.MOST_ITEMS, "character")
+                + Words.count(Sequence.MAX_ITEMS, "character")
                 + ", which is the limit",
             "keep the parts in a list");
       }
@@ -140,7 +140,7 @@ public final class ListFunctions {
     return Value.of(joined);
   }
 
-  private static Type swapType(Site site) {
+  private static Type swapType(CallSite site) {
     if (!(site.type("list") instanceof Type.ListOf)) {
       throw site.wrong("list", "a list");
     }
@@ -193,7 +193,7 @@ public final class ListFunctions {
     }
   }
 
-  private static Type sortType(Site site) {
+  private static Type sortType(CallSite site) {
     Type element = site.element("list");
     Type key =
         site.has("by")
@@ -209,21 +209,21 @@ public final class ListFunctions {
     String column = call.optionalText("by");
     Comparator<Value> order =
         column == null
-            ? Order::sorting
-            : Comparator.comparing(row -> row.field(column), Order::sorting);
+            ? ValueOrder::sorting
+            : Comparator.comparing(row -> row.field(column), ValueOrder::sorting);
     List<Value> sorted = Lists.mapped(call.items("list"), item -> item);
     sorted.sort(call.flag("descending") ? order.reversed() : order);
     return Value.of(sorted);
   }
 
-  private static Type.Fields row(Site site, String name) {
+  private static Type.Fields row(CallSite site, String name) {
     if (site.element(name) instanceof Type.Fields row) {
       return row;
     }
     throw site.wrong(name, "a table, which is a list of records");
   }
 
-  private static Type column(Site site, String argument, Type.Fields row, String name) {
+  private static Type column(CallSite site, String argument, Type.Fields row, String name) {
     Type type = row.get(name);
     if (type == null) {
       throw site.error(
@@ -234,7 +234,7 @@ public final class ListFunctions {
     return type;
   }
 
-  private static Type lookupType(Site site) {
+  private static Type lookupType(CallSite site) {
     Type.Fields row = row(site, "table");
     List<String> names = ((Type.Fields) site.type("column")).names();
     List<Type> types = Lists.mapped(names, name -> column(site, "column", row, name));
@@ -243,14 +243,14 @@ public final class ListFunctions {
   }
 
   private static Value lookup(Invocation call) {
-    var wanted = (Fields) call.value("column");
+    var wanted = (RecordValue) call.value("column");
     List<Value> found = new ArrayList<>();
     String first = wanted.names().get(0);
     for (Value row :
         call.tableIndexes().candidates(call.value("table"), first, wanted.field(first))) {
       boolean matches = true;
       for (String name : wanted.names()) {
-        matches = matches && Order.equal(row.field(name), wanted.field(name));
+        matches = matches && ValueOrder.equal(row.field(name), wanted.field(name));
       }
       if (matches) {
         found.add(row);

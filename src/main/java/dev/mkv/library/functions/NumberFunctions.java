@@ -3,22 +3,22 @@ package dev.mkv.library.functions;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.eval.Arithmetic;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Arithmetic;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Int;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Order;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.List;
 
 /** Functions of one or a few numbers. */
@@ -100,7 +100,7 @@ public final class NumberFunctions {
   }
 
   /** Converts some numbers to one type: int if all are, and else real. */
-  private static Type alike(Site site, String... names) {
+  private static Type alike(CallSite site, String... names) {
     Type type = Type.INT;
     for (String name : names) {
       type = site.type(name) == Type.INT ? type : Type.REAL;
@@ -131,7 +131,7 @@ public final class NumberFunctions {
   private static Value clamp(Invocation call) {
     Value low = call.value("low");
     Value high = call.value("high");
-    if (Order.sorting(low, high) > 0) {
+    if (ValueOrder.sorting(low, high) > 0) {
       throw new Failure(
           "`clamp` has `low` " + Notation.of(low) + " above `high` " + Notation.of(high),
           "write `clamp(x, low, high)`");

@@ -3,19 +3,19 @@ package dev.mkv.library.laws;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.number.Ball;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Precision;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.number.Traced;
-import dev.mkv.value.Int;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Ball;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.real.Traced;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,10 +34,10 @@ class CountLaw implements ListedDistribution {
   static final long ENDLESS = Long.MAX_VALUE;
 
   /** A law with a wider spread of outcomes is worked out with bounds. */
-  static final int MOST_EXACT = 64;
+  static final int MAX_EXACT = 64;
 
   /** The masses of a wider law cannot be worked out again in more digits. */
-  private static final int MOST_REFINED = 4000;
+  private static final int MAX_REFINED = 4000;
 
   /** The most outcomes that are held. */
   private static final int WIDEST = 4_000_000;
@@ -123,7 +123,7 @@ class CountLaw implements ListedDistribution {
           title() + " has infinitely many outcomes, so they cannot all be gone through exactly",
           "read single ones, as in `law[k]` and `cdf(law, k)`, or leave `exact` out");
     }
-    Carried.requireSettled(shape.variance, "which outcomes a law has");
+    Augmented.requireSettled(shape.variance, "which outcomes a law has");
     checkWidth((long) (70 * Math.sqrt(shape.variance.plain().value())));
     if (shape.mean instanceof Traced) {
       tether();
@@ -150,7 +150,7 @@ class CountLaw implements ListedDistribution {
     }
     Real scale = Rational.ONE.dividedBy(sum);
     masses.replaceAll(each -> isNegligible(each) ? VANISHED : each.times(scale));
-    if (scale instanceof Ball && masses.size() <= MOST_REFINED) {
+    if (scale instanceof Ball && masses.size() <= MAX_REFINED) {
       attachFormulas(masses, first, mode);
     }
     return new Bulk(new IntRange(first, first + masses.size() - 1, 1), masses, "");
@@ -173,7 +173,7 @@ class CountLaw implements ListedDistribution {
     double slack = 10 + 5 * Math.sqrt(shape.variance.plain().value());
     for (double end : new double[] {mean - slack, mean + slack}) {
       if (end > shape.low && end < shape.high) {
-        Carried.requireSign(shape.mean.minus(Rational.of(end)), "which outcomes a law has");
+        Augmented.requireSign(shape.mean.minus(Rational.of(end)), "which outcomes a law has");
       }
     }
   }
@@ -183,7 +183,7 @@ class CountLaw implements ListedDistribution {
       return Rational.ONE.exactly();
     }
     // A search has no use for the long fractions that its doubles would make.
-    int mostExact = shape.mean instanceof Traced ? 1 : MOST_EXACT;
+    int mostExact = shape.mean instanceof Traced ? 1 : MAX_EXACT;
     return shape.high - shape.low <= mostExact ? Rational.ONE : Rational.of(0x1p200).ball();
   }
 

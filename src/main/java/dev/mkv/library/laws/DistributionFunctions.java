@@ -2,30 +2,30 @@ package dev.mkv.library.laws;
 
 import static dev.mkv.library.call.Builtin.function;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Conversion;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.files.TableFile;
+import dev.mkv.io.TableFile;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.TimeDistribution;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -82,21 +82,21 @@ public final class DistributionFunctions {
     return (Distribution) call.value(name);
   }
 
-  private static Type outcome(Site site, String name) {
+  private static Type outcome(CallSite site, String name) {
     if (site.type(name) instanceof Type.Law law) {
       return law.outcome();
     }
     throw site.wrong(name, "a distribution");
   }
 
-  private static Type ofNumbers(Site site) {
+  private static Type ofNumbers(CallSite site) {
     if (!Types.isNumber(outcome(site, "d"))) {
       throw site.wrong("d", "a distribution over numbers");
     }
     return Type.REAL;
   }
 
-  private static Type quantileType(Site site) {
+  private static Type quantileType(CallSite site) {
     ofNumbers(site);
     boolean several = site.type("q") instanceof Type.ListOf;
     site.require("q", several ? new Type.ListOf(Type.PROB) : Type.PROB);
@@ -110,7 +110,7 @@ public final class DistributionFunctions {
         : law.quantile(call.real("q"));
   }
 
-  private static Type distanceType(Site site) {
+  private static Type distanceType(CallSite site) {
     if (Types.join(outcome(site, "d"), outcome(site, "e")) == null) {
       throw site.wrong("e", "two distributions over the same kind of value");
     }
@@ -141,7 +141,7 @@ public final class DistributionFunctions {
       if (Types.isReal(common)) {
         Set<Value> all = new HashSet<>(masses.keySet());
         support.outcomes().forEach(outcome -> all.add(Conversion.convert(outcome, common)));
-        Order.requireDistinct(all);
+        ValueOrder.requireDistinct(all);
       }
       otherMass =
           outcome -> masses.getOrDefault(Conversion.convert(outcome, common), Rational.ZERO);
@@ -157,11 +157,12 @@ public final class DistributionFunctions {
     return Value.of(sum);
   }
 
-  private static Real unlistedDistance(Distribution first, Distribution second, Effort effort) {
-    if (first instanceof TimeDistribution steps && steps.time() == Time.DISCRETE) {
+  private static Real unlistedDistance(
+      Distribution first, Distribution second, ComputeSettings effort) {
+    if (first instanceof TimeDistribution steps && steps.time() == TimeKind.DISCRETE) {
       return steps.distance(second, effort);
     }
-    if (second instanceof TimeDistribution steps && steps.time() == Time.DISCRETE) {
+    if (second instanceof TimeDistribution steps && steps.time() == TimeKind.DISCRETE) {
       return steps.distance(first, effort);
     }
     throw new Failure(
@@ -170,7 +171,7 @@ public final class DistributionFunctions {
         "compare them by `cdf`; for a continuous chain, ask about the times of `every(t)`");
   }
 
-  private static Type tableType(Site site) {
+  private static Type tableType(CallSite site) {
     if (!Types.isText(site.type("source")) && !site.has("columns")) {
       return new Type.ListOf(Type.Fields.of(COLUMNS, outcome(site, "source"), Type.REAL));
     }
@@ -192,12 +193,13 @@ public final class DistributionFunctions {
           Lists.lazy(
               support.size(),
               k ->
-                  Fields.of(
+                  RecordValue.of(
                       COLUMNS, support.outcomes().get(k), Value.of(support.masses().get(k)))));
     }
     List<String> columns = Lists.mapped(call.items("columns"), Value::asText);
     List<List<Rational>> rows =
         TableFile.read(call.file("source"), call.value("source").asText(), columns, call.monitor());
-    return Value.of(Lists.mapped(rows, row -> new Fields(columns, Lists.mapped(row, Value::of))));
+    return Value.of(
+        Lists.mapped(rows, row -> new RecordValue(columns, Lists.mapped(row, Value::of))));
   }
 }

@@ -1,11 +1,11 @@
 package dev.mkv.library.laws;
 
 import dev.mkv.base.Monitor;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.LawFamily;
-import dev.mkv.value.Value;
+import dev.mkv.lang.value.LawFamily;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -3,28 +3,28 @@ package dev.mkv.library.laws;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
-import dev.mkv.chain.RowGap;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Categorical;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.LawFamily;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Precision;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Categorical;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.LawFamily;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.RowGap;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class Laws {
     Real p = call.real("p");
     Real q = Rational.ONE.minus(p);
     Real mean = p.times(Real.of(n));
-    Real odds = q.isZero() ? q : n > CountLaw.MOST_EXACT ? quick(p.dividedBy(q)) : p.dividedBy(q);
+    Real odds = q.isZero() ? q : n > CountLaw.MAX_EXACT ? quick(p.dividedBy(q)) : p.dividedBy(q);
     return counts(
         call,
         q.isZero() ? n : 0,
@@ -126,7 +126,7 @@ public final class Laws {
   }
 
   private static Real quick(Real odds) {
-    return odds instanceof Carried ? odds.rounded() : Precision.approximated(odds);
+    return odds instanceof Augmented ? odds.rounded() : Precision.approximated(odds);
   }
 
   private static Value poisson(Invocation call) {
@@ -177,7 +177,7 @@ public final class Laws {
         k -> Rational.of(good - k, k + 1).times(Rational.of(n - k, bad - n + k + 1)));
   }
 
-  private static Type listedType(Site site) {
+  private static Type listedType(CallSite site) {
     if (!Types.isPlain(site.element("values"))) {
       throw site.wrong("values", "plain values, such as numbers or names");
     }
@@ -204,15 +204,15 @@ public final class Laws {
           "give one for each value");
     }
     Real sum = masses.stream().reduce(Rational.ZERO, Real::plus);
-    if (sum instanceof Carried carried && !carried.isConstant()) {
-      throw carried.undecided("whether these probabilities sum to 1");
+    if (sum instanceof Augmented augmented && !augmented.isConstant()) {
+      throw augmented.undecided("whether these probabilities sum to 1");
     }
     if (call.workspace().numbers().isExact()
         ? !sum.minus(Rational.ONE).isZero()
         : !RowGap.isForgiven(sum.minus(Rational.ONE), masses)) {
       throw call.error(
           "probabilities",
-          "these probabilities sum to " + Digits.of(sum, 16) + ", not 1",
+          "these probabilities sum to " + CorrectDigits.of(sum, 16) + ", not 1",
           "correct them, or divide each by their sum");
     }
     return listed(call, Lists.mapped(masses, mass -> mass.dividedBy(sum)));
@@ -225,7 +225,7 @@ public final class Laws {
     for (int k = 0; k < masses.size(); k++) {
       merged.merge(values.get(k), masses.get(k), Real::plus);
     }
-    Order.requireDistinct(merged.keySet());
+    ValueOrder.requireDistinct(merged.keySet());
     return new Categorical(() -> title(call), merged);
   }
 }

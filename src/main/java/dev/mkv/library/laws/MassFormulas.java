@@ -1,9 +1,9 @@
 package dev.mkv.library.laws;
 
-import dev.mkv.number.Precision;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

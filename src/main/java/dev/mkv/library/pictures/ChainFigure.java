@@ -1,16 +1,16 @@
 package dev.mkv.library.pictures;
 
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
 import dev.mkv.plot.Figure;
-import dev.mkv.sparse.Moves;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,11 +18,11 @@ import java.util.Map;
 
 /** A chain as a graph: its states and moves if they are few, and else its classes. */
 final class ChainFigure {
-  private static final int MOST_NODES = 30;
-  private static final int MOST_ARROWS = 100;
+  private static final int MAX_NODES = 30;
+  private static final int MAX_ARROWS = 100;
 
-  private final Explored chain;
-  private final Structure structure;
+  private final ListedChain chain;
+  private final ClassStructure structure;
   private final List<Figure.Node> nodes = new ArrayList<>();
   private final List<Figure.Arrow> arrows = new ArrayList<>();
   private final boolean small;
@@ -30,7 +30,7 @@ final class ChainFigure {
   ChainFigure(Model model) {
     chain = model.everyRow();
     structure = chain.analysis().structure();
-    small = chain.size() <= MOST_NODES && chain.chain().moves().count() <= MOST_ARROWS;
+    small = chain.size() <= MAX_NODES && chain.chain().moves().count() <= MAX_ARROWS;
     if (small) {
       addStates(model);
     } else {
@@ -38,7 +38,7 @@ final class ChainFigure {
     }
   }
 
-  Figure figure(Easel easel) {
+  Figure figure(PlotCall easel) {
     if (!small) {
       easel.note("the classes of " + Words.count(chain.size(), "state"));
     }
@@ -50,9 +50,9 @@ final class ChainFigure {
     for (int from = 0; from < states.size(); from++) {
       int group = structure.classOf(from);
       nodes.add(
-          new Figure.Node(Easel.name(chain.states().get(from)), group, structure.closed(group)));
-      Transitions row = model.row(states.digits(from));
-      if (model.time() == Time.DISCRETE && !row.stay().isZero()) {
+          new Figure.Node(PlotCall.name(chain.states().get(from)), group, structure.closed(group)));
+      ExactRow row = model.row(states.valuation(from));
+      if (model.time() == TimeKind.DISCRETE && !row.stay().isZero()) {
         arrows.add(new Figure.Arrow(from, from, label(row.stay())));
       }
       for (int k = 0; k < row.moves().size(); k++) {
@@ -66,7 +66,7 @@ final class ChainFigure {
   }
 
   static String label(Real weight) {
-    return Digits.of(weight, 3);
+    return CorrectDigits.of(weight, 3);
   }
 
   /**
@@ -74,9 +74,9 @@ final class ChainFigure {
    */
   private void addClasses() {
     Map<Integer, List<Integer>> members = new LinkedHashMap<>();
-    boolean many = structure.classCount() > MOST_NODES;
+    boolean many = structure.classCount() > MAX_NODES;
     for (int k = 0, closed = 0; k < structure.classCount(); k++) {
-      int key = !many ? k : !structure.closed(k) ? -1 : closed++ < MOST_NODES / 4 ? k : -2;
+      int key = !many ? k : !structure.closed(k) ? -1 : closed++ < MAX_NODES / 4 ? k : -2;
       members.computeIfAbsent(key, absent -> new ArrayList<>()).add(k);
     }
     int[] nodeOf = new int[structure.classCount()];
@@ -100,7 +100,7 @@ final class ChainFigure {
 
   private String describe(List<Integer> classes) {
     long states = classes.stream().mapToLong(structure::size).sum();
-    String first = Easel.name(chain.states().get(structure.firstState(classes.get(0))));
+    String first = PlotCall.name(chain.states().get(structure.firstState(classes.get(0))));
     if (classes.size() > 1) {
       return Words.count(states, "state") + " in " + Words.count(classes.size(), "class");
     }

@@ -1,34 +1,34 @@
 package dev.mkv.library.pictures;
 
-import dev.mkv.base.Controls;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.ControlCharacters;
 import dev.mkv.base.Words;
-import dev.mkv.check.Type;
 import dev.mkv.engine.truncated.TruncatedDistribution;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.ContinuousLaw;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.PartialLaw;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Figure;
-import dev.mkv.value.ContinuousLaw;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.PartialLaw;
-import dev.mkv.value.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** A distribution as bars or as a curve. */
-record LawFigure(Easel easel) {
+record LawFigure(PlotCall easel) {
   /** On a plain axis, outcomes this far below the likeliest are left off the ends. */
   private static final double INVISIBLE = 1e-4;
 
   /** A probability is drawn if it is this many times its error bound. */
   private static final double KNOWN = 1000;
 
-  private static final int MOST_STEPS = 1000;
+  private static final int MAX_STEPS = 1000;
   private static final int PIECES = 100;
 
   Figure of(Distribution law) {
@@ -46,10 +46,10 @@ record LawFigure(Easel easel) {
   }
 
   private Figure listed(ListedDistribution law, Distribution.Support support, boolean endless) {
-    List<Real> masses = Lists.mapped(support.masses(), Easel::drawn);
+    List<Real> masses = Lists.mapped(support.masses(), PlotCall::drawn);
     List<Integer> shown = Lists.lazy(masses.size(), k -> k);
-    if (masses.size() > Easel.MOST_NAMES || endless) {
-      shown = visible(masses, support.outcomes().stream().allMatch(Easel::isNumber));
+    if (masses.size() > PlotCall.MAX_NAMES || endless) {
+      shown = visible(masses, support.outcomes().stream().allMatch(PlotCall::isNumber));
     }
     if (endless) {
       easel.note("the less likely " + law.outcomeName() + "s are left out");
@@ -67,7 +67,7 @@ record LawFigure(Easel easel) {
   /** The stretch of numbers that can be seen, or the likeliest of other outcomes. */
   private List<Integer> visible(List<Real> masses, boolean numeric) {
     double most = masses.stream().mapToDouble(Real::value).max().orElseThrow();
-    double least = easel.logarithmic ? Effort.SMALLEST : INVISIBLE * most;
+    double least = easel.logarithmic ? ComputeSettings.SMALLEST : INVISIBLE * most;
     List<Integer> seen =
         IntStream.range(0, masses.size())
             .filter(
@@ -80,15 +80,16 @@ record LawFigure(Easel easel) {
         ? IntStream.rangeClosed(seen.get(0), seen.get(seen.size() - 1)).boxed().toList()
         : seen.stream()
             .sorted(Comparator.comparingDouble(k -> -masses.get(k).value()))
-            .limit(Easel.MOST_NAMES)
+            .limit(PlotCall.MAX_NAMES)
             .sorted()
             .toList();
   }
 
   private Figure masses(String heading, List<Value> outcomes, List<Real> masses) {
-    if (outcomes.size() <= Easel.MOST_NAMES && !easel.call.has("kind")) {
+    if (outcomes.size() <= PlotCall.MAX_NAMES && !easel.call.has("kind")) {
       return new Figure.Bars(
-          new Figure.Axis(Controls.escaped(heading), Lists.mapped(outcomes, Easel::name), false),
+          new Figure.Axis(
+              ControlCharacters.escaped(heading), Lists.mapped(outcomes, PlotCall::name), false),
           easel.values("probability"),
           masses);
     }
@@ -114,7 +115,7 @@ record LawFigure(Easel easel) {
    * By the probability of every step if they are few, since a sample of them could miss a period.
    */
   private Figure time(Distribution law) {
-    Real never = Easel.drawn(law.mass(Value.of(Real.infinity())));
+    Real never = PlotCall.drawn(law.mass(Value.of(Real.infinity())));
     double ever = Rational.ONE.minus(never).value();
     if (ever <= 0) {
       throw easel.call.error(
@@ -127,12 +128,12 @@ record LawFigure(Easel easel) {
         never.isZero()
             ? "up to its 99% point"
             : "up to 99% of the times that it happens; with probability "
-                + Digits.of(never, 3)
+                + CorrectDigits.of(never, 3)
                 + " it never does");
     boolean counted = ((Type.Law) easel.call.type("value")).outcome() == Type.INT;
-    if (counted && last <= MOST_STEPS) {
+    if (counted && last <= MAX_STEPS) {
       List<Value> steps = new IntRange(0, (long) last, 1);
-      return masses("steps", steps, Lists.mapped(steps, step -> Easel.drawn(law.mass(step))));
+      return masses("steps", steps, Lists.mapped(steps, step -> PlotCall.drawn(law.mass(step))));
     }
     List<Value> places = between(0, last);
     return curve(
@@ -144,7 +145,7 @@ record LawFigure(Easel easel) {
   }
 
   private static double percentile(Distribution law, double level) {
-    return Easel.number(law.quantile(Rational.of(level)));
+    return PlotCall.number(law.quantile(Rational.of(level)));
   }
 
   private static List<Value> between(double first, double last) {
@@ -153,7 +154,7 @@ record LawFigure(Easel easel) {
 
   private Figure curve(
       String across, List<Value> places, String up, List<Real> heights, Figure.Stroke usual) {
-    double[] y = heights.stream().mapToDouble(height -> Easel.drawn(height).value()).toArray();
+    double[] y = heights.stream().mapToDouble(height -> PlotCall.drawn(height).value()).toArray();
     return easel.curves(across, places, up, x -> List.of(new Figure.Series(up, x, y)), usual);
   }
 }

@@ -3,21 +3,21 @@ package dev.mkv.library.pictures;
 import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.inference.Paths;
+import dev.mkv.data.Paths;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
 import dev.mkv.plot.Figure;
-import dev.mkv.value.Data;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,9 +26,9 @@ import java.util.stream.IntStream;
 public final class Plots {
   static final Type PLOT = new Type.Answer("plot", Type.Fields.of(List.of()));
 
-  private final Easel easel;
+  private final PlotCall easel;
 
-  private Plots(Easel easel) {
+  private Plots(PlotCall easel) {
     this.easel = easel;
   }
 
@@ -48,7 +48,7 @@ public final class Plots {
   }
 
   private static Value run(Invocation call) {
-    var easel = new Easel(call);
+    var easel = new PlotCall(call);
     return easel.finish(new Plots(easel).figure(call.value("value")));
   }
 
@@ -56,7 +56,7 @@ public final class Plots {
     return type instanceof Type.Answer answer && answer.noun().equals("plot");
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     Type type = site.type("value");
     Type item = type instanceof Type.ListOf list ? list.element() : null;
     boolean matrix =
@@ -82,7 +82,7 @@ public final class Plots {
     return PLOT;
   }
 
-  private static void only(Site site, String option, List<String> allowed) {
+  private static void only(CallSite site, String option, List<String> allowed) {
     if (site.has(option) && !allowed.contains(site.written(option).asText())) {
       throw site.error(
           option,
@@ -95,7 +95,7 @@ public final class Plots {
     if (value instanceof Model chain) {
       return graph(chain);
     }
-    if (value instanceof Data data) {
+    if (value instanceof Observations data) {
       return data.paths() == null ? heat(data.table()) : trace(data, data.paths().observed());
     }
     if (value instanceof Distribution law) {
@@ -106,9 +106,9 @@ public final class Plots {
 
   private Figure graph(Model chain) {
     if (chain.isInfinite() && !chain.usesStep()) {
-      long[] first = NearFigure.firstState(chain);
+      long[] first = InfiniteChainFigure.firstState(chain);
       if (chain.allows(first)) {
-        return new NearFigure(chain, first).figure(easel);
+        return new InfiniteChainFigure(chain, first).figure(easel);
       }
     }
     return new ChainFigure(chain).figure(easel);
@@ -116,31 +116,31 @@ public final class Plots {
 
   private Figure heat(Matrix matrix) {
     int size = matrix.states().size();
-    if (size > Easel.MOST_NAMES) {
+    if (size > PlotCall.MAX_NAMES) {
       throw easel.call.error(
           "value",
           "a heat map of "
               + Words.count(size, "state")
               + " could not be read; the limit is "
-              + Easel.MOST_NAMES,
+              + PlotCall.MAX_NAMES,
           "draw the matrix of a `lump` or a `restrict`, or plot the chain itself");
     }
     double[][] cells = new double[size][size];
     for (int i = 0; i < size; i++) {
       for (int j = 0; j < size; j++) {
-        double cell = Easel.number(matrix.cells().get(i, j));
+        double cell = PlotCall.number(matrix.cells().get(i, j));
         cells[i][j] = cell < 0 || Double.isInfinite(cell) ? Double.NaN : cell;
         if (Double.isNaN(cells[i][j])) {
           easel.note("negative and infinite entries are blank");
         }
       }
     }
-    return new Figure.Heat(Lists.mapped(matrix.states(), Easel::name), cells);
+    return new Figure.Heat(Lists.mapped(matrix.states(), PlotCall::name), cells);
   }
 
-  private Figure trace(Data data, Paths paths) {
+  private Figure trace(Observations data, Paths paths) {
     int[] path = paths.path(0);
-    int length = Math.min(path.length, Easel.MOST_POINTS);
+    int length = Math.min(path.length, PlotCall.MAX_POINTS);
     if (paths.pathCount() > 1) {
       easel.note("the first of " + Words.count(paths.pathCount(), "path"));
     }
@@ -149,14 +149,14 @@ public final class Plots {
     }
     double[] measured = paths.measurements();
     List<Value> states = data.states();
-    boolean numeric = measured != null || states.stream().allMatch(Easel::isNumber);
+    boolean numeric = measured != null || states.stream().allMatch(PlotCall::isNumber);
     double[] y =
         Arrays.stream(path, 0, length)
             .mapToDouble(
                 state ->
                     measured != null
                         ? measured[state]
-                        : numeric ? Easel.number(states.get(state)) : state)
+                        : numeric ? PlotCall.number(states.get(state)) : state)
             .toArray();
     double[] x =
         paths.hasTimes()
@@ -165,7 +165,7 @@ public final class Plots {
     Figure.Axis heights =
         numeric
             ? easel.values("state")
-            : new Figure.Axis("state", Lists.mapped(states, Easel::name), false);
+            : new Figure.Axis("state", Lists.mapped(states, PlotCall::name), false);
     return easel.drawable(
         new Figure.Axis(paths.hasTimes() ? "time" : "step"),
         heights,

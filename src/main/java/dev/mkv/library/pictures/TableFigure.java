@@ -1,27 +1,27 @@
 package dev.mkv.library.pictures;
 
-import dev.mkv.base.Controls;
+import dev.mkv.base.ControlCharacters;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.plot.Figure;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Fields;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.ListedDistribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A table as lines against its first column, and a list of numbers against their positions. */
-record TableFigure(Easel easel) {
+record TableFigure(PlotCall easel) {
   Figure of(List<Value> rows) {
-    if (rows.isEmpty() || !(rows.get(0) instanceof Fields first)) {
+    if (rows.isEmpty() || !(rows.get(0) instanceof RecordValue first)) {
       return easel.curves(
           "position",
           new IntRange(0, rows.size() - 1L, 1),
           "value",
-          x -> List.of(new Figure.Series("value", x, Easel.numbers(rows))),
+          x -> List.of(new Figure.Series("value", x, PlotCall.numbers(rows))),
           Figure.Stroke.LINES);
     }
     List<String> names = first.names();
@@ -44,22 +44,24 @@ record TableFigure(Easel easel) {
   /** A column of numbers, of estimates with their intervals, or of distributions. */
   private List<Figure.Series> series(String name, double[] x, List<Value> cells) {
     Value first = cells.get(0);
-    if (Easel.isNumber(first)) {
-      return List.of(new Figure.Series(Controls.escaped(name), x, Easel.numbers(cells)));
+    if (PlotCall.isNumber(first)) {
+      return List.of(
+          new Figure.Series(ControlCharacters.escaped(name), x, PlotCall.numbers(cells)));
     }
     if (cells.stream().allMatch(ListedDistribution.class::isInstance)) {
       return outcomes(x, cells);
     }
     if (!(first instanceof Distribution)
-        && (first instanceof Answerable answer ? answer.data() : first) instanceof Fields fields
+        && (first instanceof Reportable answer ? answer.data() : first)
+            instanceof RecordValue fields
         && fields.names().containsAll(List.of("estimate", "low", "high"))) {
       return List.of(
           new Figure.Series(
-              Controls.escaped(name),
+              ControlCharacters.escaped(name),
               x,
-              Easel.numbers(column(cells, "estimate")),
-              Easel.numbers(column(cells, "low")),
-              Easel.numbers(column(cells, "high"))));
+              PlotCall.numbers(column(cells, "estimate")),
+              PlotCall.numbers(column(cells, "low")),
+              PlotCall.numbers(column(cells, "high"))));
     }
     throw easel.call.error(
         "value",
@@ -75,12 +77,12 @@ record TableFigure(Easel easel) {
       easel.requireFewLines(support.size());
       for (int k = 0; k < support.size(); k++) {
         masses.computeIfAbsent(support.outcomes().get(k), unseen -> new double[x.length])[row] =
-            Easel.drawn(support.masses().get(k)).value();
+            PlotCall.drawn(support.masses().get(k)).value();
       }
       easel.requireFewLines(masses.size());
     }
     return masses.entrySet().stream()
-        .map(line -> new Figure.Series(Easel.name(line.getKey()), x, line.getValue()))
+        .map(line -> new Figure.Series(PlotCall.name(line.getKey()), x, line.getValue()))
         .toList();
   }
 }

@@ -3,10 +3,11 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.function;
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
@@ -14,10 +15,9 @@ import dev.mkv.model.Model;
 import dev.mkv.model.derived.Derivations;
 import dev.mkv.model.derived.PendingModel;
 import dev.mkv.model.derived.StateSubset;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Grouping;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.function.Function;
 
@@ -82,7 +82,7 @@ public final class DerivedChains {
   }
 
   /** A chain with the same names, but without a family's parameters or a fit's statistics. */
-  private static Type variant(Type.Chain base, Time time) {
+  private static Type variant(Type.Chain base, TimeKind time) {
     return new Type.Chain(base.state(), time, base.members(), NONE, NONE);
   }
 
@@ -90,16 +90,16 @@ public final class DerivedChains {
     return Type.Chain.plain(state, base.time(), NONE);
   }
 
-  private static Type sameType(Site site) {
+  private static Type sameType(CallSite site) {
     return variant(site.chain(), site.chain().time());
   }
 
-  private static Type discreteType(Site site) {
-    return variant(site.chain(), Time.DISCRETE);
+  private static Type discreteType(CallSite site) {
+    return variant(site.chain(), TimeKind.DISCRETE);
   }
 
-  private static Type lazyType(Site site) {
-    if (site.chain().time() == Time.CONTINUOUS) {
+  private static Type lazyType(CallSite site) {
+    if (site.chain().time() == TimeKind.CONTINUOUS) {
       throw site.error(
           "of",
           "a continuous chain takes no steps, so it has no `lazy` form",
@@ -108,19 +108,19 @@ public final class DerivedChains {
     return sameType(site);
   }
 
-  private static Type productType(Site site) {
+  private static Type productType(CallSite site) {
     Type.Chain first = chainType(site, "A");
     Type.Chain second = chainType(site, "B");
     if (first.time() != second.time()) {
       throw site.error(
-          first.time() == Time.CONTINUOUS ? "A" : "B",
+          first.time() == TimeKind.CONTINUOUS ? "A" : "B",
           "this chain is continuous and the other is discrete, so they have no clock in common",
           "watch this one at even intervals, with `every(t) of` it");
     }
     return plain(new Type.Tuple(List.of(first.state(), second.state())), first);
   }
 
-  private static Type.Chain chainType(Site site, String name) {
+  private static Type.Chain chainType(CallSite site, String name) {
     if (site.type(name) instanceof Type.Chain chain) {
       return chain;
     }

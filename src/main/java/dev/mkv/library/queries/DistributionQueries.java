@@ -2,15 +2,15 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** Queries about the law of the state, at a time or in the long run. */
@@ -33,7 +33,7 @@ public final class DistributionQueries {
             .example(Examples.WEATHER + "stationary")
             .typed(
                 site -> new Type.Law(site.chain().state()),
-                call -> read(call, new Reading.Law(null))),
+                call -> read(call, new LawReading.Law(null))),
         query("distribution", Signature.Parameter.of("X", Signature.Role.OBSERVABLE).optional())
             .clauses(CLAUSES)
             .help(
@@ -46,7 +46,7 @@ public final class DistributionQueries {
                         site,
                         "after",
                         new Type.Law(site.has("X") ? site.type("X") : site.chain().state())),
-                call -> read(call, new Reading.Law(call.has("X") ? call.quantity("X") : null))),
+                call -> read(call, new LawReading.Law(call.has("X") ? call.quantity("X") : null))),
         query("probability", Signature.Parameter.of("C", Signature.Role.STATES))
             .clauses(CLAUSES)
             .with(Trait.GIVES_PROBABILITY, Trait.PROBABILITY_OF_EVENT)
@@ -56,7 +56,7 @@ public final class DistributionQueries {
             .example(Examples.QUEUE + "probability(n == K)")
             .typed(
                 site -> Horizons.type(site, "after", Type.REAL),
-                call -> read(call, new Reading.Probability(call.condition("C")))),
+                call -> read(call, new LawReading.Probability(call.condition("C")))),
         query("expect", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(CLAUSES)
             .with(Trait.KEEPS_RANGE, Trait.MEAN_OVER_STATES)
@@ -66,12 +66,12 @@ public final class DistributionQueries {
             .example(Examples.QUEUE + "expect(n) from 0 after 0..2")
             .typed(
                 site -> Horizons.type(site, "after", Type.REAL),
-                call -> read(call, new Reading.Mean(call.quantity("X")))));
+                call -> read(call, new LawReading.Mean(call.quantity("X")))));
   }
 
   /** Reads the law of the state {@code after} a time, or else in the long run. */
-  static Value read(Invocation call, Reading.Subject subject) {
-    var reading = new Reading(subject, call.condition("given"));
+  static Value read(Invocation call, LawReading.Subject subject) {
+    var reading = new LawReading(subject, call.condition("given"));
     if (!call.has("after")) {
       return call.ask(new Question.LongRun(call.model(), call.start(), reading));
     }

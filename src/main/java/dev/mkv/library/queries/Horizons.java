@@ -1,17 +1,17 @@
 package dev.mkv.library.queries;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -38,15 +38,15 @@ final class Horizons {
   }
 
   /** The type of a query that has such a clause, and gives this at one time. */
-  static Type type(Site site, String clause, Type answer) {
+  static Type type(CallSite site, String clause, Type answer) {
     return site.has(clause) && site.type(clause) instanceof Type.ListOf
         ? new Type.ListOf(
             Type.Fields.of(columns(site.chain().time(), site.name()), site.chain().clock(), answer))
         : answer;
   }
 
-  private static List<String> columns(Time time, String answer) {
-    return List.of(time == Time.DISCRETE ? "step" : "time", answer);
+  private static List<String> columns(TimeKind time, String answer) {
+    return List.of(time == TimeKind.DISCRETE ? "step" : "time", answer);
   }
 
   Real latest() {
@@ -66,6 +66,6 @@ final class Horizons {
     List<String> columns = columns(call.model().time(), call.term().builtin().name());
     List<Value> written = given.items();
     return Value.of(
-        Lists.lazy(answers.length, k -> Fields.of(columns, written.get(k), answers[k])));
+        Lists.lazy(answers.length, k -> RecordValue.of(columns, written.get(k), answers[k])));
   }
 }

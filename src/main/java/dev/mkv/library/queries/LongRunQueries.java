@@ -2,23 +2,23 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.analysis.Analysis;
-import dev.mkv.analysis.Autocorrelation;
-import dev.mkv.analysis.Start;
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.BalanceCheck;
-import dev.mkv.model.Explored;
-import dev.mkv.number.Real;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Value;
+import dev.mkv.model.ListedChain;
+import dev.mkv.numeric.analysis.Autocorrelation;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /** Queries about a chain that has forgotten its start. */
@@ -64,20 +64,20 @@ public final class LongRunQueries {
   }
 
   private static Value limit(Invocation call) {
-    Explored chain = call.everyRow();
-    Analysis analysis = chain.analysis();
-    if (chain.chain().time() == Time.DISCRETE) {
+    ListedChain chain = call.everyRow();
+    ChainAnalysis analysis = chain.analysis();
+    if (chain.chain().time() == TimeKind.DISCRETE) {
       requireAperiodic(chain);
     }
     return new Matrix(
         "a matrix",
         chain.states(),
         chain.model()::indexOf,
-        (i, j) -> Value.of(analysis.longRun(Start.at(i)).probability(j)));
+        (i, j) -> Value.of(analysis.longRun(InitialLaw.at(i)).probability(j)));
   }
 
-  private static void requireAperiodic(Explored chain) {
-    Structure structure = chain.analysis().structure();
+  private static void requireAperiodic(ListedChain chain) {
+    ClassStructure structure = chain.analysis().structure();
     for (int closed : structure.closedClasses()) {
       int period = structure.period(closed).orElseThrow();
       if (period > 1) {
@@ -92,7 +92,7 @@ public final class LongRunQueries {
   }
 
   private static Value kemeny(Invocation call) {
-    Analysis analysis = call.everyRow().analysis();
+    ChainAnalysis analysis = call.everyRow().analysis();
     if (analysis.structure().classCount() > 1) {
       throw new Failure(
           call.model().title()
@@ -105,7 +105,7 @@ public final class LongRunQueries {
 
   private static Value autocorrelation(Invocation call) {
     Real lag = call.time("after", call.value("after"));
-    Explored chain = call.everyRow();
+    ListedChain chain = call.everyRow();
     Autocorrelation correlation =
         chain.correlations.get(
             call.quantity("X").key(),
@@ -114,7 +114,7 @@ public final class LongRunQueries {
   }
 
   private static Value asymptoticVariance(Invocation call) {
-    Explored chain = call.everyRow();
+    ListedChain chain = call.everyRow();
     return Value.of(chain.analysis().regime().asymptoticVariance(call.quantity("X").on(chain)));
   }
 }

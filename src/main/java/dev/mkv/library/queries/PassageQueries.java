@@ -2,16 +2,16 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.query.Absorbed;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Question;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** Queries about whether, where and when a chain arrives. */
@@ -76,6 +76,7 @@ public final class PassageQueries {
   private static Type absorbType(Type.Chain chain) {
     Type into = new Type.Keyed("table of endings", List.of(chain.state()), Type.REAL);
     return new Type.Answer(
-        "answer of `absorb`", Type.Fields.of(Absorbed.FIELDS, into, new Type.Law(chain.clock())));
+        "answer of `absorb`",
+        Type.Fields.of(AbsorptionAnswer.FIELDS, into, new Type.Law(chain.clock())));
   }
 }

@@ -3,20 +3,20 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Type;
-import dev.mkv.infinite.Undecided;
-import dev.mkv.infinite.Verdict;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.far.Foster;
+import dev.mkv.model.infinite.FosterCriterion;
+import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.query.Question;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Text;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** Queries about whether a chain comes back. */
@@ -50,13 +50,13 @@ public final class RecurrenceQueries {
   }
 
   private static Value recurrence(Invocation call) {
-    Verdict verdict = call.ask(new Question.Recurrence(call.model()));
+    RecurrenceVerdict verdict = call.ask(new Question.Recurrence(call.model()));
     return new Text(verdict.kind().label(), verdict.reason());
   }
 
   private static Value foster(Invocation call) {
     try {
-      return new Proof(new Foster(call.model(), call.quantity("H").function()));
+      return new Proof(new FosterCriterion(call.model(), call.quantity("H").function()));
     } catch (Undecided undecided) {
       throw new Failure(
           "the drift in " + call.model().title() + " cannot be read far out: " + undecided.reason(),
@@ -65,7 +65,7 @@ public final class RecurrenceQueries {
     }
   }
 
-  private record Proof(Foster foster) implements Answerable {
+  private record Proof(FosterCriterion foster) implements Reportable {
     @Override
     public Value field(String name) {
       return name.equals("proved") ? Value.of(foster.proved()) : Value.of(foster.exceptions());
@@ -77,19 +77,19 @@ public final class RecurrenceQueries {
     }
 
     @Override
-    public List<Block> report() {
+    public List<ReportBlock> report() {
       String exceptions =
           foster.hasFewExceptions() ? Notation.of(field("exceptions")) : "infinitely many";
       return List.of(
-          new Block.Remark(title() + ": " + foster.reason()),
-          new Block.Remark("exceptions: " + exceptions));
+          new ReportBlock.Remark(title() + ": " + foster.reason()),
+          new ReportBlock.Remark("exceptions: " + exceptions));
     }
 
     @Override
     public Value data() {
       return foster.hasFewExceptions()
-          ? Fields.of(FIELDS, field("proved"), field("exceptions"))
-          : Fields.of(List.of("proved"), field("proved"));
+          ? RecordValue.of(FIELDS, field("proved"), field("exceptions"))
+          : RecordValue.of(List.of("proved"), field("proved"));
     }
   }
 }

@@ -2,16 +2,16 @@ package dev.mkv.library.queries;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Site;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Exact;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.RewardWeights;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Notation;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -43,13 +43,13 @@ final class RewardClauses {
   }
 
   /** Finds a slip before anything runs, where the clause is written out. */
-  static void check(Site site) {
+  static void check(CallSite site) {
     site.checkConstant(
         "discount", value -> rate(value.asReal(), site.span("discount"), site.chain().time()));
     site.checkConstant("timing", value -> shareAtEnd(value.asText()));
   }
 
-  private static Real rate(Real given, Span written, Time time) {
+  private static Real rate(Real given, Span written, TimeKind time) {
     if (given.plain().isZero() && !given.isZero()) {
       throw new Failure(
           "there is no derivative at a discount rate of 0, since the rate cannot fall below it",
@@ -61,8 +61,8 @@ final class RewardClauses {
           "give a rate of at least 0, such as 0.035 for 3.5%; put growth in the reward, as in `cost"
               + " * 1.02^step`");
     }
-    if (time == Time.DISCRETE
-        && !Exact.isFormula(given)
+    if (time == TimeKind.DISCRETE
+        && !ExactReal.isFormula(given)
         && Reals.compareGuesses(given, HALF) >= 0
         && BARE.matcher(written.text()).matches()) {
       throw tooLarge(given.plain(), written.text());

@@ -2,19 +2,19 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Question;
-import dev.mkv.query.Reading;
 import dev.mkv.query.RewardWeights;
-import dev.mkv.query.Total;
-import dev.mkv.value.Value;
+import dev.mkv.query.TotalAnswer;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -54,8 +54,8 @@ public final class RewardQueries {
             .typed(site -> type(site, true), RewardQueries::flow));
   }
 
-  private static Type type(Site site, boolean onMoves) {
-    if (site.has("timing") && site.chain().time() == Time.CONTINUOUS) {
+  private static Type type(CallSite site, boolean onMoves) {
+    if (site.has("timing") && site.chain().time() == TimeKind.CONTINUOUS) {
       throw site.error(
           "timing",
           "a continuous chain has no cycles to count at the start, middle or end of",
@@ -77,13 +77,13 @@ public final class RewardQueries {
 
   private static Value flow(Invocation call) {
     return isRate(call::has)
-        ? DistributionQueries.read(call, new Reading.Mean(call.quantity("X")))
+        ? DistributionQueries.read(call, new LawReading.Mean(call.quantity("X")))
         : total(call);
   }
 
   private static Value total(Invocation call) {
     RewardWeights weights = RewardClauses.weights(call);
-    Total total =
+    TotalAnswer total =
         call.ask(
             new Question.Accumulation(
                 call.model(), call.start(), call.quantity("X"), call.condition("until"), weights));

@@ -2,22 +2,22 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.analysis.Mixing;
-import dev.mkv.analysis.Spectrum;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.MatrixEntries;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.analysis.MixingTime;
+import dev.mkv.numeric.analysis.Spectrum;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /** Queries about eigenvalues, and how fast a chain forgets its start. */
@@ -52,8 +52,8 @@ public final class SpectralQueries {
             .typed(site -> site.chain().clock(), SpectralQueries::mixing));
   }
 
-  private static Type slemType(Site site) {
-    if (site.chain().time() == Time.CONTINUOUS) {
+  private static Type slemType(CallSite site) {
+    if (site.chain().time() == TimeKind.CONTINUOUS) {
       throw site.error(
           "of",
           "a continuous chain has no `slem`, since its eigenvalues are rates",
@@ -74,10 +74,10 @@ public final class SpectralQueries {
           "a distance to mix to must be above 0 and at most 1, and this is " + Notation.of(level),
           "the usual choice is `mixing(0.25)`");
     }
-    Explored chain = call.everyRow();
-    var mixing = new Mixing(chain.analysis(), new MatrixEntries(call.model()), level);
+    ListedChain chain = call.everyRow();
+    var mixing = new MixingTime(chain.analysis(), new MatrixEntries(call.model()), level);
     Real time = call.has("from") ? mixing.from(call.start().in(chain)) : mixing.worst();
-    return call.model().time() == Time.DISCRETE
+    return call.model().time() == TimeKind.DISCRETE
             && time instanceof Rational steps
             && steps.numerator().bitLength() < Long.SIZE
         ? Value.of(steps.numerator().longValue())

@@ -1,23 +1,23 @@
 package dev.mkv.library.queries;
 
-import dev.mkv.analysis.Spectrum;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.AbridgedTable;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.solve.spectral.Eigenvalue;
-import dev.mkv.solve.spectral.Eigenvector;
-import dev.mkv.value.Abridged;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.analysis.Spectrum;
+import dev.mkv.numeric.solve.spectral.Eigenvalue;
+import dev.mkv.numeric.solve.spectral.Eigenvector;
 import java.util.AbstractList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The table of eigenvalues. Its eigenvectors are worked out only when they are read. */
-public final class SpectrumTable extends AbstractList<Value> implements Abridged {
+public final class SpectrumTable extends AbstractList<Value> implements AbridgedTable {
   private static final List<String> COLUMNS =
       List.of("re", "im", "modulus", "left", "right", "left_im", "right_im");
 
@@ -49,7 +49,7 @@ public final class SpectrumTable extends AbstractList<Value> implements Abridged
 
   @Override
   public Value get(int index) {
-    return new Fields(COLUMNS, row(index));
+    return new RecordValue(COLUMNS, row(index));
   }
 
   @Override
@@ -74,12 +74,12 @@ public final class SpectrumTable extends AbstractList<Value> implements Abridged
     return Value.of(
         Lists.lazy(
             eigenvalues.size(),
-            index -> new Fields(COLUMNS.subList(0, SHOWN), row(index).subList(0, SHOWN))));
+            index -> new RecordValue(COLUMNS.subList(0, SHOWN), row(index).subList(0, SHOWN))));
   }
 
   /** The real or the imaginary part of an eigenvector. */
-  private final class Part implements Answerable {
-    private static final int MOST_IN_TITLE = 8;
+  private final class Part implements Reportable {
+    private static final int MAX_IN_TITLE = 8;
 
     private final int index;
     private final boolean left;
@@ -108,14 +108,14 @@ public final class SpectrumTable extends AbstractList<Value> implements Abridged
       if (!spectrum.hasVectors(index)) {
         return "not unique";
       }
-      return eigenvalues.size() > MOST_IN_TITLE
+      return eigenvalues.size() > MAX_IN_TITLE
           ? "a vector by state"
           : Notation.of(Value.of(entries(imaginary)));
     }
 
     /** A complex vector shows both its parts. */
     @Override
-    public List<Block> report() {
+    public List<ReportBlock> report() {
       List<Value> states = model.stateValues();
       boolean real = eigenvalues.get(index).isReal();
       List<Value> first = entries(real && imaginary);
@@ -126,13 +126,13 @@ public final class SpectrumTable extends AbstractList<Value> implements Abridged
           Lists.lazy(
               states.size(),
               k -> List.of(states.get(k), first.get(k), second.get(k)).subList(0, header.size()));
-      return List.of(new Block.Table(header, rows, "state"));
+      return List.of(new ReportBlock.Table(header, rows, "state"));
     }
 
     @Override
     public Value data() {
       return spectrum.hasVectors(index)
-          ? Fields.of(
+          ? RecordValue.of(
               List.of("states", "values"),
               Value.of(model.stateValues()),
               Value.of(entries(imaginary)))

@@ -2,30 +2,30 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.BalanceCheck;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.MatrixEntries;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.Question;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -103,7 +103,7 @@ public final class StructureQueries {
             .typed(site -> summaryType(site.chain()), StructureQueries::summary));
   }
 
-  static Type matrixType(Site site) {
+  static Type matrixType(CallSite site) {
     Type state = site.chain().state();
     return new Type.Keyed("matrix", List.of(state, state), Type.REAL);
   }
@@ -128,7 +128,7 @@ public final class StructureQueries {
 
   private static Type.Fields classType(Type.Chain chain) {
     Type states = new Type.ListOf(chain.state());
-    return chain.time() == Time.DISCRETE
+    return chain.time() == TimeKind.DISCRETE
         ? Type.Fields.of(
             List.of("states", "kind", "period", "cyclic"),
             states,
@@ -139,8 +139,8 @@ public final class StructureQueries {
   }
 
   private static Value classes(Invocation call) {
-    Explored chain = call.everyRow();
-    Structure structure = chain.analysis().structure();
+    ListedChain chain = call.everyRow();
+    ClassStructure structure = chain.analysis().structure();
     List<String> columns = classType((Type.Chain) call.type("of")).names();
     return Value.of(
         Lists.lazy(
@@ -151,24 +151,24 @@ public final class StructureQueries {
                       List.of(
                           chain.states(structure.states(k)),
                           Value.of(structure.closed(k) ? RECURRENT : "transient")));
-              if (chain.chain().time() == Time.DISCRETE) {
+              if (chain.chain().time() == TimeKind.DISCRETE) {
                 OptionalInt period = structure.period(k);
                 row.add(
                     period.isPresent() ? Value.of(period.getAsInt()) : Value.of(Real.infinity()));
                 row.add(Value.of(Lists.mapped(structure.cyclicClasses(k), chain::states)));
               }
-              return new Fields(columns, row);
+              return new RecordValue(columns, row);
             }));
   }
 
-  private static boolean isErgodic(Explored chain) {
-    Structure structure = chain.analysis().structure();
+  private static boolean isErgodic(ListedChain chain) {
+    ClassStructure structure = chain.analysis().structure();
     return structure.classCount() == 1
-        && (chain.chain().time() == Time.CONTINUOUS || structure.period(0).orElseThrow() == 1);
+        && (chain.chain().time() == TimeKind.CONTINUOUS || structure.period(0).orElseThrow() == 1);
   }
 
-  private static Type periodType(Site site) {
-    if (site.chain().time() == Time.CONTINUOUS) {
+  private static Type periodType(CallSite site) {
+    if (site.chain().time() == TimeKind.CONTINUOUS) {
       throw site.error("of", "a continuous chain has no period", "ask `irreducible` or `classes`");
     }
     return Type.INT;
@@ -186,7 +186,7 @@ public final class StructureQueries {
     return periods.get(0);
   }
 
-  private static List<Value> periods(Structure structure, boolean closedOnly) {
+  private static List<Value> periods(ClassStructure structure, boolean closedOnly) {
     Set<Integer> periods = new TreeSet<>();
     for (int k = 0; k < structure.classCount(); k++) {
       if (structure.closed(k) || !closedOnly) {
@@ -210,13 +210,13 @@ public final class StructureQueries {
             Type.BOOL,
             Type.BOOL,
             new Type.ListOf(Type.INT));
-    int count = SUMMARY.size() - (chain.time() == Time.DISCRETE ? 0 : 1);
+    int count = SUMMARY.size() - (chain.time() == TimeKind.DISCRETE ? 0 : 1);
     return new Type.Fields(SUMMARY.subList(0, count), types.subList(0, count));
   }
 
   private static Value summary(Invocation call) {
-    Explored chain = call.everyRow();
-    Structure structure = chain.analysis().structure();
+    ListedChain chain = call.everyRow();
+    ClassStructure structure = chain.analysis().structure();
     long recurrent = 0;
     for (int closed : structure.closedClasses()) {
       recurrent += structure.size(closed);
@@ -235,9 +235,9 @@ public final class StructureQueries {
                 Value.of(isErgodic(chain)),
                 Value.of(symmetries.reversible()),
                 Value.of(symmetries.doublyStochastic())));
-    if (chain.chain().time() == Time.DISCRETE) {
+    if (chain.chain().time() == TimeKind.DISCRETE) {
       facts.add(Value.of(periods(structure, true)));
     }
-    return new Fields(SUMMARY.subList(0, facts.size()), facts);
+    return new RecordValue(SUMMARY.subList(0, facts.size()), facts);
   }
 }

@@ -2,23 +2,23 @@ package dev.mkv.library.queries;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.analysis.Analysis;
-import dev.mkv.analysis.Start;
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Matrix;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.analysis.InitialLaw;
 import dev.mkv.query.Question;
 import dev.mkv.query.StateCondition;
-import dev.mkv.value.Matrix;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.Arrays;
 import java.util.List;
 
@@ -88,14 +88,14 @@ public final class VisitQueries {
         .law();
   }
 
-  private static Type tableType(Site site) {
+  private static Type tableType(CallSite site) {
     return new Type.Keyed("table by state", List.of(site.chain().state()), Type.REAL);
   }
 
   private static Value fundamental(Invocation call) {
-    Explored chain = call.everyRow();
-    Analysis analysis = chain.analysis();
-    Structure structure = analysis.structure();
+    ListedChain chain = call.everyRow();
+    ChainAnalysis analysis = chain.analysis();
+    ClassStructure structure = analysis.structure();
     if (structure.classCount() == 1) {
       return new Matrix(
           "a matrix",
@@ -114,10 +114,10 @@ public final class VisitQueries {
         "a matrix",
         chain.states(passing).items(),
         state -> placeAmong(passing, chain, state),
-        (i, j) -> Value.of(analysis.visits(Start.at(passing[i])).to(passing[j])));
+        (i, j) -> Value.of(analysis.visits(InitialLaw.at(passing[i])).to(passing[j])));
   }
 
-  private static int placeAmong(int[] passing, Explored chain, Value state) {
+  private static int placeAmong(int[] passing, ListedChain chain, Value state) {
     int place = Arrays.binarySearch(passing, chain.model().indexOf(state));
     if (place < 0) {
       throw new Failure(

@@ -1,43 +1,43 @@
 package dev.mkv.library.simulation;
 
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.engine.simulated.Allowance;
 import dev.mkv.engine.simulated.Estimator;
+import dev.mkv.engine.simulated.OperationBudget;
 import dev.mkv.engine.simulated.SimulationEngine;
+import dev.mkv.fit.model.FitReport;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
-import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.library.call.Reevaluation;
 import dev.mkv.library.call.Seeds;
-import dev.mkv.library.call.Variation;
+import dev.mkv.library.call.StatisticsReport;
 import dev.mkv.library.statistics.Fitting;
-import dev.mkv.library.statistics.Ranges;
-import dev.mkv.model.fitted.FitReport;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.library.statistics.StatisticRange;
+import dev.mkv.numeric.optimise.Parameter;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Seed;
+import dev.mkv.numeric.simulation.SimulatedMean;
+import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Trials;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Refusals;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.Seed;
-import dev.mkv.simulation.SimulatedMean;
-import dev.mkv.simulation.Trials;
-import dev.mkv.solve.optimise.Parameter;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Block;
-import dev.mkv.value.Bool;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Int;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Num;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Text;
-import dev.mkv.value.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -61,12 +61,12 @@ final class Estimation {
   private static final long USUAL_STEPS = 1_000_000;
 
   /** How long a run with no horizon may go on, unless {@code steps} says. */
-  private static final long MOST_STEPS = 10_000_000;
+  private static final long MAX_STEPS = 10_000_000;
 
   private final Invocation call;
   private final Seed seed;
-  private final Feeders feeders;
-  private final Allowance allowance;
+  private final NestedQueries feeders;
+  private final OperationBudget allowance;
   private final List<Asked> asked = new ArrayList<>();
 
   /** A query that was simulated, the numbers that it depended on, and its answer. */
@@ -75,8 +75,8 @@ final class Estimation {
   private Estimation(Invocation call) {
     this.call = call;
     seed = call.seed();
-    allowance = new Allowance(call.monitor());
-    feeders = new Feeders(call.argument(OPERAND).term(), call.env());
+    allowance = new OperationBudget(call.monitor());
+    feeders = new NestedQueries(call.argument(OPERAND).term(), call.env());
   }
 
   static Builtin builtin() {
@@ -96,7 +96,7 @@ final class Estimation {
         .typed(Estimation::type, call -> new Estimation(call).run());
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     RunsClause.checkRuns(site);
     return new Type.Answer("estimate", FitReport.ESTIMATE);
   }
@@ -126,7 +126,7 @@ final class Estimation {
           "estimate the queries by themselves");
     }
     // Shares of one whole are simulated apart, so their sum may stray past 1.
-    Parameter.Range known = new Ranges().of(call.argument(OPERAND).term());
+    Parameter.Range known = new StatisticRange().of(call.argument(OPERAND).term());
     known =
         Math.max(known.low() - estimate, estimate - known.high()) > 6 * se
             ? Parameter.Range.REAL
@@ -149,7 +149,7 @@ final class Estimation {
         } catch (ScriptError error) {
           throw error.prefixed(
               "with a simulated answer moved to "
-                  + Digits.of(tried)
+                  + CorrectDigits.of(tried)
                   + ", which its interval holds, ");
         }
       }
@@ -164,7 +164,7 @@ final class Estimation {
             + ", with standard error "
             + rounded(se, se)
             + " and "
-            + Digits.of(100 * level)
+            + CorrectDigits.of(100 * level)
             + "% interval "
             + rounded(low, se)
             + " to "
@@ -174,11 +174,11 @@ final class Estimation {
       notes.add((asked.size() == 1 ? "" : query.span.excerpt(40) + ": ") + query.found.note());
     }
     List<Double> numbers = List.of(estimate, se, low, high);
-    return new Finding(
+    return new StatisticsReport(
         "about " + rounded(estimate, se) + " (se " + rounded(se, se) + ")",
-        new Fields(
+        new RecordValue(
             FitReport.ESTIMATE.names(), Lists.mapped(numbers, x -> Value.of(Real.within(x, 0)))),
-        new Block.Remark(summary),
+        new ReportBlock.Remark(summary),
         notes);
   }
 
@@ -186,11 +186,11 @@ final class Estimation {
   private static String rounded(double number, double se) {
     int places = 1 - (int) Math.floor(Math.log10(se));
     BigDecimal kept = BigDecimal.valueOf(number).setScale(places, RoundingMode.HALF_EVEN);
-    return Digits.of(Rational.of(kept), Math.max(1, kept.precision()));
+    return CorrectDigits.of(Rational.of(kept), Math.max(1, kept.precision()));
   }
 
   /** One evaluation of the operand. The first simulates, and the others recall. */
-  private final class Pass implements Variation {
+  private final class Pass implements Reevaluation {
     /** The query whose answer is replaced, or -1 in the first pass. */
     private final int moved;
 
@@ -214,8 +214,8 @@ final class Estimation {
     }
 
     @Override
-    public Effort effort(Effort before) {
-      return new Effort(before.tolerance(), allowance);
+    public ComputeSettings effort(ComputeSettings before) {
+      return new ComputeSettings(before.tolerance(), allowance);
     }
 
     @Override
@@ -265,19 +265,19 @@ final class Estimation {
       }
 
       @Override
-      public Allowance allowance() {
+      public OperationBudget allowance() {
         return allowance;
       }
 
       @Override
-      public Trials trials(Job job) {
+      public Trials trials(SimulationJob job) {
         if (call.has("steps") && !call.has("runs")) {
           throw call.error(
               "steps",
               name + " here is estimated from many runs, and not from a long one",
               "give `runs n`; beside that, `steps` limits a run that has no horizon");
         }
-        return new Trials(job, RunsClause.runs(call, USUAL_RUNS), steps(MOST_STEPS), level());
+        return new Trials(job, RunsClause.runs(call, USUAL_RUNS), steps(MAX_STEPS), level());
       }
 
       @Override

@@ -2,26 +2,26 @@ package dev.mkv.library.simulation;
 
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.base.Memory;
+import dev.mkv.base.MemoryLimit;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.model.Model;
 import dev.mkv.model.sampler.Coalescence;
-import dev.mkv.number.Rational;
-import dev.mkv.simulation.Copies;
-import dev.mkv.simulation.FromThePast;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.mcmc.CoupledCopies;
+import dev.mkv.numeric.mcmc.CouplingFromThePast;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,18 +31,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The query {@code sample}, and its answer: exact draws from a stationary law. */
-public final class ExactSample implements Answerable {
+public final class ExactSample implements Reportable {
   private static final List<String> FIELDS = List.of("states", "times");
   private static final int BYTES_A_DRAW = 64;
   private static final int BYTES_A_CELL = 32;
 
   private final Model model;
-  private final FromThePast draws;
+  private final CouplingFromThePast draws;
   private final String method;
   private final Value[] states;
   private @Nullable Value times;
 
-  private ExactSample(Model model, FromThePast draws, String method) {
+  private ExactSample(Model model, CouplingFromThePast draws, String method) {
     this.model = model;
     this.draws = draws;
     this.method = method;
@@ -62,7 +62,7 @@ public final class ExactSample implements Answerable {
         .typed(ExactSample::type, ExactSample::run);
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     Type state = site.chain().state();
     if (site.has("between")) {
       site.require("between", new Type.Tuple(List.of(state, state)));
@@ -76,16 +76,16 @@ public final class ExactSample implements Answerable {
     Model model = call.model();
     long count = call.count("n");
     double cells = model.space().packing().cells();
-    Memory.require(
+    MemoryLimit.require(
         count < Integer.MAX_VALUE ? count * (BYTES_A_DRAW + BYTES_A_CELL * cells) : count * 1e3,
         "keeping " + Words.count(count, "draw"),
         "ask for fewer");
     var coalescence = new Coalescence(model);
-    Supplier<Copies> copies;
+    Supplier<CoupledCopies> copies;
     String method;
     if (call.has("between")) {
       List<long[]> ends =
-          call.blaming("between", () -> Lists.mapped(call.items("between"), model::digitsOf));
+          call.blaming("between", () -> Lists.mapped(call.items("between"), model::valuationOf));
       Coalescence.Sandwich sandwich = coalescence.between(ends.get(0), ends.get(1));
       copies = sandwich.copies();
       method =
@@ -102,7 +102,7 @@ public final class ExactSample implements Answerable {
       method = "from every state";
     }
     return new ExactSample(
-        model, new FromThePast(copies, (int) count, call.seed(), call.monitor()), method);
+        model, new CouplingFromThePast(copies, (int) count, call.seed(), call.monitor()), method);
   }
 
   @Override
@@ -117,7 +117,7 @@ public final class ExactSample implements Answerable {
               Lists.lazy(
                   found.length,
                   k ->
-                      model.time() == Time.DISCRETE
+                      model.time() == TimeKind.DISCRETE
                           ? Value.of((long) found[k])
                           : Value.of(Rational.of(found[k]))));
     }
@@ -130,17 +130,17 @@ public final class ExactSample implements Answerable {
   }
 
   @Override
-  public List<Block> report() {
+  public List<ReportBlock> report() {
     Map<long[], Long> counts = new TreeMap<>(Arrays::compare);
     draws.states().forEach(state -> counts.merge(state, 1L, Long::sum));
     List<Map.Entry<long[], Long>> seen = new ArrayList<>(counts.entrySet());
     return List.of(
-        new Block.Remark(
+        new ReportBlock.Remark(
             title()
                 + " from the stationary law, going back at most "
                 + Words.count(draws.furthest(), "step")),
-        new Block.Remark("coupled " + method),
-        new Block.Table(
+        new ReportBlock.Remark("coupled " + method),
+        new ReportBlock.Table(
             List.of(model.space().heading(), "draws"),
             Lists.lazy(
                 seen.size(),
@@ -153,7 +153,7 @@ public final class ExactSample implements Answerable {
 
   @Override
   public Value data() {
-    return Fields.of(
+    return RecordValue.of(
         List.of("states", "times", "coupling"), field("states"), field("times"), Value.of(method));
   }
 }

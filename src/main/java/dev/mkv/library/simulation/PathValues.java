@@ -1,23 +1,23 @@
 package dev.mkv.library.simulation;
 
-import dev.mkv.base.Memory;
+import dev.mkv.base.MemoryLimit;
 import dev.mkv.base.Words;
-import dev.mkv.chain.CodeTable;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.Time;
-import dev.mkv.inference.Counts;
-import dev.mkv.inference.Paths;
+import dev.mkv.data.Counts;
+import dev.mkv.data.Paths;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
-import dev.mkv.simulation.Recording;
-import dev.mkv.simulation.Seed;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Order;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.StateIndex;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.simulation.RecordedPaths;
+import dev.mkv.numeric.simulation.Seed;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,13 +39,13 @@ final class PathValues {
   /** The part of a run's random numbers that its emissions take. */
   private static final long EMISSIONS = -1;
 
-  private static final int MOST_LAWS = 4096;
+  private static final int MAX_LAWS = 4096;
 
   private final Model model;
-  private final Packing packing;
+  private final StatePacking packing;
   private final Seed seed;
-  private final Recording recording;
-  private final Map<Value, Drawing.Source> laws = new HashMap<>();
+  private final RecordedPaths recording;
+  private final Map<Value, RandomDraws.Source> laws = new HashMap<>();
 
   /** The last path whose emissions were drawn, and those. */
   private long emitter = -1;
@@ -57,9 +57,9 @@ final class PathValues {
 
   /** The distinct things that were shown, in order, and the position of each one of a path. */
   private record Catalogue(
-      List<Value> values, Function<Recording.Path, IntUnaryOperator> positions) {}
+      List<Value> values, Function<RecordedPaths.Path, IntUnaryOperator> positions) {}
 
-  PathValues(Model model, Seed seed, Recording recording) {
+  PathValues(Model model, Seed seed, RecordedPaths recording) {
     this.model = model;
     this.seed = seed;
     this.recording = recording;
@@ -68,7 +68,7 @@ final class PathValues {
 
   /** The states of a path. Threads may share the list. */
   List<Value> visited(int k) {
-    Recording.Path path = recording.path(k);
+    RecordedPaths.Path path = recording.path(k);
     return Lists.lazy(
         path.length(),
         at -> {
@@ -83,20 +83,20 @@ final class PathValues {
     return HiddenMarkov.emits(model) ? emissions(recording.path(k)) : visited(k);
   }
 
-  private synchronized List<Value> emissions(Recording.Path path) {
+  private synchronized List<Value> emissions(RecordedPaths.Path path) {
     if (emitter != path.run()) {
       Sequence.checkLength(path.length());
       UniformRandomProvider random = seed.stream(path.run(), EMISSIONS);
       List<Value> drawn = new ArrayList<>(path.length());
       for (int at = 0; at < path.length(); at++) {
-        long[] digits = path.state(at);
-        if (laws.size() == MOST_LAWS) {
+        long[] valuation = path.state(at);
+        if (laws.size() == MAX_LAWS) {
           laws.clear();
         }
         drawn.add(
             laws.computeIfAbsent(
-                    model.space().state(digits),
-                    any -> Drawing.of(HiddenMarkov.emission(model, digits)))
+                    model.space().state(valuation),
+                    any -> RandomDraws.of(HiddenMarkov.emission(model, valuation)))
                 .draw(random));
       }
       emitted = drawn;
@@ -128,7 +128,7 @@ final class PathValues {
   }
 
   private Catalogue ofStates() {
-    var met = new CodeTable(packing);
+    var met = new StateIndex(packing);
     long[] code = new long[packing.words()];
     recording.forEach(
         path -> {
@@ -142,9 +142,9 @@ final class PathValues {
         Lists.lazy(
             met.size(),
             k -> {
-              long[] digits = new long[packing.cells()];
-              packing.unpack(met.codes(), k * code.length, digits);
-              return model.space().state(digits);
+              long[] valuation = new long[packing.cells()];
+              packing.unpack(met.codes(), k * code.length, valuation);
+              return model.space().state(valuation);
             }),
         path ->
             at -> {
@@ -158,7 +158,7 @@ final class PathValues {
     Set<Value> seen = new HashSet<>();
     recording.forEach(path -> seen.addAll(emissions(path)));
     List<Value> values = new ArrayList<>(seen);
-    values.sort(Order::sorting);
+    values.sort(ValueOrder::sorting);
     Map<Value, Integer> positions = new HashMap<>();
     values.forEach(value -> positions.put(value, positions.size()));
     return new Catalogue(
@@ -170,7 +170,7 @@ final class PathValues {
   }
 
   private List<String> labels() {
-    Memory.require(
+    MemoryLimit.require(
         distinct().size() * (64 + 4.0 * packing.cells()),
         "naming the " + Words.count(distinct().size(), "state") + " of these paths",
         "take what you need from `.states`, or simulate fewer steps");
@@ -206,7 +206,7 @@ final class PathValues {
   }
 
   private boolean isContinuous() {
-    return model.time() == Time.CONTINUOUS;
+    return model.time() == TimeKind.CONTINUOUS;
   }
 
   /** In continuous time these count the jumps. */

@@ -1,15 +1,15 @@
 package dev.mkv.library.simulation;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.simulation.Runs;
-import dev.mkv.value.Int;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.simulation.RunRange;
 
 /** The clause {@code runs}, which gives a count of runs or a range of their numbers. */
 final class RunsClause {
@@ -17,17 +17,17 @@ final class RunsClause {
 
   private RunsClause() {}
 
-  static void checkRuns(Site site) {
+  static void checkRuns(CallSite site) {
     if (site.has("runs")) {
       site.require(
           "runs", site.type("runs") instanceof Type.ListOf ? new Type.ListOf(Type.INT) : Type.INT);
     }
   }
 
-  static Runs runs(Invocation call, long byDefault) {
+  static RunRange runs(Invocation call, long byDefault) {
     Value given = call.has("runs") ? call.value("runs") : Value.of(byDefault);
     if (given instanceof Int count && count.value() > 0 && count.value() < IntRange.FAR) {
-      return new Runs(1, count.value());
+      return new RunRange(1, count.value());
     }
     if (given instanceof Sequence
         && given.items() instanceof IntRange range
@@ -35,7 +35,7 @@ final class RunsClause {
         && range.step() == 1
         && range.first() > 0
         && range.last() < IntRange.FAR) {
-      return new Runs(range.first(), range.count());
+      return new RunRange(range.first(), range.count());
     }
     throw call.error(
         "runs",

@@ -1,33 +1,33 @@
 package dev.mkv.library.simulation;
 
 import dev.mkv.base.Words;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Recording;
-import dev.mkv.simulation.Seed;
-import dev.mkv.value.Block;
-import dev.mkv.value.Data;
-import dev.mkv.value.Fields;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.RecordedPaths;
+import dev.mkv.numeric.simulation.Seed;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The answer to {@code simulate}, as a script reads and prints it. */
-final class SimulatedPaths implements Data.Simulation {
-  private static final int MOST_SHOWN = 40;
+final class SimulatedPaths implements Observations.Simulation {
+  private static final int MAX_SHOWN = 40;
 
   private final Model model;
-  private final Recording recording;
+  private final RecordedPaths recording;
   private final boolean stops;
   private final PathValues observations;
 
-  SimulatedPaths(Model model, Seed seed, Recording recording, boolean stops) {
+  SimulatedPaths(Model model, Seed seed, RecordedPaths recording, boolean stops) {
     this.model = model;
     this.recording = recording;
     this.stops = stops;
@@ -48,8 +48,9 @@ final class SimulatedPaths implements Data.Simulation {
     return new Type.Data(shown, new Type.Fields(names, types));
   }
 
-  Data asData() {
-    return Data.simulated(this, observations.distinct(), observations::paths, observations::counts);
+  Observations asData() {
+    return Observations.simulated(
+        this, observations.distinct(), observations::paths, observations::counts);
   }
 
   @Override
@@ -63,7 +64,7 @@ final class SimulatedPaths implements Data.Simulation {
         });
   }
 
-  private List<Value> times(Recording.Path path) {
+  private List<Value> times(RecordedPaths.Path path) {
     return isDiscrete()
         ? new IntRange(0, path.length() - 1L, 1)
         : Lists.lazy(path.length(), k -> Value.of(Real.within(path.time(k), 0)));
@@ -75,7 +76,7 @@ final class SimulatedPaths implements Data.Simulation {
   }
 
   private boolean isDiscrete() {
-    return model.time() == Time.DISCRETE;
+    return model.time() == TimeKind.DISCRETE;
   }
 
   @Override
@@ -88,16 +89,16 @@ final class SimulatedPaths implements Data.Simulation {
   }
 
   @Override
-  public List<Block> report() {
-    List<Block> blocks = new ArrayList<>(List.of(new Block.Remark(title() + ending())));
+  public List<ReportBlock> report() {
+    List<ReportBlock> blocks = new ArrayList<>(List.of(new ReportBlock.Remark(title() + ending())));
     if (recording.paths() > 1) {
       blocks.add(
-          new Block.Table(
+          new ReportBlock.Table(
               List.of("run", isDiscrete() ? "steps" : "jumps", "path"),
               Lists.lazy(recording.paths(), this::summary),
               "path"));
     } else if (isDiscrete() && !HiddenMarkov.emits(model) && model.space().packing().cells() == 1) {
-      blocks.add(new Block.Remark(Notation.of(field("states"), MOST_SHOWN)));
+      blocks.add(new ReportBlock.Remark(Notation.of(field("states"), MAX_SHOWN)));
     } else {
       List<String> header =
           new ArrayList<>(List.of(isDiscrete() ? "step" : "time", model.space().heading()));
@@ -109,7 +110,7 @@ final class SimulatedPaths implements Data.Simulation {
       }
       List<List<Value>> rows =
           Lists.lazy(columns.get(0).size(), k -> Lists.mapped(columns, column -> column.get(k)));
-      blocks.add(new Block.Table(header, rows, "state"));
+      blocks.add(new ReportBlock.Table(header, rows, "state"));
     }
     return blocks;
   }
@@ -124,7 +125,7 @@ final class SimulatedPaths implements Data.Simulation {
   }
 
   private List<Value> summary(int k) {
-    Recording.Path path = recording.path(k);
+    RecordedPaths.Path path = recording.path(k);
     return List.of(
         Value.of(path.run()), Value.of(path.length() - 1L), Value.of(observations.shown(k)));
   }
@@ -141,6 +142,6 @@ final class SimulatedPaths implements Data.Simulation {
     if (recording.paths() > 1) {
       names.add("paths");
     }
-    return new Fields(names, Lists.mapped(names, this::field));
+    return new RecordValue(names, Lists.mapped(names, this::field));
   }
 }

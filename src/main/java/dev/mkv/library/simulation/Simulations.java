@@ -2,31 +2,31 @@ package dev.mkv.library.simulation;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
 import dev.mkv.engine.simulated.WalkTerms;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
-import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
+import dev.mkv.library.call.StatisticsReport;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.sampler.Sampler;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.mcmc.RankTest;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.RecordedPaths;
+import dev.mkv.numeric.simulation.RunRange;
+import dev.mkv.numeric.simulation.SimulationJob;
 import dev.mkv.query.Quantity;
-import dev.mkv.simulation.Job;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.RankTest;
-import dev.mkv.simulation.Recording;
-import dev.mkv.simulation.Runs;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Block;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,23 +72,23 @@ public final class Simulations {
                     "rank test",
                     Type.Fields.of(RANK_FIELDS, Type.REAL, Type.INT, Type.INT, Type.REAL)),
                 Simulations::rankTest),
-        Drawing.builtin());
+        RandomDraws.builtin());
   }
 
-  private static Type pathType(Site site) {
+  private static Type pathType(CallSite site) {
     RunsClause.checkRuns(site);
     return SimulatedPaths.type(site.chain());
   }
 
   private static Value simulate(Invocation call) {
-    Runs runs = RunsClause.runs(call, 1);
+    RunRange runs = RunsClause.runs(call, 1);
     double horizon = call.time("n", call.value("n")).value();
-    Optional<Supplier<Probe>> stops =
+    Optional<Supplier<Observable>> stops =
         call.has("until")
             ? Optional.of(WalkTerms.ending(call.model(), call.condition("until")))
             : Optional.empty();
-    Job job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
-    var recording = new Recording(job, runs, horizon, stops);
+    SimulationJob job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
+    var recording = new RecordedPaths(job, runs, horizon, stops);
     return new SimulatedPaths(call.model(), job.seed(), recording, stops.isPresent()).asData();
   }
 
@@ -109,7 +109,7 @@ public final class Simulations {
     if (statistic.usesStep()) {
       throw new ScriptError(statistic.span(), StateFunction.needsHorizon());
     }
-    Job job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
+    SimulationJob job = WalkTerms.job(call.model(), call.start().require(), call.seed(), 0);
     if (job.starts().size() > 1) {
       throw call.error(
           "from",
@@ -142,15 +142,15 @@ public final class Simulations {
     if (!test.checked()) {
       notes.add("the chain is too large to check in full, and was assumed to be reversible");
     }
-    return new Finding(
+    return new StatisticsReport(
         "a rank test",
-        Fields.of(
+        RecordValue.of(
             RANK_FIELDS,
             Value.of(test.p()),
             Value.of(test.ties()),
             Value.of(test.above()),
             observed),
-        new Block.Remark("p = " + Digits.of(test.p())),
+        new ReportBlock.Remark("p = " + CorrectDigits.of(test.p())),
         notes);
   }
 }

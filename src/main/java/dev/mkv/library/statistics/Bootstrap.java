@@ -2,19 +2,19 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Parallel;
 import dev.mkv.base.Words;
-import dev.mkv.inference.ConfidenceInterval;
-import dev.mkv.inference.Resampling;
+import dev.mkv.fit.likelihood.ConfidenceInterval;
+import dev.mkv.fit.likelihood.Resampling;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.Resampler;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Observations;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.NumberSystem;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.Resampler;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Seed;
-import dev.mkv.solve.optimise.Parameter;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Data;
+import dev.mkv.numeric.optimise.Parameter;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Seed;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * posterior. Each resample has a random stream of its own.
  */
 final class Bootstrap {
-  private static final long MOST_RESAMPLES = 10_000_000;
+  private static final long MAX_RESAMPLES = 10_000_000;
 
   /** Unless the script gives a number, a posterior gets this many draws beyond each end. */
   private static final int DRAWS_IN_TAIL = 100;
@@ -113,7 +113,7 @@ final class Bootstrap {
 
   private String whyLost(Statistic.Swap resample) {
     try {
-      return "it is " + Digits.of(statistic.at(resample, NumberSystem.USUAL));
+      return "it is " + CorrectDigits.of(statistic.at(resample, NumberSystem.USUAL));
     } catch (ScriptError error) {
       return error.reason();
     }
@@ -121,26 +121,26 @@ final class Bootstrap {
 
   private int count(Invocation call) {
     long least = (long) Math.ceil(1 / tail - 1e-6);
-    if (!call.has("bootstrap") && least <= MOST_RESAMPLES) {
-      return (int) Math.min(MOST_RESAMPLES, Math.max(LEAST_DRAWS, DRAWS_IN_TAIL * least));
+    if (!call.has("bootstrap") && least <= MAX_RESAMPLES) {
+      return (int) Math.min(MAX_RESAMPLES, Math.max(LEAST_DRAWS, DRAWS_IN_TAIL * least));
     }
     long asked = call.has("bootstrap") ? call.integer("bootstrap") : least;
-    if (asked < least || asked > MOST_RESAMPLES) {
+    if (asked < least || asked > MAX_RESAMPLES) {
       throw call.error(
           call.has("bootstrap") ? "bootstrap" : "level",
           asked < least
               ? "an interval at this level needs at least " + Words.count(least, "resample")
-              : "the limit is " + Words.count(MOST_RESAMPLES, "resample"),
-          least > MOST_RESAMPLES
+              : "the limit is " + Words.count(MAX_RESAMPLES, "resample"),
+          least > MAX_RESAMPLES
               ? "use a lower `level`"
-              : "write `bootstrap " + Math.min(MOST_RESAMPLES, 25 * least) + "`");
+              : "write `bootstrap " + Math.min(MAX_RESAMPLES, 25 * least) + "`");
     }
     return (int) asked;
   }
 
   /** Fits that share their data are given the same resample. */
   private Statistic.Swap refitting(Seed seed, int run) {
-    Map<Integer, Data> drawn = new HashMap<>();
+    Map<Integer, Observations> drawn = new HashMap<>();
     Map<Integer, List<Real>> weights = new HashMap<>();
     return (original, made) -> {
       int group = 0;
@@ -154,10 +154,10 @@ final class Bootstrap {
                 k -> Resampling.posterior(original.sampling().estimates(), seed.stream(run, k)));
         return original.at(made.workspace(), made.env(), estimates);
       }
-      Data data =
+      Observations data =
           drawn.computeIfAbsent(
               group, k -> Objects.requireNonNull(resamplers.get(k)).draw(seed.stream(run, k)));
-      Data named = data.withStates(original.observations().states());
+      Observations named = data.withStates(original.observations().states());
       return statistic.isStaged()
           ? Fitting.fit(made, named)
           : Statistic.unmoved(original.refit(named), made);

@@ -2,7 +2,7 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Words;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 
 /**

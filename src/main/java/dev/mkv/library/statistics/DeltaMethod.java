@@ -2,17 +2,17 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Parallel;
-import dev.mkv.inference.Sampling;
-import dev.mkv.infinite.Undecided;
+import dev.mkv.fit.likelihood.SamplingDistribution;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.NumberSystem;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.number.Dual;
-import dev.mkv.number.Gradient;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Lists;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Dual;
+import dev.mkv.numeric.real.Gradient;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +47,7 @@ final class DeltaMethod implements NumberSystem {
     }
     Real variance = Rational.ZERO;
     for (Fit fit : statistic.fits()) {
-      Sampling sampling = fit.sampling();
+      SamplingDistribution sampling = fit.sampling();
       Real[] gradient = sampling.estimates().size() > FEW ? backward(fit, sampling) : null;
       variance =
           variance.plus(
@@ -58,7 +58,7 @@ final class DeltaMethod implements NumberSystem {
   }
 
   /** Every derivative from one evaluation, or null if some query cannot be followed backward. */
-  private Real @Nullable [] backward(Fit fit, Sampling sampling) {
+  private Real @Nullable [] backward(Fit fit, SamplingDistribution sampling) {
     List<Gradient> variables = Lists.mapped(sampling.estimates(), any -> Gradient.variable());
     try {
       return Gradient.partials(slope(fit, sampling, variables::get), variables);
@@ -67,7 +67,7 @@ final class DeltaMethod implements NumberSystem {
     }
   }
 
-  private Real[] forward(Fit fit, Sampling sampling) {
+  private Real[] forward(Fit fit, SamplingDistribution sampling) {
     Real[] gradient = new Real[sampling.estimates().size()];
     try {
       Parallel.withWorkers(
@@ -94,7 +94,7 @@ final class DeltaMethod implements NumberSystem {
   }
 
   /** The statistic's slope, given those of a fit's estimates. One with none stands still. */
-  private Real slope(Fit fit, Sampling sampling, IntFunction<@Nullable Real> slopes) {
+  private Real slope(Fit fit, SamplingDistribution sampling, IntFunction<@Nullable Real> slopes) {
     List<Real> moving = new ArrayList<>(sampling.estimates());
     for (int k = 0; k < moving.size(); k++) {
       Real slope = slopes.apply(k);

@@ -1,15 +1,15 @@
 package dev.mkv.library.statistics;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.fit.model.FamilyModel;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.ObservedEstimator;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Observations;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
-import dev.mkv.model.fitted.FamilyModel;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.ObservedStates;
-import dev.mkv.value.Data;
+import dev.mkv.numeric.chain.TimeKind;
 import java.util.List;
 
 /** {@code fit DATA to FAMILY}, where the data show the family's states. */
@@ -25,7 +25,7 @@ final class FamilyFitting implements Fitting.Kind {
   }
 
   @Override
-  public Type.Chain type(Site site, Type state) {
+  public Type.Chain type(CallSite site, Type state) {
     if (!(site.type("to") instanceof Type.Chain family)) {
       throw site.wrong("to", "a chain with unknown parameters");
     }
@@ -34,9 +34,9 @@ final class FamilyFitting implements Fitting.Kind {
   }
 
   /** Checks that a chain can show data with states of a type, and reads any {@code exactly}. */
-  static void requireMatch(Site site, String chain, Type state, Type.Chain family) {
+  static void requireMatch(CallSite site, String chain, Type state, Type.Chain family) {
     if (site.has("exactly")) {
-      if (family.time() == Time.DISCRETE) {
+      if (family.time() == TimeKind.DISCRETE) {
         throw site.error(
             "exactly",
             "`exactly` is for a continuous chain: in discrete time every step is seen",
@@ -57,9 +57,9 @@ final class FamilyFitting implements Fitting.Kind {
   }
 
   @Override
-  public Fit fit(Invocation call, Data data) {
+  public Fit fit(Invocation call, Observations data) {
     var method =
-        new ObservedStates(
+        new ObservedEstimator(
             (Model) call.value("to"),
             Fitting.startsStationary(call),
             call.has("exactly") ? call.items("exactly") : List.of());

@@ -1,18 +1,18 @@
 package dev.mkv.library.statistics;
 
 import dev.mkv.base.Words;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.inference.ConfidenceInterval;
-import dev.mkv.inference.Histories;
+import dev.mkv.data.Histories;
+import dev.mkv.fit.likelihood.ConfidenceInterval;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.value.Data;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +39,9 @@ public final class Fitting {
     List<String> clauses();
 
     /** The type of the fit to data whose states are of a type. */
-    Type.Chain type(Site site, Type state);
+    Type.Chain type(CallSite site, Type state);
 
-    Fit fit(Invocation call, Data data);
+    Fit fit(Invocation call, Observations data);
   }
 
   private Fitting() {}
@@ -76,14 +76,14 @@ public final class Fitting {
   }
 
   /** The type of the states of the argument {@code data}, which must be data. */
-  static Type stateOf(Site site) {
+  static Type stateOf(CallSite site) {
     if (!(site.type("data") instanceof Type.Data data)) {
       throw site.wrong("data", "data, such as `counts`, `path([...])` or `paths(\"file.csv\")`");
     }
     return data.state();
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     Type state = stateOf(site);
     Kind kind = kind(name -> site.has(name) ? site.type(name) : null);
     for (Signature.Parameter clause : CLAUSES) {
@@ -99,22 +99,22 @@ public final class Fitting {
   }
 
   private static Value run(Invocation call) {
-    return fit(call, (Data) call.value("data"));
+    return fit(call, (Observations) call.value("data"));
   }
 
   /** The fit that a call asks for, to any data. */
-  static Fit fit(Invocation call, Data data) {
+  static Fit fit(Invocation call, Observations data) {
     return kind(name -> call.has(name) ? call.type(name) : null).fit(call, data);
   }
 
   /** An argument that is a number of states to remember. */
   static int order(Invocation call, String name, int least) {
     long order = call.integer(name);
-    if (order < least || order > Histories.MOST_ORDER) {
+    if (order < least || order > Histories.MAX_ORDER) {
       throw call.error(
           name,
           "`" + name + "` cannot be " + order,
-          "give a whole number from " + least + " to " + Histories.MOST_ORDER);
+          "give a whole number from " + least + " to " + Histories.MAX_ORDER);
     }
     return (int) order;
   }

@@ -1,15 +1,15 @@
 package dev.mkv.library.statistics;
 
-import dev.mkv.check.Conversion;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.FreeModel;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.FreeModel;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Data;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Reals;
 import java.util.BitSet;
 import java.util.List;
 
@@ -26,7 +26,7 @@ final class FreeFitting implements Fitting.Kind {
   }
 
   @Override
-  public Type.Chain type(Site site, Type state) {
+  public Type.Chain type(CallSite site, Type state) {
     if (site.has("absorbing")) {
       site.requireStates("absorbing", state);
       if (site.has("initial")) {
@@ -46,12 +46,12 @@ final class FreeFitting implements Fitting.Kind {
   }
 
   /** Whether the order is written as 0 or 1. Otherwise the states are lists, whatever it is. */
-  private static boolean isLow(Site site) {
+  private static boolean isLow(CallSite site) {
     return site.isWritten("order") && site.written("order").asLong() <= 1;
   }
 
   @Override
-  public Fit fit(Invocation call, Data data) {
+  public Fit fit(Invocation call, Observations data) {
     Type stateType = ((Type.Data) call.type("data")).state();
     var absorbing = new BitSet();
     for (Value state : call.has("absorbing") ? call.items("absorbing") : List.<Value>of()) {

@@ -1,12 +1,12 @@
 package dev.mkv.library.statistics;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.fit.model.DecodedData;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Observations;
 import dev.mkv.library.call.Builtin;
-import dev.mkv.model.fitted.Decoded;
-import dev.mkv.value.Data;
 
 /** Questions about data under a chain whose states are hidden. */
 public final class HiddenQueries {
@@ -30,10 +30,10 @@ public final class HiddenQueries {
             """)
         .typed(
             HiddenQueries::type,
-            call -> new Decoded(call.model(), (Data) call.value("data")).possible());
+            call -> new DecodedData(call.model(), (Observations) call.value("data")).possible());
   }
 
-  private static Type type(Site site) {
+  private static Type type(CallSite site) {
     if (site.chain().emitted() == null) {
       throw site.error(
           "of",
@@ -41,10 +41,10 @@ public final class HiddenQueries {
           "add one, such as `emit poisson(m)`, or ask `of` another chain");
     }
     requireEmitted(site, site.chain());
-    return Decoded.type(site.chain().state());
+    return DecodedData.type(site.chain().state());
   }
 
-  static Type loglikType(Site site) {
+  static Type loglikType(CallSite site) {
     if (site.has("exactly")) {
       throw site.error(
           "exactly", "no entry into a hidden state is seen as it happens", "remove it");
@@ -54,7 +54,7 @@ public final class HiddenQueries {
   }
 
   /** Refuses data of a type that a hidden chain does not show. */
-  static void requireEmitted(Site site, Type.Chain chain) {
+  static void requireEmitted(CallSite site, Type.Chain chain) {
     if (!(site.type("data") instanceof Type.Data data)) {
       throw site.wrong("data", "data, such as `path([...])` or `paths(\"file.csv\")`");
     }

@@ -1,20 +1,20 @@
 package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Signature;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.inference.ConfidenceInterval;
+import dev.mkv.fit.likelihood.ConfidenceInterval;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.FitReport;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
-import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.FitReport;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Real;
-import dev.mkv.solve.optimise.Parameter;
-import dev.mkv.value.Value;
+import dev.mkv.library.call.StatisticsReport;
+import dev.mkv.numeric.optimise.Parameter;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /** The built-in {@code interval}: the sampling error of a number that is computed from fits. */
@@ -78,7 +78,7 @@ final class Intervals {
           "ask about the fitted chain, or use `bootstrap 1000` on a fit with no `prior`");
     }
     if (found.se().isZero() && !draws) {
-      if (!Constancy.holds(statistic)) {
+      if (!ConstantCheck.holds(statistic)) {
         throw call.error(
             Statistic.OPERAND,
             "this is flat at the estimates but not near them, so the delta method shows no error in"
@@ -87,8 +87,8 @@ final class Intervals {
       }
       method = "of a number that does not change with the estimates";
     }
-    return new Finding(
-        FitReport.estimate(found), List.of(Digits.of(100 * level) + "% interval " + method));
+    return new StatisticsReport(
+        FitReport.estimate(found), List.of(CorrectDigits.of(100 * level) + "% interval " + method));
   }
 
   /** The delta method sees only the highest maximum of a likelihood. */

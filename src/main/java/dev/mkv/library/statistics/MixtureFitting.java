@@ -1,11 +1,11 @@
 package dev.mkv.library.statistics;
 
-import dev.mkv.check.Site;
-import dev.mkv.check.Type;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.MixtureModel;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Observations;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.MixtureModel;
-import dev.mkv.value.Data;
 import java.util.List;
 
 /** {@code fit DATA mixture k}: Raftery's mixture of one matrix at k lags. */
@@ -21,12 +21,12 @@ final class MixtureFitting implements Fitting.Kind {
   }
 
   @Override
-  public Type.Chain type(Site site, Type state) {
+  public Type.Chain type(CallSite site, Type state) {
     return MixtureModel.type(state);
   }
 
   @Override
-  public Fit fit(Invocation call, Data data) {
+  public Fit fit(Invocation call, Observations data) {
     return MixtureModel.fit(
         call.workspace(),
         new MixtureModel.Source(

@@ -2,37 +2,37 @@ package dev.mkv.library.statistics;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.check.Type;
-import dev.mkv.inference.DistantPairs;
-import dev.mkv.inference.Histories;
-import dev.mkv.inference.OrderFit;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.FitReport;
-import dev.mkv.model.fitted.FreeModel;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Abridged;
-import dev.mkv.value.Answerable;
-import dev.mkv.value.Block;
-import dev.mkv.value.Data;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Value;
+import dev.mkv.data.DistantPairs;
+import dev.mkv.data.Histories;
+import dev.mkv.fit.likelihood.OrderFit;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.FitReport;
+import dev.mkv.fit.model.FreeModel;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.AbridgedTable;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /** The rows of {@code orders}: a free fit of each order, all to the same observations. */
-final class OrderTable extends AbstractList<Value> implements Abridged {
+final class OrderTable extends AbstractList<Value> implements AbridgedTable {
   private static final List<String> COLUMNS = List.of("order", "loglik", "df", "aic", "bic");
 
   static final Type TYPE =
       new Type.ListOf(Type.Fields.of(COLUMNS, Type.INT, Type.REAL, Type.INT, Type.REAL, Type.REAL));
 
-  private final List<Fields> rows = new ArrayList<>();
+  private final List<RecordValue> rows = new ArrayList<>();
   private final double observations;
 
-  OrderTable(Data data, int highest, Monitor monitor) {
+  OrderTable(Observations data, int highest, Monitor monitor) {
     Histories seen = data.histories(Math.max(1, highest), monitor);
     data.requireStepsSuffice("`orders`");
     observations = seen.total();
@@ -47,7 +47,7 @@ final class OrderTable extends AbstractList<Value> implements Abridged {
       long df = fit.df();
       rows.add(
           0,
-          Fields.of(
+          RecordValue.of(
               COLUMNS,
               Value.of(order),
               Value.of(loglik),
@@ -73,7 +73,7 @@ final class OrderTable extends AbstractList<Value> implements Abridged {
   }
 
   /** The table with its conventions. */
-  private final class Shown implements Answerable {
+  private final class Shown implements Reportable {
     @Override
     public List<Value> items() {
       return List.copyOf(rows);
@@ -85,13 +85,13 @@ final class OrderTable extends AbstractList<Value> implements Abridged {
     }
 
     @Override
-    public List<Block> report() {
+    public List<ReportBlock> report() {
       return List.of(
           FitReport.table(rows, "order"),
-          new Block.Remark(
+          new ReportBlock.Remark(
               "every order is scored on the same "
                   + Words.count((long) observations, "observation")),
-          new Block.Remark(FreeModel.DF_CONVENTION));
+          new ReportBlock.Remark(FreeModel.DF_CONVENTION));
     }
 
     @Override

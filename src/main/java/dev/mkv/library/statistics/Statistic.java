@@ -1,23 +1,23 @@
 package dev.mkv.library.statistics;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
-import dev.mkv.infinite.Undecided;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.library.call.Variation;
+import dev.mkv.library.call.Reevaluation;
 import dev.mkv.model.NumberSystem;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Real;
-import dev.mkv.solve.optimise.Parameter;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.optimise.Parameter;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -88,7 +88,7 @@ final class Statistic {
   /** The range that it lies in, whatever the estimates. */
   Parameter.Range range() {
     Parameter.Range range =
-        new Ranges(query -> signs.getOrDefault(query.span(), false))
+        new StatisticRange(query -> signs.getOrDefault(query.span(), false))
             .of(call.argument(OPERAND).term());
     boolean outside = estimate.upper() < range.low() || estimate.lower() > range.high();
     return outside ? Parameter.Range.REAL : range;
@@ -114,7 +114,7 @@ final class Statistic {
         term ->
             term instanceof Term.Primitive field
                 && field.operator() == Operator.FIELD
-                && SUMMARIES.contains(Ranges.fieldName(field)));
+                && SUMMARIES.contains(StatisticRange.fieldName(field)));
   }
 
   /** Whether it picks the largest or the smallest of several numbers, which may be tied. */
@@ -174,7 +174,7 @@ final class Statistic {
   }
 
   /** The first evaluation, which notes the fits. One that the script has made is not made again. */
-  private final class Survey implements Variation {
+  private final class Survey implements Reevaluation {
     private final Map<Span, Fit> known = new IdentityHashMap<>();
 
     Survey() {
@@ -241,7 +241,7 @@ final class Statistic {
     }
   }
 
-  private final class Replay implements Variation {
+  private final class Replay implements Reevaluation {
     private final Map<Span, Integer> turns = new IdentityHashMap<>();
     private final Swap swap;
     private final NumberSystem numbers;
@@ -261,7 +261,7 @@ final class Statistic {
       if (!isFit(made.term())) {
         try {
           return before.get();
-        } catch (Carried.Dropped dropped) {
+        } catch (Augmented.Dropped dropped) {
           throw new Failure(
               "this `" + made.term().builtin().name() + "` gives no derivative", dropped.remedy());
         }

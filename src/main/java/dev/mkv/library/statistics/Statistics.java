@@ -3,27 +3,27 @@ package dev.mkv.library.statistics;
 import static dev.mkv.library.call.Builtin.function;
 import static dev.mkv.library.call.Builtin.query;
 
-import dev.mkv.check.Signature;
-import dev.mkv.check.Site;
-import dev.mkv.check.Trait;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
-import dev.mkv.inference.LikelihoodRatio;
-import dev.mkv.inference.Sequel;
+import dev.mkv.data.SuccessorCounts;
+import dev.mkv.fit.likelihood.LikelihoodRatio;
+import dev.mkv.fit.model.DecodedData;
+import dev.mkv.fit.model.Fit;
+import dev.mkv.fit.model.LikelihoodRatioTest;
+import dev.mkv.fit.model.LogLikelihood;
+import dev.mkv.lang.check.CallSite;
+import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
-import dev.mkv.library.call.Finding;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.library.call.StatisticsReport;
 import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.Model;
-import dev.mkv.model.fitted.Comparison;
-import dev.mkv.model.fitted.Decoded;
-import dev.mkv.model.fitted.Fit;
-import dev.mkv.model.fitted.Scoring;
-import dev.mkv.value.Data;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -70,7 +70,7 @@ public final class Statistics {
         Intervals.builtin());
   }
 
-  private static Type loglikType(Site site) {
+  private static Type loglikType(CallSite site) {
     if (site.chain().emitted() != null) {
       return HiddenQueries.loglikType(site);
     }
@@ -85,9 +85,9 @@ public final class Statistics {
 
   private static Value loglik(Invocation call) {
     if (HiddenMarkov.emits(call.model())) {
-      return Value.of(new Decoded(call.model(), (Data) call.value("data")).loglik());
+      return Value.of(new DecodedData(call.model(), (Observations) call.value("data")).loglik());
     }
-    var scoring = new Scoring(call.model(), (Data) call.value("data"));
+    var scoring = new LogLikelihood(call.model(), (Observations) call.value("data"));
     return Value.of(scoring.loglik(call.has("exactly") ? call.items("exactly") : List.of()));
   }
 
@@ -95,7 +95,7 @@ public final class Statistics {
     return new Type.Answer("test", Type.Fields.of(VERDICT, Type.REAL, Type.INT, Type.REAL));
   }
 
-  private static Type testType(Site site) {
+  private static Type testType(CallSite site) {
     if (!(site.type("small") instanceof Type.Chain small)) {
       throw site.wrong("small", "a fit, or a chain with nothing unknown");
     }
@@ -112,17 +112,17 @@ public final class Statistics {
   }
 
   private static Value test(Invocation call) {
-    return verdict(Comparison.of((Model) call.value("small"), (Fit) call.value("large")));
+    return verdict(LikelihoodRatioTest.of((Model) call.value("small"), (Fit) call.value("large")));
   }
 
-  private static Value verdict(Comparison.Outcome outcome) {
-    return new Finding(
-        Fields.of(
+  private static Value verdict(LikelihoodRatioTest.Outcome outcome) {
+    return new StatisticsReport(
+        RecordValue.of(
             VERDICT, Value.of(outcome.statistic()), Value.of(outcome.df()), Value.of(outcome.p())),
         outcome.notes());
   }
 
-  private static Type homogeneityType(Site site) {
+  private static Type homogeneityType(CallSite site) {
     List<Type> types =
         site.type("data") instanceof Type.Tuple tuple
             ? tuple.items()
@@ -138,22 +138,25 @@ public final class Statistics {
       throw call.error("data", "there is nothing to compare", "give two or more sets of data");
     }
     Map<String, Integer> numbers = new HashMap<>();
-    List<Sequel> sequels = new ArrayList<>();
+    List<SuccessorCounts> sequels = new ArrayList<>();
     for (Value item : call.items("data")) {
-      var data = (Data) item;
+      var data = (Observations) item;
       data.requireStepsSuffice("`homogeneity`");
       int[] renumbered =
           data.states().stream()
               .mapToInt(
                   state -> numbers.computeIfAbsent(Notation.bare(state), any -> numbers.size()))
               .toArray();
-      for (Sequel sequel : data.histories(1, call.monitor()).sequels()) {
+      for (SuccessorCounts sequel : data.histories(1, call.monitor()).sequels()) {
         int[] next = Arrays.stream(sequel.next()).map(state -> renumbered[state]).toArray();
-        sequels.add(new Sequel(new int[] {renumbered[sequel.last()]}, next, sequel.counts()));
+        sequels.add(
+            new SuccessorCounts(new int[] {renumbered[sequel.last()]}, next, sequel.counts()));
       }
     }
     if (numbers.size()
-        == call.items("data").stream().mapToInt(item -> ((Data) item).states().size()).sum()) {
+        == call.items("data").stream()
+            .mapToInt(item -> ((Observations) item).states().size())
+            .sum()) {
       throw call.error(
           "data", "these data have no state in common", "give their states the same names");
     }
@@ -161,16 +164,17 @@ public final class Statistics {
     LikelihoodRatio.sharing(sequels, 1).forEach(ratio::addPooled);
     String counted =
         "df counts the moves seen in any of the data, in those that have a step from the state";
-    return verdict(Comparison.Outcome.of(ratio, ratio.statistic(), 0, List.of(counted)));
+    return verdict(LikelihoodRatioTest.Outcome.of(ratio, ratio.statistic(), 0, List.of(counted)));
   }
 
-  private static Type ordersType(Site site) {
+  private static Type ordersType(CallSite site) {
     Fitting.stateOf(site);
     return OrderTable.TYPE;
   }
 
   private static Value orders(Invocation call) {
     return Value.of(
-        new OrderTable((Data) call.value("data"), Fitting.order(call, "k", 0), call.monitor()));
+        new OrderTable(
+            (Observations) call.value("data"), Fitting.order(call, "k", 0), call.monitor()));
   }
 }

@@ -2,29 +2,33 @@ package dev.mkv.model.declared;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Arithmetic;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Arithmetic;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Unknown;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.HiddenMarkov;
-import dev.mkv.model.Memo;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
-import dev.mkv.model.Schedule;
+import dev.mkv.model.RowSchedule;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
+import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
-import dev.mkv.model.far.FarStates;
+import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RareMoves;
 import dev.mkv.model.rules.RowReader;
@@ -32,17 +36,13 @@ import dev.mkv.model.rules.RuleBased;
 import dev.mkv.model.rules.RuleCompilation;
 import dev.mkv.model.rules.RuleSchedule;
 import dev.mkv.model.sampler.Sampler;
-import dev.mkv.number.Exact;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Walker;
-import dev.mkv.syntax.Line;
-import dev.mkv.value.Fields;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Num;
-import dev.mkv.value.Unknown;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -58,7 +58,7 @@ import org.jspecify.annotations.Nullable;
 public class DeclaredModel extends Model
     implements RuleBased,
         Sampler.Source,
-        Schedule.Source,
+        RowSchedule.Source,
         HiddenMarkov,
         SelfLoops,
         RareMoveSearch.Source {
@@ -114,7 +114,7 @@ public class DeclaredModel extends Model
   private static DeclaredModel member(
       Workspace workspace, ChainDefinition definition, Env script, Map<String, Value> given) {
     var model = new DeclaredModel(workspace, definition, script, given);
-    var key = new Memo.Key(List.of(definition.states().state()), model.identity());
+    var key = new TermCache.Key(List.of(definition.states().state()), model.identity());
     return (DeclaredModel) workspace.member(key, model);
   }
 
@@ -194,7 +194,7 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public Value member(Fields changes) {
+  public Value member(RecordValue changes) {
     Map<String, Value> changed = new HashMap<>(given);
     for (String name : changes.names()) {
       changed.put(name, changes.field(name));
@@ -221,11 +221,11 @@ public class DeclaredModel extends Model
     Real real = number.value();
     boolean decimal = real instanceof Rational fraction && Notation.decimalDigits(fraction) > 0;
     String text = Notation.of(decimal ? real.plain() : real);
-    return Exact.isFormula(real) && text.equals(parameter.name()) ? "?" : text;
+    return ExactReal.isFormula(real) && text.equals(parameter.name()) ? "?" : text;
   }
 
   @Override
-  public Time time() {
+  public TimeKind time() {
     return definition.time();
   }
 
@@ -245,10 +245,12 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public Transitions row(long[] digits) {
+  public ExactRow row(long[] valuation) {
     requireSteady();
     Sampler sampler = sampler();
-    return sampler != null ? sampler.row(digits) : new RowReader(declaredRules(), digits, 0).row();
+    return sampler != null
+        ? sampler.row(valuation)
+        : new RowReader(declaredRules(), valuation, 0).row();
   }
 
   @Override
@@ -294,12 +296,12 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public Real selfLoopRate(long[] digits) {
+  public Real selfLoopRate(long[] valuation) {
     Real rate =
-        mayLoop() ? new RowReader(declaredRules(), digits, 0).selfLoopRate() : Rational.ZERO;
+        mayLoop() ? new RowReader(declaredRules(), valuation, 0).selfLoopRate() : Rational.ZERO;
     // A proposal to stay has the ratio 1, which Barker's rule accepts half of the time.
     ChainDefinition.Sampler sampler = definition.dynamics().sampler();
-    return sampler != null && sampler.method() == Line.Method.BARKER
+    return sampler != null && sampler.method() == ChainLine.Method.BARKER
         ? rate.dividedBy(Real.of(2))
         : rate;
   }
@@ -310,8 +312,8 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public Schedule schedule() {
-    return isSampler() ? new Schedule(this) : new RuleSchedule(declaredRules());
+  public RowSchedule schedule() {
+    return isSampler() ? new RowSchedule(this) : new RuleSchedule(declaredRules());
   }
 
   /** Whether its rules, if it has any, only propose its moves. */
@@ -340,8 +342,8 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public boolean allows(long[] digits) {
-    return declaredRules().allows(digits);
+  public boolean allows(long[] valuation) {
+    return declaredRules().allows(valuation);
   }
 
   @Override
@@ -352,11 +354,11 @@ public class DeclaredModel extends Model
   @Override
   public boolean needsWhole(List<long[]> starts) {
     return super.needsWhole(starts)
-        || (space().packing().boxSize() <= StateSet.MOST_STATES && drawsWithoutEnd());
+        || (space().packing().boxSize() <= StateSet.MAX_STATES && drawsWithoutEnd());
   }
 
   @Override
-  protected void check(Explored whole) {
+  protected void check(ListedChain whole) {
     Sampler sampler = sampler();
     if (sampler != null) {
       sampler.requireMass(whole.stateSet());

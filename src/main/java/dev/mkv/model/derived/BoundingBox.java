@@ -1,11 +1,11 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.eval.Interval;
-import dev.mkv.eval.IntervalInterpreter;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.eval.Interval;
+import dev.mkv.lang.eval.IntervalInterpreter;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.IntRange;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
-import dev.mkv.value.IntRange;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
 
@@ -96,7 +96,7 @@ final class BoundingBox {
     return Math.max(0, last[cell] - first[cell] + 1);
   }
 
-  /** The number of its combinations of digits. */
+  /** The number of its combinations of valuation. */
   double size() {
     double size = 1;
     for (int cell = 0; cell < first.length; cell++) {
@@ -106,13 +106,13 @@ final class BoundingBox {
   }
 
   /** The combination at a position, with the last digit fastest. */
-  long[] digits(int position) {
-    long[] digits = new long[first.length];
+  long[] valuation(int position) {
+    long[] valuation = new long[first.length];
     long left = position;
-    for (int cell = digits.length - 1; cell >= 0; cell--) {
-      digits[cell] = first[cell] + left % width(cell);
+    for (int cell = valuation.length - 1; cell >= 0; cell--) {
+      valuation[cell] = first[cell] + left % width(cell);
       left /= width(cell);
     }
-    return digits;
+    return valuation;
   }
 }

@@ -1,30 +1,30 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.analysis.Absorption;
-import dev.mkv.analysis.Analysis;
-import dev.mkv.analysis.ListedLaw;
-import dev.mkv.analysis.Start;
 import dev.mkv.base.Failure;
-import dev.mkv.base.Memory;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.FiniteChain;
-import dev.mkv.chain.ListedRows;
-import dev.mkv.chain.RowEdits;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Successors;
+import dev.mkv.base.MemoryLimit;
 import dev.mkv.model.DistributionBuilder;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.KnownLongRun;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
-import dev.mkv.model.Numbered;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
+import dev.mkv.numeric.analysis.Absorption;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.ListedRows;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.Successors;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   /** For states outside, the law of the first state inside. */
   private final Map<long[], SparseDistribution> returns = new TreeMap<>(Arrays::compare);
 
-  private @Nullable Analysis stopped;
+  private @Nullable ChainAnalysis stopped;
   private @Nullable SparseDistribution start;
   private KnownLongRun.@Nullable Law longRun;
 
@@ -66,10 +66,11 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
     return watched(
-            DistributionBuilder.of(digits, rows.apply(digits), time()), "state " + name(digits))
-        .rowOf(digits, time());
+            DistributionBuilder.of(valuation, rows.apply(valuation), time()),
+            "state " + name(valuation))
+        .rowOf(valuation, time());
   }
 
   /** The law of the first state that is seen. */
@@ -87,10 +88,10 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   @Override
   public Optional<KnownLongRun.Law> unlistedLongRun() {
     if (longRun == null && !base.isInfinite()) {
-      Explored whole = base.everyRow();
+      ListedChain whole = base.everyRow();
       if (whole.analysis().structure().closedClasses().length == 1) {
-        var inside = new Numbered(this, states());
-        Vector masses = whole.analysis().shares(Start.at(0)).select(inside.placesIn(whole));
+        var inside = new NumberedStates(this, states());
+        Vector masses = whole.analysis().shares(InitialLaw.at(0)).select(inside.placesIn(whole));
         longRun =
             ListedLaw.proportionalTo(masses, workspace.effort())
                 .map(law -> new KnownLongRun.Law(inside, law))
@@ -132,7 +133,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
     met.add(first);
     List<SparseDistribution> rows = new ArrayList<>();
     while (rows.size() < outside.size()) {
-      if (outside.size() > Reduction.MAX_STATES) {
+      if (outside.size() > StateElimination.MAX_STATES) {
         return false;
       }
       SparseDistribution moves = base.row(outside.get(rows.size())).in(workspace.numbers()).moves();
@@ -147,12 +148,12 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
       }
       rows.add(row.spread());
     }
-    var reduction = new Reduction(outside, rows, monitor());
+    var reduction = new StateElimination(outside, rows, monitor());
     if (reduction.trap().isPresent()) {
       throw neverBack(origin, reduction.trap().get());
     }
     List<SparseDistribution> exits = reduction.exits();
-    if (BYTES_A_WEIGHT * held > Memory.limit() / 8) {
+    if (BYTES_A_WEIGHT * held > MemoryLimit.limit() / 8) {
       returns.clear();
       held = 0;
     }
@@ -165,15 +166,15 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
 
   /** The law of the first state inside, as absorption in the chain that stops there. */
   private SparseDistribution solve(SparseDistribution from, String origin) {
-    Explored whole = base.whole();
+    ListedChain whole = base.whole();
     if (stopped == null) {
-      stopped = new Analysis(stoppedInside(whole), workspace.effort(), workspace.plans());
+      stopped = new ChainAnalysis(stoppedInside(whole), workspace.effort(), workspace.plans());
     }
     Absorption absorption = stopped.absorb(whole.start(from));
     int[] classes = absorption.reachedClasses();
     List<long[]> ends = new ArrayList<>();
     for (int ending : classes) {
-      long[] state = whole.stateSet().digits(stopped.structure().firstState(ending));
+      long[] state = whole.stateSet().valuation(stopped.structure().firstState(ending));
       if (states().indexOf(state) < 0) {
         throw neverBack(origin, state);
       }
@@ -195,17 +196,17 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
     return new SparseDistribution(ends, weights);
   }
 
-  private FiniteChain stoppedInside(Explored whole) {
+  private FiniteChain stoppedInside(ListedChain whole) {
     StateSet all = whole.stateSet();
     StateSet inside = states();
-    if (whole.chain().carries()) {
-      return stoppedCarefully(whole.chain(), state -> inside.indexOf(all.digits(state)) >= 0);
+    if (whole.chain().isAugmented()) {
+      return stoppedCarefully(whole.chain(), state -> inside.indexOf(all.valuation(state)) >= 0);
     }
     var rows = new ListedRows(whole.chain());
     ModelSuccessors.Shortcut outside =
-        (digits, row) -> {
-          if (inside.indexOf(digits) < 0) {
-            rows.copy(all.indexOf(digits), codes(all), row);
+        (valuation, row) -> {
+          if (inside.indexOf(valuation) < 0) {
+            rows.copy(all.indexOf(valuation), codes(all), row);
           } else {
             row.stay(1, 0);
           }
@@ -260,13 +261,13 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   @Override
   public Explorer explorer(double rows) {
     StateSet inside = states();
-    Predicate<long[]> isInside = digits -> inside.indexOf(digits) >= 0;
+    Predicate<long[]> isInside = valuation -> inside.indexOf(valuation) >= 0;
     long[] target = new long[space().packing().cells()];
     Successors rules = base.explorer(rows).successors();
     return explorer(
         () ->
-            (digits, row) ->
-                rules.quickly(digits, row)
+            (valuation, row) ->
+                rules.quickly(valuation, row)
                     && RowEdits.confine(row, inside.packing(), target, isInside, any -> true));
   }
 }

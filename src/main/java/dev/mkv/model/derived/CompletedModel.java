@@ -1,14 +1,14 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.StateSet;
+import dev.mkv.lang.value.Distribution;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.number.Rational;
-import dev.mkv.value.Distribution;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.real.Rational;
 import java.util.function.Function;
 
 /**
@@ -29,18 +29,18 @@ public final class CompletedModel extends VariantModel {
         base.drawsWithoutEnd()
             && (base.space().isEndless()
                 ? !base.isInfinite()
-                : base.space().packing().boxSize() <= StateSet.MOST_STATES);
+                : base.space().packing().boxSize() <= StateSet.MAX_STATES);
     return listable
         ? base.whole().rareMoves().<Model>map(rare -> new CompletedModel(base, rare)).orElse(base)
         : base;
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
     var row = new DistributionBuilder();
-    row.add(DistributionBuilder.of(digits, rows.apply(digits), time()), Rational.ONE);
-    rare.targetsOf(digits).forEach(target -> row.add(target, Distribution.VANISHED));
-    return row.rowOf(digits, time());
+    row.add(DistributionBuilder.of(valuation, rows.apply(valuation), time()), Rational.ONE);
+    rare.targetsOf(valuation).forEach(target -> row.add(target, Distribution.VANISHED));
+    return row.rowOf(valuation, time());
   }
 
   @Override

@@ -2,14 +2,14 @@ package dev.mkv.model.derived;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.number.Real;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /** The ways to make a chain from chains. None takes a chain that changes with {@code step}. */

@@ -1,17 +1,17 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.RowEdits;
-import dev.mkv.chain.Time;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.model.far.FarStates;
+import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.Rewrites;
 import dev.mkv.model.rules.RuleBased;
-import dev.mkv.number.Rational;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,17 +22,17 @@ final class EmbeddedModel extends VariantModel implements RuleBased {
   }
 
   @Override
-  public Time time() {
-    return Time.DISCRETE;
+  public TimeKind time() {
+    return TimeKind.DISCRETE;
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    SparseDistribution moves = rows.apply(digits).moves();
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
+    SparseDistribution moves = rows.apply(valuation).moves();
     if (moves.size() == 0) {
-      return Transitions.ABSORBING;
+      return ExactRow.ABSORBING;
     }
-    return new Transitions(
+    return new ExactRow(
         moves.size() == 1
             ? SparseDistribution.at(moves.states().get(0))
             : moves.dividedBy(moves.sum()),

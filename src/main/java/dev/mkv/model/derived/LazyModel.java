@@ -1,16 +1,16 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.RowEdits;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.model.far.FarStates;
+import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.Rewrites;
 import dev.mkv.model.rules.RuleBased;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +23,10 @@ final class LazyModel extends VariantModel implements RuleBased {
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    Transitions row = rows.apply(digits);
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
+    ExactRow row = rows.apply(valuation);
     Real two = Real.of(2);
-    return new Transitions(
-        row.moves().dividedBy(two), row.stay().plus(Rational.ONE).dividedBy(two));
+    return new ExactRow(row.moves().dividedBy(two), row.stay().plus(Rational.ONE).dividedBy(two));
   }
 
   @Override

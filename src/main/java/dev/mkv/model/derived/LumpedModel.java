@@ -1,24 +1,24 @@
 package dev.mkv.model.derived;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Lumping;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.DistributionBuilder;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.RowSum;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.BitSets;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.LumpabilityCheck;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
   private final Model base;
   private final StateSet members;
   private final int[] groups;
-  private final Lumping lumping;
+  private final LumpabilityCheck lumping;
   private Real @Nullable [] loopRates;
 
   /** Whether the states of each group are known to agree exactly, and not only within bounds. */
@@ -46,12 +46,12 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
     super(base, named(base) + " lumped by " + by, new Variable("state", state), values);
     this.base = base;
     this.groups = groups;
-    Explored whole = base.everyRow();
+    ListedChain whole = base.everyRow();
     members = whole.stateSet();
-    lumping = new Lumping(whole.chain().plain(), groups, values.size(), monitor());
+    lumping = new LumpabilityCheck(whole.chain().plain(), groups, values.size(), monitor());
     compareExactly(lumping.suspects(), by);
     // What a weight carries, such as its slope, must agree too, and doubles do not show it.
-    if (!whole.chain().carries() && lumping.isExact()) {
+    if (!whole.chain().isAugmented() && lumping.isExact()) {
       return;
     }
     compareExactly(BitSets.complement(lumping.suspects(), groups.length), by);
@@ -103,14 +103,14 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
             + " does not lump by `"
             + by
             + "`: states "
-            + Notation.of(base.space().state(members.digits(first)))
+            + Notation.of(base.space().state(members.valuation(first)))
             + " and "
-            + Notation.of(base.space().state(members.digits(second)))
+            + Notation.of(base.space().state(members.valuation(second)))
             + " both have the value "
             + Notation.of(space().state(new long[] {groups[first]}))
             + ", but move to the value "
             + Notation.of(space().state(group))
-            + (time() == Time.DISCRETE ? " with probabilities " : " at rates ")
+            + (time() == TimeKind.DISCRETE ? " with probabilities " : " at rates ")
             + weights,
         "lump by something that tells these two apart, or ask `distribution("
             + by
@@ -118,8 +118,8 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
   }
 
   private DistributionBuilder totals(int state) {
-    long[] digits = members.digits(state);
-    return grouped(DistributionBuilder.of(digits, base.row(digits), time()));
+    long[] valuation = members.valuation(state);
+    return grouped(DistributionBuilder.of(valuation, base.row(valuation), time()));
   }
 
   private DistributionBuilder grouped(SparseDistribution spread) {
@@ -133,12 +133,12 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
 
   /** Where states agree only within bounds, each weight's bound covers all of them. */
   @Override
-  public Transitions row(long[] digits) {
+  public ExactRow row(long[] valuation) {
     var row = new DistributionBuilder();
     row.add(
-        totals(lumping.first((int) digits[0])).spread(),
+        totals(lumping.first((int) valuation[0])).spread(),
         exact ? Rational.ONE : Real.within(1, 2 * lumping.error()));
-    return row.rowOf(digits, time());
+    return row.rowOf(valuation, time());
   }
 
   @Override
@@ -148,20 +148,20 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
 
   /** It is that of the group's states, which must agree. A move within the group is not counted. */
   @Override
-  public Real selfLoopRate(long[] digits) {
+  public Real selfLoopRate(long[] valuation) {
     if (loopRates == null) {
       Real[] rates = new Real[groups.length];
-      Arrays.setAll(rates, state -> SelfLoops.rate(base, members.digits(state)));
+      Arrays.setAll(rates, state -> SelfLoops.rate(base, members.valuation(state)));
       loopRates = rates;
     }
-    Real rate = loopRates[lumping.first((int) digits[0])];
+    Real rate = loopRates[lumping.first((int) valuation[0])];
     for (int state = 0; state < groups.length; state++) {
-      if (groups[state] == digits[0] && !agree(rate, loopRates[state])) {
+      if (groups[state] == valuation[0] && !agree(rate, loopRates[state])) {
         throw new Failure(
             "the states of "
                 + base.title()
                 + " with the value "
-                + Notation.of(space().state(digits))
+                + Notation.of(space().state(valuation))
                 + " move to themselves at different rates, so the lumped chain has no such rate",
             "ask this `flow` of the chain itself, or count only the moves with `next != state`");
       }
@@ -176,6 +176,6 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Explorer explorer(double rows) {
-    return explorer(() -> (digits, row) -> lumping.write((int) digits[0], row));
+    return explorer(() -> (valuation, row) -> lumping.write((int) valuation[0], row));
   }
 }

@@ -1,15 +1,15 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Unknown;
 import dev.mkv.model.DerivedModel;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.declared.DeclaredModel;
-import dev.mkv.value.Unknown;
+import dev.mkv.numeric.chain.TimeKind;
 import java.util.Optional;
 
 /**
@@ -19,10 +19,10 @@ import java.util.Optional;
  */
 public final class PendingModel extends DerivedModel {
   private final Model base;
-  private final Time time;
+  private final TimeKind time;
 
   /** Takes a base of which {@link #lacksValues} holds. */
-  public PendingModel(Model base, String title, Time time) {
+  public PendingModel(Model base, String title, TimeKind time) {
     super(base, title);
     this.base = base;
     this.time = time;
@@ -36,7 +36,7 @@ public final class PendingModel extends DerivedModel {
   }
 
   @Override
-  public Time time() {
+  public TimeKind time() {
     return time;
   }
 
@@ -51,8 +51,8 @@ public final class PendingModel extends DerivedModel {
   }
 
   @Override
-  public Transitions row(long[] digits) {
-    return base.row(digits);
+  public ExactRow row(long[] valuation) {
+    return base.row(valuation);
   }
 
   @Override

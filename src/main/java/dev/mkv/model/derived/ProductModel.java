@@ -1,22 +1,22 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.base.Memory;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.ListedRows;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.base.MemoryLimit;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.ListedRows;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -45,26 +45,26 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  public Transitions row(long[] digits) {
-    return row(digits, Model::row);
+  public ExactRow row(long[] valuation) {
+    return row(valuation, Model::row);
   }
 
   @Override
-  public Transitions listedRow(long[] digits) {
-    return row(digits, MissingRows::rowToList);
+  public ExactRow listedRow(long[] valuation) {
+    return row(valuation, MissingRows::rowToList);
   }
 
-  private Transitions row(long[] digits, BiFunction<Model, long[], Transitions> rows) {
-    long[] a = first.states().digits((int) digits[0]);
-    long[] b = second.states().digits((int) digits[1]);
+  private ExactRow row(long[] valuation, BiFunction<Model, long[], ExactRow> rows) {
+    long[] a = first.states().valuation((int) valuation[0]);
+    long[] b = second.states().valuation((int) valuation[1]);
     SparseDistribution fromA = DistributionBuilder.of(a, rows.apply(first, a), time());
     SparseDistribution fromB = DistributionBuilder.of(b, rows.apply(second, b), time());
-    if (time() == Time.DISCRETE) {
-      return pairs(fromA, fromB).rowOf(digits, time());
+    if (time() == TimeKind.DISCRETE) {
+      return pairs(fromA, fromB).rowOf(valuation, time());
     }
     DistributionBuilder row = pairs(fromA, SparseDistribution.at(b));
     row.add(pairs(SparseDistribution.at(a), fromB).spread(), Rational.ONE);
-    return row.rowOf(digits, time());
+    return row.rowOf(valuation, time());
   }
 
   @Override
@@ -73,13 +73,13 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  public Real selfLoopRate(long[] digits) {
-    return SelfLoops.rate(first, first.states().digits((int) digits[0]))
-        .plus(SelfLoops.rate(second, second.states().digits((int) digits[1])));
+  public Real selfLoopRate(long[] valuation) {
+    return SelfLoops.rate(first, first.states().valuation((int) valuation[0]))
+        .plus(SelfLoops.rate(second, second.states().valuation((int) valuation[1])));
   }
 
   private DistributionBuilder pairs(SparseDistribution a, SparseDistribution b) {
-    Memory.require(
+    MemoryLimit.require(
         200.0 * a.size() * b.size(), "a law on the pairs of " + title(), "use smaller chains");
     var pairs = new DistributionBuilder();
     for (int i = 0; i < a.size(); i++) {
@@ -113,6 +113,7 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   public Explorer explorer(double rows) {
     var a = new ListedRows(first.whole().chain());
     var b = new ListedRows(second.whole().chain());
-    return explorer(() -> (digits, row) -> a.writePair((int) digits[0], b, (int) digits[1], row));
+    return explorer(
+        () -> (valuation, row) -> a.writePair((int) valuation[0], b, (int) valuation[1], row));
   }
 }

@@ -1,19 +1,19 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.DerivedModel;
 import dev.mkv.model.Model;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
 import java.util.List;
 import java.util.Map;
 
 /** A derived chain with states of its own, whose queries see only {@code state}. */
 abstract class RestatedModel extends DerivedModel {
-  private final Time time;
+  private final TimeKind time;
   private final StateSpace space;
   private final Term state;
 
@@ -30,7 +30,7 @@ abstract class RestatedModel extends DerivedModel {
   }
 
   @Override
-  public final Time time() {
+  public final TimeKind time() {
     return time;
   }
 

@@ -1,20 +1,20 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.RowEdits;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.model.far.FarStates;
+import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.Rewrites;
 import dev.mkv.model.rules.RuleBased;
-import dev.mkv.number.Real;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -31,14 +31,14 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    SparseDistribution all = DistributionBuilder.of(digits, rows.apply(digits), time());
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
+    SparseDistribution all = DistributionBuilder.of(valuation, rows.apply(valuation), time());
     var row = new DistributionBuilder();
     for (int k = 0; k < all.size(); k++) {
       long[] target = all.states().get(k);
-      row.add(subset.contains(target) ? target : digits, all.weights().get(k));
+      row.add(subset.contains(target) ? target : valuation, all.weights().get(k));
     }
-    return row.rowOf(digits, time());
+    return row.rowOf(valuation, time());
   }
 
   @Override
@@ -47,9 +47,9 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
   }
 
   @Override
-  public Real selfLoopRate(long[] digits) {
-    Real rate = SelfLoops.rate(base, digits);
-    SparseDistribution moves = MissingRows.rowToList(base, digits).moves();
+  public Real selfLoopRate(long[] valuation) {
+    Real rate = SelfLoops.rate(base, valuation);
+    SparseDistribution moves = MissingRows.rowToList(base, valuation).moves();
     for (int k = 0; k < moves.size(); k++) {
       rate = subset.contains(moves.states().get(k)) ? rate : rate.plus(moves.weights().get(k));
     }
@@ -98,7 +98,7 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
   @Override
   public Explorer explorer(double rows) {
     StateSubset.Tests tests = subset.tests(rows);
-    Packing packing = space().packing();
+    StatePacking packing = space().packing();
     return base.explorer(rows)
         .rewritten(
             rules -> {
@@ -107,8 +107,8 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
               long[] target = new long[packing.cells()];
               return new ModelSuccessors(
                   this,
-                  (digits, row) ->
-                      rules.quickly(digits, row)
+                  (valuation, row) ->
+                      rules.quickly(valuation, row)
                           && RowEdits.confine(row, packing, target, isState, inside),
                   isState.and(inside));
             },

@@ -1,26 +1,26 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.analysis.Analysis;
-import dev.mkv.analysis.Start;
-import dev.mkv.analysis.Structure;
-import dev.mkv.base.Effort;
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.ListedRows;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.RowEdits;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.DistributionBuilder;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Entries;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Lists;
+import dev.mkv.numeric.analysis.ChainAnalysis;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.ListedRows;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -39,7 +39,7 @@ final class ReversedModel extends VariantModel {
 
   private static final String PROBABILITY = "the stationary probability of";
 
-  private final Explored forward;
+  private final ListedChain forward;
 
   /** The moves of the base with their ends exchanged, and their weights as they were. */
   private final Moves arrivals;
@@ -50,7 +50,7 @@ final class ReversedModel extends VariantModel {
   /**
    * For the states of large classes, masses that within each class are in proportion to its law.
    */
-  private final Entries masses;
+  private final VectorBuilder masses;
 
   /** The reversed moves of the states of small classes, as exactly as they are known. */
   private final Map<Integer, DistributionBuilder> fine = new HashMap<>();
@@ -59,8 +59,8 @@ final class ReversedModel extends VariantModel {
     super(base, "reversed " + named(base));
     forward = base.everyRow();
     arrivals = forward.chain().moves().transposed();
-    masses = new Entries(forward.size());
-    Structure structure = forward.analysis().structure();
+    masses = new VectorBuilder(forward.size());
+    ClassStructure structure = forward.analysis().structure();
     for (int k = 0; k < structure.classCount(); k++) {
       if (!structure.closed(k)) {
         throw new Failure(
@@ -77,7 +77,7 @@ final class ReversedModel extends VariantModel {
       if (isTree(states)) {
         Arrays.stream(states).forEach(unchanged::set);
       } else if (forward.chain().isExact()
-          || (states.length <= Reduction.MAX_STATES && fine.size() < MAX_FINE)) {
+          || (states.length <= StateElimination.MAX_STATES && fine.size() < MAX_FINE)) {
         reverseFinely(states);
       } else {
         large.add(states[0]);
@@ -104,12 +104,13 @@ final class ReversedModel extends VariantModel {
   }
 
   private void reverseFinely(int[] states) {
-    List<long[]> digits = Lists.lazy(states.length, k -> forward.stateSet().digits(states[k]));
-    List<SparseDistribution> moves = Lists.mapped(digits, state -> base.row(state).moves());
+    List<long[]> valuation =
+        Lists.lazy(states.length, k -> forward.stateSet().valuation(states[k]));
+    List<SparseDistribution> moves = Lists.mapped(valuation, state -> base.row(state).moves());
     List<Real> found =
         forward.chain().isExact()
             ? solvedMasses(states)
-            : new Reduction(digits, moves, monitor()).masses();
+            : new StateElimination(valuation, moves, monitor()).masses();
     for (int k = 0; k < states.length; k++) {
       if (found.get(k).mayVanish()) {
         throw tooRare(PROBABILITY, states[k]);
@@ -123,26 +124,26 @@ final class ReversedModel extends VariantModel {
         int target = forward.stateSet().indexOf(row.states().get(move));
         Real ratio = found.get(k).dividedBy(found.get(Arrays.binarySearch(states, target)));
         Objects.requireNonNull(fine.get(target))
-            .add(digits.get(k), ratio.times(row.weights().get(move)));
+            .add(valuation.get(k), ratio.times(row.weights().get(move)));
       }
     }
   }
 
   private List<Real> solvedMasses(int[] states) {
-    Vector law = forward.analysis().longRun(Start.at(states[0])).probabilities();
+    Vector law = forward.analysis().longRun(InitialLaw.at(states[0])).probabilities();
     return Lists.lazy(states.length, k -> law.get(states[k]));
   }
 
   /** Weighs the classes of these states, all at once. */
   private void weigh(List<Integer> firsts) {
-    Analysis analysis = forward.analysis();
+    ChainAnalysis analysis = forward.analysis();
     int[] starts = firsts.stream().mapToInt(Integer::intValue).toArray();
     var start =
-        new Start(starts, Collections.nCopies(starts.length, Rational.of(1, starts.length)));
+        new InitialLaw(starts, Collections.nCopies(starts.length, Rational.of(1, starts.length)));
     Vector law = analysis.longRun(start).probabilities();
     for (int first : starts) {
       for (int state : analysis.structure().states(analysis.structure().classOf(first))) {
-        if (law.values()[state] < Effort.SMALLEST) {
+        if (law.values()[state] < ComputeSettings.SMALLEST) {
           throw tooRare(PROBABILITY, state);
         }
         masses.set(state, law.values()[state], law.bound(state));
@@ -166,16 +167,16 @@ final class ReversedModel extends VariantModel {
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    int state = forward.stateSet().indexOf(digits);
-    Transitions own = rows.apply(digits);
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
+    int state = forward.stateSet().indexOf(valuation);
+    ExactRow own = rows.apply(valuation);
     if (unchanged.get(state)) {
       return own;
     }
     DistributionBuilder known = fine.get(state);
     SparseDistribution back = (known != null ? known : movesBack(state)).spread();
     // What flows in flows out, so a lone way back takes all the weight of leaving.
-    return new Transitions(
+    return new ExactRow(
         back.size() == 1 ? new SparseDistribution(back.states(), List.of(own.moves().sum())) : back,
         own.stay());
   }
@@ -189,7 +190,7 @@ final class ReversedModel extends VariantModel {
       }
       Real weight = Real.within(arrivals.weight()[move], arrivals.bound(move));
       back.add(
-          forward.stateSet().digits(source), mass(source).dividedBy(mass(state)).times(weight));
+          forward.stateSet().valuation(source), mass(source).dividedBy(mass(state)).times(weight));
     }
     return back;
   }
@@ -200,8 +201,8 @@ final class ReversedModel extends VariantModel {
     IntFunction<long[]> codes = codes(forward.stateSet());
     return explorer(
         () ->
-            (digits, row) -> {
-              int state = forward.stateSet().indexOf(digits);
+            (valuation, row) -> {
+              int state = forward.stateSet().indexOf(valuation);
               if (unchanged.get(state)) {
                 listed.copy(state, codes, row);
                 return true;
@@ -211,7 +212,7 @@ final class ReversedModel extends VariantModel {
             });
   }
 
-  private boolean writeMoves(int state, IntFunction<long[]> codes, Row row) {
+  private boolean writeMoves(int state, IntFunction<long[]> codes, RowBuffer row) {
     double worst = 0;
     for (int move = arrivals.start()[state]; move < arrivals.start()[state + 1]; move++) {
       int source = arrivals.target()[move];

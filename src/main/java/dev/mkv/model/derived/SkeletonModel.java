@@ -1,26 +1,26 @@
 package dev.mkv.model.derived;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.FiniteChain;
-import dev.mkv.chain.PowerRows;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.RowEdits;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.model.DistributionBuilder;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.VariantModel;
-import dev.mkv.number.FractionBudget;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Notation;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.PowerRows;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.RowEdits;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.FractionBudget;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -50,18 +50,18 @@ final class SkeletonModel extends VariantModel {
     this.interval = interval;
   }
 
-  private static String describe(Real interval, Time time) {
-    String unit = time == Time.DISCRETE ? "step" : "time unit";
+  private static String describe(Real interval, TimeKind time) {
+    String unit = time == TimeKind.DISCRETE ? "step" : "time unit";
     return interval.equals(Rational.ONE) ? unit : Notation.of(interval) + " " + unit + "s";
   }
 
   @Override
-  public Time time() {
-    return Time.DISCRETE;
+  public TimeKind time() {
+    return TimeKind.DISCRETE;
   }
 
   private boolean stepsAtMost(int most) {
-    return base.time() == Time.DISCRETE && interval.value() <= most;
+    return base.time() == TimeKind.DISCRETE && interval.value() <= most;
   }
 
   /** Whether following each state's mass step by step is better than making a dense matrix. */
@@ -75,15 +75,15 @@ final class SkeletonModel extends VariantModel {
   }
 
   @Override
-  public Transitions row(long[] digits, Function<long[], Transitions> rows) {
-    return stepsAtMost(FEW_STEPS) || isSparse() ? followed(digits, rows) : solved(digits);
+  public ExactRow row(long[] valuation, Function<long[], ExactRow> rows) {
+    return stepsAtMost(FEW_STEPS) || isSparse() ? followed(valuation, rows) : solved(valuation);
   }
 
-  private Transitions followed(long[] digits, Function<long[], Transitions> rows) {
+  private ExactRow followed(long[] valuation, Function<long[], ExactRow> rows) {
     Map<long[], SparseDistribution> read = new TreeMap<>(Arrays::compare);
     var budget = new FractionBudget();
     var law = new DistributionBuilder();
-    law.add(digits, Rational.ONE);
+    law.add(valuation, Rational.ONE);
     for (int step = 0; step < interval.value(); step++) {
       SparseDistribution before = law.spread();
       law = new DistributionBuilder();
@@ -96,19 +96,19 @@ final class SkeletonModel extends VariantModel {
             budget.keep(before.weights().get(k)));
       }
     }
-    return law.rowOf(digits, time());
+    return law.rowOf(valuation, time());
   }
 
-  private Transitions solved(long[] digits) {
+  private ExactRow solved(long[] valuation) {
     StateSet states = base.states();
-    Vector law = matrix().get(states.indexOf(digits));
+    Vector law = matrix().get(states.indexOf(valuation));
     var row = new DistributionBuilder();
     for (int to = 0; to < law.size(); to++) {
       if (!law.isZero(to)) {
-        row.add(states.digits(to), DistributionBuilder.solved(law, to, this::tooFaint));
+        row.add(states.valuation(to), DistributionBuilder.solved(law, to, this::tooFaint));
       }
     }
-    return row.rowOf(digits, time());
+    return row.rowOf(valuation, time());
   }
 
   private Failure tooFaint() {
@@ -119,7 +119,7 @@ final class SkeletonModel extends VariantModel {
 
   private List<Vector> matrix() {
     if (matrix == null) {
-      Explored whole = base.everyRow();
+      ListedChain whole = base.everyRow();
       matrix = whole.evolution().matrixAfter(interval);
     }
     return matrix;
@@ -136,8 +136,8 @@ final class SkeletonModel extends VariantModel {
       List<Vector> laws = matrix();
       return explorer(
           () ->
-              (digits, row) -> {
-                int state = states.indexOf(digits);
+              (valuation, row) -> {
+                int state = states.indexOf(valuation);
                 return write(state, laws.get(state), codes, row);
               });
     }
@@ -145,11 +145,11 @@ final class SkeletonModel extends VariantModel {
     return explorer(
         () -> {
           var power = new PowerRows(chain, (int) interval.value(), codes, monitor());
-          return (digits, row) -> power.write(states.indexOf(digits), row);
+          return (valuation, row) -> power.write(states.indexOf(valuation), row);
         });
   }
 
-  private boolean write(int state, Vector law, IntFunction<long[]> codes, Row row) {
+  private boolean write(int state, Vector law, IntFunction<long[]> codes, RowBuffer row) {
     double worst = 0;
     for (int to = 0; to < law.size(); to++) {
       if (law.isZero(to)) {

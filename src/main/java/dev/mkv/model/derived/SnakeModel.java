@@ -2,30 +2,30 @@ package dev.mkv.model.derived;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.FiniteChain;
-import dev.mkv.chain.ListedRows;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.value.CartesianPower;
 import dev.mkv.model.DistributionBuilder;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.value.Power;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.ListedRows;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
  * The chain of another's last few states. Its states are the paths that the base can take, and each
- * of their digits is the number of a state of the base.
+ * of their valuation is the number of a state of the base.
  */
 final class SnakeModel extends RestatedModel implements SelfLoops {
   /** The longest snake, in steps. */
@@ -47,10 +47,10 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
         base,
         "snake(" + steps + ") of " + named(base),
         new Variable("state", state),
-        new Power(base.stateValues(), steps + 1L));
+        new CartesianPower(base.stateValues(), steps + 1L));
     this.base = base;
     this.steps = steps;
-    Explored whole = base.everyRow();
+    ListedChain whole = base.everyRow();
     members = whole.stateSet();
     FiniteChain chain = whole.chain().plain();
     moves = chain.moves();
@@ -64,8 +64,8 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  public Transitions row(long[] digits) {
-    return onward(digits).rowOf(digits, time());
+  public ExactRow row(long[] valuation) {
+    return onward(valuation).rowOf(valuation, time());
   }
 
   @Override
@@ -75,11 +75,11 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Real selfLoopRate(long[] path) {
-    return SelfLoops.rate(base, members.digits((int) path[steps]));
+    return SelfLoops.rate(base, members.valuation((int) path[steps]));
   }
 
   private DistributionBuilder onward(long[] path) {
-    long[] last = members.digits((int) path[steps]);
+    long[] last = members.valuation((int) path[steps]);
     SparseDistribution next = DistributionBuilder.of(last, base.row(last), time());
     var row = new DistributionBuilder();
     for (int k = 0; k < next.size(); k++) {
@@ -91,7 +91,9 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
   /** The law of the first states. In continuous time they fill no fixed time, so there is none. */
   @Override
   public Optional<SparseDistribution> start() {
-    return base.start().filter(any -> time() == Time.DISCRETE || steps == 0).map(this::firstPaths);
+    return base.start()
+        .filter(any -> time() == TimeKind.DISCRETE || steps == 0)
+        .map(this::firstPaths);
   }
 
   private SparseDistribution firstPaths(SparseDistribution start) {
@@ -115,10 +117,10 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  public boolean allows(long[] digits) {
+  public boolean allows(long[] valuation) {
     for (int k = 0; k < steps; k++) {
-      int from = (int) digits[k];
-      int to = (int) digits[k + 1];
+      int from = (int) valuation[k];
+      int to = (int) valuation[k + 1];
       if (from == to ? listed.stay(from) == 0 : moves.find(from, to) < 0) {
         return false;
       }
@@ -127,7 +129,7 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
   }
 
   @Override
-  public String whyNoState(long[] digits) {
+  public String whyNoState(long[] valuation) {
     return "its states are the paths that " + base.title() + " can take, and this is not one";
   }
 
@@ -201,7 +203,7 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Explorer explorer(double rows) {
-    Packing packing = space().packing();
+    StatePacking packing = space().packing();
     return explorer(
         () ->
             (path, row) -> {

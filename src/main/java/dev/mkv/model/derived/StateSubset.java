@@ -2,17 +2,17 @@ package dev.mkv.model.derived;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.compile.CompiledFunction;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.StateSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,7 +59,7 @@ public final class StateSubset {
   /** The states that meet a condition. */
   public static StateSubset where(StateFunction condition, String text) {
     return new StateSubset(
-        text, digits -> condition.at(digits).asBoolean(), condition, List.of(), null);
+        text, valuation -> condition.at(valuation).asBoolean(), condition, List.of(), null);
   }
 
   /** A collection of states. A range may run past them. */
@@ -68,17 +68,16 @@ public final class StateSubset {
     if (states instanceof IntRange range) {
       return new StateSubset(
           text,
-          digits -> range.positionOf(space.state(digits).asLong()) >= 0,
+          valuation -> range.positionOf(space.state(valuation).asLong()) >= 0,
           null,
           range,
-          range.count() <= Math.min(space.packing().boxSize(), StateSet.MOST_STATES)
-              ? range
-              : null);
+          range.count() <= Math.min(space.packing().boxSize(), StateSet.MAX_STATES) ? range : null);
     }
     StateSet members =
         StateSet.gathered(
-            space.packing(), add -> states.forEach(state -> add.accept(model.digitsOf(state))));
-    return new StateSubset(text, digits -> members.indexOf(digits) >= 0, null, states, states);
+            space.packing(), add -> states.forEach(state -> add.accept(model.valuationOf(state))));
+    return new StateSubset(
+        text, valuation -> members.indexOf(valuation) >= 0, null, states, states);
   }
 
   /** Whether a state lies in it, as a term. */
@@ -93,8 +92,8 @@ public final class StateSubset {
             new Term.Constant(new Type.ListOf(state.type()), Value.of(members)));
   }
 
-  boolean contains(long[] digits) {
-    return test.test(digits);
+  boolean contains(long[] valuation) {
+    return test.test(valuation);
   }
 
   /** Whether it is proved to hold only finitely many of a chain's states. */
@@ -120,7 +119,7 @@ public final class StateSubset {
     return new Tests(
         () -> {
           Function<long[], Value> holds = function.evaluator(compiled);
-          return digits -> holds.apply(digits).asBoolean();
+          return valuation -> holds.apply(valuation).asBoolean();
         },
         compiled.isPresent());
   }
@@ -141,21 +140,21 @@ public final class StateSubset {
     double box = space.packing().boxSize();
     if (model.listedWhole() || (space.isEndless() && !model.isInfinite())) {
       StateSet all = model.states();
-      return gather(model, all.size(), all::digits, tests(all.size()).each().get());
+      return gather(model, all.size(), all::valuation, tests(all.size()).each().get());
     }
     List<Value> values = candidates;
     if (values != null) {
-      return gather(model, values.size(), k -> space.digits(values.get(k)), model::allows);
+      return gather(model, values.size(), k -> space.valuation(values.get(k)), model::allows);
     }
     BoundingBox bounds = boundingBox(model);
-    if (bounds != null && bounds.size() <= StateSet.MOST_STATES) {
-      return gather(model, (int) bounds.size(), bounds::digits, testIn(model, bounds.size()));
+    if (bounds != null && bounds.size() <= StateSet.MAX_STATES) {
+      return gather(model, (int) bounds.size(), bounds::valuation, testIn(model, bounds.size()));
     }
     try {
       return StateSet.where(
           space.packing(), () -> testIn(model, box), false, model.workspace.effort().monitor());
     } catch (Failure failure) {
-      throw box <= StateSet.MOST_SEARCHED
+      throw box <= StateSet.MAX_SEARCHED
           ? failure
           : new Failure(
               "finding the states in `" + text + "` would take " + StateSet.count(box) + " trials",
@@ -179,9 +178,9 @@ public final class StateSubset {
             if (k % 1024 == 0) {
               monitor.progress("listing states", (double) k / count);
             }
-            long[] digits = states.apply(k);
-            if (digits != null && wanted.test(digits)) {
-              add.accept(digits);
+            long[] valuation = states.apply(k);
+            if (valuation != null && wanted.test(valuation)) {
+              add.accept(valuation);
             }
           }
         });

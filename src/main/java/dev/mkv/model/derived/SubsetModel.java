@@ -1,8 +1,8 @@
 package dev.mkv.model.derived;
 
-import dev.mkv.chain.StateSet;
 import dev.mkv.model.Model;
 import dev.mkv.model.VariantModel;
+import dev.mkv.numeric.chain.StateSet;
 
 /** A derived chain that has only those states of its base that lie in a subset. */
 abstract class SubsetModel extends VariantModel {
@@ -19,13 +19,15 @@ abstract class SubsetModel extends VariantModel {
   }
 
   @Override
-  public final boolean allows(long[] digits) {
-    return base.allows(digits) && subset.contains(digits);
+  public final boolean allows(long[] valuation) {
+    return base.allows(valuation) && subset.contains(valuation);
   }
 
   @Override
-  public final String whyNoState(long[] digits) {
-    return base.allows(digits) ? "`" + subset.text + "` leaves it out" : base.whyNoState(digits);
+  public final String whyNoState(long[] valuation) {
+    return base.allows(valuation)
+        ? "`" + subset.text + "` leaves it out"
+        : base.whyNoState(valuation);
   }
 
   @Override

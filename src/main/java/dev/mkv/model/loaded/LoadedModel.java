@@ -1,27 +1,27 @@
 package dev.mkv.model.loaded;
 
 import dev.mkv.base.Words;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Type;
-import dev.mkv.eval.Env;
-import dev.mkv.model.ListedModel;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.model.EnumeratedModel;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.Workspace;
-import dev.mkv.number.Real;
-import dev.mkv.value.Block;
-import dev.mkv.value.Label;
-import dev.mkv.value.Lists;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** A chain from a file. */
-public final class LoadedModel extends ListedModel implements SelfLoops {
+public final class LoadedModel extends EnumeratedModel implements SelfLoops {
   private final LoadedRows rows;
 
   /** Fails if any row is unsound. */
@@ -32,13 +32,13 @@ public final class LoadedModel extends ListedModel implements SelfLoops {
   }
 
   @Override
-  public Time time() {
+  public TimeKind time() {
     return rows.time();
   }
 
   @Override
-  public Transitions row(long[] digits) {
-    return rows.exact((int) digits[0], workspace.numbers().isExact());
+  public ExactRow row(long[] valuation) {
+    return rows.exact((int) valuation[0], workspace.numbers().isExact());
   }
 
   @Override
@@ -47,8 +47,8 @@ public final class LoadedModel extends ListedModel implements SelfLoops {
   }
 
   @Override
-  public Real selfLoopRate(long[] digits) {
-    return rows.selfLoopRate((int) digits[0]);
+  public Real selfLoopRate(long[] valuation) {
+    return rows.selfLoopRate((int) valuation[0]);
   }
 
   @Override
@@ -60,16 +60,16 @@ public final class LoadedModel extends ListedModel implements SelfLoops {
   public Explorer explorer(double expected) {
     return new Explorer(
         space().packing(),
-        () -> new ModelSuccessors(this, (digits, row) -> rows.quickly((int) digits[0], row)),
+        () -> new ModelSuccessors(this, (valuation, row) -> rows.quickly((int) valuation[0], row)),
         false,
         workspace.effort().monitor());
   }
 
   @Override
-  public List<Block> report() {
-    List<Block> blocks = new ArrayList<>(super.report());
-    blocks.add(new Block.Remark("it has " + Words.count(size(), "state")));
-    blocks.addAll(Lists.mapped(rows.notes(), Block.Remark::new));
+  public List<ReportBlock> report() {
+    List<ReportBlock> blocks = new ArrayList<>(super.report());
+    blocks.add(new ReportBlock.Remark("it has " + Words.count(size(), "state")));
+    blocks.addAll(Lists.mapped(rows.notes(), ReportBlock.Remark::new));
     return blocks;
   }
 

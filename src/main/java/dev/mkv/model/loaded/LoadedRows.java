@@ -2,20 +2,20 @@ package dev.mkv.model.loaded;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.RowGap;
-import dev.mkv.chain.Time;
-import dev.mkv.check.ChainDefinition.Scaling;
-import dev.mkv.files.StoredMatrix;
+import dev.mkv.io.StoredMatrix;
+import dev.mkv.lang.check.ChainDefinition.Scaling;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.RowSum;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.RowGap;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -27,7 +27,7 @@ import java.util.List;
  */
 public final class LoadedRows {
   /** A file with fewer entries than this is read in exact arithmetic alone. */
-  private static final int FEWEST_QUICK = 2000;
+  private static final int MIN_QUICK = 2000;
 
   /** The weights within which doubles keep their relative accuracy. */
   private static final double LEAST = 1e-140;
@@ -38,7 +38,7 @@ public final class LoadedRows {
   private static final double QUICK_ERROR = 13 * Real.ROUNDOFF;
 
   private final StoredMatrix file;
-  private final Time time;
+  private final TimeKind time;
   private final Scaling scaling;
   private final BitSet dropped;
   private final BitSet absorbing;
@@ -48,7 +48,7 @@ public final class LoadedRows {
 
   /** The two sets hold positions among the file's labels. */
   public LoadedRows(
-      StoredMatrix file, Time time, Scaling scaling, BitSet dropped, BitSet absorbing) {
+      StoredMatrix file, TimeKind time, Scaling scaling, BitSet dropped, BitSet absorbing) {
     this.file = file;
     this.time = time;
     this.scaling = scaling;
@@ -61,10 +61,10 @@ public final class LoadedRows {
       rowOf[state] = row;
       stateOf[row] = state;
     }
-    large = file.start(stateOf.length) >= FEWEST_QUICK;
+    large = file.start(stateOf.length) >= MIN_QUICK;
   }
 
-  Time time() {
+  TimeKind time() {
     return time;
   }
 
@@ -101,7 +101,7 @@ public final class LoadedRows {
       if (state % 256 == 0) {
         monitor.progress("checking the rows", (double) state / rowOf.length);
       }
-      if (time == Time.CONTINUOUS) {
+      if (time == TimeKind.CONTINUOUS) {
         checkDiagonal(row);
       } else if (Double.isNaN(divisor(row))) {
         exact(state, false);
@@ -142,7 +142,7 @@ public final class LoadedRows {
           "the diagonal is "
               + Notation.of(file.exact(entry))
               + ", but the row's rates sum to "
-              + Digits.of(Real.within(out, 0), 12),
+              + CorrectDigits.of(Real.within(out, 0), 12),
           !rounding && columnsSumTo(0, gap)
               ? "the columns sum to 0, so transpose it: a row holds the rates out of one state"
               : remedy);
@@ -156,10 +156,10 @@ public final class LoadedRows {
     return RowGap.isForgiven(Reals.sum(entries), entries);
   }
 
-  Transitions exact(int state, boolean strict) {
+  ExactRow exact(int state, boolean strict) {
     int row = rowOf[state];
     if (absorbing.get(row)) {
-      return Transitions.ABSORBING;
+      return ExactRow.ABSORBING;
     }
     List<long[]> targets = new ArrayList<>();
     List<Real> weights = new ArrayList<>();
@@ -168,13 +168,13 @@ public final class LoadedRows {
       if (file.target(entry) != row) {
         targets.add(new long[] {file.target(entry)});
         weights.add(file.exact(entry));
-      } else if (time == Time.DISCRETE) {
+      } else if (time == TimeKind.DISCRETE) {
         stay = file.exact(entry);
       }
     }
-    var written = new Transitions(new SparseDistribution(targets, weights), stay);
-    Transitions sound =
-        time == Time.DISCRETE ? new RowSum(new Place(row), strict).balance(written) : written;
+    var written = new ExactRow(new SparseDistribution(targets, weights), stay);
+    ExactRow sound =
+        time == TimeKind.DISCRETE ? new RowSum(new Place(row), strict).balance(written) : written;
     return dropped.isEmpty() ? sound : withoutDropped(row, sound);
   }
 
@@ -190,7 +190,7 @@ public final class LoadedRows {
   }
 
   /** Probabilities are scaled up pro rata. Rates stay as they are, which is the limit of that. */
-  private Transitions withoutDropped(int row, Transitions all) {
+  private ExactRow withoutDropped(int row, ExactRow all) {
     List<long[]> targets = new ArrayList<>();
     List<Real> weights = new ArrayList<>();
     for (int k = 0; k < all.moves().size(); k++) {
@@ -201,18 +201,18 @@ public final class LoadedRows {
       }
     }
     var moves = new SparseDistribution(targets, weights);
-    Real kept = time == Time.DISCRETE ? moves.sum().plus(all.stay()) : Rational.ONE;
+    Real kept = time == TimeKind.DISCRETE ? moves.sum().plus(all.stay()) : Rational.ONE;
     if (kept.isZero()) {
       throw file.failure(
           row,
           "every move leads to a state that is dropped",
           "drop this state too, or add " + option("absorbing", row));
     }
-    return new Transitions(moves.dividedBy(kept), all.stay().dividedBy(kept));
+    return new ExactRow(moves.dividedBy(kept), all.stay().dividedBy(kept));
   }
 
   /** Writes a row in doubles, if they are sure to agree with {@link #exact}. */
-  boolean quickly(int state, Row out) {
+  boolean quickly(int state, RowBuffer out) {
     int row = rowOf[state];
     double divisor = divisor(row);
     if (Double.isNaN(divisor)) {
@@ -222,7 +222,7 @@ public final class LoadedRows {
     for (int entry = file.start(row); entry < file.start(row + 1); entry++) {
       int target = file.target(entry);
       if (target == row) {
-        out.stay(time == Time.DISCRETE ? file.value(entry) / divisor : 0, QUICK_ERROR);
+        out.stay(time == TimeKind.DISCRETE ? file.value(entry) / divisor : 0, QUICK_ERROR);
       } else if (!dropped.get(target)) {
         code[0] = stateOf[target];
         out.add(code, file.value(entry) / divisor);
@@ -259,7 +259,7 @@ public final class LoadedRows {
         kept = sum;
       }
     }
-    if (time == Time.CONTINUOUS) {
+    if (time == TimeKind.CONTINUOUS) {
       return 1;
     }
     // A larger gap goes to the stay, or is an error.

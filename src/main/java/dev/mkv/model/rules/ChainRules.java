@@ -1,23 +1,23 @@
 package dev.mkv.model.rules;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.check.Step;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.compile.CompiledFunction;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Evaluator;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.StateSet;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class ChainRules {
     evaluator = model.workspace.evaluator();
     exact = model.workspace.numbers().isExact();
     Env known = parameters;
-    for (Step.Define constant : definition.constants()) {
+    for (TypedStatement.Define constant : definition.constants()) {
       known =
           known.with(
               constant.variable(), evaluator.evaluate(constant.value(), known), constant.value());
@@ -181,14 +181,14 @@ public final class ChainRules {
     return !Terms.isTrue(commands.where());
   }
 
-  public boolean allows(long[] digits) {
-    return !hasWhere() || where.at(digits).asBoolean();
+  public boolean allows(long[] valuation) {
+    return !hasWhere() || where.at(valuation).asBoolean();
   }
 
   /** One thread's test of {@code where}. */
   Predicate<long[]> test(Optional<Supplier<CompiledFunction>> compiled) {
     Function<long[], Value> function = where.evaluator(compiled);
-    return digits -> function.apply(digits).asBoolean();
+    return valuation -> function.apply(valuation).asBoolean();
   }
 
   public StateSet declaredStates() {
@@ -198,7 +198,7 @@ public final class ChainRules {
           "end each range of states at a number");
     }
     if (declared == null) {
-      Packing packing = space.packing();
+      StatePacking packing = space.packing();
       Optional<Supplier<CompiledFunction>> compiled =
           hasWhere() ? where.compile(packing.boxSize()) : Optional.empty();
       declared =
@@ -230,7 +230,7 @@ public final class ChainRules {
   private final class DeclaredStates extends AbstractList<Value> {
     @Override
     public Value get(int index) {
-      return space.state(declaredStates().digits(Objects.checkIndex(index, size())));
+      return space.state(declaredStates().valuation(Objects.checkIndex(index, size())));
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.check.Command;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Type;
-import dev.mkv.eval.RowCompletion;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.RowCompletion;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,8 +96,8 @@ public record GuardedCommands(
       if (update.entry() == null
           && command.source() instanceof Term.Constant from
           && update.value() instanceof Term.Constant to) {
-        long[] digits = space.digits(from.value());
-        if (digits == null || !axis.value(digits).equals(to.value())) {
+        long[] valuation = space.valuation(from.value());
+        if (valuation == null || !axis.value(valuation).equals(to.value())) {
           return true;
         }
       }

@@ -1,29 +1,29 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.chain.Time;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.check.Command;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Domain;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Folder;
-import dev.mkv.eval.RowCompletion;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.CellDomain;
+import dev.mkv.lang.eval.ConstantFolder;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.RowCompletion;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.SetValue;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.model.Model;
-import dev.mkv.number.Rational;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Order;
-import dev.mkv.value.SetValue;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,7 +45,7 @@ final class Lowering {
   private final ChainDefinition.Dynamics dynamics;
   private final StateSpace space;
   private final Env env;
-  private final Folder folder;
+  private final ConstantFolder folder;
   private final List<Command> general = new ArrayList<>();
   private final Map<Value, List<Command>> bySource = new LinkedHashMap<>();
 
@@ -58,7 +58,7 @@ final class Lowering {
     dynamics = definition.dynamics();
     List<Variable> open = new ArrayList<>(space.variables());
     open.add(dynamics.step());
-    folder = new Folder(model.workspace.evaluator(), env, open);
+    folder = new ConstantFolder(model.workspace.evaluator(), env, open);
   }
 
   /** A term of the chain with its constants worked out. */
@@ -75,7 +75,7 @@ final class Lowering {
     }
     var completion =
         new RowCompletion(
-            definition.time() == Time.DISCRETE, dynamics.scaling(), dynamics.restStays());
+            definition.time() == TimeKind.DISCRETE, dynamics.scaling(), dynamics.restStays());
     return new GuardedCommands(
         definition.span(),
         space,
@@ -118,7 +118,7 @@ final class Lowering {
   private Command withNeighbourAsTarget(Command command) {
     Span span = command.span();
     requireRising(span);
-    Domain line = space.axes().get(0).domain();
+    CellDomain line = space.axes().get(0).domain();
     Term here = space.variables().get(0).read();
     IntRange range = here.type() == Type.INT ? line.range() : null;
     var values = new Term.Constant(new Type.ListOf(here.type()), Value.of(line.indexed()));
@@ -160,7 +160,7 @@ final class Lowering {
       return null;
     }
     Value state = parts.size() == 1 ? parts.get(0) : new Tuple(parts);
-    return space.digits(state) == null ? null : state;
+    return space.valuation(state) == null ? null : state;
   }
 
   /** Notes the leading tests of a variable against a constant, and says whether all were such. */
@@ -172,7 +172,7 @@ final class Lowering {
         && test.operator() == Operator.EQUAL
         && test.operands().get(0) instanceof Term.Read variable
         && test.operands().get(1) instanceof Term.Constant constant
-        && !Order.isInexact(constant.value())) {
+        && !ValueOrder.isInexact(constant.value())) {
       named.put(variable, constant.value());
       return true;
     }
@@ -227,14 +227,14 @@ final class Lowering {
     if (!(states instanceof IntRange range)) {
       states.forEach(state -> requireState(state, span));
     } else if (!range.isEmpty()
-        && space.digits(Value.of(range.last())) == null
+        && space.valuation(Value.of(range.last())) == null
         && range.positionOf(space.state(new long[1]).asLong()) < 0) {
       requireState(range.get(0), span);
     }
   }
 
   private void requireState(Value state, Span span) {
-    if (space.digits(state) == null) {
+    if (space.valuation(state) == null) {
       throw new ScriptError(
           span, Notation.of(state) + " is not a state of " + model.title(), space.advice(state));
     }

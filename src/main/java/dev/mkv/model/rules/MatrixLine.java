@@ -1,10 +1,10 @@
 package dev.mkv.model.rules;
 
 import dev.mkv.base.Words;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.RowSum;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Value;
 import java.util.List;
 
 /** The rows that a {@code matrix} line gives, in the order of the declared states. */

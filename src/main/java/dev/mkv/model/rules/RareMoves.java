@@ -1,18 +1,18 @@
 package dev.mkv.model.rules;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Successors;
-import dev.mkv.model.Explored;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
-import dev.mkv.solve.Components;
-import dev.mkv.sparse.IntList;
-import dev.mkv.sparse.Moves;
-import dev.mkv.sparse.Vector;
-import dev.mkv.value.Distribution;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.Successors;
+import dev.mkv.numeric.solve.Components;
+import dev.mkv.numeric.sparse.IntList;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -58,10 +58,10 @@ public final class RareMoves implements RareMoveSearch {
   }
 
   @Override
-  public boolean mayLeaveRow(long[] digits) {
+  public boolean mayLeaveRow(long[] valuation) {
     Set<long[]> listed = new TreeSet<>(Arrays::compare);
-    listed.addAll(new RowReader(rules, digits, 0).row().moves().states());
-    listed.add(digits);
+    listed.addAll(new RowReader(rules, valuation, 0).row().moves().states());
+    listed.add(valuation);
     int before = listed.size();
     var search =
         new RareOutcomes.Search() {
@@ -82,21 +82,21 @@ public final class RareMoves implements RareMoveSearch {
             return listed.size() == before && tries++ < MAX_TRIES;
           }
         };
-    return !new RowReader(rules, digits, 0).searchRareOutcomes(search) || listed.size() > before;
+    return !new RowReader(rules, valuation, 0).searchRareOutcomes(search) || listed.size() > before;
   }
 
   /** Whether every state of a box passes a test. */
   static boolean allBetween(long[] low, long[] high, Predicate<long[]> test) {
-    long[] digits = low.clone();
-    while (test.test(digits)) {
-      int cell = digits.length - 1;
-      for (; cell >= 0 && digits[cell] == high[cell]; cell--) {
-        digits[cell] = low[cell];
+    long[] valuation = low.clone();
+    while (test.test(valuation)) {
+      int cell = valuation.length - 1;
+      for (; cell >= 0 && valuation[cell] == high[cell]; cell--) {
+        valuation[cell] = low[cell];
       }
       if (cell < 0) {
         return true;
       }
-      digits[cell]++;
+      valuation[cell]++;
     }
     return false;
   }
@@ -107,7 +107,7 @@ public final class RareMoves implements RareMoveSearch {
   }
 
   @Override
-  public boolean findIn(Explored listed, boolean whole) {
+  public boolean findIn(ListedChain listed, boolean whole) {
     var finder = new Finder(listed, whole);
     finder.findBetweenClasses();
 
@@ -131,13 +131,13 @@ public final class RareMoves implements RareMoveSearch {
   }
 
   @Override
-  public List<long[]> targetsOf(long[] digits) {
-    return targets.getOrDefault(digits, List.of());
+  public List<long[]> targetsOf(long[] valuation) {
+    return targets.getOrDefault(valuation, List.of());
   }
 
   /** One search of one listing. A state is known if it is marked, or lies in the known run. */
   private final class Finder implements RareOutcomes.Search {
-    private final Explored listed;
+    private final ListedChain listed;
     private final StateSet states;
     private final Moves moves;
     private final boolean whole;
@@ -150,7 +150,7 @@ public final class RareMoves implements RareMoveSearch {
     private long triesLeft;
     private boolean added;
 
-    Finder(Explored listed, boolean whole) {
+    Finder(ListedChain listed, boolean whole) {
       this.listed = listed;
       this.whole = whole;
       states = listed.stateSet();
@@ -242,7 +242,7 @@ public final class RareMoves implements RareMoveSearch {
     }
 
     private boolean search(int state) {
-      source = states.digits(state);
+      source = states.valuation(state);
       listed.effort().monitor().progress("following rare outcomes", Double.NaN);
       return new RowReader(rules, source, 0).searchRareOutcomes(this);
     }
@@ -257,24 +257,24 @@ public final class RareMoves implements RareMoveSearch {
       for (int state = first; state < end; state++) {
         if (state >= runStart && state < runEnd) {
           state = runEnd - 1;
-        } else if (marks[state] != mark && isBetween(low, states.digits(state), high)) {
+        } else if (marks[state] != mark && isBetween(low, states.valuation(state), high)) {
           return false;
         }
       }
       return true;
     }
 
-    private static boolean isBetween(long[] low, long[] digits, long[] high) {
-      for (int cell = 0; cell < digits.length; cell++) {
-        if (digits[cell] < low[cell] || digits[cell] > high[cell]) {
+    private static boolean isBetween(long[] low, long[] valuation, long[] high) {
+      for (int cell = 0; cell < valuation.length; cell++) {
+        if (valuation[cell] < low[cell] || valuation[cell] > high[cell]) {
           return false;
         }
       }
       return true;
     }
 
-    private boolean isKnown(long[] digits) {
-      int state = states.indexOf(digits);
+    private boolean isKnown(long[] valuation) {
+      int state = states.indexOf(valuation);
       return state >= 0 && (marks[state] == mark || (state >= runStart && state < runEnd));
     }
 
@@ -309,15 +309,15 @@ public final class RareMoves implements RareMoveSearch {
     }
 
     @Override
-    public boolean quickly(long[] digits, Row row) {
-      return !targets.containsKey(digits) && listed.quickly(digits, row);
+    public boolean quickly(long[] valuation, RowBuffer row) {
+      return !targets.containsKey(valuation) && listed.quickly(valuation, row);
     }
 
     @Override
-    public void carefully(long[] digits, Row row) {
-      listed.carefully(digits, row);
-      for (long[] target : targetsOf(digits)) {
-        if (Arrays.equals(target, digits)) {
+    public void carefully(long[] valuation, RowBuffer row) {
+      listed.carefully(valuation, row);
+      for (long[] target : targetsOf(valuation)) {
+        if (Arrays.equals(target, valuation)) {
           row.stay(Distribution.VANISHED);
         } else {
           row.add(target, Distribution.VANISHED);
@@ -326,13 +326,13 @@ public final class RareMoves implements RareMoveSearch {
     }
 
     @Override
-    public boolean allows(long[] digits) {
-      return listed.allows(digits);
+    public boolean allows(long[] valuation) {
+      return listed.allows(valuation);
     }
 
     @Override
-    public boolean carries() {
-      return listed.carries();
+    public boolean isAugmented() {
+      return listed.isAugmented();
     }
   }
 }

@@ -1,16 +1,16 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.check.Command;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.Interval;
-import dev.mkv.eval.IntervalInterpreter;
-import dev.mkv.eval.StateSpace;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Interval;
+import dev.mkv.lang.eval.IntervalInterpreter;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -213,8 +213,8 @@ final class RareOutcomes {
       if (only != null && update.entry() == null) {
         valid &= axis.write(only, low) && axis.write(only, high);
       } else if (range != null && !axis.list()) {
-        long one = digit(range, value.low());
-        long other = digit(range, value.high());
+        long one = ordinal(range, value.low());
+        long other = ordinal(range, value.high());
         low[cell] = Math.max(0, Math.min(one, other));
         high[cell] = Math.min(high[cell], Math.max(one, other));
         if (low[cell] > high[cell]) {
@@ -227,7 +227,7 @@ final class RareOutcomes {
   }
 
   /** The position of a number in a range, rounded down, which may lie outside the range. */
-  private static long digit(IntRange range, double value) {
+  private static long ordinal(IntRange range, double value) {
     long held = (long) Math.max(-0x1p61, Math.min(0x1p61, value));
     return Math.floorDiv(held - range.first(), range.step());
   }

@@ -1,16 +1,16 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.check.Command;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.RowCompletion;
-import dev.mkv.number.Rational;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.RowCompletion;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,30 +1,30 @@
 package dev.mkv.model.rules;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.RowGap;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.Command;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.RowSum;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Precision;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.sparse.Moves;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Distribution;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Sequence;
-import dev.mkv.value.Tuple;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.RowGap;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -83,13 +83,13 @@ public final class RowReader {
     this.env = rules.space.bind(source, now);
   }
 
-  public Transitions row() {
+  public ExactRow row() {
     try {
       if (rules.evaluator.holds(rules.commands.absorbing(), env)) {
-        return Transitions.ABSORBING;
+        return ExactRow.ABSORBING;
       }
       readRules();
-      return rules.isDiscrete() ? balanced() : new Transitions(spread(), Rational.ZERO);
+      return rules.isDiscrete() ? balanced() : new ExactRow(spread(), Rational.ZERO);
     } catch (ScriptError error) {
       throw placed(error);
     }
@@ -218,7 +218,7 @@ public final class RowReader {
     for (int j = 0; j < entries.size(); j++) {
       Real weight = settled(entries.get(j).asReal());
       if (!weight.isZero() && (j != position || rules.isDiscrete())) {
-        add(states.digits(j), weight, matrix.span);
+        add(states.valuation(j), weight, matrix.span);
       }
     }
     Real diagonal = entries.get(position).asReal();
@@ -240,7 +240,7 @@ public final class RowReader {
     Real gap = diagonal.plus(out);
     return rules.exact
         ? gap.isZero()
-        : RowGap.isForgiven(gap, new Transitions(spread(), diagonal).weights());
+        : RowGap.isForgiven(gap, new ExactRow(spread(), diagonal).weights());
   }
 
   private void rule(Command rule) {
@@ -316,13 +316,15 @@ public final class RowReader {
       if (stays && plain.isZero() && RowSum.isConstant(weight)) {
         return;
       }
-      if (weight instanceof Carried carried) {
+      if (weight instanceof Augmented augmented) {
         throw new ScriptError(
-            span, carried.undecided("a weight is 0, and which moves the chain has"));
+            span, augmented.undecided("a weight is 0, and which moves the chain has"));
       }
       throw new ScriptError(
           span,
-          "a weight is " + Digits.of(weight) + ", so it is not known whether there is a move",
+          "a weight is "
+              + CorrectDigits.of(weight)
+              + ", so it is not known whether there is a move",
           "write the weight so that it does not cancel");
     }
     if (taken != null) {
@@ -338,18 +340,18 @@ public final class RowReader {
 
   private long[] target(Command.Branch branch, Env inner) {
     List<StateSpace.Axis> axes = rules.space.axes();
-    long[] digits = source.clone();
+    long[] valuation = source.clone();
     Value[] changed = newValues(branch, inner);
     boolean inside = true;
     for (int k = 0; k < changed.length; k++) {
-      inside &= changed[k] == null || axes.get(k).write(changed[k], digits);
+      inside &= changed[k] == null || axes.get(k).write(changed[k], valuation);
     }
-    if (inside && rules.allows(digits)) {
-      return digits;
+    if (inside && rules.allows(valuation)) {
+      return valuation;
     }
     List<Value> parts =
         Lists.lazy(
-            changed.length, k -> changed[k] != null ? changed[k] : axes.get(k).value(digits));
+            changed.length, k -> changed[k] != null ? changed[k] : axes.get(k).value(valuation));
     Value state = parts.size() == 1 ? parts.get(0) : new Tuple(parts);
     String why = inside ? "the chain's `where` leaves it out" : rules.space.advice(state);
     throw new ScriptError(
@@ -399,10 +401,10 @@ public final class RowReader {
     return new SparseDistribution(List.copyOf(moves.keySet()), List.copyOf(moves.values()));
   }
 
-  private Transitions balanced() {
+  private ExactRow balanced() {
     placeRest();
     return new RowSum(new RuleOrigin(rules, applied), rules.exact)
-        .balance(new Transitions(spread(), stay));
+        .balance(new ExactRow(spread(), stay));
   }
 
   /** Whether what is left over is only the rarest outcomes of a law, which no row lists. */

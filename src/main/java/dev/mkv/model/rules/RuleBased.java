@@ -1,6 +1,6 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.check.Type;
+import dev.mkv.lang.check.Type;
 import dev.mkv.model.Model;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,13 +1,13 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.chain.Explorer;
-import dev.mkv.chain.Successors;
-import dev.mkv.check.Command;
-import dev.mkv.compile.CompiledFunction;
-import dev.mkv.compile.CompiledRules;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.compile.CompiledRules;
+import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.Successors;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,14 +39,14 @@ public final class RuleCompilation {
           ModelSuccessors.Shortcut shortcut =
               compiled.isEmpty() ? null : shortcut(compiled.get().get(), lookUp);
           return new ModelSuccessors(
-              model, shortcut, rules.hasWhere() ? rules.test(where) : digits -> true);
+              model, shortcut, rules.hasWhere() ? rules.test(where) : valuation -> true);
         };
     boolean parallel = compiled.isPresent() && rules.hasWhere() == where.isPresent() && !lookUp;
     return new Explorer(
         rules.space.packing(), steppers, parallel, model.workspace.effort().monitor());
   }
 
-  /** The compiled rules for one thread, which are given a state's digits and then the step. */
+  /** The compiled rules for one thread, which are given a state's valuation and then the step. */
   Optional<ModelSuccessors.Shortcut> withStep(double rows) {
     boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
     return rules.matrix != null || (lookUp && rules.commands.general().isEmpty())
@@ -57,9 +57,9 @@ public final class RuleCompilation {
 
   private ModelSuccessors.Shortcut shortcut(CompiledRules compiled, boolean lookUp) {
     return lookUp
-        ? (digits, row) ->
-            !rules.commands.bySource().containsKey(rules.space.state(digits))
-                && compiled.write(digits, row)
+        ? (valuation, row) ->
+            !rules.commands.bySource().containsKey(rules.space.state(valuation))
+                && compiled.write(valuation, row)
         : compiled::write;
   }
 

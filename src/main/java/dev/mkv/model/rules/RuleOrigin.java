@@ -1,9 +1,9 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.check.ChainDefinition;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
 import dev.mkv.model.RowSum;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
 import java.util.List;
 
 /** Where a row was written: in the rules that apply in its state. */

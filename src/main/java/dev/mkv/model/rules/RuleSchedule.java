@@ -1,14 +1,14 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.chain.Row;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.ModelSuccessors;
-import dev.mkv.model.Schedule;
+import dev.mkv.model.RowSchedule;
 import dev.mkv.model.StepDependence;
-import dev.mkv.model.Transitions;
+import dev.mkv.numeric.chain.RowBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The schedule of a declared chain. Its rules are compiled once enough rows have been read. */
-public final class RuleSchedule extends Schedule {
+public final class RuleSchedule extends RowSchedule {
   /**
    * Compiled rules are set aside for a while when they have left this many more rows than they have
    * written.
@@ -18,7 +18,7 @@ public final class RuleSchedule extends Schedule {
   private final ChainRules rules;
   private final StepDependence dependence;
 
-  /** A state's digits and then the step, as the compiled rules read them. */
+  /** A state's valuation and then the step, as the compiled rules read them. */
   private final long[] moment;
 
   private ModelSuccessors.@Nullable Shortcut shortcut;
@@ -61,16 +61,16 @@ public final class RuleSchedule extends Schedule {
   }
 
   @Override
-  protected Transitions row(long[] digits) {
-    return new RowReader(rules, digits, step).row();
+  protected ExactRow row(long[] valuation) {
+    return new RowReader(rules, valuation, step).row();
   }
 
   @Override
-  public boolean quickly(long[] digits, Row row) {
+  public boolean quickly(long[] valuation, RowBuffer row) {
     if (shortcut == null || misses > MAX_MISSES) {
       return false;
     }
-    System.arraycopy(digits, 0, moment, 0, digits.length);
+    System.arraycopy(valuation, 0, moment, 0, valuation.length);
     boolean written = shortcut.write(moment, row);
     misses += written ? -1 : 1;
     return written;

@@ -1,20 +1,20 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Types;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Folder;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.ConstantFolder;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
-import dev.mkv.number.Ball;
-import dev.mkv.number.Precision;
-import dev.mkv.number.Real;
-import dev.mkv.value.Int;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.real.Ball;
+import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.real.Real;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,7 @@ final class CellVariables {
       closed &= rules.env.find(variable) != null;
     }
     if (closed
-        && new Folder(rules.evaluator, rules.env, List.of()).fold(term)
+        && new ConstantFolder(rules.evaluator, rules.env, List.of()).fold(term)
             instanceof Term.Constant known
         && (term instanceof Term.Read
             || !(known.value() instanceof Num number && isExtreme(number.value().plain())))) {

@@ -1,28 +1,28 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.analysis.Structure;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
-import dev.mkv.chain.StateSet;
-import dev.mkv.chain.Time;
-import dev.mkv.check.Term;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.model.DerivedModel;
-import dev.mkv.model.Explored;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RuleBased;
-import dev.mkv.simulation.AllCopies;
-import dev.mkv.simulation.Copies;
-import dev.mkv.simulation.Coupling;
-import dev.mkv.simulation.Displacements;
-import dev.mkv.simulation.Extremes;
-import dev.mkv.simulation.Hastings;
-import dev.mkv.simulation.HeatBath;
-import dev.mkv.simulation.ListedQuantiles;
-import dev.mkv.simulation.Monotonicity;
-import dev.mkv.syntax.Line;
-import dev.mkv.value.Notation;
+import dev.mkv.numeric.analysis.ClassStructure;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.mcmc.AllStateCopies;
+import dev.mkv.numeric.mcmc.CoupledCopies;
+import dev.mkv.numeric.mcmc.DisplacementCoupling;
+import dev.mkv.numeric.mcmc.ExtremeCopies;
+import dev.mkv.numeric.mcmc.HastingsCoupling;
+import dev.mkv.numeric.mcmc.HeatBathCoupling;
+import dev.mkv.numeric.mcmc.Monotonicity;
+import dev.mkv.numeric.mcmc.QuantileCoupling;
+import dev.mkv.numeric.simulation.Coupling;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Coalescence {
   }
 
   /** Each thread's two copies. */
-  public record Sandwich(Supplier<Copies> copies, Evidence evidence) {}
+  public record Sandwich(Supplier<CoupledCopies> copies, Evidence evidence) {}
 
   private final Model model;
   private final Monitor monitor;
@@ -72,10 +72,10 @@ public final class Coalescence {
   }
 
   /** Each thread's copies from every state. */
-  public Supplier<Copies> fromAll() {
+  public Supplier<CoupledCopies> fromAll() {
     boolean huge =
         !model.listedWhole()
-            && model.space().packing().boxSize() > StateSet.MOST_STATES
+            && model.space().packing().boxSize() > StateSet.MAX_STATES
             && rules != null
             && !rules.hasWhere();
     if (huge && !model.isInfinite()) {
@@ -83,15 +83,15 @@ public final class Coalescence {
           model.title() + " has too many states to follow a copy from each",
           "if it is monotone, give its least and greatest states: `between (LOW, HIGH)`");
     }
-    Explored whole = model.everyRow();
+    ListedChain whole = model.everyRow();
     BitSet support = support(whole);
-    var rows = new ListedQuantiles(whole.chain(), whole.stateSet());
-    return () -> new AllCopies(rows, whole.stateSet(), support);
+    var rows = new QuantileCoupling(whole.chain(), whole.stateSet());
+    return () -> new AllStateCopies(rows, whole.stateSet(), support);
   }
 
   /** The states of an ergodic chain. A sampler may have others, of weight 0, which it leaves. */
-  private BitSet support(Explored whole) {
-    Structure structure = whole.analysis().structure();
+  private BitSet support(ListedChain whole) {
+    ClassStructure structure = whole.analysis().structure();
     int[] closed = structure.closedClasses();
     int classes = sampler == null ? structure.classCount() : closed.length;
     if (classes > 1) {
@@ -100,7 +100,7 @@ public final class Coalescence {
               + Words.count(classes, "class"),
           "ask `classes` to see them, and `restrict` the chain to a closed one");
     }
-    int period = model.time() == Time.DISCRETE ? structure.period(closed[0]).orElseThrow() : 1;
+    int period = model.time() == TimeKind.DISCRETE ? structure.period(closed[0]).orElseThrow() : 1;
     if (period > 1) {
       throw new Failure(
           "exact sampling needs an ergodic chain, and this one has period "
@@ -138,8 +138,10 @@ public final class Coalescence {
     boolean listable = isListable();
     Supplier<Coupling> chosen;
     Evidence evidence = listable ? Evidence.VERIFIED : Evidence.ASSUMED;
-    HeatBath tabled =
-        !own.isEmpty() && own.get(0).get() instanceof HeatBath bath && bath.tabulate(monitor)
+    HeatBathCoupling tabled =
+        !own.isEmpty()
+                && own.get(0).get() instanceof HeatBathCoupling bath
+                && bath.tabulate(monitor)
             ? bath
             : null;
     Optional<Monotonicity.Breach> bySite = tabled == null ? Optional.empty() : tabled.breach();
@@ -162,7 +164,7 @@ public final class Coalescence {
       chosen = spotChecked(own, low, high);
     }
     requireExtremes(chosen.get(), low, high);
-    return new Sandwich(() -> new Extremes(chosen.get(), low, high), evidence);
+    return new Sandwich(() -> new ExtremeCopies(chosen.get(), low, high), evidence);
   }
 
   /** The couplings that the chain's declaration suggests, the quickest first. */
@@ -175,7 +177,7 @@ public final class Coalescence {
     } else if (rules != null) {
       var cells = new CellVariables(rules);
       var allowed = new TargetWeight(cells, Term.TRUE, rules.definition.span());
-      FixedProposals.of(cells, allowed.graph, Hastings.Acceptance.ALWAYS)
+      FixedProposals.of(cells, allowed.graph, HastingsCoupling.Acceptance.ALWAYS)
           .ifPresent(updates -> couplings.add(() -> updates.apply(allowed.logarithm())));
       if (rules.isDiscrete()) {
         couplings.add(() -> new InversionCoupling(rules));
@@ -186,7 +188,9 @@ public final class Coalescence {
 
   private boolean isListable() {
     int most =
-        sampler != null && sampler.method() == Line.Method.SWEEP ? MAX_CHECKED_SWEPT : MAX_CHECKED;
+        sampler != null && sampler.method() == ChainLine.Method.SWEEP
+            ? MAX_CHECKED_SWEPT
+            : MAX_CHECKED;
     double box = model.space().packing().boxSize();
     if (box <= most) {
       return true;
@@ -204,13 +208,13 @@ public final class Coalescence {
 
   /** The first coupling that keeps the order of all the states. */
   private Supplier<Coupling> monotone(List<Supplier<Coupling>> own) {
-    Explored whole = model.everyRow();
+    ListedChain whole = model.everyRow();
     BitSet support = support(whole);
-    var quantiles = new ListedQuantiles(whole.chain(), whole.stateSet());
+    var quantiles = new QuantileCoupling(whole.chain(), whole.stateSet());
     List<Supplier<Coupling>> couplings = new ArrayList<>();
     if (model.space().packing().cells() > 1) {
       couplings.addAll(own);
-      Displacements.of(whole.chain(), whole.stateSet())
+      DisplacementCoupling.of(whole.chain(), whole.stateSet())
           .ifPresent(found -> couplings.add(() -> found));
     }
     couplings.add(() -> quantiles);
@@ -277,7 +281,7 @@ public final class Coalescence {
     }
   }
 
-  private String name(long[] digits) {
-    return Notation.of(model.space().state(digits));
+  private String name(long[] valuation) {
+    return Notation.of(model.space().state(valuation));
   }
 }

@@ -1,16 +1,16 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Num;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,26 +1,26 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Command;
-import dev.mkv.check.Intrinsic;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.Domain;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Intrinsic;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.CellDomain;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RowReader;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.simulation.Coupling;
-import dev.mkv.simulation.Edits;
-import dev.mkv.simulation.FactorGraph;
-import dev.mkv.simulation.Hastings;
-import dev.mkv.simulation.LogWeight;
-import dev.mkv.simulation.Sites;
-import dev.mkv.value.IntRange;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.mcmc.CellUpdates;
+import dev.mkv.numeric.mcmc.FactorGraph;
+import dev.mkv.numeric.mcmc.HastingsCoupling;
+import dev.mkv.numeric.mcmc.LocalUpdateIndex;
+import dev.mkv.numeric.mcmc.LogWeight;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.simulation.Coupling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,17 +33,18 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chain's rules as a fixed list of {@link Edits}: every turn of every branch, with a weight and
- * with cells to set that do not depend on the state. A branch whose guard fails changes nothing.
+ * A chain's rules as a fixed list of {@link CellUpdates}: every turn of every branch, with a weight
+ * and with cells to set that do not depend on the state. A branch whose guard fails changes
+ * nothing.
  */
-final class FixedProposals implements Hastings.Referee {
+final class FixedProposals implements HastingsCoupling.Referee {
   private static final int MAX_EDITS = 1 << 21;
 
   /** Digits pass through doubles. */
   private static final double MAX_VALUES = 0x1p50;
 
   /** The digit of a term's value, or NaN if the cell cannot take it. */
-  private record NewDigit(Term value, @Nullable Term asReal, Domain domain)
+  private record NewOrdinal(Term value, @Nullable Term asReal, CellDomain domain)
       implements LocalFormula {
     @Override
     public void describe(Consumer<Term> terms, FormulaKey key) {
@@ -53,28 +54,28 @@ final class FixedProposals implements Hastings.Referee {
 
     @Override
     public double number(Function<Term, Value> values) {
-      long digit = domain.digit(values.apply(value));
-      return digit < 0 ? Double.NaN : digit;
+      long ordinal = domain.ordinal(values.apply(value));
+      return ordinal < 0 ? Double.NaN : ordinal;
     }
 
     @Override
     public ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms) {
       IntRange range = domain.range();
       if (asReal == null || range == null) {
-        return digits -> Double.NaN;
+        return valuation -> Double.NaN;
       }
       ToDoubleFunction<long[]> whole = terms.apply(asReal);
-      return digits -> {
-        double number = whole.applyAsDouble(digits);
-        long digit = Math.abs(number) < MAX_VALUES ? range.positionOf((long) number) : -1;
-        return digit < 0 ? Double.NaN : digit;
+      return valuation -> {
+        double number = whole.applyAsDouble(valuation);
+        long ordinal = Math.abs(number) < MAX_VALUES ? range.positionOf((long) number) : -1;
+        return ordinal < 0 ? Double.NaN : ordinal;
       };
     }
   }
 
   private final CellVariables cells;
   private final ChainRules rules;
-  private final LocalFormulas<NewDigit> digits;
+  private final LocalFormulas<NewOrdinal> valuation;
   private final List<int[]> written = new ArrayList<>();
   private final List<Real> weights = new ArrayList<>();
   private boolean guarded;
@@ -84,21 +85,21 @@ final class FixedProposals implements Hastings.Referee {
   private FixedProposals(CellVariables cells) {
     this.cells = cells;
     rules = cells.rules;
-    digits = new LocalFormulas<>(cells);
+    valuation = new LocalFormulas<>(cells);
   }
 
   /** Each thread's way to move by the rules, if they have that form. */
   static Optional<Function<LogWeight, Coupling>> of(
-      CellVariables cells, FactorGraph graph, Hastings.Acceptance acceptance) {
+      CellVariables cells, FactorGraph graph, HastingsCoupling.Acceptance acceptance) {
     var branches = new FixedProposals(cells);
     return branches
         .edits()
         .map(
             edits -> {
-              Sites sites = Sites.ofEdits(graph, edits);
+              LocalUpdateIndex sites = LocalUpdateIndex.ofEdits(graph, edits);
               return weight ->
-                  new Hastings(
-                      edits, sites, branches.digits.reader(), weight, acceptance, branches);
+                  new HastingsCoupling(
+                      edits, sites, branches.valuation.reader(), weight, acceptance, branches);
             });
   }
 
@@ -120,7 +121,7 @@ final class FixedProposals implements Hastings.Referee {
     }
   }
 
-  private Optional<Edits> edits() {
+  private Optional<CellUpdates> edits() {
     boolean fixed =
         rules.matrix == null
             && rules.commands.bySource().isEmpty()
@@ -145,7 +146,7 @@ final class FixedProposals implements Hastings.Referee {
     }
     double[] chances =
         weights.stream().mapToDouble(weight -> Math.max(0, weight.plain().value())).toArray();
-    return Optional.of(new Edits(written.toArray(new int[0][]), digits.graph(), chances));
+    return Optional.of(new CellUpdates(written.toArray(new int[0][]), valuation.graph(), chances));
   }
 
   /** Whether every row is sure to sum to 1, once what is left stays put. */
@@ -212,7 +213,7 @@ final class FixedProposals implements Hastings.Referee {
               ? change.getValue()
               : new Term.If(old.type(), guard, change.getValue(), old);
       Term asReal = value.type() == Type.INT ? new Factoriser(branch.span()).real(value) : null;
-      digits.add(new NewDigit(value, asReal, place.domain()));
+      valuation.add(new NewOrdinal(value, asReal, place.domain()));
       set[count++] = place.firstCell();
     }
     guarded |= !Terms.isTrue(guard);

@@ -1,8 +1,8 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Type;
-import dev.mkv.eval.Domain;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.CellDomain;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +12,7 @@ import java.util.List;
  * of values and compiled code.
  */
 record FormulaKey(
-    List<String> words, List<Type> types, List<Value> constants, List<Domain> domains) {
+    List<String> words, List<Type> types, List<Value> constants, List<CellDomain> domains) {
   FormulaKey() {
     this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
@@ -25,7 +25,7 @@ record FormulaKey(
     add(Integer.toString(number));
   }
 
-  void add(Domain domain) {
+  void add(CellDomain domain) {
     add("in");
     domains.add(domain);
   }

@@ -1,9 +1,9 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Variable;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.StateSpace;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.base.Memory;
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.Time;
+import dev.mkv.base.MemoryLimit;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.rules.ChainRules;
-import dev.mkv.number.Magnitude;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.Sites;
-import dev.mkv.value.Lists;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.mcmc.LocalUpdateIndex;
+import dev.mkv.numeric.real.Magnitude;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +22,11 @@ final class GibbsRows {
 
   private final ChainRules rules;
   private final TargetWeight target;
-  private final Sites sites;
-  private final Packing packing;
+  private final LocalUpdateIndex sites;
+  private final StatePacking packing;
   private final Map<Integer, List<Real>> conditionals = new HashMap<>();
 
-  GibbsRows(ChainRules rules, TargetWeight target, Sites sites) {
+  GibbsRows(ChainRules rules, TargetWeight target, LocalUpdateIndex sites) {
     this.rules = rules;
     this.target = target;
     this.sites = sites;
@@ -34,33 +34,33 @@ final class GibbsRows {
   }
 
   /** Redraws one cell, chosen at random. */
-  Transitions scan(long[] digits) {
-    if (digits.length == 0) {
-      return Transitions.ABSORBING;
+  ExactRow scan(long[] valuation) {
+    if (valuation.length == 0) {
+      return ExactRow.ABSORBING;
     }
-    boolean positive = target.at(digits).signum() > 0;
+    boolean positive = target.at(valuation).signum() > 0;
     var row = new DistributionBuilder();
-    Real chance = Rational.of(1, digits.length);
+    Real chance = Rational.of(1, valuation.length);
     double moves = 0;
-    for (int cell = 0; cell < digits.length; cell++) {
+    for (int cell = 0; cell < valuation.length; cell++) {
       moves += packing.radix(cell);
     }
     requireRoom(moves);
-    for (int cell = 0; cell < digits.length; cell++) {
-      redraw(cell, digits, positive, chance, row);
+    for (int cell = 0; cell < valuation.length; cell++) {
+      redraw(cell, valuation, positive, chance, row);
     }
-    return row.rowOf(digits, Time.DISCRETE);
+    return row.rowOf(valuation, TimeKind.DISCRETE);
   }
 
   /** Redraws each cell in order. */
-  Transitions sweep(long[] digits) {
+  ExactRow sweep(long[] valuation) {
     if (!rules.hasWhere() && !rules.model.reachableOnly()) {
       requireRoom(packing.boxSize());
     }
-    boolean positive = target.at(digits).signum() > 0;
+    boolean positive = target.at(valuation).signum() > 0;
     var row = new DistributionBuilder();
-    row.add(digits, Rational.ONE);
-    for (int cell = 0; cell < digits.length; cell++) {
+    row.add(valuation, Rational.ONE);
+    for (int cell = 0; cell < valuation.length; cell++) {
       SparseDistribution before = row.spread();
       requireRoom((double) before.size() * packing.radix(cell));
       row = new DistributionBuilder();
@@ -73,30 +73,31 @@ final class GibbsRows {
         }
       }
     }
-    return row.rowOf(digits, Time.DISCRETE);
+    return row.rowOf(valuation, TimeKind.DISCRETE);
   }
 
   private void requireRoom(double moves) {
-    Memory.require(
+    MemoryLimit.require(
         moves * (BYTES_A_MOVE + Long.BYTES * packing.cells()),
         "one row of " + rules.model.title(),
         "walk it with `simulate` or `estimate`, which need no rows");
   }
 
   private void redraw(
-      int cell, long[] digits, boolean positive, Real chance, DistributionBuilder row) {
-    List<Real> law = positive ? conditional(cell, digits) : escape(cell, digits);
-    for (int digit = 0; digit < law.size(); digit++) {
-      row.add(changed(digits, cell, digit), law.get(digit).times(chance));
+      int cell, long[] valuation, boolean positive, Real chance, DistributionBuilder row) {
+    List<Real> law = positive ? conditional(cell, valuation) : escape(cell, valuation);
+    for (int ordinal = 0; ordinal < law.size(); ordinal++) {
+      row.add(changed(valuation, cell, ordinal), law.get(ordinal).times(chance));
     }
   }
 
-  private List<Real> conditional(int cell, long[] digits) {
-    int entry = sites.entry(cell, digits);
+  private List<Real> conditional(int cell, long[] valuation) {
+    int entry = sites.entry(cell, valuation);
     List<Real> law = conditionals.get(entry);
     if (law == null) {
       law =
-          Magnitude.shares(Lists.mapped(line(cell, digits), state -> target.ratio(state, digits)));
+          Magnitude.shares(
+              Lists.mapped(line(cell, valuation), state -> target.ratio(state, valuation)));
       if (entry >= 0) {
         conditionals.put(entry, law);
       }
@@ -105,8 +106,8 @@ final class GibbsRows {
   }
 
   /** From a state of weight 0. If no value of the cell does better, all are equally likely. */
-  private List<Real> escape(int cell, long[] digits) {
-    List<long[]> line = line(cell, digits);
+  private List<Real> escape(int cell, long[] valuation) {
+    List<long[]> line = line(cell, valuation);
     List<Magnitude> weights = Lists.mapped(line, target::at);
     return Magnitude.shares(
         weights.stream().anyMatch(weight -> weight.signum() > 0)
@@ -114,13 +115,13 @@ final class GibbsRows {
             : Lists.mapped(line, state -> rules.allows(state) ? Magnitude.ONE : Magnitude.ZERO));
   }
 
-  private List<long[]> line(int cell, long[] digits) {
-    return Lists.lazy((int) packing.radix(cell), digit -> changed(digits, cell, digit));
+  private List<long[]> line(int cell, long[] valuation) {
+    return Lists.lazy((int) packing.radix(cell), ordinal -> changed(valuation, cell, ordinal));
   }
 
-  private static long[] changed(long[] digits, int cell, int digit) {
-    long[] state = digits.clone();
-    state[cell] = digit;
+  private static long[] changed(long[] valuation, int cell, int ordinal) {
+    long[] state = valuation.clone();
+    state[cell] = ordinal;
     return state;
   }
 }

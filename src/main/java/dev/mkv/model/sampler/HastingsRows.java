@@ -1,18 +1,18 @@
 package dev.mkv.model.sampler;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.Packing;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RowReader;
-import dev.mkv.number.Carried;
-import dev.mkv.number.Magnitude;
-import dev.mkv.number.Rational;
-import dev.mkv.number.Real;
-import dev.mkv.number.Reals;
-import dev.mkv.value.Lists;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Magnitude;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -42,7 +42,7 @@ final class HastingsRows {
   private final ChainRules rules;
   private final TargetWeight target;
   private final boolean barker;
-  private final Packing packing;
+  private final StatePacking packing;
   private final Map<LongBuffer, Proposals> proposed = new HashMap<>();
   private long keptWords;
 
@@ -53,41 +53,41 @@ final class HastingsRows {
     packing = rules.space.packing();
   }
 
-  Transitions row(long[] digits) {
-    boolean positive = target.at(digits).signum() > 0;
-    Transitions proposals = proposals(digits);
+  ExactRow row(long[] valuation) {
+    boolean positive = target.at(valuation).signum() > 0;
+    ExactRow proposals = proposals(valuation);
     SparseDistribution moves = proposals.moves();
     var row = new DistributionBuilder();
-    row.add(digits, proposals.stay());
+    row.add(valuation, proposals.stay());
     for (int k = 0; k < moves.size(); k++) {
       Real chance = moves.weights().get(k);
-      Verdict verdict = positive ? verdict(digits, moves.states().get(k), chance) : ALWAYS;
+      Verdict verdict = positive ? verdict(valuation, moves.states().get(k), chance) : ALWAYS;
       row.add(moves.states().get(k), chance.times(verdict.accepted));
-      row.add(digits, chance.times(verdict.rejected));
+      row.add(valuation, chance.times(verdict.rejected));
     }
-    return row.rowOf(digits, rules.definition.time());
+    return row.rowOf(valuation, rules.definition.time());
   }
 
   /** The row that the rules give. */
-  Transitions proposals(long[] digits) {
-    Proposals row = packed(digits);
+  ExactRow proposals(long[] valuation) {
+    Proposals row = packed(valuation);
     List<long[]> states =
         Lists.mapped(
             row.codes,
             code -> {
-              long[] state = new long[digits.length];
+              long[] state = new long[valuation.length];
               packing.unpack(code, 0, state);
               return state;
             });
-    return new Transitions(new SparseDistribution(states, row.weights), row.stay);
+    return new ExactRow(new SparseDistribution(states, row.weights), row.stay);
   }
 
-  private Proposals packed(long[] digits) {
-    LongBuffer key = LongBuffer.wrap(packing.pack(digits));
+  private Proposals packed(long[] valuation) {
+    LongBuffer key = LongBuffer.wrap(packing.pack(valuation));
     Proposals row = proposed.get(key);
     if (row == null) {
       rules.model.workspace.effort().monitor().progress("reading proposals", Double.NaN);
-      Transitions read = new RowReader(rules, digits, 0).row();
+      ExactRow read = new RowReader(rules, valuation, 0).row();
       row =
           new Proposals(
               Lists.mapped(read.moves().states(), packing::pack),
@@ -141,8 +141,8 @@ final class HastingsRows {
     if (rejected.isZero() || rejected.hasSign()) {
       return rejected.isZero() || rejected.signum() < 0 ? ALWAYS : new Verdict(accepted, rejected);
     }
-    if (rejected instanceof Carried carried && !carried.isConstant()) {
-      throw carried.undecided("whether a move is always accepted");
+    if (rejected instanceof Augmented augmented && !augmented.isConstant()) {
+      throw augmented.undecided("whether a move is always accepted");
     }
     // As with the rules, a stay that cannot be told from 0 is no stay.
     return new Verdict(Reals.min(accepted.plain(), Rational.ONE), Rational.ZERO);

@@ -3,7 +3,7 @@ package dev.mkv.model.sampler;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RowReader;
-import dev.mkv.simulation.Coupling;
+import dev.mkv.numeric.simulation.Coupling;
 import java.nio.LongBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -17,22 +17,22 @@ final class InversionCoupling implements Coupling {
 
   private final ChainRules rules;
   private final Map<LongBuffer, Outcomes> known = new HashMap<>();
-  private long keptDigits;
+  private long keptValuation;
 
   InversionCoupling(ChainRules rules) {
     this.rules = rules;
   }
 
   @Override
-  public void apply(int event, double uniform, long[] digits) {
-    Outcomes row = outcomes(digits);
+  public void apply(int event, double uniform, long[] valuation) {
+    Outcomes row = outcomes(valuation);
     long[] next = row.states.get(Coupling.quantile(row.sums, 0, row.sums.length, uniform));
-    System.arraycopy(next, 0, digits, 0, digits.length);
+    System.arraycopy(next, 0, valuation, 0, valuation.length);
   }
 
   @Override
-  public double[] cuts(int event, long[] digits) {
-    return outcomes(digits).sums;
+  public double[] cuts(int event, long[] valuation) {
+    return outcomes(valuation).sums;
   }
 
   @Override
@@ -40,15 +40,15 @@ final class InversionCoupling implements Coupling {
     return rules.space.packing().cells();
   }
 
-  private Outcomes outcomes(long[] digits) {
-    Outcomes row = known.get(LongBuffer.wrap(digits));
+  private Outcomes outcomes(long[] valuation) {
+    Outcomes row = known.get(LongBuffer.wrap(valuation));
     if (row == null) {
-      long[] state = digits.clone();
+      long[] state = valuation.clone();
       row = read(state);
-      keptDigits += (long) row.sums.length * (state.length + 4);
-      if (keptDigits > MAX_KEPT_DIGITS) {
+      keptValuation += (long) row.sums.length * (state.length + 4);
+      if (keptValuation > MAX_KEPT_DIGITS) {
         known.clear();
-        keptDigits = 0;
+        keptValuation = 0;
       }
       known.put(LongBuffer.wrap(state), row);
     }

@@ -1,21 +1,21 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Operator;
-import dev.mkv.check.Term;
-import dev.mkv.check.Terms;
-import dev.mkv.check.Type;
-import dev.mkv.check.Types;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
-import dev.mkv.model.Probes;
+import dev.mkv.model.Observables;
 import dev.mkv.model.rules.ChainRules;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.FactorGraph;
-import dev.mkv.simulation.Probe;
-import dev.mkv.simulation.RunningSum;
-import dev.mkv.simulation.Walker;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.mcmc.FactorGraph;
+import dev.mkv.numeric.mcmc.RunningSum;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Observable;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,11 +27,11 @@ import java.util.function.ToDoubleFunction;
  * A condition that ends the runs of a large sampler. Each comparison in it is kept as a running sum
  * of local terms, and the whole state is read only when those leave the condition in doubt.
  */
-public final class LocalCondition implements Supplier<Probe> {
+public final class LocalCondition implements Supplier<Observable> {
   /** With no more cells than this, it is as quick to read them all. */
   private static final int FEW_CELLS = 64;
 
-  private final Supplier<Probe> whole;
+  private final Supplier<Observable> whole;
   private final CellVariables cells;
   private final Factoriser factoriser;
   private final List<Difference> differences = new ArrayList<>();
@@ -63,7 +63,7 @@ public final class LocalCondition implements Supplier<Probe> {
     }
   }
 
-  private LocalCondition(Supplier<Probe> whole, ChainRules rules, Term condition, Span span) {
+  private LocalCondition(Supplier<Observable> whole, ChainRules rules, Term condition, Span span) {
     this.whole = whole;
     cells = new CellVariables(rules);
     factoriser = new Factoriser(span);
@@ -73,7 +73,7 @@ public final class LocalCondition implements Supplier<Probe> {
   /**
    * The probes of a condition that is read at every step, made faster if it is such a condition.
    */
-  public static Supplier<Probe> around(Probes whole, Span span) {
+  public static Supplier<Observable> around(Observables whole, Span span) {
     Model model = whole.model;
     Term term = whole.stepFunction.function().term();
     boolean fits =
@@ -127,11 +127,11 @@ public final class LocalCondition implements Supplier<Probe> {
   }
 
   @Override
-  public Probe get() {
-    Probe plain = whole.get();
+  public Observable get() {
+    Observable plain = whole.get();
     List<RunningSum> sums =
         Lists.mapped(differences, each -> new RunningSum(each.graph, each.terms.reader()));
-    return new Probe() {
+    return new Observable() {
       @Override
       public double on(long[] from, long[] to, long step) {
         return plain.on(from, to, step);
@@ -141,13 +141,13 @@ public final class LocalCondition implements Supplier<Probe> {
       public boolean isMetBy(Walker walker, long step) {
         for (RunningSum sum : sums) {
           if (step == 0) {
-            sum.startAt(walker.digits());
+            sum.startAt(walker.valuation());
           } else {
             sum.follow(walker);
           }
         }
         int found = verdict.of(sums);
-        return found == 0 ? plain.holds(walker.digits(), step) : found > 0;
+        return found == 0 ? plain.holds(walker.valuation(), step) : found > 0;
       }
     };
   }

@@ -1,7 +1,7 @@
 package dev.mkv.model.sampler;
 
-import dev.mkv.check.Term;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.value.Value;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;

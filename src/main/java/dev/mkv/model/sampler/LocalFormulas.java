@@ -1,15 +1,15 @@
 package dev.mkv.model.sampler;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Term;
-import dev.mkv.compile.CompiledFunction;
-import dev.mkv.eval.Env;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Workspace;
-import dev.mkv.simulation.FactorGraph;
-import dev.mkv.simulation.LocalValues;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.mcmc.FactorGraph;
+import dev.mkv.numeric.mcmc.LocalValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -59,10 +59,10 @@ final class LocalFormulas<F extends LocalFormula> {
       Arrays.setAll(radices, cell -> (int) space.packing().radix(cell));
     }
 
-    int entry(int[] read, long[] digits) {
+    int entry(int[] read, long[] valuation) {
       int index = 0;
       for (int k = 0; k < read.length; k++) {
-        index = index * radices[k] + (int) digits[read[k]];
+        index = index * radices[k] + (int) valuation[read[k]];
       }
       return table + index;
     }
@@ -109,21 +109,21 @@ final class LocalFormulas<F extends LocalFormula> {
   }
 
   /** A number that two formulas share at a state only if their values are the same; or -1. */
-  int entry(int formula, long[] digits) {
+  int entry(int formula, long[] valuation) {
     Shape shape = shapeOf.get(formula);
-    return shape.table < 0 ? -1 : shape.entry(cellsOf.get(formula), digits);
+    return shape.table < 0 ? -1 : shape.entry(cellsOf.get(formula), valuation);
   }
 
   /** Hands on a formula's shape, and the exact values of that shape's terms at a state. */
-  <T> T exactly(int formula, long[] digits, BiFunction<F, Function<Term, Value>, T> work) {
+  <T> T exactly(int formula, long[] valuation, BiFunction<F, Function<Term, Value>, T> work) {
     Shape shape = shapeOf.get(formula);
     int[] read = cellsOf.get(formula);
-    return work.apply(shape.formula, shape.values(gather(read, digits, new long[read.length])));
+    return work.apply(shape.formula, shape.values(gather(read, valuation, new long[read.length])));
   }
 
-  private static long[] gather(int[] read, long[] digits, long[] own) {
+  private static long[] gather(int[] read, long[] valuation, long[] own) {
     for (int k = 0; k < read.length; k++) {
-      own[k] = digits[read[k]];
+      own[k] = valuation[read[k]];
     }
     return own;
   }
@@ -165,25 +165,25 @@ final class LocalFormulas<F extends LocalFormula> {
     }
 
     @Override
-    public double at(int formula, long[] digits) {
+    public double at(int formula, long[] valuation) {
       int start = starts[formula];
       if (recipes[start] < 0) {
-        return workOut(formula, digits);
+        return workOut(formula, valuation);
       }
       int index = 0;
       for (int k = start + 1; k < starts[formula + 1]; k += 2) {
-        index = index * recipes[k + 1] + (int) digits[recipes[k]];
+        index = index * recipes[k + 1] + (int) valuation[recipes[k]];
       }
       int entry = recipes[start] + index;
       if (table[entry] == UNKNOWN) {
-        table[entry] = workOut(formula, digits);
+        table[entry] = workOut(formula, valuation);
       }
       return table[entry];
     }
 
-    private double workOut(int formula, long[] digits) {
+    private double workOut(int formula, long[] valuation) {
       Shape shape = shapeOf.get(formula);
-      gather(cellsOf.get(formula), digits, own);
+      gather(cellsOf.get(formula), valuation, own);
       double value =
           shape.space.packing().boxSize() <= MAX_INTERPRETED
               ? Double.NaN
@@ -216,7 +216,7 @@ final class LocalFormulas<F extends LocalFormula> {
     private ToDoubleFunction<long[]> compiled(Shape shape, Term term) {
       if (term instanceof Term.Constant known && !known.value().asReal().isInfinite()) {
         double value = known.value().asReal().plain().value();
-        return digits ->
+        return valuation ->
             Math.abs(value) >= Double.MIN_NORMAL || known.value().asReal().isZero()
                 ? value
                 : Double.NaN;
@@ -229,7 +229,7 @@ final class LocalFormulas<F extends LocalFormula> {
                       .compilerFor(MAX_TABLED)
                       .flatMap(compiler -> compiler.function(shape.space, cells.rules.env, term)));
       if (code.isEmpty()) {
-        return digits -> Double.NaN;
+        return valuation -> Double.NaN;
       }
       CompiledFunction function = code.get().get();
       return function::roughly;

@@ -1,24 +1,24 @@
 package dev.mkv.model.sampler;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.ChainDefinition;
-import dev.mkv.eval.StateSpace;
+import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.rules.ChainRules;
-import dev.mkv.number.Real;
-import dev.mkv.simulation.CoupledWalker;
-import dev.mkv.simulation.Coupling;
-import dev.mkv.simulation.Hastings;
-import dev.mkv.simulation.HeatBath;
-import dev.mkv.simulation.LogWeight;
-import dev.mkv.simulation.Sites;
-import dev.mkv.simulation.Walker;
-import dev.mkv.syntax.Line;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Notation;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.mcmc.HastingsCoupling;
+import dev.mkv.numeric.mcmc.HeatBathCoupling;
+import dev.mkv.numeric.mcmc.LocalUpdateIndex;
+import dev.mkv.numeric.mcmc.LogWeight;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.CoupledWalker;
+import dev.mkv.numeric.simulation.Coupling;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,11 +45,11 @@ public final class Sampler {
 
   final TargetWeight target;
   final ChainRules rules;
-  private final Line.Method method;
+  private final ChainLine.Method method;
   private final CellVariables cells;
-  private final @Nullable Sites sites;
+  private final @Nullable LocalUpdateIndex sites;
   private final HastingsRows proposing;
-  private final Function<long[], Transitions> rows;
+  private final Function<long[], ExactRow> rows;
   private Optional<Function<LogWeight, Coupling>> edits = Optional.empty();
   private boolean tried;
 
@@ -68,14 +68,14 @@ public final class Sampler {
     }
     cells = new CellVariables(rules);
     target = new TargetWeight(cells, line.weight(), line.span());
-    proposing = new HastingsRows(rules, target, method == Line.Method.BARKER);
+    proposing = new HastingsRows(rules, target, method == ChainLine.Method.BARKER);
     if (method.proposes()) {
       sites = null;
       rows = proposing::row;
     } else {
-      sites = Sites.ofCells(target.graph);
+      sites = LocalUpdateIndex.ofCells(target.graph);
       var gibbs = new GibbsRows(rules, target, sites);
-      rows = method == Line.Method.SWEEP ? gibbs::sweep : gibbs::scan;
+      rows = method == ChainLine.Method.SWEEP ? gibbs::sweep : gibbs::scan;
     }
   }
 
@@ -86,7 +86,7 @@ public final class Sampler {
 
   /** Whether it is reversible by its construction, as every sampler but a sweep is. */
   public boolean isReversible() {
-    return method != Line.Method.SWEEP;
+    return method != ChainLine.Method.SWEEP;
   }
 
   /** Fails if all of these states have the weight 0. */
@@ -94,21 +94,24 @@ public final class Sampler {
     target.requireMass(states);
   }
 
-  public Transitions row(long[] digits) {
-    return rows.apply(digits);
+  public ExactRow row(long[] valuation) {
+    return rows.apply(valuation);
   }
 
-  Line.Method method() {
+  ChainLine.Method method() {
     return method;
   }
 
   /** Each thread's local updates, if the sampler has them. */
   Optional<Function<LogWeight, Coupling>> updates() {
     if (sites != null) {
-      return Optional.of(weight -> new HeatBath(sites, weight, method == Line.Method.SWEEP));
+      return Optional.of(
+          weight -> new HeatBathCoupling(sites, weight, method == ChainLine.Method.SWEEP));
     }
-    Hastings.Acceptance acceptance =
-        method == Line.Method.BARKER ? Hastings.Acceptance.BARKER : Hastings.Acceptance.METROPOLIS;
+    HastingsCoupling.Acceptance acceptance =
+        method == ChainLine.Method.BARKER
+            ? HastingsCoupling.Acceptance.BARKER
+            : HastingsCoupling.Acceptance.METROPOLIS;
     if (!tried) {
       edits = FixedProposals.of(cells, target.graph, acceptance);
       tried = true;
@@ -132,7 +135,7 @@ public final class Sampler {
       LogWeight weight = target.logarithm();
       return new CoupledWalker(
           updates.get().apply(weight),
-          digits -> weight.isPositive(digits) || maySearchFrom(digits),
+          valuation -> weight.isPositive(valuation) || maySearchFrom(valuation),
           method.proposes() && !hasCheapRows() ? new ProposalWalker() : byRows.get(),
           hasCheapRows());
     };
@@ -141,7 +144,7 @@ public final class Sampler {
   /** Whether a walk can afford to look at the rows around its start, to check its own work. */
   private boolean hasCheapRows() {
     double box = rules.space.packing().boxSize();
-    if (method == Line.Method.SWEEP) {
+    if (method == ChainLine.Method.SWEEP) {
       return box <= MAX_TABLED;
     }
     boolean sparse = rules.model.reachableOnly() || rules.hasWhere();
@@ -149,11 +152,11 @@ public final class Sampler {
   }
 
   /** Gives false, or fails if the chain is too large to be left to wander. */
-  private boolean maySearchFrom(long[] digits) {
+  private boolean maySearchFrom(long[] valuation) {
     if (rules.space.packing().boxSize() > MAX_SEARCHED) {
       throw new Failure(
           "the start, "
-              + Notation.of(rules.space.state(digits))
+              + Notation.of(rules.space.state(valuation))
               + ", has the weight 0, and a sampler this large may never find a state with more",
           "start it at a state whose weight is positive");
     }
@@ -162,7 +165,7 @@ public final class Sampler {
 
   /** Reads the rules afresh at each step, but weighs only the one move that it draws from them. */
   private final class ProposalWalker implements Walker {
-    private final long[] digits = new long[rules.space.packing().cells()];
+    private final long[] valuation = new long[rules.space.packing().cells()];
     private boolean positive;
 
     @Override
@@ -174,19 +177,19 @@ public final class Sampler {
     }
 
     private void goTo(long[] state) {
-      System.arraycopy(state, 0, digits, 0, digits.length);
-      positive = positive || target.at(digits).signum() > 0 || maySearchFrom(digits);
+      System.arraycopy(state, 0, valuation, 0, valuation.length);
+      positive = positive || target.at(valuation).signum() > 0 || maySearchFrom(valuation);
     }
 
     @Override
-    public long[] digits() {
-      return digits;
+    public long[] valuation() {
+      return valuation;
     }
 
     @Override
     public double step(UniformRandomProvider random) {
       synchronized (rules.model.workspace) {
-        SparseDistribution moves = proposing.proposals(digits).moves();
+        SparseDistribution moves = proposing.proposals(valuation).moves();
         double left = random.nextDouble();
         for (int k = 0; k < moves.size() && left >= 0; k++) {
           Real chance = moves.weights().get(k);
@@ -195,7 +198,7 @@ public final class Sampler {
           if (left < 0
               && (!positive
                   || random.nextDouble()
-                      < proposing.verdict(digits, next, chance).accepted().value())) {
+                      < proposing.verdict(valuation, next, chance).accepted().value())) {
             goTo(next);
           }
         }

@@ -1,16 +1,16 @@
 package dev.mkv.model.sampler;
 
 import dev.mkv.base.Failure;
-import dev.mkv.chain.StateSet;
-import dev.mkv.check.Term;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.model.rules.ChainRules;
-import dev.mkv.number.Magnitude;
-import dev.mkv.simulation.FactorGraph;
-import dev.mkv.simulation.LogWeight;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.syntax.Span;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.mcmc.FactorGraph;
+import dev.mkv.numeric.mcmc.LogWeight;
+import dev.mkv.numeric.real.Magnitude;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,10 +56,10 @@ final class TargetWeight {
   }
 
   /** The weight of a state, which is never negative. */
-  Magnitude at(long[] digits) {
-    Magnitude weight = product(all, digits);
+  Magnitude at(long[] valuation) {
+    Magnitude weight = product(all, valuation);
     if (weight.signum() < 0) {
-      throw negative(digits);
+      throw negative(valuation);
     }
     return weight;
   }
@@ -67,7 +67,7 @@ final class TargetWeight {
   /** Fails if all of these states have the weight 0. */
   void requireMass(StateSet states) {
     for (int state = 0; state < states.size(); state++) {
-      if (at(states.digits(state)).signum() > 0) {
+      if (at(states.valuation(state)).signum() > 0) {
         return;
       }
     }
@@ -78,30 +78,30 @@ final class TargetWeight {
   }
 
   /** The weight of a state, over that of another whose weight is positive. */
-  Magnitude ratio(long[] digits, long[] base) {
-    int[] touched = graph.between(digits, base);
-    Magnitude ratio = product(touched, digits).dividedBy(product(touched, base));
+  Magnitude ratio(long[] valuation, long[] base) {
+    int[] touched = graph.between(valuation, base);
+    Magnitude ratio = product(touched, valuation).dividedBy(product(touched, base));
     if (ratio.signum() < 0) {
-      throw negative(digits);
+      throw negative(valuation);
     }
     return ratio;
   }
 
-  private Magnitude product(int[] some, long[] digits) {
+  private Magnitude product(int[] some, long[] valuation) {
     try {
-      return WeightFactor.Product.of(Lists.lazy(some.length, k -> factor(some[k], digits)));
+      return WeightFactor.Product.of(Lists.lazy(some.length, k -> factor(some[k], valuation)));
     } catch (ScriptError error) {
-      throw error.prefixed(place(digits));
+      throw error.prefixed(place(valuation));
     } catch (Failure failure) {
-      throw new ScriptError(span, failure).prefixed(place(digits));
+      throw new ScriptError(span, failure).prefixed(place(valuation));
     }
   }
 
-  private Magnitude factor(int factor, long[] digits) {
-    int entry = factors.entry(factor, digits);
+  private Magnitude factor(int factor, long[] valuation) {
+    int entry = factors.entry(factor, valuation);
     Magnitude value = known.get(entry);
     if (value == null) {
-      value = factors.exactly(factor, digits, WeightFactor::exactly);
+      value = factors.exactly(factor, valuation, WeightFactor::exactly);
       if (entry >= 0 && known.size() < MAX_KEPT) {
         known.put(entry, value);
       }
@@ -109,16 +109,16 @@ final class TargetWeight {
     return value;
   }
 
-  private ScriptError negative(long[] digits) {
+  private ScriptError negative(long[] valuation) {
     return new ScriptError(
         span,
-        place(digits) + "the weight is negative",
+        place(valuation) + "the weight is negative",
         "a sampler needs weights that are at least 0; if this is their logarithm, write"
             + " `exp(...)`");
   }
 
-  private String place(long[] digits) {
-    return "in state " + Notation.of(rules.space.state(digits)) + ", ";
+  private String place(long[] valuation) {
+    return "in state " + Notation.of(rules.space.state(valuation)) + ", ";
   }
 
   /** One thread's way to its logarithm, in doubles. */
@@ -126,9 +126,9 @@ final class TargetWeight {
     return new LogWeight(
         graph,
         factors.reader(),
-        digits -> {
+        valuation -> {
           synchronized (rules.model.workspace) {
-            return at(digits).size();
+            return at(valuation).size();
           }
         });
   }

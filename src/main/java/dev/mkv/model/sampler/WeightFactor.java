@@ -1,13 +1,13 @@
 package dev.mkv.model.sampler;
 
 import dev.mkv.base.Failure;
-import dev.mkv.check.Term;
-import dev.mkv.number.Digits;
-import dev.mkv.number.Magnitude;
-import dev.mkv.number.Real;
-import dev.mkv.syntax.ScriptError;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Value;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Magnitude;
+import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,7 +38,7 @@ sealed interface WeightFactor extends LocalFormula {
     if (!weight.isDecided()) {
       throw new Failure(
           "the weight has a factor of "
-              + Digits.of(weight.real().plain())
+              + CorrectDigits.of(weight.real().plain())
               + ", so it is not known whether it is 0",
           "write the weight so that it does not cancel");
     }
@@ -65,7 +65,7 @@ sealed interface WeightFactor extends LocalFormula {
     @Override
     public ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms) {
       ToDoubleFunction<long[]> value = terms.apply(term);
-      return digits -> Math.log(value.applyAsDouble(digits));
+      return valuation -> Math.log(value.applyAsDouble(valuation));
     }
   }
 
@@ -109,8 +109,8 @@ sealed interface WeightFactor extends LocalFormula {
     public ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms) {
       ToDoubleFunction<long[]> log = base.quickly(terms);
       ToDoubleFunction<long[]> times = terms.apply(exponent);
-      return digits -> {
-        double power = times.applyAsDouble(digits) * log.applyAsDouble(digits);
+      return valuation -> {
+        double power = times.applyAsDouble(valuation) * log.applyAsDouble(valuation);
         return power == Double.POSITIVE_INFINITY ? Double.NaN : power;
       };
     }
@@ -149,10 +149,10 @@ sealed interface WeightFactor extends LocalFormula {
     @Override
     public ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms) {
       List<ToDoubleFunction<long[]>> logs = Lists.mapped(factors, factor -> factor.quickly(terms));
-      return digits -> {
+      return valuation -> {
         double sum = 0;
         for (ToDoubleFunction<long[]> factor : logs) {
-          double log = factor.applyAsDouble(digits);
+          double log = factor.applyAsDouble(valuation);
           if (log == Double.NEGATIVE_INFINITY) {
             return log;
           }
@@ -181,9 +181,9 @@ sealed interface WeightFactor extends LocalFormula {
     public ToDoubleFunction<long[]> quickly(Function<Term, ToDoubleFunction<long[]>> terms) {
       ToDoubleFunction<long[]> one = first.quickly(terms);
       ToDoubleFunction<long[]> other = second.quickly(terms);
-      return digits -> {
-        double a = one.applyAsDouble(digits);
-        double b = other.applyAsDouble(digits);
+      return valuation -> {
+        double a = one.applyAsDouble(valuation);
+        double b = other.applyAsDouble(valuation);
         return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
       };
     }
@@ -209,9 +209,9 @@ sealed interface WeightFactor extends LocalFormula {
       ToDoubleFunction<long[]> test = terms.apply(condition);
       ToDoubleFunction<long[]> one = then.quickly(terms);
       ToDoubleFunction<long[]> other = otherwise.quickly(terms);
-      return digits -> {
-        double truth = test.applyAsDouble(digits);
-        return Double.isNaN(truth) ? truth : (truth == 0 ? other : one).applyAsDouble(digits);
+      return valuation -> {
+        double truth = test.applyAsDouble(valuation);
+        return Double.isNaN(truth) ? truth : (truth == 0 ? other : one).applyAsDouble(valuation);
       };
     }
   }

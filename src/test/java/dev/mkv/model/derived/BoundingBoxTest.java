@@ -3,11 +3,11 @@ package dev.mkv.model.derived;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.RandomTerms;
 import dev.mkv.model.TestChains;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ class BoundingBoxTest {
       var box = new BoundingBox(model, TestChains.function(model, "f" + k));
       Set<Value> inside = new HashSet<>();
       for (int position = 0; position < box.size(); position++) {
-        inside.add(model.space().state(box.digits(position)));
+        inside.add(model.space().state(box.valuation(position)));
       }
       narrowed += inside.size() < model.size() ? 1 : 0;
       for (Value state : model.stateValues()) {

@@ -4,17 +4,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.mkv.chain.Packing;
-import dev.mkv.chain.Row;
-import dev.mkv.chain.Successors;
-import dev.mkv.check.Command;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.TestChains;
-import dev.mkv.number.Rational;
-import dev.mkv.value.Lists;
-import dev.mkv.value.Notation;
-import dev.mkv.value.Value;
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.chain.Successors;
+import dev.mkv.numeric.real.Rational;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ class LoweringTest {
   private static String moves(Model model) {
     var text = new StringJoiner(" | ");
     for (Value state : model.stateValues()) {
-      SparseDistribution moves = model.row(model.digitsOf(state)).moves();
+      SparseDistribution moves = model.row(model.valuationOf(state)).moves();
       var row = new StringJoiner(" ");
       for (int k = 0; k < moves.size(); k++) {
         row.add(
@@ -88,9 +88,9 @@ class LoweringTest {
   void compiledBirthsAndDeathsReachTheNeighbours(String states) {
     Model model = TestChains.continuous("states x in " + states + "\nbirth 2\ndeath 3");
     Successors compiled = model.explorer(1e6).successors();
-    Packing packing = model.space().packing();
+    StatePacking packing = model.space().packing();
     for (long position : new long[] {0, 1, 500, 999}) {
-      var row = new Row(packing);
+      var row = new RowBuffer(packing);
       assertTrue(compiled.quickly(new long[] {position}, row));
       Map<Long, Double> found = new HashMap<>();
       long[] target = new long[1];

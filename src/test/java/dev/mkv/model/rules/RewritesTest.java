@@ -4,13 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import dev.mkv.chain.Time;
+import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.TestChains;
-import dev.mkv.model.Transitions;
 import dev.mkv.model.derived.Derivations;
 import dev.mkv.model.derived.StateSubset;
+import dev.mkv.numeric.chain.TimeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,8 +69,8 @@ class RewritesTest {
           restricted,
           (i, row) -> {
             for (int j = 0; j < row.length; j++) {
-              if (!inside.at(base.states().digits(j)).asBoolean()) {
-                row[i] += base.time() == Time.DISCRETE ? row[j] : 0;
+              if (!inside.at(base.states().valuation(j)).asBoolean()) {
+                row[i] += base.time() == TimeKind.DISCRETE ? row[j] : 0;
                 row[j] = 0;
               }
             }
@@ -105,7 +105,7 @@ class RewritesTest {
   private static void assertRows(Model base, Model derived, BiConsumer<Integer, double[]> formula) {
     ChainRules rules = Objects.requireNonNull(RuleBased.rulesOf(derived));
     for (int i = 0; i < base.size(); i++) {
-      long[] state = base.states().digits(i);
+      long[] state = base.states().valuation(i);
       assertEquals(derived.allows(state), rules.allows(state));
       if (rules.allows(state)) {
         double[] expected = dense(base, i, base.row(state), base.time());
@@ -116,9 +116,9 @@ class RewritesTest {
     }
   }
 
-  private static double[] dense(Model base, int position, Transitions row, Time time) {
+  private static double[] dense(Model base, int position, ExactRow row, TimeKind time) {
     double[] entries = new double[base.states().size()];
-    entries[position] = time == Time.DISCRETE ? row.stay().value() : 0;
+    entries[position] = time == TimeKind.DISCRETE ? row.stay().value() : 0;
     for (int k = 0; k < row.moves().size(); k++) {
       entries[base.states().indexOf(row.moves().states().get(k))] =
           row.moves().weights().get(k).value();

@@ -1,0 +1,70 @@
+package dev.mkv.cli;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs a bit of everything once, so that the launcher can archive the classes that it loads. */
+public final class TrainingRun {
+  private static final String SCRIPT =
+      """
+      import walks
+      param n: int = 2
+      fn half(x: real) = x / 2
+      chain Weather { states dry, wet; dry -> wet : 0.4, dry : rest; wet -> dry : half(0.3), wet : rest }
+      stationary; stationary[wet]; matrix; matrix after 1000000; classes; summary
+      distribution from dry after 0..n; passage from wet to dry
+      expect(match state { dry: 1, else: exp(-1) }) from dry after 3
+      exact(passage from wet to dry); exact(absorb of Ruin(N = 20, p = ?) from 3)
+      chain Two(a: prob, b: prob) { matrix [[1 - a, a], [b, 1 - b]] }; exact(return to 1)
+      chain Small { matrix [[0.6, 0.4], [0.2, 0.8]] }
+      [{k = k, p = stationary[k]} for k in states]
+      absorb of Ruin(N = 20000) from 3; reach of Ruin from 3 to N within 5
+      continuous chain Tandem(K: int = 70) {
+        states x in 0..K, y in 0..K
+        start (0, 0)
+        when x < K -> {x = x + 1} : 1
+        when x > 0 and y < K -> (x - 1, y + 1) : 1.2
+        when y > 0 -> {y = y - 1} : 1.1 * min(y, 2)
+      }
+      expect(x + y); probability(x == 0) after 2; (passage to y == K).mean
+      chain Parts {
+        states s in {0, 1}^14
+        s -> {s[k] = z} : 1 + sum(s) for k in 0..13 for z ~ bernoulli(0.1)
+        normalize
+      }
+      probability(sum(s) >= 3)
+      counts { dry -> dry : 186, wet : 123; wet -> dry : 128, wet : 643 }
+      fit counts
+      fit paths(file, state = "state", group = "id")
+      assert stationary[1] ~= 2
+      """;
+
+  private TrainingRun() {}
+
+  /** Takes no arguments. */
+  public static void main(String[] arguments) throws IOException {
+    rehearse("--json");
+    rehearse("--verbose");
+  }
+
+  /** Gives all that is printed. The script ends in an error, which is rehearsed too. */
+  static String rehearse(String option) throws IOException {
+    Path data = Files.createTempFile("mkv", ".csv");
+    var printed = new StringWriter();
+    try (var writer = new PrintWriter(printed)) {
+      Files.writeString(data, "id,state\n1,0\n1,1\n1,1\n1,0\n");
+      var script =
+          new ByteArrayInputStream(
+              ("param file: string\n" + SCRIPT).getBytes(StandardCharsets.UTF_8));
+      new Main(script, writer, writer, false).run("run", "-", option, "--set", "file=" + data);
+    } finally {
+      Files.delete(data);
+    }
+    return printed.toString();
+  }
+}

@@ -1,0 +1,336 @@
+package dev.mkv.fit.hidden;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.base.Parallel;
+import dev.mkv.fit.likelihood.FamilyRows;
+import dev.mkv.fit.likelihood.Maximiser;
+import dev.mkv.fit.likelihood.Maximum;
+import dev.mkv.fit.likelihood.RowFamily;
+import dev.mkv.fit.likelihood.StationaryGradient;
+import dev.mkv.lang.value.LawFamily;
+import dev.mkv.numeric.optimise.GlobalSearch;
+import dev.mkv.numeric.optimise.LevenbergMarquardt;
+import dev.mkv.numeric.optimise.Optimiser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for the highest maximum of a hidden family's likelihood, from seeded starts. Long data are
+ * searched on a sample, and only the best of what is found there goes on to more of them. See
+ * docs/methods/hidden.md.
+ */
+public final class HiddenFit {
+  private static final int FIRST_SAMPLE = 2000;
+  private static final int SECOND_SAMPLE = 20_000;
+  private static final int ROUND = 6;
+  private static final int MAX_ROUNDS = 20;
+
+  /** The search may stop once this many starts have led to the highest maximum. */
+  private static final int ENOUGH_HITS = 4;
+
+  /** Maxima that differ in height by less than this are taken for one. */
+  private static final double ALIKE = 2e-3;
+
+  /** This many maxima of a sample go on, if they are no further below its highest than this. */
+  private static final int FINALISTS = 3;
+
+  private static final double IN_THE_RUNNING = 12;
+
+  private static final int MAX_SCANS = 5;
+
+  /** Weights that differ by less than this share of their scales are taken for the same. */
+  private static final double SAME = 0.05;
+
+  /**
+   * What was found.
+   *
+   * @param start the start that led to it
+   * @param starts how many starts were tried
+   * @param hits how many of them led to it
+   * @param collapsed a state whose law collapsed from some start and gave more, or -1
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
+  public record Result(Maximum maximum, double[] start, int starts, int hits, int collapsed) {}
+
+  /** Where a climb began and ended, and which state's law collapsed there, or -1. */
+  private static final class LocalMaximum {
+    final double[] start;
+    final double[] values;
+    final double height;
+    final int collapsed;
+    int hits;
+
+    LocalMaximum(double[] start, double[] values, double height, int collapsed, int hits) {
+      this.start = start;
+      this.values = values;
+      this.height = height;
+      this.collapsed = collapsed;
+      this.hits = hits;
+    }
+  }
+
+  private final HiddenFamily family;
+  private final ObservationSeries series;
+  private final IntFunction<Failure> impossible;
+  private final Monitor monitor;
+  private final RowFamily rows;
+  private final FamilyRows inside;
+  private int starts;
+  private @Nullable LocalMaximum collapse;
+
+  /** Takes the refusal of an observation, by its position, that the family cannot give. */
+  public HiddenFit(
+      HiddenFamily family,
+      ObservationSeries series,
+      IntFunction<Failure> impossible,
+      Monitor monitor) {
+    this.family = family;
+    this.series = series;
+    this.impossible = impossible;
+    this.monitor = monitor;
+    rows = family.rows().get();
+    inside = Objects.requireNonNull(rows.at(rows.inside()));
+    if (!family.ownStart() && StationaryGradient.of(inside) == null) {
+      throw noStart();
+    }
+  }
+
+  /** The refusal of a hidden chain with no start and several stationary laws. */
+  public static Failure noStart() {
+    return new Failure(
+        "the hidden chain has several closed classes, so no one stationary law can be its start",
+        "give it a `start` line");
+  }
+
+  /** Searches from afar. */
+  public Result search() {
+    ObservationSeries sample = series.sample(FIRST_SAMPLE);
+    List<LocalMaximum> maxima = explore(sample);
+    if (maxima.isEmpty() && sample.size() < series.size()) {
+      // A splice can be impossible where the data are not.
+      requirePossible();
+      sample = series.sample(SECOND_SAMPLE);
+      maxima = explore(sample);
+    }
+    if (!maxima.isEmpty() && !rows.isLinear()) {
+      maxima = scan(maxima, sample);
+    }
+    if (sample.size() < series.size() && !maxima.isEmpty()) {
+      maxima = narrow(maxima);
+    }
+    if (maxima.isEmpty()) {
+      requirePossible();
+      maxima = ranked(List.of(climb(rows, rows.inside(), rows.inside(), series, 1)));
+    }
+    return finish(maxima);
+  }
+
+  /** Climbs from a fit to like data, so that the hidden states keep their names. */
+  public Result follow(Result earlier) {
+    Optimiser optimiser = new HiddenLikelihood(family, series, monitor).optimiser(rows, monitor);
+    double[] from = optimiser.inward(earlier.maximum.values(), earlier.start);
+    LocalMaximum local = climb(rows, earlier.start, from, series.sample(SECOND_SAMPLE), 1);
+    starts = 1;
+    return finish(ranked(List.of(local)));
+  }
+
+  private void requirePossible() {
+    var evidence = new HiddenLikelihood(family, series, monitor);
+    evidence.at(inside, new double[inside.weights().length]);
+    if (evidence.impossibleAt() >= 0) {
+      throw impossible.apply(evidence.impossibleAt());
+    }
+  }
+
+  /** Climbs from new starts, a round at a time, until the best maximum has been found often. */
+  private List<LocalMaximum> explore(ObservationSeries sample) {
+    int fewest = Math.min(MAX_ROUNDS / 2, family.size() * family.size() / 2 + 1);
+    List<LocalMaximum> all = new ArrayList<>();
+    List<LocalMaximum> maxima = List.of();
+    for (int round = 0; round < Math.min(MAX_ROUNDS, 3 * fewest); round++) {
+      LocalMaximum[] found = new LocalMaximum[ROUND];
+      Parallel.forEach(ROUND, k -> found[k] = attempt(all.size() + k, sample));
+      all.addAll(List.of(found));
+      maxima = ranked(all);
+      if (round + 1 >= fewest && !maxima.isEmpty() && maxima.get(0).hits >= ENOUGH_HITS) {
+        break;
+      }
+    }
+    starts = all.size();
+    return maxima;
+  }
+
+  /**
+   * Where the weights are not linear in the parameters, a formula can have maxima that no guess at
+   * the hidden states leads to. This looks for them along each parameter from the best maximum.
+   */
+  private List<LocalMaximum> scan(List<LocalMaximum> maxima, ObservationSeries sample) {
+    RowFamily own = family.rows().get();
+    var evidence = new HiddenLikelihood(family, sample, monitor);
+    List<LocalMaximum> all = maxima;
+    for (int round = 0; round < MAX_SCANS; round++) {
+      LocalMaximum best = all.get(0);
+      var search =
+          new GlobalSearch(evidence.optimiser(own, monitor), List.of(best.values), best.start);
+      search.exploreAround(best.values);
+      List<LocalMaximum> found = new ArrayList<>();
+      for (GlobalSearch.Candidate candidate : search.candidates()) {
+        found.add(measure(evidence, own, best.start, candidate.values(), 0));
+      }
+      all = ranked(Stream.concat(all.stream(), found.stream()).toList());
+      if (all.get(0).height < best.height + ALIKE) {
+        found.removeIf(local -> !givesSameChain(own, best.values, local.values));
+        requireOneSetting(found, best.start);
+        break;
+      }
+    }
+    return all;
+  }
+
+  private boolean givesSameChain(RowFamily own, double[] values, double[] others) {
+    FamilyRows at = own.at(values);
+    FamilyRows other = own.at(others);
+    if (at == null || other == null || at.weights().length != other.weights().length) {
+      return false;
+    }
+    double[] scales = family.scales(at, at.weights());
+    return IntStream.range(0, scales.length)
+        .noneMatch(k -> Math.abs(at.weights()[k] - other.weights()[k]) > SAME * scales[k]);
+  }
+
+  /** Fails if separate values give one chain. Values that only rename its states are no fault. */
+  private void requireOneSetting(List<LocalMaximum> alike, double[] start) {
+    Optimiser optimiser = new HiddenLikelihood(family, series, monitor).optimiser(rows, monitor);
+    List<Maximum> settled = new ArrayList<>();
+    for (int k = 0; k < alike.size() && alike.size() > 1; k++) {
+      try {
+        settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
+      } catch (Failure unsound) {
+        // A setting that does not settle is no rival to the others.
+      }
+    }
+    settled.forEach(
+        other -> Maximiser.requireNoTie(settled.get(0), other.values(), other.loglik().value()));
+  }
+
+  private LocalMaximum attempt(int number, ObservationSeries sample) {
+    var random = new SplittableRandom(number);
+    RowFamily own = family.rows().get();
+    boolean ordered = family.emissions().get(0).kind() != LawFamily.LISTED;
+    ObservationSeries seen = sample.seen();
+    int[] states = InitialLabels.guess(number, seen, family.size(), ordered, random);
+    double inertia = number == 0 || random.nextBoolean() ? random.nextDouble(0.5, 0.9) : 0;
+    double[] wanted = InitialWeights.of(family, seen, inside, states, inertia);
+    var residuals = new WeightResiduals(own, wanted, family.scales(inside, wanted));
+    double[] start = LevenbergMarquardt.minimise(own.parameters(), residuals, own.inside());
+    return climb(own, start, start, sample, 1);
+  }
+
+  private LocalMaximum climb(
+      RowFamily own, double[] start, double[] from, ObservationSeries on, int hits) {
+    var evidence = new HiddenLikelihood(family, on, monitor);
+    double[] values = evidence.optimiser(own, monitor).approach(from);
+    return measure(evidence, own, start, values, hits);
+  }
+
+  private LocalMaximum measure(
+      HiddenLikelihood evidence, RowFamily own, double[] start, double[] values, int hits) {
+    double height = evidence.about(own).at(values, new double[values.length]);
+    int collapsed = Double.isFinite(height) ? evidence.collapsed(inside) : -1;
+    return new LocalMaximum(start, values, height, collapsed, hits);
+  }
+
+  /** The different sound maxima, highest first. Of equals, the earliest stands for all. */
+  private List<LocalMaximum> ranked(List<LocalMaximum> found) {
+    List<LocalMaximum> maxima = new ArrayList<>();
+    for (LocalMaximum local : found) {
+      if (local.collapsed >= 0) {
+        collapse = collapse == null || local.height > collapse.height ? local : collapse;
+      } else if (Double.isFinite(local.height)) {
+        int place = 0;
+        while (place < maxima.size() && maxima.get(place).height > local.height + ALIKE) {
+          place++;
+        }
+        if (place == maxima.size() || maxima.get(place).height < local.height - ALIKE) {
+          maxima.add(place, new LocalMaximum(local.start, local.values, local.height, -1, 0));
+        }
+        maxima.get(place).hits += local.hits;
+      }
+    }
+    return maxima;
+  }
+
+  /** Takes the best maxima of a first sample up a larger one, and ranks them on all the data. */
+  private List<LocalMaximum> narrow(List<LocalMaximum> maxima) {
+    ObservationSeries sample = series.sample(SECOND_SAMPLE);
+    List<LocalMaximum> best =
+        new ArrayList<>(maxima.subList(0, Math.min(FINALISTS, maxima.size())));
+    best.removeIf(local -> local.height < maxima.get(0).height - IN_THE_RUNNING);
+    LocalMaximum[] climbed = new LocalMaximum[best.size()];
+    Parallel.forEach(
+        climbed.length,
+        k -> {
+          LocalMaximum local = best.get(k);
+          climbed[k] = climb(family.rows().get(), local.start, local.values, sample, local.hits);
+        });
+    collapse = null;
+    List<LocalMaximum> left = ranked(List.of(climbed));
+    if (left.size() < 2 || sample.size() == series.size()) {
+      return left;
+    }
+    var evidence = new HiddenLikelihood(family, series, monitor);
+    List<LocalMaximum> measured = new ArrayList<>();
+    for (LocalMaximum local : left) {
+      measured.add(measure(evidence, rows, local.start, local.values, local.hits));
+    }
+    return ranked(measured);
+  }
+
+  private Result finish(List<LocalMaximum> maxima) {
+    if (maxima.isEmpty()) {
+      requirePossible();
+      throw collapse == null ? nowhere() : degenerate(collapse.collapsed);
+    }
+    LocalMaximum best = maxima.get(0);
+    var evidence = new HiddenLikelihood(family, series, monitor);
+    if (!Double.isFinite(measure(evidence, rows, best.start, best.values, 0).height)) {
+      requirePossible();
+    }
+    int passedOver = collapse != null && collapse.height > best.height ? collapse.collapsed : -1;
+    Maximum maximum;
+    try {
+      maximum = new Maximiser(evidence.optimiser(rows, monitor), best.start).settle(best.values);
+    } catch (Failure unsound) {
+      throw passedOver < 0 ? unsound : degenerate(passedOver);
+    }
+    LocalMaximum top = measure(evidence, rows, best.start, maximum.values(), 0);
+    evidence.release();
+    if (top.collapsed >= 0) {
+      throw degenerate(top.collapsed);
+    }
+    return new Result(maximum, best.start, starts, best.hits, passedOver);
+  }
+
+  private static Failure nowhere() {
+    return new Failure(
+        "the data are impossible, or too improbable for a double, at every value that was tried",
+        "check that the family can produce these data");
+  }
+
+  private Failure degenerate(int state) {
+    return new Failure(
+        "the likelihood has no sound maximum: the law of state "
+            + rows.name(state)
+            + " shrinks onto one value or a few observations, where its density can grow without"
+            + " limit",
+        "use fewer states, let the states share one spread, or emit a discrete law if values"
+            + " repeat");
+  }
+}

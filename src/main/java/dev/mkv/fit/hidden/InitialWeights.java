@@ -1,0 +1,160 @@
+package dev.mkv.fit.hidden;
+
+import dev.mkv.fit.likelihood.FamilyRows;
+import dev.mkv.lang.value.LawFamily;
+import dev.mkv.numeric.chain.TimeKind;
+import java.util.Arrays;
+
+/** What a family's weights would roughly be, if a guess at the hidden states were right. */
+final class InitialWeights {
+  /** The share of a listed law that is spread evenly, so that no outcome starts out impossible. */
+  private static final double BLUR = 0.15;
+
+  /** A class's variance is raised by this share of that of all the data. */
+  private static final double WIDENING = 1e-4;
+
+  private final HiddenFamily family;
+  private final ObservationSeries series;
+  private final FamilyRows rows;
+  private final int[] states;
+  private final double[] wanted;
+
+  private InitialWeights(
+      HiddenFamily family, ObservationSeries series, FamilyRows rows, int[] states) {
+    this.family = family;
+    this.series = series;
+    this.rows = rows;
+    this.states = states;
+    wanted = rows.weights().clone();
+  }
+
+  /**
+   * Takes a state for each position, and any rows of the family.
+   *
+   * @param inertia the share of the guessed moves that are put down to the guess's own noise
+   */
+  static double[] of(
+      HiddenFamily family,
+      ObservationSeries series,
+      FamilyRows rows,
+      int[] states,
+      double inertia) {
+    var targets = new InitialWeights(family, series, rows, states);
+    targets.moves(inertia);
+    int at = family.numbersAt(rows);
+    for (int state = 0; state < family.size(); state++) {
+      if (family.ownStart()) {
+        targets.wanted[family.startAt(rows) + state] = 1.0 / family.size();
+      }
+      Emission emission = family.emissions().get(state);
+      if (emission.kind() == LawFamily.LISTED) {
+        targets.masses(state, emission, at);
+      } else {
+        targets.moments(state, emission.kind(), at);
+      }
+      at += emission.arity();
+    }
+    return targets.wanted;
+  }
+
+  private void moves(double inertia) {
+    double[] counts = new double[family.startAt(rows)];
+    Arrays.fill(counts, 1);
+    double[] times = new double[family.size()];
+    double meanGap = 0;
+    for (int path = 0; path < series.pathCount(); path++) {
+      for (int at = series.starts[path] + 1; at < series.starts[path + 1]; at++) {
+        double gap = series.lengths()[series.gap(at)];
+        times[states[at - 1]] += gap;
+        meanGap += gap / series.size();
+        int entry = rows.entry(states[at - 1], states[at]);
+        if (entry >= 0) {
+          counts[entry]++;
+        }
+      }
+    }
+    for (int from = 0; from < family.size(); from++) {
+      int stay = rows.entry(from, from);
+      double total = Arrays.stream(counts, rows.start(from), rows.start(from + 1)).sum();
+      for (int entry = rows.start(from); entry < rows.start(from + 1); entry++) {
+        if (family.time() == TimeKind.CONTINUOUS) {
+          wanted[entry] = (1 - inertia) * counts[entry] / (times[from] + 4 * meanGap);
+        } else {
+          double kept = stay < 0 ? 0 : inertia;
+          wanted[entry] = (1 - kept) * counts[entry] / total + (entry == stay ? kept : 0);
+        }
+      }
+    }
+  }
+
+  private void masses(int state, Emission emission, int at) {
+    double[] counts = new double[emission.arity()];
+    Arrays.fill(counts, 1.0 / counts.length);
+    double total = 1;
+    for (int position = 0; position < states.length; position++) {
+      int outcome = emission.outcomes().applyAsInt(series.label(position));
+      if (states[position] == state && outcome >= 0) {
+        counts[outcome]++;
+        total++;
+      }
+    }
+    for (int outcome = 0; outcome < counts.length; outcome++) {
+      wanted[at + outcome] = (1 - BLUR) * counts[outcome] / total + BLUR / counts.length;
+    }
+  }
+
+  private void moments(int state, LawFamily kind, int at) {
+    var own = new Moments();
+    var all = new Moments();
+    for (int position = 0; position < states.length; position++) {
+      double value = series.values[series.symbols[position]];
+      double x = kind == LawFamily.LOGNORMAL ? Math.log(value) : value;
+      all.add(x);
+      if (states[position] == state) {
+        own.add(x);
+      }
+    }
+    Moments used = own.count > 1 ? own : all;
+    // A class of zeros alone would start its law on the boundary.
+    double mean = used.mean + (all.mean - used.mean) / (used.count + 1);
+    double variance = used.variance() + WIDENING * all.variance();
+    switch (kind) {
+      case NORMAL, LOGNORMAL -> {
+        wanted[at] = used.mean;
+        wanted[at + 1] = Math.sqrt(variance);
+      }
+      case EXPONENTIAL -> wanted[at] = 1 / mean;
+      case GAMMA -> {
+        wanted[at] = mean * mean / variance;
+        wanted[at + 1] = mean / variance;
+      }
+      case BETA -> {
+        double sum = Math.max(0.1, mean * (1 - mean) / variance - 1);
+        wanted[at] = mean * sum;
+        wanted[at + 1] = (1 - mean) * sum;
+      }
+      case POISSON -> wanted[at] = mean;
+      case BINOMIAL -> wanted[at + 1] = mean / rows.weights()[at];
+      default -> wanted[at] = 1 / (1 + mean);
+    }
+  }
+
+  /** Welford's running mean and variance, of the numbers that are finite. */
+  private static final class Moments {
+    double count;
+    double mean;
+    double squares;
+
+    void add(double x) {
+      if (Double.isFinite(x)) {
+        double before = x - mean;
+        mean += before / ++count;
+        squares += before * (x - mean);
+      }
+    }
+
+    double variance() {
+      return squares / count;
+    }
+  }
+}

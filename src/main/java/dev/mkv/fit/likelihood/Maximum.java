@@ -1,0 +1,297 @@
+package dev.mkv.fit.likelihood;
+
+import dev.mkv.numeric.optimise.ActiveSet;
+import dev.mkv.numeric.optimise.ActiveSetNewton;
+import dev.mkv.numeric.optimise.Constraints;
+import dev.mkv.numeric.optimise.Coordinates;
+import dev.mkv.numeric.optimise.Eigenpair;
+import dev.mkv.numeric.optimise.Hessian;
+import dev.mkv.numeric.optimise.Objective;
+import dev.mkv.numeric.optimise.Parameter;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.numbers.gamma.Erf;
+
+/**
+ * The top of a likelihood. The covariance is the inverse of the observed information, with what
+ * lies on the boundary held there. Each number comes with what the search leaves in doubt.
+ */
+public final class Maximum implements SamplingDistribution {
+  /** What is seen of an error is multiplied by this, and at least this rounding is allowed for. */
+  private static final double CAUTION = 4;
+
+  private static final double ROUNDING = 1e-13;
+
+  private final List<Parameter> parameters;
+  private final Objective likelihood;
+  private final ActiveSet face;
+  private final ProfileLikelihood profile;
+  private final double[] values;
+  private final double[] doubts;
+  private final double height;
+  private final double[][] covariance;
+
+  /** The error in a covariance, as a share of the product of the two standard errors. */
+  private final double covarianceDoubt;
+
+  private final double[] typical;
+  private final List<Maximum> rivals;
+
+  /** Takes two measurements of the information. */
+  Maximum(
+      ActiveSetNewton search,
+      Hessian information,
+      double[][] first,
+      double[][] second,
+      double[] start) {
+    typical = start;
+    rivals = List.of();
+    parameters = search.optimiser().parameters();
+    likelihood = search.optimiser().objective();
+    face = search.face();
+    values = inRange(search.point().values());
+    height = search.point().height();
+    profile = new ProfileLikelihood(search.optimiser(), values, height, start);
+    covariance = covariance(information, first);
+    double[][] other = covariance(information, second);
+    doubts = new double[values.length];
+    double worst = 0;
+    for (int i = 0; i < values.length; i++) {
+      double se = Math.sqrt(covariance[i][i]);
+      for (int j = 0; j < values.length && se > 0; j++) {
+        double gap = Math.abs(covariance[i][j] - other[i][j]);
+        worst = gap > 0 ? Math.max(worst, gap / (se * Math.sqrt(covariance[j][j]))) : worst;
+      }
+      worst = se > 0 ? Math.max(worst, Math.abs(search.step()[i]) / se) : worst;
+    }
+    covarianceDoubt = CAUTION * worst + 1000 * ROUNDING;
+    for (int i = 0; i < values.length; i++) {
+      // Noise in the gradient shows in the information, a thousand times larger.
+      double noise = 0.1 * covarianceDoubt * Math.sqrt(covariance[i][i]);
+      doubts[i] = CAUTION * Math.abs(search.step()[i]) + ROUNDING * Math.abs(values[i]) + noise;
+    }
+  }
+
+  private Maximum(Maximum other, List<Maximum> rivals) {
+    parameters = other.parameters;
+    likelihood = other.likelihood;
+    face = other.face;
+    profile = other.profile;
+    values = other.values;
+    doubts = other.doubts;
+    height = other.height;
+    covariance = other.covariance;
+    covarianceDoubt = other.covarianceDoubt;
+    typical = other.typical;
+    this.rivals = List.copyOf(rivals);
+  }
+
+  Maximum withRivals(List<Maximum> others) {
+    return new Maximum(this, others);
+  }
+
+  /** The likelihood's other maxima that are not far lower. */
+  List<Maximum> rivals() {
+    return rivals;
+  }
+
+  /** The rivals that a likelihood ratio test at a confidence level would not reject. */
+  public List<Maximum> plausibleRivals(double level) {
+    return rivals.stream().filter(rival -> room(rival, level) > 0).toList();
+  }
+
+  /** The share of the fall z²/2 that is left at the top of a rival. */
+  private double room(Maximum rival, double level) {
+    return 1 - 2 * (height - rival.height) / Math.pow(ConfidenceInterval.quantile(level), 2);
+  }
+
+  /** Values strictly inside, which give the scale of each parameter. */
+  double[] typical() {
+    return typical;
+  }
+
+  /** Whether a value of a parameter is too far from the estimate to be the same one found again. */
+  boolean differs(int k, double value) {
+    double scale = varies(k) ? 0.01 * Math.sqrt(covariance[k][k]) : 1e-9 * Math.abs(typical[k]);
+    return Math.abs(value - values[k]) > scale + 100 * doubts[k];
+  }
+
+  boolean isApartFrom(double[] other) {
+    return IntStream.range(0, other.length).anyMatch(k -> differs(k, other[k]));
+  }
+
+  /** A tied parameter that rounding has left beside an end of its range is put on it. */
+  private double[] inRange(double[] found) {
+    double[] held = found.clone();
+    for (int k = 0; k < held.length; k++) {
+      Parameter.Range range = parameters.get(k).range();
+      boolean atTop = held[k] > range.high() - ROUNDING && !face.constraints().isEmpty();
+      held[k] = atTop ? range.high() : Math.max(range.low(), held[k]);
+    }
+    return held;
+  }
+
+  /** The inverse of the information, carried from the face's coordinates to all the parameters. */
+  private double[][] covariance(Hessian information, double[][] measured) {
+    double[][] result = new double[values.length][values.length];
+    for (Eigenpair curvature : Eigenpair.of(measured)) {
+      double[] axis = face.tangent(values, information.unscaled(curvature.direction()));
+      for (int i = 0; i < values.length; i++) {
+        Coordinates.add(result[i], axis[i] / curvature.value(), axis);
+      }
+    }
+    return result;
+  }
+
+  public List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** The estimates, as in "`a = 1, b = 2`". */
+  public String describe() {
+    return Maximiser.settings(
+        parameters, IntStream.range(0, values.length).boxed().toList(), values);
+  }
+
+  public double[] values() {
+    return values.clone();
+  }
+
+  public Real loglik() {
+    return Real.within(height, 100 * ROUNDING * (1 + Math.abs(height)));
+  }
+
+  public Real estimate(int k) {
+    return onBoundary(k) ? Rational.of(values[k]) : Real.within(values[k], doubts[k]);
+  }
+
+  /** Whether a parameter lies at an end of its range. */
+  public boolean onBoundary(int k) {
+    Parameter.Range range = parameters.get(k).range();
+    return values[k] == range.low() || values[k] == range.high();
+  }
+
+  /** Whether the maximum lies on one of the likelihood's {@link Constraints}. */
+  public boolean onConstraint() {
+    return !face.constraints().isEmpty();
+  }
+
+  /** The covariance of two parameters, on their own scales. */
+  public Real covarianceOf(int i, int j) {
+    double scale = Math.sqrt(covariance[i][i]) * Math.sqrt(covariance[j][j]);
+    return Real.within((covariance[i][j] + covariance[j][i]) / 2, covarianceDoubt * scale);
+  }
+
+  /** The covariance of two functions of the parameters, given their gradients. */
+  public Real covarianceOf(double[] gradient, double[] other) {
+    return covarianceOf(exactly(gradient), exactly(other));
+  }
+
+  private Real covarianceOf(List<Real> gradient, List<Real> other) {
+    Real sum = Rational.ZERO;
+    for (int i = 0; i < values.length; i++) {
+      for (int j = 0; j < values.length && !gradient.get(i).isZero(); j++) {
+        if (!other.get(j).isZero()) {
+          sum = sum.plus(covarianceOf(i, j).times(gradient.get(i)).times(other.get(j)));
+        }
+      }
+    }
+    return sum;
+  }
+
+  private static List<Real> exactly(double[] numbers) {
+    return Arrays.stream(numbers).<Real>mapToObj(Rational::of).toList();
+  }
+
+  /** The interval of a parameter, which reaches over any other maximum that is nearly as high. */
+  public ConfidenceInterval interval(int k, double level) {
+    return spanning(level, (maximum, own) -> maximum.localInterval(k, own));
+  }
+
+  /**
+   * The least interval that holds those which this maximum and its plausible rivals give. A rival
+   * is asked at the lower level that ends where the likelihood is as low as at the ends of this
+   * one's.
+   */
+  public ConfidenceInterval spanning(
+      double level, BiFunction<Maximum, Double, ConfidenceInterval> local) {
+    ConfidenceInterval own = local.apply(this, level);
+    Real low = own.low();
+    Real high = own.high();
+    for (Maximum rival : plausibleRivals(level)) {
+      double reach = ConfidenceInterval.quantile(level) * Math.sqrt(room(rival, level));
+      ConfidenceInterval other = local.apply(rival, Erf.value(reach / Math.sqrt(2)));
+      low = Reals.min(low, other.low());
+      high = Reals.max(high, other.high());
+    }
+    return new ConfidenceInterval(own.estimate(), own.se(), low, high);
+  }
+
+  /** A parameter that the boundary holds has an error of 0, and a profile likelihood interval. */
+  private ConfidenceInterval localInterval(int k, double level) {
+    if (varies(k)) {
+      return ConfidenceInterval.wald(
+          parameters.get(k).range(), estimate(k), covarianceOf(k, k), level);
+    }
+    return new ConfidenceInterval(
+        estimate(k), Rational.ZERO, profile.end(k, -1, level), profile.end(k, 1, level));
+  }
+
+  /**
+   * The parameters, with those on the boundary moved about as far as one observation would move
+   * them: a profile interval at 95% reaches about as far as two. The others make room at a
+   * constraint.
+   */
+  public double[] eased() {
+    double[] eased = values.clone();
+    for (int k = 0; k < eased.length; k++) {
+      if (onBoundary(k)) {
+        ConfidenceInterval interval = interval(k, ConfidenceInterval.USUAL_LEVEL);
+        eased[k] = (interval.low().value() + interval.high().value()) / 2;
+      }
+    }
+    Constraints constraints = likelihood.constraints(values);
+    for (int j = 0; j < constraints.slacks().length; j++) {
+      double[] slopes = constraints.gradients()[j];
+      double lack =
+          -constraints.slacks()[j] / 2
+              - Coordinates.dot(slopes, Coordinates.plus(eased, -1, values));
+      double[] room = new double[eased.length];
+      Arrays.setAll(room, k -> slopes[k] * covariance[k][k]);
+      if (lack > 0 && Coordinates.dot(slopes, room) > 0) {
+        Coordinates.add(eased, lack / Coordinates.dot(slopes, room), room);
+      }
+    }
+    return eased;
+  }
+
+  /** The top of the profile interval for the sum of some probabilities, which are all at 0. */
+  Real highestSum(List<Integer> summands, double level) {
+    return profile.ofSum(summands).end(summands.get(0), 1, level);
+  }
+
+  /** The number of directions in which the boundary lets the parameters move. */
+  public int freedom() {
+    return face.free().length;
+  }
+
+  @Override
+  public List<Real> estimates() {
+    return exactly(values);
+  }
+
+  @Override
+  public boolean varies(int k) {
+    return covariance[k][k] > 0;
+  }
+
+  @Override
+  public Real variance(List<Real> gradient) {
+    return covarianceOf(gradient, gradient);
+  }
+}

@@ -1,0 +1,2 @@
+/** Observed paths and counts, and the chains that are estimated from them. */
+package dev.mkv.fit.likelihood;

@@ -1,0 +1,184 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.base.Words;
+import dev.mkv.fit.hidden.Decoding;
+import dev.mkv.fit.hidden.ObservationSeries;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.value.Categorical;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Reportable;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
+import dev.mkv.numeric.real.Real;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Data under one hidden chain: how likely they are, and which states lay behind them. There is a
+ * state for each row of the data, also for one whose value is missing.
+ */
+public final class DecodedData implements Reportable {
+  private static final List<String> FIELDS = List.of("path", "paths", "posterior");
+
+  private final List<Value> states;
+  private final EmittedData shown;
+  private final ObservationSeries series;
+  private final Decoding decoding;
+
+  /** With each probability that underflows at the most that it can be, and not at 0. */
+  private final Decoding hopeful;
+
+  /** Takes a chain that {@link Model#emits}. */
+  public DecodedData(Model chain, Observations data) {
+    shown = new EmittedData(data, chain);
+    series = shown.series();
+    states = chain.stateValues();
+    var listed = new HiddenRows(chain, shown);
+    decoding = listed.decoding(0);
+    hopeful = listed.hasFaint() ? listed.decoding(HiddenRows.FAINT) : decoding;
+    if (decoding.impossibleAt() >= 0 ? hopeful.impossibleAt() < 0 : faintGain() > 1e-9) {
+      throw LogLikelihood.tooFaint();
+    }
+  }
+
+  /** How much of the log-likelihood the faint moves are seen to be worth, at most. */
+  private double faintGain() {
+    return hopeful.loglik().lower() - decoding.loglik().upper();
+  }
+
+  /** A number that lies between its values without the faint moves and with them. */
+  private Real between(Function<Decoding, Real> number) {
+    Real without = number.apply(decoding);
+    if (hopeful.equals(decoding) || without.isInfinite() || without.isZero()) {
+      return without;
+    }
+    return without.plus(Real.within(0, number.apply(hopeful).minus(without).abs().upper()));
+  }
+
+  /** This, or a failure if the chain cannot give the data, so that no states lie behind them. */
+  public DecodedData possible() {
+    if (decoding.impossibleAt() >= 0) {
+      throw shown.impossible(decoding.impossibleAt());
+    }
+    return this;
+  }
+
+  public static Type type(Type state) {
+    var path = new Type.ListOf(state);
+    return new Type.Answer(
+        "decoding",
+        Type.Fields.of(FIELDS, path, new Type.ListOf(path), new Type.ListOf(new Type.Law(state))));
+  }
+
+  public Real loglik() {
+    return between(Decoding::loglik);
+  }
+
+  private int rowCount() {
+    return series.rowsBefore(series.size());
+  }
+
+  /** The first row of a path, or the number of rows if there is no such path. */
+  private int firstRow(int path) {
+    return series.rowsBefore(series.start(path));
+  }
+
+  private int likeliest(int row) {
+    int position = series.position(row);
+    if (decoding.likeliest(position) != hopeful.likeliest(position)) {
+      throw LogLikelihood.tooFaint();
+    }
+    return decoding.likeliest(position);
+  }
+
+  private Real posterior(int row, int state) {
+    return between(each -> each.posterior(series.position(row), state));
+  }
+
+  private List<Value> likeliest(int from, int to) {
+    return Lists.lazy(to - from, k -> states.get(likeliest(from + k)));
+  }
+
+  private Value posterior(int row) {
+    Map<Value, Real> masses = new LinkedHashMap<>();
+    for (int state = 0; state < states.size(); state++) {
+      masses.put(states.get(state), posterior(row, state));
+    }
+    return new Categorical(() -> "the hidden state at " + row, masses);
+  }
+
+  @Override
+  public Value field(String name) {
+    return Value.of(
+        switch (name) {
+          case "path" -> likeliest(0, rowCount());
+          case "paths" ->
+              Lists.lazy(
+                  series.pathCount(), k -> Value.of(likeliest(firstRow(k), firstRow(k + 1))));
+          default -> Lists.lazy(rowCount(), this::posterior);
+        });
+  }
+
+  @Override
+  public String title() {
+    return "the hidden states behind " + shown.describe();
+  }
+
+  /** The likeliest sequence, a line for each stay in one state. */
+  @Override
+  public List<ReportBlock> report() {
+    int[] edges = new int[rowCount() + 1];
+    int stays = 0;
+    for (int path = 0; path < series.pathCount(); path++) {
+      for (int at = firstRow(path), end = firstRow(path + 1); at < end; at++) {
+        if (at == firstRow(path) || likeliest(at) != likeliest(at - 1)) {
+          edges[stays++] = at;
+        }
+      }
+    }
+    edges[stays] = rowCount();
+    int[] found = Arrays.copyOf(edges, stays + 1);
+    List<String> header = List.of("path", "first", "last", "state", "mean posterior");
+    int skipped = series.pathCount() == 1 ? 1 : 0;
+    List<ReportBlock> blocks =
+        new ArrayList<>(Lists.mapped(shown.notes(), ReportBlock.Remark::new));
+    blocks.add(
+        new ReportBlock.Remark(
+            "the likeliest states behind "
+                + shown.describe()
+                + ", counted from 0, make "
+                + Words.count(stays, "stay")));
+    blocks.add(
+        new ReportBlock.Table(
+            header.subList(skipped, header.size()),
+            Lists.lazy(stays, k -> stay(found[k], found[k + 1]).subList(skipped, header.size())),
+            "stay"));
+    return blocks;
+  }
+
+  private List<Value> stay(int first, int end) {
+    int state = likeliest(first);
+    Real sum = Real.of(0);
+    for (int at = first; at < end; at++) {
+      sum = sum.plus(posterior(at, state));
+    }
+    return List.of(
+        Value.of(series.pathAt(series.position(first))),
+        Value.of(first),
+        Value.of(end - 1L),
+        states.get(state),
+        Value.of(sum.dividedBy(Real.of((long) end - first))));
+  }
+
+  @Override
+  public Value data() {
+    return new RecordValue(FIELDS, Lists.mapped(FIELDS, this::field));
+  }
+}

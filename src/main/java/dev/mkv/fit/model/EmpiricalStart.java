@@ -1,0 +1,36 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.fit.likelihood.InitialHistories;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.numeric.real.Real;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The start of a fit that begins as its paths did. */
+final class EmpiricalStart {
+  private EmpiricalStart() {}
+
+  /** Takes the counts of some openings, or other values of them, and the state of each history. */
+  static Optional<SparseDistribution> of(
+      InitialHistories openings, List<Real> counts, Function<int[], long[]> valuation) {
+    Map<int[], Real> law = openings.law(counts);
+    return law.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new SparseDistribution(
+                law.keySet().stream().map(valuation).toList(), List.copyOf(law.values())));
+  }
+
+  /** Says so if there are paths, and yet they give no start. */
+  static List<ReportBlock> report(InitialHistories openings) {
+    return openings.counts().isEmpty() || !openings.law(openings.counts()).isEmpty()
+        ? List.of()
+        : List.of(
+            new ReportBlock.Remark(
+                "this fit has no start, since a short path stops at states that nothing follows in"
+                    + " the data; a lower order has one"));
+  }
+}

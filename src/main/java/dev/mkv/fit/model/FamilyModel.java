@@ -1,0 +1,317 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.data.Paths;
+import dev.mkv.fit.likelihood.Maximum;
+import dev.mkv.fit.likelihood.SamplingDistribution;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.ReportBlock;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.RowSchedule;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.Workspace;
+import dev.mkv.model.declared.DeclaredModel;
+import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The member of a declared family that fits some data best. It keeps the family's names. */
+public final class FamilyModel extends DeclaredModel implements Fit {
+  /** A way to estimate a family's parameters. */
+  public interface Method {
+    Solution solve(Observations data);
+  }
+
+  /**
+   * What a {@link Method} found.
+   *
+   * @param n the number of observations that the likelihood counts
+   * @param basis what they are, as in "1,080 steps"
+   * @param firsts how many paths began in each state, for a family with no start of its own
+   * @param checks what the report shows after the estimates
+   */
+  public record Solution(
+      TracedFamily family,
+      Maximum maximum,
+      double n,
+      String basis,
+      SparseDistribution firsts,
+      Supplier<List<ReportBlock>> checks) {}
+
+  private final String title;
+  private final Observations data;
+  private final Method method;
+  private final Solution solution;
+  private final ParameterTable table;
+  private final SparseDistribution firsts;
+
+  /** Whether its parameters stand in for the estimates. */
+  private final boolean moved;
+
+  /**
+   * On a constraint the parameters lie a rounding error inside it, and these moves are left out.
+   */
+  private final @Nullable BiPredicate<long[], long[]> vanished;
+
+  private FamilyModel(
+      String title,
+      Observations data,
+      Method method,
+      Solution solution,
+      ParameterTable table,
+      double[] values) {
+    super(
+        solution.family.family().workspace,
+        solution.family.family(),
+        solution.family.settings(k -> Rational.of(values[k])));
+    this.title = title;
+    this.data = data;
+    this.method = method;
+    this.solution = solution;
+    this.table = table;
+    vanished = solution.maximum.onConstraint() ? solution.family.copy().vanished(values) : null;
+    firsts = solution.firsts;
+    moved = false;
+  }
+
+  private FamilyModel(FamilyModel fitted, Workspace other, Env script, List<Real> estimates) {
+    super(
+        other,
+        fitted.solution.family.family(),
+        script,
+        fitted.solution.family.settings(estimates::get));
+    title = fitted.title;
+    data = fitted.data;
+    method = fitted.method;
+    solution = fitted.solution;
+    table = fitted.table;
+    vanished = fitted.vanished;
+    firsts = fitted.firsts.withLast(estimates);
+    moved = true;
+  }
+
+  /** Fits, with intervals of confidence {@code level}. */
+  public static FamilyModel fit(String title, Observations data, Method method, double level) {
+    Solution solution = method.solve(data);
+    var table = new ParameterTable(solution.family, solution.maximum, level);
+    return new FamilyModel(title, data, method, solution, table, solution.maximum.values());
+  }
+
+  /** The type of a fit. It cannot tell which parameters are unknown, so it has all real ones. */
+  public static Type.Chain type(Type.Chain family) {
+    List<String> names = new ArrayList<>(family.parameters().names());
+    names.removeIf(name -> !Types.isReal(Objects.requireNonNull(family.parameters().get(name))));
+    return new Type.Chain(
+        family.state(),
+        family.time(),
+        family.members(),
+        Type.Fields.of(List.of()),
+        FitReport.fields(
+            List.of("parameters", "covariance"),
+            new Type.Answer(
+                "table of parameters",
+                new Type.Fields(names, Collections.nCopies(names.size(), FitReport.ESTIMATE))),
+            new Type.Keyed("matrix", List.of(Type.STRING, Type.STRING), Type.REAL)));
+  }
+
+  public Solution solution() {
+    return solution;
+  }
+
+  @Override
+  public String title() {
+    return title;
+  }
+
+  @Override
+  public DeclaredModel within(Workspace other, Env otherScript) {
+    return this;
+  }
+
+  @Override
+  public ExactRow row(long[] valuation) {
+    ExactRow row = super.row(valuation);
+    if (vanished == null) {
+      return row;
+    }
+    List<long[]> targets = new ArrayList<>();
+    List<Real> weights = new ArrayList<>();
+    for (int k = 0; k < row.moves().size(); k++) {
+      if (!vanished.test(valuation, row.moves().states().get(k))) {
+        targets.add(row.moves().states().get(k));
+        weights.add(row.moves().weights().get(k));
+      }
+    }
+    var moves = new SparseDistribution(targets, weights);
+    Real stay = vanished.test(valuation, valuation) ? Rational.ZERO : row.stay();
+    Real sum = time() == TimeKind.DISCRETE ? moves.sum().plus(stay) : Rational.ONE;
+    return new ExactRow(moves.dividedBy(sum), stay.dividedBy(sum));
+  }
+
+  @Override
+  public Explorer explorer(double rows) {
+    return vanished == null ? super.explorer(rows) : rowByRow();
+  }
+
+  @Override
+  public RowSchedule schedule() {
+    return vanished == null ? super.schedule() : new RowSchedule(this);
+  }
+
+  @Override
+  public Optional<SparseDistribution> start() {
+    return super.start().or(firsts::shares);
+  }
+
+  @Override
+  public Observations observations() {
+    return data;
+  }
+
+  @Override
+  public List<String> notes() {
+    Paths paths = time() == TimeKind.DISCRETE ? null : data.paths();
+    return paths == null ? data.notes() : paths.snapshotNotes();
+  }
+
+  @Override
+  public Real loglik() {
+    return solution.maximum.loglik();
+  }
+
+  @Override
+  public long df() {
+    return solution.maximum.parameters().size();
+  }
+
+  @Override
+  public double n() {
+    return solution.n;
+  }
+
+  @Override
+  public long freedom() {
+    return solution.maximum.freedom();
+  }
+
+  @Override
+  public boolean startsStationary() {
+    return method instanceof ObservedEstimator observed && observed.startsStationary();
+  }
+
+  @Override
+  public List<Value> exact() {
+    return method instanceof ObservedEstimator observed ? observed.exact() : List.of();
+  }
+
+  @Override
+  public SamplingDistribution sampling() {
+    return SamplingDistribution.joined(
+        solution.maximum, SamplingDistribution.ofCounts(firsts.weights()));
+  }
+
+  @Override
+  public Fit at(Workspace other, Env script, List<Real> estimates) {
+    return new FamilyModel(this, other, script, estimates);
+  }
+
+  @Override
+  public @Nullable Failure boundary() {
+    Maximum maximum = solution.maximum;
+    if (maximum.onConstraint()) {
+      return new Failure(
+          "a move whose weight " + title + " estimates as 0", "fit a family that lacks the move");
+    }
+    List<String> held = new ArrayList<>();
+    for (int k = 0; k < df(); k++) {
+      if (maximum.onBoundary(k)) {
+        held.add("`" + maximum.parameters().get(k).name() + "`");
+      }
+    }
+    return held.isEmpty()
+        ? null
+        : new Failure(
+            Words.list(held, "and") + ", estimated on the boundary",
+            "give that a value in the family, such as each end of its interval in turn, and fit the"
+                + " rest");
+  }
+
+  @Override
+  public Fit eased(Workspace other, Env script) {
+    Maximum maximum = solution.maximum;
+    if (maximum.onConstraint()) {
+      throw Objects.requireNonNull(boundary());
+    }
+    List<Real> estimates = new ArrayList<>(sampling().estimates());
+    double[] eased = maximum.eased();
+    for (int k = 0; k < eased.length; k++) {
+      if (!Double.isFinite(eased[k])) {
+        throw Objects.requireNonNull(boundary());
+      }
+      estimates.set(k, Rational.of(eased[k]));
+    }
+    return at(other, script, estimates);
+  }
+
+  @Override
+  public List<List<Real>> alternatives(double level) {
+    return Lists.mapped(
+        solution.maximum.plausibleRivals(level),
+        rival ->
+            SamplingDistribution.joined(rival, SamplingDistribution.ofCounts(firsts.weights()))
+                .estimates());
+  }
+
+  @Override
+  public Fit refit(Observations other) {
+    return fit(title, other, method, table.level());
+  }
+
+  @Override
+  public Value ownField(String name) {
+    if (!name.equals("parameters")) {
+      return table.covariance();
+    }
+    return moved ? table.at(parameters()) : table;
+  }
+
+  @Override
+  public List<ReportBlock> report() {
+    return FitReport.blocks(this);
+  }
+
+  @Override
+  public Value data() {
+    return FitReport.data(this);
+  }
+
+  @Override
+  public List<ReportBlock> ownReport() {
+    List<ReportBlock> blocks = new ArrayList<>();
+    blocks.add(FitReport.heading(solution.basis, table.level(), "intervals"));
+    blocks.addAll(table.report());
+    blocks.addAll(solution.checks.get());
+    return blocks;
+  }
+
+  @Override
+  public RecordValue ownData() {
+    return RecordValue.of(List.of("parameters"), table.data());
+  }
+}

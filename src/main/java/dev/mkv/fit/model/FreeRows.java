@@ -1,0 +1,71 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.fit.likelihood.CellFit;
+import dev.mkv.fit.likelihood.InitialHistories;
+import dev.mkv.fit.likelihood.OrderFit;
+import dev.mkv.fit.likelihood.SamplingDistribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * The rows of a free fit, each with its stay: as estimated, or moved from there.
+ *
+ * @param firsts how many paths had each of the fit's {@link InitialHistories}
+ */
+record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean moved) {
+  /** Easing adds at most about this many moves in all, and at least one to a row. */
+  private static final int MAX_EASED = 100_000;
+
+  static FreeRows fitted(CellFit fit, InitialHistories openings) {
+    return new FreeRows(
+        row -> {
+          List<long[]> targets = valuation(fit.targets(row));
+          return new SparseDistribution(
+              targets, Lists.mapped(targets, to -> fit.probability(row, (int) to[0])));
+        },
+        openings.counts(),
+        false);
+  }
+
+  private static List<long[]> valuation(int[] states) {
+    return Lists.lazy(states.length, k -> new long[] {states[k]});
+  }
+
+  SamplingDistribution sampling(CellFit fit) {
+    return SamplingDistribution.joined(fit.sampling(), SamplingDistribution.ofCounts(firsts));
+  }
+
+  /** At other values of the estimates of its {@link #sampling}. */
+  FreeRows at(CellFit fit, List<Real> estimates) {
+    List<List<Real>> weights = fit.rows(estimates);
+    return new FreeRows(
+        row -> new SparseDistribution(valuation(fit.targets(row)), weights.get(row)),
+        estimates.subList(estimates.size() - firsts.size(), estimates.size()),
+        true);
+  }
+
+  /** As though each row had one more observation, shared among its unseen moves. */
+  FreeRows eased(OrderFit layout, CellFit fit) {
+    int most = Math.max(1, MAX_EASED / layout.rows());
+    return new FreeRows(
+        row ->
+            rows.apply(row)
+                .eased(
+                    fit.counts().rowTotal(row),
+                    valuation(layout.unseen(row, fit.targets(row), most))),
+        firsts,
+        true);
+  }
+
+  Real probability(int row, int to) {
+    SparseDistribution law = rows.apply(row);
+    int at = Collections.binarySearch(law.states(), new long[] {to}, Arrays::compare);
+    return at < 0 ? Rational.ZERO : law.weights().get(at);
+  }
+}

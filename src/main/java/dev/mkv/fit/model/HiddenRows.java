@@ -1,0 +1,188 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.base.MemoryLimit;
+import dev.mkv.base.Monitor;
+import dev.mkv.fit.hidden.Decoding;
+import dev.mkv.fit.hidden.Emission;
+import dev.mkv.fit.hidden.HiddenChain;
+import dev.mkv.fit.hidden.HiddenFit;
+import dev.mkv.fit.hidden.ObservationSeries;
+import dev.mkv.fit.hidden.TransitionMatrices;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.model.ExactRow;
+import dev.mkv.model.ListedChain;
+import dev.mkv.model.Model;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.IntList;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * A hidden chain in doubles, for some data. A probability that may be positive and is below {@link
+ * #FAINT} has lost its valuation, and yet an outlying observation can make it matter.
+ */
+final class HiddenRows {
+  static final double FAINT = 1e-280;
+
+  private final ObservationSeries series;
+  private final Monitor monitor;
+  private final IntList sources = new IntList();
+  private final IntList targets = new IntList();
+  private final List<Real> weights = new ArrayList<>();
+  private final List<Real> start;
+  private final double[] lawDoubts;
+  private final HiddenChain hidden;
+  private final double doubt;
+
+  /** The entries of {@link #hidden} that are not known to be 0. */
+  private final BitSet possible = new BitSet();
+
+  HiddenRows(Model chain, EmittedData shown) {
+    series = shown.series();
+    monitor = chain.workspace.effort().monitor();
+    int size = list(chain);
+    start = start(chain);
+    EmissionLaws laws = EmissionLaws.of(chain);
+    List<Emission> emissions = laws.against(shown);
+    lawDoubts = laws.numbers().stream().mapToDouble(Real::bound).toArray();
+    double[] numbers = values(laws.numbers());
+    int[] from = sources.toArray();
+    int[] to = targets.toArray();
+    double ofStart = relativeDoubt(start) * series.pathCount() / series.size();
+    if (chain.time() == TimeKind.DISCRETE) {
+      double[][] step = {values(weights)};
+      hidden = new HiddenChain(values(start), from, to, step, emissions, numbers);
+      doubt = ofStart + relativeDoubt(weights);
+      IntStream.range(0, from.length).filter(k -> !weights.get(k).isZero()).forEach(possible::set);
+    } else {
+      var transit =
+          new TransitionMatrices(size, from, to, values(weights), series.lengths(), monitor);
+      hidden = transit.chain(values(start), emissions, numbers);
+      doubt = ofStart + transit.doubt(relativeDoubt(weights));
+      noteReachable(size);
+    }
+  }
+
+  /** Lists the moves, and in discrete time the stays. An endless law may lead to any state. */
+  private int list(Model chain) {
+    StateSet all = chain.states();
+    boolean endless = chain.drawsWithoutEnd();
+    MemoryLimit.require(
+        endless ? 60.0 * all.size() * all.size() : 0,
+        "following an endless law among these hidden states",
+        "use fewer states");
+    for (int state = 0; state < all.size(); state++) {
+      monitor.progress("reading the hidden chain", (double) state / all.size());
+      ExactRow row = chain.row(all.valuation(state));
+      var listed = new BitSet();
+      listed.set(state);
+      for (int k = 0; k < row.moves().size(); k++) {
+        int target = all.indexOf(row.moves().states().get(k));
+        listed.set(target);
+        add(state, target, row.moves().weights().get(k));
+      }
+      if (chain.time() == TimeKind.DISCRETE) {
+        add(state, state, endless ? row.stay().plus(Distribution.VANISHED) : row.stay());
+      }
+      for (int far = listed.nextClearBit(0);
+          endless && far < all.size();
+          far = listed.nextClearBit(far + 1)) {
+        add(state, far, Distribution.VANISHED);
+      }
+    }
+    return all.size();
+  }
+
+  private void add(int source, int target, Real weight) {
+    sources.add(source);
+    targets.add(target);
+    weights.add(weight);
+  }
+
+  /**
+   * In continuous time each entry is a pair of states, and is positive if one leads to the other.
+   */
+  private void noteReachable(int size) {
+    var reach = new BitSet[size];
+    for (int state = 0; state < size; state++) {
+      reach[state] = new BitSet();
+      reach[state].set(state);
+    }
+    for (int k = 0; k < weights.size(); k++) {
+      reach[sources.get(k)].set(targets.get(k));
+    }
+    for (int via = 0; via < size; via++) {
+      for (BitSet row : reach) {
+        if (row.get(via)) {
+          row.or(reach[via]);
+        }
+      }
+    }
+    for (int entry = 0; entry < size * size; entry++) {
+      possible.set(entry, reach[entry / size].get(entry % size));
+    }
+  }
+
+  private static List<Real> start(Model chain) {
+    if (chain.start().isPresent()) {
+      return HiddenEstimator.declaredStart(chain);
+    }
+    ListedChain whole = chain.everyRow();
+    if (whole.analysis().structure().closedClasses().length > 1) {
+      throw HiddenFit.noStart();
+    }
+    StateLaw law = whole.analysis().stationary();
+    return List.copyOf(Lists.lazy(whole.size(), law::probability));
+  }
+
+  private static double[] values(List<Real> numbers) {
+    return numbers.stream().mapToDouble(Real::value).toArray();
+  }
+
+  private static double relativeDoubt(List<Real> weights) {
+    double doubt = 0;
+    for (Real weight : weights) {
+      doubt = weight.value() >= FAINT ? Math.max(doubt, weight.bound() / weight.value()) : doubt;
+    }
+    return doubt;
+  }
+
+  boolean hasFaint() {
+    boolean faint = start.stream().anyMatch(mass -> !mass.isZero() && mass.value() < FAINT);
+    for (double[] moves : hidden.moves()) {
+      faint |= possible.stream().anyMatch(entry -> moves[entry] < FAINT);
+    }
+    return faint;
+  }
+
+  /** The data under the chain, with this in place of each faint probability. */
+  Decoding decoding(double faint) {
+    double[][] moves = new double[hidden.moves().length][];
+    for (int gap = 0; gap < moves.length; gap++) {
+      moves[gap] = with(hidden.moves()[gap], possible::get, faint);
+    }
+    double[] first = with(hidden.start(), state -> !start.get(state).isZero(), faint);
+    return new Decoding(
+        new HiddenChain(
+            first, hidden.from(), hidden.to(), moves, hidden.emissions(), hidden.numbers()),
+        doubt,
+        lawDoubts,
+        series,
+        monitor);
+  }
+
+  private static double[] with(double[] chances, IntPredicate possible, double faint) {
+    double[] changed = chances.clone();
+    for (int k = 0; k < changed.length; k++) {
+      changed[k] = possible.test(k) && chances[k] < FAINT ? faint : chances[k];
+    }
+    return changed;
+  }
+}

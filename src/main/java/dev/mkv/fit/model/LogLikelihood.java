@@ -1,0 +1,323 @@
+package dev.mkv.fit.model;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.data.DistantPairs;
+import dev.mkv.data.Paths;
+import dev.mkv.data.SuccessorCounts;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Observations;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.DistributionBuilder;
+import dev.mkv.model.ListedChain;
+import dev.mkv.model.MissingRows;
+import dev.mkv.model.Model;
+import dev.mkv.model.SparseDistribution;
+import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.analysis.StateLaw;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The log-likelihood of data under a chain whose states they show. It is -inf if they cannot be.
+ */
+public final class LogLikelihood {
+  private final Model model;
+  private final Observations data;
+  private final Monitor monitor;
+
+  public LogLikelihood(Model model, Observations data) {
+    this.model = model;
+    this.data = data;
+    monitor = model.workspace.effort().monitor();
+  }
+
+  /** Given the first states. {@code exact} has the states whose entries were seen as they came. */
+  public Real loglik(List<Value> exact) {
+    if (model.time() == TimeKind.DISCRETE) {
+      return ofSteps();
+    }
+    requireEntriesSeen(model, data, exact);
+    return isWatched(model, data, exact) ? ofJumps() : ofSnapshots(exact);
+  }
+
+  /** Whether data show every jump of a continuous chain, at its time. */
+  static boolean isWatched(Model model, Observations data, List<Value> exact) {
+    Paths paths = data.paths();
+    if (paths == null || !paths.hasTimes()) {
+      return false;
+    }
+    if (paths.isComplete() || exact.isEmpty()) {
+      if (!paths.isComplete()) {
+        JumpRecords.refuseAsSnapshots(paths);
+      }
+      return paths.isComplete();
+    }
+    if (exact instanceof IntRange seen && seen.isEndless()) {
+      IntRange all = model.space().axes().get(0).domain().range();
+      return all != null && seen.step() == 1 && seen.holds(all.first()) && seen.holds(all.last());
+    }
+    return !model.isInfinite()
+        && exact.stream().map(model::indexOf).distinct().count() == model.size();
+  }
+
+  /**
+   * Refuses a missing value that may stand for an entry which {@code exact} says was seen. An entry
+   * into an absorbing state would show in the next observation.
+   */
+  static void requireEntriesSeen(Model model, Observations data, List<Value> exact) {
+    Paths paths = exact.isEmpty() ? null : data.paths();
+    if (paths != null
+        && paths.lacksValues()
+        && (isWatched(model, data, exact)
+            || exact.stream().anyMatch(s -> model.row(model.valuationOf(s)).moves().size() > 0))) {
+      throw new Failure(
+          "a row with a missing value may be a visit with no result, or one of the entries that"
+              + " `exactly` says were all seen",
+          "remove the row if no such entry was missed, and otherwise begin a new path after it"
+              + " with `group`");
+    }
+  }
+
+  /** The refusal of snapshots, between which an infinite chain may have been anywhere. */
+  static Failure unwatched() {
+    return new Failure(
+        "between two snapshots a continuous chain may be in any state, and this one has infinitely"
+            + " many",
+        "end its range well beyond the data; or if the data have every jump, say so with `exactly`"
+            + " and the whole range, as in `exactly 0..inf`");
+  }
+
+  /** The refusal of data whose likelihood hangs on a probability that underflows. */
+  static Failure tooFaint() {
+    return new Failure(
+        "these data need a move that this chain makes with a chance below about 1e-300, if at all,"
+            + " which is too small to be weighed",
+        "look for an outlier in the data, or give the chain parameters nearer to them");
+  }
+
+  private Real term(double count, Real probability) {
+    Real size = probability.plain();
+    if (size.isZero()
+        ? model.drawsWithoutEnd()
+        : size.upper() < ComputeSettings.SMALLEST && !(size instanceof Rational)) {
+      throw tooFaint();
+    }
+    return Reals.log(probability).times(Rational.of(count));
+  }
+
+  private Real ofSteps() {
+    var forecast = new Forecast(model, data);
+    Real sum = Rational.ZERO;
+    Failure lacking = null;
+    for (SuccessorCounts sequel : data.histories(forecast.memory(), monitor).sequels()) {
+      monitor.progress("scoring", Double.NaN);
+      try {
+        Forecast.Law law = forecast.after(sequel.history());
+        for (int k = 0; k < sequel.next().length; k++) {
+          sum = sum.plus(term(sequel.counts()[k], law.of(sequel.next()[k])));
+        }
+      } catch (Failure noRow) {
+        lacking = lacking == null ? noRow : lacking;
+      }
+    }
+    if (forecast.memory() == 1) {
+      sum = sum.plus(ofDistantPairs(forecast));
+    }
+    // A row that the chain lacks is immaterial if the data are impossible anyway.
+    if (lacking != null && !sum.isInfinite()) {
+      throw lacking;
+    }
+    return sum;
+  }
+
+  /** The pairs come by first state and then by length, so the chain is followed once from each. */
+  private Real ofDistantPairs(Forecast forecast) {
+    data.distantPairs().requireWithinReach(1);
+    Real sum = Rational.ZERO;
+    int from = -1;
+    int steps = 0;
+    SparseDistribution law = new SparseDistribution(List.of(), List.of());
+    for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
+      if (pair.from() != from) {
+        from = pair.from();
+        steps = 0;
+        law = SparseDistribution.at(forecast.valuationAfter(new int[] {from}));
+      }
+      for (; steps < pair.steps(); steps++) {
+        law = stepOn(law);
+      }
+      sum =
+          sum.plus(
+              term(pair.count(), weightOf(forecast.valuationAfter(new int[] {pair.to()}), law)));
+    }
+    return sum;
+  }
+
+  private SparseDistribution stepOn(SparseDistribution law) {
+    var next = new DistributionBuilder();
+    for (int k = 0; k < law.size(); k++) {
+      monitor.progress("scoring", Double.NaN);
+      long[] state = law.states().get(k);
+      // A logarithm is taken in the end, so long exact fractions would be of no use.
+      Real mass = law.weights().get(k);
+      next.add(
+          DistributionBuilder.of(state, MissingRows.rowToList(model, state), TimeKind.DISCRETE),
+          mass instanceof Rational ? mass.ball() : mass);
+    }
+    return next.spread();
+  }
+
+  private static Real weightOf(long[] state, SparseDistribution law) {
+    for (int k = 0; k < law.size(); k++) {
+      if (Arrays.equals(law.states().get(k), state)) {
+        return law.weights().get(k);
+      }
+    }
+    return Rational.ZERO;
+  }
+
+  /** A stay lasts with the chance exp(-q t), and a jump ends it with the density of its rate. */
+  private Real ofJumps() {
+    List<long[]> valuation = StateAlignment.of(data, model);
+    Map<Integer, SparseDistribution> rows = new HashMap<>();
+    Real sum = Rational.ZERO;
+    for (Map.Entry<Pair, Double> seen : pairs().entrySet()) {
+      monitor.progress("scoring", Double.NaN);
+      Pair pair = seen.getKey();
+      SparseDistribution moves =
+          rows.computeIfAbsent(pair.from, from -> model.row(valuation.get(from)).moves());
+      sum = sum.minus(moves.sum().times(Rational.of(pair.gap)).times(Rational.of(seen.getValue())));
+      if (pair.to != pair.from) {
+        sum = sum.plus(term(seen.getValue(), weightOf(valuation.get(pair.to), moves)));
+      }
+    }
+    return sum;
+  }
+
+  private Real ofSnapshots(List<Value> exact) {
+    Paths paths = data.paths();
+    if (!exact.isEmpty() && (paths == null || !paths.hasTimes())) {
+      throw new Failure(
+          "`exactly` needs the times of the observations, and these data have none",
+          "read them with `time = \"column\"`, or leave out `exactly`");
+    }
+    if (model.isInfinite()) {
+      throw unwatched();
+    }
+    List<long[]> valuation = StateAlignment.of(data, model);
+    ListedChain chain = model.from(valuation);
+    int[] rows = valuation.stream().mapToInt(chain.stateSet()::indexOf).toArray();
+    BitSet entered = chain.members(Value.of(exact));
+    Moves moves = chain.chain().moves();
+    if (entered.stream().anyMatch(state -> moves.start()[state] < moves.start()[state + 1])) {
+      throw new Failure(
+          "under a given chain, `exactly` can name only absorbing states, or all states",
+          "leave a parameter of the chain unknown, and `fit` it");
+    }
+    Real sum = Rational.ZERO;
+    for (Map.Entry<Pair, Double> seen : pairs().entrySet()) {
+      monitor.progress("scoring", Double.NaN);
+      int from = rows[seen.getKey().from];
+      int to = rows[seen.getKey().to];
+      StateLaw law = chain.evolution().after(InitialLaw.at(from), Rational.of(seen.getKey().gap));
+      Real chance =
+          entered.get(to) && from != to ? law.expect(ratesInto(chain, to)) : law.probability(to);
+      sum = sum.plus(term(seen.getValue(), chance));
+    }
+    return sum;
+  }
+
+  private static Vector ratesInto(ListedChain chain, int state) {
+    Moves moves = chain.chain().moves();
+    return Vector.of(
+        chain.size(),
+        from -> {
+          int at =
+              Arrays.binarySearch(
+                  moves.target(), moves.start()[from], moves.start()[from + 1], state);
+          return at < 0 ? Rational.ZERO : moves.at(at);
+        });
+  }
+
+  /** Two successive observations, and the time between them. */
+  private record Pair(int from, double gap, int to) {}
+
+  /** By first state and then by time, so that the chain is followed once from each state. */
+  private Map<Pair, Double> pairs() {
+    Map<Pair, Double> pairs =
+        new TreeMap<>(
+            Comparator.comparingInt(Pair::from)
+                .thenComparingDouble(Pair::gap)
+                .thenComparingInt(Pair::to));
+    Paths paths = data.paths();
+    if (paths == null || !paths.hasTimes()) {
+      for (SuccessorCounts sequel : data.histories(1, monitor).sequels()) {
+        for (int k = 0; k < sequel.next().length; k++) {
+          pairs.put(new Pair(sequel.last(), 1, sequel.next()[k]), sequel.counts()[k]);
+        }
+      }
+      for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
+        pairs.put(new Pair(pair.from(), pair.steps(), pair.to()), pair.count());
+      }
+      return pairs;
+    }
+    paths = paths.observed();
+    for (int k = 0; k < paths.pathCount(); k++) {
+      int[] path = paths.path(k);
+      double[] times = paths.times(k);
+      for (int at = 1; at < path.length; at++) {
+        pairs.merge(
+            new Pair(path[at - 1], times[at] - times[at - 1], path[at]),
+            paths.weight(k),
+            Double::sum);
+      }
+    }
+    return pairs;
+  }
+
+  private double[] firsts() {
+    double[] firsts = new double[data.states().size()];
+    Paths paths = data.paths();
+    if (model.time() == TimeKind.DISCRETE || paths == null) {
+      Arrays.setAll(firsts, data.counts()::first);
+    } else {
+      Paths seen = paths.observed();
+      for (int k = 0; k < seen.pathCount(); k++) {
+        firsts[seen.path(k)[0]] += seen.isResumed(k) ? 0 : seen.weight(k);
+      }
+    }
+    return firsts;
+  }
+
+  /** That of the first states, as draws from the stationary law. */
+  Real ofFirstStates() {
+    ListedChain chain = model.everyRow();
+    StateLaw law = chain.analysis().stationary();
+    List<long[]> valuation = StateAlignment.of(data, model);
+    double[] firsts = firsts();
+    Real sum = Rational.ZERO;
+    for (int state = 0; state < firsts.length; state++) {
+      if (firsts[state] > 0) {
+        sum =
+            sum.plus(
+                term(
+                    firsts[state],
+                    law.probability(chain.stateSet().indexOf(valuation.get(state)))));
+      }
+    }
+    return sum;
+  }
+}

@@ -1,2 +1,0 @@
-/** Observed paths and counts, and the chains that are estimated from them. */
-package dev.mkv.inference;

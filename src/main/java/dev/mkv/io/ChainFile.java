@@ -1,0 +1,114 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import java.io.BufferedReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the weights of a chain. The name's extension gives the format, and any other is CSV. */
+public final class ChainFile {
+  /**
+   * What a script says of the columns of a CSV file. Null means that an option was not given.
+   *
+   * @param weight the empty text if each row is one move
+   * @param missing the text that marks a missing state
+   */
+  public record Columns(
+      @Nullable String from,
+      @Nullable String to,
+      @Nullable String weight,
+      @Nullable String missing) {
+    public static final Columns UNNAMED = new Columns(null, null, null, null);
+
+    public Columns {
+      if ((from == null) != (to == null)) {
+        throw new Failure(
+            "`from` and `to` name the two ends of a move, and only one is given", "give both");
+      }
+    }
+
+    boolean namesAny() {
+      return from != null || weight != null;
+    }
+
+    List<String> names() {
+      return Stream.of(from, to, weight)
+          .filter(Objects::nonNull)
+          .filter(name -> !name.isEmpty())
+          .toList();
+    }
+  }
+
+  /**
+   * How to read the weights.
+   *
+   * @param kind what the numbers are. Those of the kind {@code WEIGHT} are relative.
+   * @param states labels that the script names as states, so that they are no totals
+   */
+  public record Options(
+      WeightedGraph.Kind kind,
+      boolean percent,
+      boolean undirected,
+      Columns columns,
+      Set<String> states) {
+    boolean continuous() {
+      return kind == WeightedGraph.Kind.RATE;
+    }
+
+    boolean counts() {
+      return kind == WeightedGraph.Kind.COUNT;
+    }
+
+    /** What a message calls one of the numbers. */
+    String noun() {
+      return counts() ? "count" : "weight";
+    }
+  }
+
+  private ChainFile() {}
+
+  /** Reads {@code file}, which messages call {@code shownName}. */
+  public static StoredMatrix read(Path file, String shownName, Options options, Monitor monitor) {
+    var entries = new StoredMatrixBuilder(shownName, options, monitor);
+    FileFormat format = FileFormat.of(shownName);
+    if (format == FileFormat.DOT || format == FileFormat.SVG) {
+      throw new Failure(
+          shownName + " is a drawing, and mkv does not read those",
+          "save the chain as .csv, .json or .mtx, and load that");
+    }
+    if (format == null || format == FileFormat.CSV) {
+      Sheet sheet = Sheet.readMoves(file, shownName, options.columns.names(), monitor);
+      return CsvChain.read(sheet, entries);
+    }
+    if (!options.columns.equals(Columns.UNNAMED)) {
+      throw new Failure(
+          "`from`, `to`, `weight` and `missing` describe the columns of a CSV file, and "
+              + shownName
+              + " is none",
+          "leave them out");
+    }
+    return FileBytes.read(
+        file,
+        shownName,
+        monitor,
+        source -> {
+          if (format == FileFormat.JSON) {
+            return JsonChain.read(source.open(), entries);
+          }
+          try (BufferedReader text = source.openText()) {
+            var lines = new WordLines(text, entries);
+            if (format == FileFormat.MTX) {
+              new MatrixMarket(lines, entries).read();
+            } else {
+              new PrismTransitions(lines, entries).read();
+            }
+            return entries.finish();
+          }
+        });
+  }
+}

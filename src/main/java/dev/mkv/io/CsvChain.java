@@ -1,0 +1,259 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.numeric.chain.TimeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Reads the weights or counts of moves from a sheet, which holds a matrix or a list of moves. */
+final class CsvChain {
+  /** The corner of a saved matrix, before its {@link VersionMark}. */
+  static final String CORNER = "from \\ to";
+
+  /** The cells that stand for 0 in a matrix. */
+  static final List<String> ZERO = List.of("", "-", "--", "\u2013", "\u2014", "\u2212", ".");
+
+  private static final Pattern FRACTION = Pattern.compile("-?\\d+ ?/ ?\\d+");
+  private static final String NUMBER = "write a decimal, a fraction such as 1/3, or a percentage";
+
+  private final Sheet sheet;
+  private final StoredMatrixBuilder entries;
+  private final ChainFile.Options options;
+
+  private CsvChain(Sheet sheet, StoredMatrixBuilder entries) {
+    this.sheet = sheet;
+    this.entries = entries;
+    options = entries.options;
+  }
+
+  static StoredMatrix read(Sheet sheet, StoredMatrixBuilder entries) {
+    var reader = new CsvChain(sheet, entries);
+    VersionMark mark = VersionMark.in(sheet.columns().get(0).name(), sheet.name());
+    if (mark == null) {
+      entries.notes.addAll(sheet.notes());
+      reader.read();
+    } else {
+      entries.requireTime(mark.time(), "");
+      reader.readSaved();
+    }
+    return entries.finish();
+  }
+
+  /** Whether a cell could be an entry of a matrix. */
+  static boolean isWeight(String cell) {
+    String bare = Spelling.trim(cell.replace('%', ' '));
+    return ZERO.contains(cell)
+        || NumberParser.parse(bare, '.') != null
+        || NumberParser.parse(bare, ',') != null
+        || FRACTION.matcher(bare).matches();
+  }
+
+  private void readSaved() {
+    List<Column> columns = sheet.columns();
+    if (Spelling.fold(columns.get(0).name()).startsWith(CORNER)) {
+      table(MatrixLabels.asWritten(sheet)).readAsWritten();
+    } else {
+      Column weight = columns.get(columns.size() - 1);
+      list(new MoveColumns(columns.get(0), sheet.column("to"), weight)).readAsWritten();
+    }
+  }
+
+  private void read() {
+    if (options.columns().namesAny()) {
+      readList();
+      return;
+    }
+    Column side = sheet.heading().hasNames() ? MatrixLabels.labelColumn(sheet) : null;
+    // A matrix may have states called `from` and `to`, but it has each on one row only.
+    if (MoveColumns.namesEnds(sheet.heading().names())
+        && (side == null || side.texts().size() <= sheet.rows())) {
+      readList();
+      return;
+    }
+    MatrixLabels.refuseReversed(sheet);
+    MatrixLabels labels =
+        side == null
+            ? MatrixLabels.byPosition(sheet)
+            : MatrixLabels.onBothSides(side, entries.notes);
+    if (labels == null && isEdgeList()) {
+      readList();
+    } else if (labels == null) {
+      throw unknownShape();
+    } else {
+      if (side == null) {
+        refuseOtherReadings();
+      }
+      table(labels).read();
+    }
+  }
+
+  /**
+   * Whether this is an edge list as graph programs write it: no header, comments above it or blanks
+   * between its cells, and two states that are words or whole numbers, perhaps with a weight.
+   */
+  private boolean isEdgeList() {
+    Preamble heading = sheet.heading();
+    int width = sheet.columns().size();
+    return !heading.hasNames()
+        && (heading.commented() || Character.isWhitespace(heading.separator()))
+        && (width == 2 || width == 3)
+        && endsCouldBeStates()
+        && (options.undirected() || endsShareAState());
+  }
+
+  private boolean endsShareAState() {
+    Set<String> sources = new HashSet<>(sheet.columns().get(0).texts().all());
+    return sheet.columns().get(1).texts().all().stream().skip(1).anyMatch(sources::contains);
+  }
+
+  private boolean endsCouldBeStates() {
+    for (Column column : sheet.columns().subList(0, 2)) {
+      for (int row : column.firstRows(text -> !isWeight(text))) {
+        BigDecimal number = NumberParser.parse(column.text(row), '.');
+        if (number == null || number.stripTrailingZeros().scale() > 0) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** A small square of whole numbers with labels on one side or none can be something else. */
+  private void refuseOtherReadings() {
+    String labelBoth = "label both its rows and its columns if it is a matrix";
+    if (!sheet.heading().hasNames() && MatrixLabels.mayHaveNumberInCorner(sheet)) {
+      throw sheet.headerFailure(
+          "the first row and the first column could be labels or " + options.noun() + "s",
+          "empty the corner if they are labels, and else add labels");
+    }
+    boolean edges =
+        sheet.columns().size() == 2
+            ? isEdgeList() && (sheet.rows() > 2 || options.undirected())
+            : sheet.columns().size() == 3
+                && endsCouldBeStates()
+                && (MoveColumns.namesWeight(sheet.columns().get(2).name()) || areWeightedMoves());
+    if (edges) {
+      throw sheet.headerFailure(
+          "this could be a matrix or a list of moves", labelBoth + ", or else " + nameTheEnds());
+    }
+  }
+
+  /** Whether the rows would be different moves of some weight, each to a state that has a row. */
+  private boolean areWeightedMoves() {
+    List<Column> columns = sheet.columns();
+    Set<List<String>> moves = new HashSet<>();
+    Set<String> sources = new HashSet<>(options.states());
+    Set<String> targets = new HashSet<>();
+    for (int row = 0; row < sheet.rows(); row++) {
+      BigDecimal weight = NumberParser.parse(columns.get(2).text(row), '.');
+      if (weight != null && weight.signum() > 0) {
+        moves.add(List.of(columns.get(0).text(row), columns.get(1).text(row)));
+      }
+      sources.add(columns.get(0).text(row));
+      targets.add(columns.get(1).text(row));
+    }
+    return moves.size() == sheet.rows() && sources.containsAll(targets);
+  }
+
+  private Failure unknownShape() {
+    return sheet.headerFailure(
+        sheet.heading().hasNames()
+            ? "the names "
+                + sheet.columnNames()
+                + " neither label the rows of a square table nor say where a move goes from and to"
+            : "there is no header, and "
+                + Words.count(sheet.rows(), "row")
+                + " of "
+                + Words.count(sheet.columns().size(), "cell")
+                + " do not make a square table",
+        "give a matrix one row and one column for each state; for a list of moves, "
+            + nameTheEnds());
+  }
+
+  private String nameTheEnds() {
+    return sheet.heading().hasNames()
+        ? "name the columns with `from = \"...\"`, `to = \"...\"` and `weight = \"...\"`"
+        : "add `from = \"column 1\", to = \"column 2\"`, with `weight = \"column 3\"` if it has"
+            + " one";
+  }
+
+  private void readList() {
+    MoveColumns columns = MoveColumns.of(sheet, options);
+    Column weight = columns.weight();
+    if (weight != null && options.columns().weight() == null) {
+      String role = MoveColumns.role(weight.name());
+      entries.requireTime(
+          role.equals("rate")
+              ? TimeKind.CONTINUOUS
+              : role.startsWith("prob") ? TimeKind.DISCRETE : null,
+          ", or else add `weight = \"" + weight.name() + "\"`");
+    }
+    entries.notes.add(
+        "took each row as "
+            + (weight == null ? "one move" : "a move")
+            + " from "
+            + columns.from().title()
+            + " to "
+            + columns.to().title()
+            + (weight == null ? "" : ", with its " + options.noun() + " in " + weight.title()));
+    list(columns).read();
+  }
+
+  private MoveList list(MoveColumns columns) {
+    Column weight = columns.weight();
+    if (weight == null) {
+      int one = entries.amounts.one();
+      return new MoveList(columns, row -> one, entries);
+    }
+    int[] byCode = amounts(numbers(List.of(weight)), weight, text -> false);
+    return new MoveList(columns, row -> byCode[weight.code(row)], entries);
+  }
+
+  private SquareTable table(MatrixLabels labels) {
+    List<Column> all = sheet.columns();
+    List<Column> columns = new ArrayList<>();
+    labels.columns().forEach(label -> columns.add(all.get(label.index())));
+    NumberParser numbers = numbers(columns);
+    int[][] byCode = new int[all.size()][];
+    for (Column column : columns) {
+      byCode[column.position()] = amounts(numbers, column, ZERO::contains);
+    }
+    return new SquareTable(sheet, labels, (row, k) -> byCode[k][all.get(k).code(row)], entries);
+  }
+
+  private NumberParser numbers(List<Column> columns) {
+    return options.counts() ? NumberParser.counts(columns) : NumberParser.decimals(columns);
+  }
+
+  /** The amount of each code of a column. */
+  private int[] amounts(NumberParser numbers, Column column, Predicate<String> zero) {
+    int[] byCode = new int[column.texts().size()];
+    for (int row : column.firstRows(zero)) {
+      sheet.progress(row, sheet.rows());
+      byCode[column.code(row)] = amount(numbers, column, row);
+    }
+    return byCode;
+  }
+
+  private int amount(NumberParser numbers, Column column, int row) {
+    if (options.counts()) {
+      return entries.amounts.add(new BigDecimal(numbers.count(column, row)), true);
+    }
+    String text = column.text(row);
+    // These forms have only one reading, whatever the other cells hold.
+    boolean plain =
+        text.startsWith("0.") || text.contains("/") || text.contains("E-") || text.contains("e-");
+    int amount = plain ? entries.amounts.parse(text) : -1;
+    if (amount >= 0) {
+      return amount;
+    }
+    BigDecimal number = numbers.read(column, row, NUMBER);
+    return entries.amounts.add(number, text.endsWith("%"));
+  }
+}

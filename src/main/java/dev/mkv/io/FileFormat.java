@@ -1,0 +1,29 @@
+package dev.mkv.io;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of file, named as their extensions are. */
+public enum FileFormat {
+  CSV,
+  JSON,
+  DOT,
+  MTX,
+  TRA,
+  SVG;
+
+  /** The format that a file's name ends in, or null. */
+  public static @Nullable FileFormat of(String fileName) {
+    String lower = fileName.toLowerCase(Locale.ROOT);
+    for (FileFormat format : values()) {
+      if (lower.endsWith(format.extension())) {
+        return format;
+      }
+    }
+    return null;
+  }
+
+  public String extension() {
+    return "." + name().toLowerCase(Locale.ROOT);
+  }
+}

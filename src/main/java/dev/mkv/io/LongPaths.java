@@ -1,0 +1,176 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.data.Paths;
+import dev.mkv.io.PathsBuilder.Occasions;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Paths from a file with one observation in each row. */
+final class LongPaths {
+  private final Sheet sheet;
+  private final StateColumn states;
+  private final StateColumn.Cells cells;
+  private final WeightColumn weights;
+  private final PathsBuilder recorder;
+  private final @Nullable TimeColumn times;
+  private final RowOrder order;
+  private final @Nullable TimeStep step;
+
+  /** The unplaced rows, rising. */
+  private final int[] unplaced;
+
+  private final Occasions longGaps = new Occasions();
+  private final Occasions unevenGaps = new Occasions();
+  private final Occasions repeats = new Occasions();
+  private final Occasions ties = new Occasions();
+  private final Occasions weightless = new Occasions();
+
+  /** How many rows are one step after the row before. */
+  private long steps;
+
+  LongPaths(Column state, PathOptions options) {
+    sheet = state.sheet();
+    states = new StateColumn(options, List.of(state));
+    recorder = new PathsBuilder(sheet, sheet.rows(), options);
+    Failure noStates = states.areOpen() ? IdentifierColumns.checkStates(state) : null;
+    if (noStates != null) {
+      states.measure(state);
+      recorder.refuseStates(noStates);
+    }
+    cells = states.new Cells(state);
+    weights = new WeightColumn(sheet, options);
+    String key = options.time() != null ? options.time() : options.sort();
+    String group = options.group();
+    Column groups = group == null ? null : sheet.column(group);
+    if (groups != null) {
+      IdentifierColumns.checkGroups(groups, options);
+    }
+    times = key == null ? null : new TimeColumn(sheet.column(key), options);
+    order = new RowOrder(sheet, groups, times, options);
+    step = times == null || options.time() == null ? null : TimeStep.commonest(times, order);
+    BitSet lacking = order.unplaced();
+    unplaced = lacking.isEmpty() ? new int[0] : lacking.stream().toArray();
+  }
+
+  Paths read() {
+    if (2L * unplaced.length > sheet.rows()) {
+      throw order.unplacedFailure(
+          unplaced[0], "leaves this row in no path, and so it is with most rows");
+    }
+    for (int start = 0; start < order.size(); start = order.groupEnd(start)) {
+      readGroup(start, order.groupEnd(start));
+    }
+    var lacking = new Occasions();
+    for (int row : unplaced) {
+      lacking.add(row);
+    }
+    recorder.noteLeftOut(lacking, " of totals, or with no group or no place in the order");
+    recorder.noteLeftOut(repeats, " that only repeated a time and its state");
+    recorder.noteLeftOut(weightless, " of no weight");
+    if (ties.count() > 0) {
+      recorder.note("kept the file's order at " + ties.describe(sheet, "tie", " in `sort`"));
+    }
+    if (times != null && step != null && step.exists()) {
+      reportGaps(times.column(), step.describe());
+    }
+    if (times != null && step != null && times.areDates()) {
+      recorder.markDated();
+    }
+    return recorder.finish(states);
+  }
+
+  private void readGroup(int start, int end) {
+    int previous = order.row(start);
+    double weight = weights.at(previous);
+    recorder.begin(weight);
+    for (int k = start; k < end; k++) {
+      sheet.progress(k, order.size());
+      int row = order.row(k);
+      weights.requireSame(row, previous);
+      if (unplaced.length > 0 && isInterrupted(previous, row)) {
+        recorder.lose(order.unplaced().nextSetBit(Math.min(previous, row)));
+      }
+      if (weight == 0) {
+        weightless.add(row);
+      } else if (times == null) {
+        recorder.add(cells.at(row), row);
+      } else {
+        addInOrder(times, previous, row);
+      }
+      previous = row;
+    }
+  }
+
+  private void addInOrder(TimeColumn keys, int previous, int row) {
+    int state = cells.at(row);
+    boolean tied = row != previous && keys.at(row) == keys.at(previous);
+    if (step == null) {
+      if (tied) {
+        ties.add(row);
+      }
+      recorder.add(state, row);
+    } else if (tied && state == cells.at(previous)) {
+      repeats.add(row);
+    } else if (tied) {
+      throw keys.column()
+          .failure(
+              row,
+              "is also the time on line " + sheet.line(previous) + ", which has another state",
+              "tell the paths apart with `group`, remove one of the rows, or use `sort` in place of"
+                  + " `time`");
+    } else {
+      int stride = row == previous ? Paths.UNEVEN : step.stride(previous, row);
+      if (stride == 1) {
+        steps++;
+      } else if (row != previous) {
+        (stride == Paths.UNEVEN ? unevenGaps : longGaps).add(row);
+      }
+      recorder.add(
+          state, row, keys.areDates() ? keys.at(row) / DateText.DAY : keys.at(row), stride);
+    }
+  }
+
+  /**
+   * Whether an unplaced row may belong between two rows of a path. With a clock, a row of another
+   * path shows by the gap that it leaves, so only rows that stand alone between the two count.
+   */
+  private boolean isInterrupted(int earlier, int later) {
+    int between = Math.abs(unplacedBefore(later) - unplacedBefore(earlier));
+    return between > 0 && (step == null || between == Math.abs(later - earlier) - 1);
+  }
+
+  private int unplacedBefore(int placedRow) {
+    return -Arrays.binarySearch(unplaced, placedRow) - 1;
+  }
+
+  private void reportGaps(Column clock, String length) {
+    String rule = "one step is " + length + ", the commonest gap in " + clock.title();
+    recorder.noteOnSteps(rule);
+    if (longGaps.count() > 0) {
+      recorder.noteOnSteps(longGaps.describe(sheet, "gap", " of several steps"));
+    }
+    if (unevenGaps.count() > 0) {
+      recorder.noteOnSteps(
+          unevenGaps.describe(sheet, "break", " at other gaps") + ", for a fit in discrete time");
+    }
+    Occasions gaps = longGaps.and(unevenGaps);
+    if (steps < gaps.count()) {
+      recorder.refuseSteps(
+          new Failure(
+              "the times in "
+                  + sheet.name()
+                  + " are too uneven for steps: "
+                  + rule
+                  + ", which leaves "
+                  + Words.count(steps, "step")
+                  + " and "
+                  + gaps.describe(sheet, "other gap", ""),
+              "use `sort` in place of `time` to take each row as a step, or fit a continuous"
+                  + " chain"));
+    }
+  }
+}

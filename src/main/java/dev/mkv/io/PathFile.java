@@ -1,0 +1,103 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.data.Paths;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads observed paths: an observation a row, a path a row, or a path a cell. */
+public final class PathFile {
+  static final String ADD_HEADER = "start the file with a line that names its columns";
+
+  private PathFile() {}
+
+  /** Reads {@code file}, which messages call {@code shownName}. */
+  public static Paths read(Path file, String shownName, PathOptions options, Monitor monitor) {
+    options.check();
+    String split = options.split();
+    Sheet sheet =
+        Sheet.read(
+            file,
+            shownName,
+            options.columns(),
+            split == null ? "" : split.strip(),
+            header -> choose(header, options),
+            monitor);
+    List<Column> states = stateColumns(sheet, options);
+    if (options.wide()) {
+      states.removeIf(Column::isSpacer);
+      if (states.size() < (options.end() == null ? 2 : 1)) {
+        throw sheet.headerFailure(
+            "a path across a row needs two columns of states, and the header has "
+                + sheet.columnNames(),
+            "leave out `wide`, or part the cells with commas, semicolons or tabs");
+      }
+      return RowPaths.wide(states, options);
+    }
+    if (options.columns().isEmpty()) {
+      requireHeader(states.get(0), options);
+    }
+    return split == null
+        ? new LongPaths(states.get(0), options).read()
+        : RowPaths.split(states.get(0), split, options);
+  }
+
+  private static List<Column> choose(Sheet sheet, PathOptions options) {
+    List<Column> chosen = new ArrayList<>();
+    for (String name : options.columns()) {
+      Column column = sheet.column(name);
+      if (chosen.contains(column)) {
+        throw new Failure(
+            column.title() + " is named for two purposes", "give each option its own column");
+      }
+      if (name.equals(options.time()) || name.equals(options.sort())) {
+        column.texts().allowRepeats();
+      }
+      chosen.add(column);
+    }
+    chosen.addAll(stateColumns(sheet, options));
+    return chosen;
+  }
+
+  /** The column that was named for the states, or else those that have no other purpose. */
+  private static List<Column> stateColumns(Sheet sheet, PathOptions options) {
+    String state = options.state();
+    if (state != null) {
+      return List.of(sheet.column(state));
+    }
+    List<Column> left = new ArrayList<>(options.wide() ? sheet.columns() : sheet.namedColumns());
+    for (String name : options.columns()) {
+      left.remove(sheet.column(name));
+    }
+    if (options.wide() && options.group() != null && sheet.columns().get(0).name().isEmpty()) {
+      left.remove(0); // the row numbers that R and pandas write
+    }
+    if (!options.wide() && left.size() != 1) {
+      throw sheet.headerFailure(
+          "it is not clear which of " + sheet.columnNames() + " holds the states",
+          "name it with `state = \"...\"`, or add `wide = true` if each row is a path");
+    }
+    return left;
+  }
+
+  /** With no column named, nothing has shown that the first line is not data. */
+  private static void requireHeader(Column column, PathOptions options) {
+    Sheet sheet = column.sheet();
+    String first = column.name();
+    String split = options.split();
+    boolean data = split != null && !split.isBlank() && first.contains(split.strip());
+    if (data
+        || StateLabels.number(first, sheet.separator()) != null
+        || sheet.repeatedHeader() > 0) {
+      throw sheet.headerFailure(
+          Spelling.quote(first)
+              + " could be data and not a header"
+              + (sheet.repeatedHeader() > 0
+                  ? ", since it is also on line " + sheet.repeatedHeader()
+                  : ""),
+          ADD_HEADER + ", or add `state = \"" + first + "\"` if this is its name");
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a file holds paths. Null, false and the empty list mean that an option was not given.
+ *
+ * @param state the column of states
+ * @param group the column that tells paths apart
+ * @param time the column that orders the rows and is their clock
+ * @param sort the column that only orders the rows
+ * @param cuts rising values that bin a numeric column; a value on a cut goes up
+ * @param labels the names of the bins, or with no cuts all the states, in order
+ * @param wide whether a row is a path, with a state in each column
+ * @param split what parts the states of a path held in one cell; empty for single characters
+ * @param end the column of a last state, for a path in a row or a cell
+ * @param weight the column of the number of copies of a path
+ * @param missing the text that marks a missing value, in place of NA
+ */
+public record PathOptions(
+    @Nullable String state,
+    @Nullable String group,
+    @Nullable String time,
+    @Nullable String sort,
+    List<BigDecimal> cuts,
+    List<String> labels,
+    boolean wide,
+    @Nullable String split,
+    @Nullable String end,
+    @Nullable String weight,
+    @Nullable String missing) {
+
+  public PathOptions {
+    cuts = List.copyOf(cuts);
+    labels = List.copyOf(labels);
+  }
+
+  /** The names of all the columns that were given. */
+  List<String> columns() {
+    List<String> names = new ArrayList<>();
+    for (String name : new String[] {state, group, time, sort, end, weight}) {
+      if (name != null) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+
+  boolean pathPerRow() {
+    return wide || split != null;
+  }
+
+  boolean isMissing(String text) {
+    return text.isEmpty() || text.equals(missing == null ? "NA" : missing);
+  }
+
+  /** Refuses options that contradict each other. */
+  void check() {
+    if (wide && (state != null || split != null)) {
+      throw new Failure(
+          "`wide = true` takes a state from every column, so it has no `state` or `split`",
+          "leave out one or the other");
+    }
+    if (time != null && sort != null) {
+      throw new Failure(
+          "`time` orders the rows, so there can be no `sort` too", "give one of them");
+    }
+    if (pathPerRow() && (time != null || sort != null)) {
+      throw new Failure(
+          "with `wide` or `split` each row is a whole path, so the rows have no order",
+          "leave out `" + (time != null ? "time" : "sort") + "`");
+    }
+    if (!pathPerRow() && end != null) {
+      throw new Failure(
+          "`end` adds a last state to a path that is held in one row",
+          "give `split` or `wide = true` with it");
+    }
+    for (int k = 1; k < cuts.size(); k++) {
+      if (cuts.get(k - 1).compareTo(cuts.get(k)) >= 0) {
+        throw new Failure(
+            "`cuts` must rise, but " + cuts.get(k) + " follows " + cuts.get(k - 1),
+            "list each cut once, the smallest first");
+      }
+    }
+    if (!cuts.isEmpty() && !labels.isEmpty() && labels.size() != cuts.size() + 1) {
+      throw new Failure(
+          "`cuts` makes "
+              + Words.count(cuts.size() + 1L, "bin")
+              + ", but `labels` has "
+              + labels.size(),
+          "give one label more than there are cuts");
+    }
+  }
+}

@@ -1,0 +1,289 @@
+package dev.mkv.io;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Monitor;
+import dev.mkv.base.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The table in a CSV file, or in a JSON list of records. It is read in one pass, and only the
+ * chosen columns are kept. Titles, empty rows, repeated headers and a footer are no part of it.
+ */
+final class Sheet {
+  static final String SMALLER = "use part of the file, or give the counts of its moves";
+
+  private static final int MAX_ROWS = 1_000_000_000;
+  private static final int ROWS_PER_PROGRESS = 1 << 14;
+
+  /** FastCSV puts this in place of bytes that are no text, which could make two states one. */
+  private static final String REPLACEMENT = "\uFFFD";
+
+  private final String name;
+  private final Preamble heading;
+  private final Monitor monitor;
+  private final String stage;
+  private final List<Column> header = new ArrayList<>();
+  private final LineNumbers lines = new LineNumbers();
+  private int rows;
+  private long repeatedHeader;
+  private long footer;
+
+  private Sheet(String name, Preamble heading, Monitor monitor) {
+    this.name = name;
+    this.heading = heading;
+    this.monitor = monitor;
+    stage = "arranging the rows of " + name;
+    for (String column : heading.names()) {
+      if (column.indexOf('\0') >= 0) {
+        throw headerFailure("the header is not plain text", "save the file as \"CSV UTF-8\"");
+      }
+      header.add(new Column(this, Spelling.composed(column), header.size()));
+    }
+  }
+
+  /**
+   * Reads a file that has at least one row of data.
+   *
+   * @param wanted names that the header should have, which help to find it
+   * @param listMark what parts the items of a list inside a cell, or the empty text
+   * @param choice picks the columns to keep, once the header is known
+   */
+  static Sheet read(
+      Path file,
+      String name,
+      List<String> wanted,
+      String listMark,
+      Function<Sheet, List<Column>> choice,
+      Monitor monitor) {
+    return read(
+        file,
+        name,
+        monitor,
+        source ->
+            FileFormat.of(name) == FileFormat.JSON
+                ? ofJson(source, name, choice, monitor)
+                : ofCsv(source, name, CsvDialect.of(source, wanted, listMark), choice, monitor));
+  }
+
+  private static Sheet read(
+      Path file, String name, Monitor monitor, FileBytes.Reading<Sheet> reading) {
+    Sheet sheet = FileBytes.read(file, name, monitor, reading);
+    if (sheet.rows() == 0) {
+      throw new Failure(
+          name + " has no data below its header on line " + sheet.heading.line(),
+          "give a line of column names, and then the rows");
+    }
+    return sheet;
+  }
+
+  /** Reads all the columns of a matrix or a list of moves, which need not have a header. */
+  static Sheet readMoves(Path file, String name, List<String> wanted, Monitor monitor) {
+    return read(
+        file,
+        name,
+        monitor,
+        source -> ofCsv(source, name, CsvDialect.ofMoves(source, wanted), Sheet::columns, monitor));
+  }
+
+  private static Sheet ofCsv(
+      FileBytes source,
+      String name,
+      CsvDialect layout,
+      Function<Sheet, List<Column>> choice,
+      Monitor monitor)
+      throws IOException {
+    if (layout.isEmpty()) {
+      throw source.isLong()
+          ? new Failure(
+              "the first row of " + name + " does not end within its first megabyte",
+              "shorten the header, or write the table with fewer columns and more rows")
+          : new Failure(
+              name + " holds no table that can be read",
+              "save it again as CSV, with a header and then the data");
+    }
+    Preamble heading = layout.heading();
+    if (String.join("", heading.names()).contains(REPLACEMENT)) {
+      source.requireUtf8();
+    }
+    var sheet = new Sheet(name, heading, monitor);
+    List<Column> kept = sheet.chosen(choice);
+    sheet.join(kept, new CsvParts(source, layout, heading, kept).read());
+    if (kept.stream().anyMatch(column -> column.texts().anyContains(REPLACEMENT))) {
+      source.requireUtf8();
+    }
+    return sheet;
+  }
+
+  private static Sheet ofJson(
+      FileBytes source, String name, Function<Sheet, List<Column>> choice, Monitor monitor)
+      throws IOException {
+    return JsonInput.read(
+        source.open(),
+        name,
+        JsonRecords.LAYOUT,
+        input -> {
+          var records = new JsonRecords(input);
+          var heading = new Preamble(records.names(), ',', records.line(), 0, false);
+          var sheet = new Sheet(name, heading, monitor);
+          List<Column> kept = sheet.chosen(choice);
+          var rows = new CsvRows(heading, kept, 0, 1);
+          records.feed(rows);
+          sheet.join(kept, rows);
+          return sheet;
+        });
+  }
+
+  private List<Column> chosen(Function<Sheet, List<Column>> choice) {
+    return List.copyOf(new LinkedHashSet<>(choice.apply(this)));
+  }
+
+  static void requireRows(long rows) {
+    if (rows > MAX_ROWS) {
+      throw new Failure("the file has over a billion rows", SMALLER);
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  Preamble heading() {
+    return heading;
+  }
+
+  char separator() {
+    return heading.separator();
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  long line(int row) {
+    return lines.get(row);
+  }
+
+  String place(long line) {
+    return name + ", line " + line;
+  }
+
+  /** A refusal that points at the header. */
+  Failure headerFailure(String fault, String remedy) {
+    return new Failure(place(heading.line()) + ": " + fault, remedy);
+  }
+
+  /** All columns up to the last that has a name. Only those that were chosen have cells. */
+  List<Column> columns() {
+    return Collections.unmodifiableList(header);
+  }
+
+  List<Column> namedColumns() {
+    List<Column> named = new ArrayList<>();
+    for (Column column : header) {
+      if (!column.name().isEmpty()) {
+        named.add(column);
+      }
+    }
+    return named;
+  }
+
+  /** The column with this name, or else with this name in another letter case or spacing. */
+  Column column(String wanted) {
+    List<Column> exact = new ArrayList<>();
+    List<Column> alike = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (Column column : namedColumns()) {
+      names.add(column.name());
+      if (column.name().equals(wanted) || CellText.read(column.name()).equals(wanted)) {
+        exact.add(column);
+      } else if (Spelling.fold(column.name()).equals(Spelling.fold(wanted))) {
+        alike.add(column);
+      }
+    }
+    List<Column> found = exact.isEmpty() ? alike : exact;
+    if (found.size() > 1) {
+      throw headerFailure(
+          found.size() + " columns are named " + Spelling.quote(wanted), "give each its own name");
+    }
+    if (found.isEmpty()) {
+      String remedy =
+          names.size() == 1
+              ? "name it, or part the cells with commas, semicolons or tabs"
+              : "name one of these";
+      throw headerFailure(
+          "there is no column " + Spelling.quote(wanted) + " among " + columnNames(),
+          Words.suggest(wanted, names, remedy));
+    }
+    return found.get(0);
+  }
+
+  /** Gives "`a`, `b` and `c`". */
+  String columnNames() {
+    List<String> names = new ArrayList<>();
+    for (Column column : namedColumns()) {
+      names.add(Spelling.quote(column.name()));
+    }
+    return Words.list(names, "and");
+  }
+
+  /** The first line below the header that repeats it, or 0. */
+  long repeatedHeader() {
+    return repeatedHeader;
+  }
+
+  /** What was in the file but is no part of the table. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (heading.titleRows() > 0) {
+      notes.add("left out the text above the table on line " + heading.line());
+    }
+    if (repeatedHeader() > 0) {
+      notes.add("left out the header where it is repeated, first on line " + repeatedHeader());
+    }
+    if (footer > 0) {
+      notes.add("left out the totals or remarks from line " + footer + " on");
+    }
+    return notes;
+  }
+
+  /** Lets a loop over the rows be watched and stopped. */
+  void progress(int row, int of) {
+    if (row % ROWS_PER_PROGRESS == 0) {
+      monitor.progress(stage, (double) row / of);
+    }
+  }
+
+  private void join(List<Column> kept, CsvRows... parts) {
+    int[] starts = new int[parts.length + 1];
+    long linesBefore = 0;
+    for (int k = 0; k < parts.length; k++) {
+      append(parts[k], linesBefore, k == parts.length - 1);
+      starts[k + 1] = rows;
+      linesBefore += parts[k].lastLine();
+    }
+    for (Column column : kept) {
+      column.fill(parts, starts);
+    }
+  }
+
+  private void append(CsvRows part, long linesBefore, boolean last) {
+    CsvRows.Fault fault = part.fault();
+    if (fault != null) {
+      throw new Failure(
+          place(linesBefore + part.lastLine()) + ": " + fault.reason(), fault.remedy());
+    }
+    if (repeatedHeader == 0 && part.repeatedHeader() > 0) {
+      repeatedHeader = linesBefore + part.repeatedHeader();
+    }
+    footer = part.footer() > 0 ? linesBefore + part.footer() : 0;
+    lines.append(part.lines(), rows, linesBefore);
+    requireRows((long) rows + part.rows(last));
+    rows += part.rows(last);
+  }
+}

@@ -1,0 +1,253 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.syntax.Expr;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.syntax.Statement;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.numeric.chain.TimeKind;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Types the declaration of a chain: its parameters, states and names, and then its rules. */
+final class ChainChecker {
+  /** A chain with its type. It has no definition if there was an error in its rules. */
+  record Checked(Type.Chain type, @Nullable ChainDefinition definition) {}
+
+  private final ExprChecker exprs;
+  private final Statement.Chain chain;
+  private final Scope scope;
+  private final TimeKind time;
+  private final Variable step = new Variable("step", Type.INT);
+  private final List<TypedStatement.Define> constants = new ArrayList<>();
+  private final List<ChainLine.Let> lets = new ArrayList<>();
+
+  /** What a {@code let} must not read if it is to be worked out once. */
+  private final List<Variable> varying = new ArrayList<>(List.of(step));
+
+  ChainChecker(ExprChecker exprs, Statement.Chain chain, Scope script) {
+    this.exprs = exprs;
+    this.chain = chain;
+    this.scope = script.inner(Scope.Level.CHAIN);
+    this.time = chain.continuous() ? TimeKind.CONTINUOUS : TimeKind.DISCRETE;
+  }
+
+  static ScriptError declaredTwice(Expr.Name name) {
+    return new ScriptError(
+        name.span(),
+        "`" + name.text() + "` already has a meaning in this chain",
+        "choose another name");
+  }
+
+  Checked check() {
+    List<ChainDefinition.Parameter> parameters = parameters();
+    ChainLine.States line = statesLine();
+    List<ChainDefinition.StateVariable> variables = variables(line);
+    Term state = declareState(variables);
+    var list = new Variable("states", new Type.ListOf(state.type()));
+    varying.add(list);
+    scope.own().putIfAbsent("states", new NameBinding.Bound(list.read()));
+    lets.forEach(
+        let ->
+            define(
+                let,
+                exprs.errors.attempt(
+                    () -> Terms.limited(exprs.check(let.value(), scope), let.span()))));
+
+    var rules = new RuleChecker(exprs, scope, time, variables, state, step);
+    Term where =
+        line == null || line.where() == null
+            ? Term.TRUE
+            : exprs.errors.attempt(() -> rules.fixedInTime(ErrorCollector.need(line.where())));
+    boolean sound = exprs.errors.passes(() -> exprs.errors.all(chain.lines(), rules::add));
+
+    Map<String, Term> members = new LinkedHashMap<>();
+    Map<String, Type.Member> types = new LinkedHashMap<>();
+    scope
+        .own()
+        .forEach(
+            (name, meaning) -> {
+              if (meaning instanceof NameBinding.Bound bound
+                  && !(bound.term() instanceof Term.Read read && read.variable().equals(list))) {
+                members.put(name, bound.term());
+                types.put(name, new Type.Member(bound.term().type(), bound.kind()));
+              }
+              if (meaning instanceof NameBinding.Broken) {
+                scope.script().own().putIfAbsent(name, meaning);
+              }
+            });
+    Term emission = rules.emission();
+    if (emission != null) {
+      members.put(Type.Chain.EMISSION, emission);
+      types.put(Type.Chain.EMISSION, new Type.Member(emission.type(), Type.Kind.STATE_FUNCTION));
+    }
+    ChainDefinition.Dynamics dynamics = sound ? exprs.errors.attempt(rules::dynamics) : null;
+    if (dynamics != null && dynamics.usesStep() && step.read().equals(members.get("step"))) {
+      types.put("step", new Type.Member(Type.INT, Type.Kind.STEP_OF_RULES));
+    }
+    List<Variable> inputs = Lists.mapped(parameters, ChainDefinition.Parameter::variable);
+    var type =
+        new Type.Chain(
+            state.type(),
+            time,
+            types,
+            new Type.Fields(
+                Lists.mapped(inputs, Variable::name), Lists.mapped(inputs, Variable::type)),
+            Type.Fields.of(List.of()));
+
+    if (where == null || dynamics == null) {
+      return new Checked(type, null);
+    }
+    Span span = line == null ? chain.name().span() : line.span();
+    var states =
+        new ChainDefinition.States(
+            span, variables, state, list, where, rules.start(), rules.reachableOnly());
+    return new Checked(
+        type,
+        new ChainDefinition(
+            chain.name().span(),
+            chain.name().text(),
+            time,
+            parameters,
+            constants,
+            states,
+            dynamics,
+            members));
+  }
+
+  private List<ChainDefinition.Parameter> parameters() {
+    List<ChainDefinition.Parameter> parameters = new ArrayList<>();
+    for (Statement.Parameter written : chain.parameters()) {
+      if (!exprs.errors.passes(
+          () ->
+              parameters.add(
+                  exprs.functions.parameter(
+                      written, FunctionChecker.type(written.type()), scope)))) {
+        scope.declare(written.name().text(), new NameBinding.Broken());
+      }
+    }
+    return parameters;
+  }
+
+  /** Finds the {@code states} line, and on the way the {@code let}s and what broken lines named. */
+  private ChainLine.@Nullable States statesLine() {
+    ChainLine.States found = null;
+    boolean matrix = false;
+    boolean broken = false;
+    for (ChainLine line : chain.lines()) {
+      matrix |= line instanceof ChainLine.Matrix;
+      if (line instanceof ChainLine.Let let) {
+        lets.add(let);
+      } else if (line instanceof ChainLine.States states && found != null) {
+        exprs.errors.add(
+            new ScriptError(
+                states.span(),
+                "a chain has only one `states` line",
+                "put all its variables on one, as in `states x in 0..K, y in 0..K`"));
+        Checker.markBroken(StatesChecker.variableNames(states), scope, exprs.builtins);
+      } else if (line instanceof ChainLine.States states) {
+        found = states;
+      } else if (line instanceof ChainLine.Broken spoilt) {
+        broken = true;
+        boolean declares = !spoilt.span().text().contains("->");
+        Checker.markBroken(declares ? spoilt.names() : List.of(), scope.script(), exprs.builtins);
+      }
+    }
+    if (found == null && !matrix) {
+      throw broken
+          ? new ErrorCollector.Abandoned()
+          : new ScriptError(
+              chain.name().span(),
+              "the chain `" + chain.name().text() + "` does not say what its states are",
+              "add a line such as `states dry, wet` or `states i in 0..N`");
+    }
+    return found;
+  }
+
+  /** The state variables. The {@code let}s that need no state come first, for their domains. */
+  private List<ChainDefinition.StateVariable> variables(ChainLine.@Nullable States line) {
+    List<String> names = new ArrayList<>(List.of(StatesChecker.WHOLE, "step"));
+    names.addAll(line == null ? List.of() : StatesChecker.variableNames(line));
+    for (String name : names) {
+      scope
+          .own()
+          .putIfAbsent(
+              name,
+              new NameBinding.Forbidden(
+                  "the states cannot be declared in terms of `" + name + "`",
+                  "give each variable a fixed collection, and add a condition with `where`"));
+    }
+    int place = line == null ? 0 : line.span().from();
+    for (Iterator<ChainLine.Let> early = lets.iterator(); early.hasNext(); ) {
+      ChainLine.Let let = early.next();
+      boolean needed =
+          let.span().from() < place
+              || (line != null && line.span().text().contains(let.name().text()));
+      Term value = needed ? exprs.errors.trial(() -> exprs.check(let.value(), scope)).term() : null;
+      if (value != null) {
+        define(let, value);
+        early.remove();
+      }
+    }
+    if (line == null) {
+      return List.of(
+          new ChainDefinition.StateVariable(new Variable(StatesChecker.WHOLE, Type.INT), null));
+    }
+    return new StatesChecker(exprs, scope).check(line);
+  }
+
+  private Term declareState(List<ChainDefinition.StateVariable> variables) {
+    List<Term> reads = new ArrayList<>();
+    for (ChainDefinition.StateVariable declared : variables) {
+      Variable variable = declared.variable();
+      reads.add(variable.read());
+      varying.add(variable);
+      scope.declare(
+          variable.name(), new NameBinding.Bound(variable.read(), Type.Kind.STATE_VARIABLE));
+    }
+    Term state = reads.size() == 1 ? reads.get(0) : ExprChecker.tuple(chain.name().span(), reads);
+    declareUnlessTaken(StatesChecker.WHOLE, new NameBinding.Bound(state, Type.Kind.STATE_VARIABLE));
+    declareUnlessTaken(
+        "step",
+        time == TimeKind.DISCRETE
+            ? new NameBinding.Bound(step.read(), Type.Kind.STATE_FUNCTION)
+            : new NameBinding.Forbidden(
+                "a continuous chain has no `step`",
+                "make time part of the state, or use a discrete chain"));
+    if (scope.script().own().get("step") instanceof NameBinding.Bound
+        && scope.own().get("step") instanceof NameBinding.Bound own
+        && own.kind() == Type.Kind.STATE_FUNCTION) {
+      // The script's own `step` hides the built-in one.
+      scope.own().remove("step");
+    }
+    return state;
+  }
+
+  private void declareUnlessTaken(String name, NameBinding meaning) {
+    if (scope.own().get(name) instanceof NameBinding.Forbidden) {
+      scope.declare(name, meaning);
+    }
+  }
+
+  /** A constant is worked out once. Anything else stands for its expression wherever it is used. */
+  private void define(ChainLine.Let let, @Nullable Term value) {
+    String name = let.name().text();
+    boolean builtIn = name.equals("step") || name.equals("states");
+    if (scope.own().containsKey(name) && !builtIn) {
+      exprs.errors.add(declaredTwice(let.name()));
+    } else if (value == null) {
+      scope.declare(name, new NameBinding.Broken());
+    } else if (Terms.mentions(value, varying)) {
+      scope.declare(name, new NameBinding.Bound(value, Type.Kind.STATE_FUNCTION));
+    } else {
+      var variable = new Variable(name, value.type());
+      constants.add(new TypedStatement.Define(let.span(), variable, value));
+      scope.declare(name, new NameBinding.Bound(variable.read()));
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.numeric.chain.TimeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed family of chains.
+ *
+ * @param constants the {@code let}s that depend on no state, each using only those before it
+ * @param members every name that a query sees, as a term over the variables here
+ */
+public record ChainDefinition(
+    Span span,
+    String name,
+    TimeKind time,
+    List<Parameter> parameters,
+    List<TypedStatement.Define> constants,
+    States states,
+    Dynamics dynamics,
+    Map<String, Term> members) {
+
+  /** Every term in it. */
+  public List<Term> terms() {
+    List<Term> terms = new ArrayList<>(members.values());
+    parameters.stream().map(Parameter::byDefault).filter(Objects::nonNull).forEach(terms::add);
+    constants.forEach(constant -> terms.add(constant.value()));
+    states.variables.stream()
+        .map(StateVariable::domain)
+        .filter(Objects::nonNull)
+        .forEach(terms::add);
+    terms.addAll(new Command(span, null, null, states.where, states.start).terms());
+    dynamics.absorbing.forEach(absorbing -> terms.add(absorbing.term()));
+    dynamics.rules.forEach(rule -> terms.addAll(rule.terms()));
+    if (dynamics.matrix != null) {
+      terms.add(dynamics.matrix.term());
+    }
+    if (dynamics.sampler != null) {
+      terms.add(dynamics.sampler.weight);
+    }
+    return terms;
+  }
+
+  public record Parameter(Variable variable, @Nullable Term byDefault) {}
+
+  /**
+   * The states.
+   *
+   * @param state the whole state, as a term over the variables
+   * @param list what the word "states" means inside the chain
+   * @param start where the chain starts, as the branches of a move from nowhere; or none
+   * @param reachableOnly whether the chain has only the states that its start reaches
+   */
+  public record States(
+      Span span,
+      List<StateVariable> variables,
+      Term state,
+      Variable list,
+      Term where,
+      List<Command.Branch> start,
+      boolean reachableOnly) {}
+
+  /** A variable of the state. With no domain, it numbers the rows of the matrix. */
+  public record StateVariable(Variable variable, @Nullable Term domain) {}
+
+  /**
+   * The moves.
+   *
+   * @param absorbing conditions, and collections of states
+   * @param restStays whether what a row leaves over stays put, as with birth and death
+   * @param decimals the most decimal places written in any weight
+   */
+  public record Dynamics(
+      List<Term.Argument> absorbing,
+      List<Command> rules,
+      Term.@Nullable Argument matrix,
+      Scaling scaling,
+      int decimals,
+      boolean restStays,
+      Variable step,
+      boolean usesStep,
+      @Nullable Sampler sampler) {}
+
+  /** How the chain is made to have a stationary law proportional to {@code weight}. */
+  public record Sampler(Span span, ChainLine.Method method, Term weight) {}
+
+  /** What is done about a row that does not sum to 1. */
+  public enum Scaling {
+    NONE,
+    NORMALIZE,
+    ROUNDED
+  }
+}

@@ -1,0 +1,165 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Reals;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Fits a term to the type that its place wants. What is written out is tested now. */
+public final class Coercion {
+  private Coercion() {}
+
+  public static Term to(Type type, Term term, Span span) {
+    if (Types.isSame(term.type(), type)) {
+      return term;
+    }
+    if (type == Type.INT && isWholeInExponentForm(term, span)) {
+      return new Term.Constant(
+          type, Value.of(Reals.floor(((Term.Constant) term).value().asReal())));
+    }
+    if (!Types.fits(term.type(), type)) {
+      throw mismatch(Types.describe(type), term, span, remedy(term.type(), type));
+    }
+    return convert(type, term, span);
+  }
+
+  /** A number, for which a condition counts as 0 or 1. */
+  static Term toNumber(Term term, Span span) {
+    if (term.type() == Type.BOOL) {
+      return new Term.If(
+          Type.INT,
+          term,
+          new Term.Constant(Type.INT, Value.of(1)),
+          new Term.Constant(Type.INT, Value.of(0)));
+    }
+    if (!Types.isNumber(term.type())) {
+      throw mismatch("a number", term, span, remedy(term.type(), Type.REAL));
+    }
+    return term.type() == Type.LABEL ? to(Type.REAL, term, span) : term;
+  }
+
+  /** A collection of states, from one or from a single state. */
+  static Term toStates(Type state, Term term, Span span) {
+    Type element = Types.element(term.type());
+    if (Types.fits(term.type(), state)) {
+      return Term.Primitive.of(span, new Type.SetOf(state), Operator.SET, to(state, term, span));
+    }
+    if (element == null || !Types.fits(element, state)) {
+      throw mismatch(
+          "a condition, a state or a set of states",
+          term,
+          span,
+          "a state of this chain is " + Types.describe(state));
+    }
+    if (state == Type.LABEL
+        && element == Type.INT
+        && term instanceof Term.Primitive range
+        && range.operator() == Operator.RANGE) {
+      // A range picks out the numeric labels within it, and need not be made of labels.
+      return term;
+    }
+    return to(
+        term.type() instanceof Type.SetOf ? new Type.SetOf(state) : new Type.ListOf(state),
+        term,
+        span);
+  }
+
+  static ScriptError mismatch(String wanted, Term term, Span span, String remedy) {
+    return new ScriptError(
+        span,
+        wanted + " is needed here, but " + span.quoted() + " is " + Types.describe(term.type()),
+        remedy);
+  }
+
+  /** Whether the term is a number such as 1e6, which is how a large int is usually written. */
+  private static boolean isWholeInExponentForm(Term term, Span span) {
+    return term instanceof Term.Constant constant
+        && constant.value() instanceof Num number
+        && number.value() instanceof Rational exact
+        && exact.isWhole()
+        && exact.bits() < Long.SIZE
+        && span.text().toLowerCase(Locale.ROOT).contains("e");
+  }
+
+  private static Term convert(Type type, Term term, Span span) {
+    if (term instanceof Term.Constant constant) {
+      try {
+        return new Term.Constant(type, Conversion.convert(constant.value(), type));
+      } catch (Failure failure) {
+        throw new ScriptError(span, failure);
+      }
+    }
+    if (term instanceof Term.If choice && Types.isText(type)) {
+      return new Term.If(
+          type,
+          choice.condition(),
+          to(type, choice.then(), span),
+          to(type, choice.otherwise(), span));
+    }
+    if (term instanceof Term.Primitive made) {
+      List<Term> items = made.operands();
+      Type element = Types.element(type);
+      if (element != null
+          && (made.operator() == Operator.LIST || made.operator() == Operator.SET)) {
+        return new Term.Primitive(
+            made.span(),
+            type,
+            made.operator(),
+            Lists.mapped(items, item -> to(element, item, span)));
+      }
+      if (type instanceof Type.Tuple tuple && made.operator() == Operator.TUPLE) {
+        List<Term> converted =
+            List.copyOf(
+                Lists.lazy(items.size(), k -> to(tuple.items().get(k), items.get(k), span)));
+        return new Term.Primitive(made.span(), type, Operator.TUPLE, converted);
+      }
+    }
+    if (term instanceof Term.Comprehension list && Types.element(type) != null) {
+      return new Term.Comprehension(
+          list.span(),
+          type,
+          to(Objects.requireNonNull(Types.element(type)), list.element(), span),
+          list.loops());
+    }
+    return Term.Primitive.of(span, type, Operator.CONVERT, term);
+  }
+
+  private static String remedy(Type from, Type to) {
+    if (Types.isReal(from) && to == Type.INT) {
+      return "write a whole number; `div` divides ints, and `round`, `floor` and `ceil` give one";
+    }
+    if (from instanceof Type.Law && Types.isNumber(to)) {
+      return "take a number from it, such as `.mean` or `[outcome]`";
+    }
+    if (from == Type.BOOL && Types.isNumber(to)) {
+      return "write `if CONDITION then 1 else 0`; to compare a query's answer, put the query in"
+          + " parentheses";
+    }
+    if (from instanceof Type.Named && Types.isNumber(to)) {
+      return "give the states numbers with `match state { ... }`, or compare, as in `state =="
+          + " NAME`";
+    }
+    if (to == Type.BOOL) {
+      return "write a comparison, such as `x > 0`";
+    }
+    if (to instanceof Type.Named named) {
+      return "the states are " + Words.list(named.names(), "and");
+    }
+    if (from instanceof Type.Keyed && Types.isNumber(to)) {
+      return "take an entry, in square brackets; a power of the transition matrix is `matrix after"
+          + " n`";
+    }
+    if (from instanceof Type.Answer answer) {
+      return "take one of its fields: " + Words.list(answer.fields().names(), "or");
+    }
+    return "write " + Types.describe(to) + " here";
+  }
+}

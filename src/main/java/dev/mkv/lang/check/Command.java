@@ -1,0 +1,97 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guarded command, which is the one form of a chain's rules. In a state where it is enabled, each
+ * of its branches gives a move. The moves of all the enabled commands add up.
+ *
+ * @param event what happens when one of its moves is made, if that has a name
+ * @param source the one state in which it can be enabled, if it names one. This is kept apart from
+ *     the guard so that a state's commands can be looked up among very many.
+ * @param guard the condition under which it is enabled
+ */
+public record Command(
+    Span span, @Nullable Event event, @Nullable Term source, Term guard, List<Branch> branches) {
+  /** The label of a command. */
+  public record Event(String name) {
+    /** A move to the next state in order. The lowering of the rules gives it its target. */
+    public static final Event BIRTH = new Event("birth");
+
+    /** A move to the previous state in order. */
+    public static final Event DEATH = new Event("death");
+  }
+
+  /**
+   * One move for each turn of some loops, or a single move if there are no loops. A move of weight
+   * 0 is not made, so its updates need not lead to a state.
+   *
+   * @param updates what changes, all at once; with none, the chain stays where it is
+   * @param weight a probability or a rate, which is multiplied by the probabilities of the loops'
+   *     outcomes; null for {@code rest}, which is the probability that the other moves leave over
+   */
+  public record Branch(
+      Span span, List<Term.Loop> loops, List<Update> updates, @Nullable Term weight) {
+    public Branch withUpdates(List<Update> others) {
+      return new Branch(span, loops, others, weight);
+    }
+
+    /** The branch with a function applied to its weight, unless that is {@code rest}. */
+    public Branch reweighted(UnaryOperator<Term> function) {
+      return new Branch(span, loops, updates, weight == null ? null : function.apply(weight));
+    }
+
+    private Branch map(UnaryOperator<Term> function) {
+      List<Update> changed = Lists.mapped(updates, update -> update.map(function));
+      return new Branch(span, Terms.map(loops, function), changed, weight).reweighted(function);
+    }
+  }
+
+  /** A new value for the state variable at a position, or for one entry of it. */
+  public record Update(int variable, @Nullable Term entry, Term value) {
+    private Update map(UnaryOperator<Term> function) {
+      return new Update(
+          variable, entry == null ? null : function.apply(entry), function.apply(value));
+    }
+  }
+
+  /** A command that is enabled in every state. */
+  public static Command always(Span span, @Nullable Event event, List<Branch> branches) {
+    return new Command(span, event, null, Term.TRUE, branches);
+  }
+
+  /** It is 1 for a birth, -1 for a death, and 0 for any other command. */
+  public int direction() {
+    return Event.BIRTH.equals(event) ? 1 : Event.DEATH.equals(event) ? -1 : 0;
+  }
+
+  public Command withBranches(List<Branch> others) {
+    return new Command(span, event, source, guard, others);
+  }
+
+  /** The command with a function applied to each of its terms. */
+  public Command map(UnaryOperator<Term> function) {
+    return new Command(
+        span,
+        event,
+        source == null ? null : function.apply(source),
+        function.apply(guard),
+        Lists.mapped(branches, branch -> branch.map(function)));
+  }
+
+  /** Every term in it. */
+  public List<Term> terms() {
+    List<Term> terms = new ArrayList<>();
+    map(
+        term -> {
+          terms.add(term);
+          return term;
+        });
+    return terms;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.mkv.lang.check;
+
+/** The operations that have their own syntax. */
+public enum Operator {
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  DIVIDE,
+  DIV,
+  MOD,
+  POWER,
+  NEGATE,
+  NOT,
+  EQUAL,
+  CLOSE,
+  LESS,
+  AT_MOST,
+  IN,
+  /** From, to and by. */
+  RANGE,
+  /** All lists of a length over a collection. */
+  LISTS_OVER,
+  /** A collection of strings, as the labels of one chain's states. */
+  LABELS,
+
+  TUPLE,
+  LIST,
+  SET,
+  /** The values of the fields that the result's type names. */
+  RECORD,
+  /** A value, and then its keys. */
+  INDEX,
+  /** The list of a state variable's values, and that variable: its position in the list. */
+  POSITION,
+  /** A value, and the name of its field. */
+  FIELD,
+  /** To the result's type. */
+  CONVERT,
+  /** A chain, and a record of the parameters that change. */
+  MEMBER,
+  /** A list of states, and then tuples (from, to, count) or (first state, count). */
+  COUNTS,
+  /** The rows of a square table of counts. */
+  COUNTS_MATRIX,
+  /** Fails, for a subject that no arm of a match covers. */
+  NO_MATCH
+}

@@ -1,0 +1,231 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.lang.syntax.Expr;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.numeric.chain.TimeKind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Types the arguments and clauses of one query, which see the names of its chain. */
+final class QueryScope {
+  private final ExprChecker exprs;
+  private final Type.Chain chain;
+  private final List<Variable> members = new ArrayList<>();
+  private final List<Variable> ofState = new ArrayList<>();
+  private final Scope withState;
+  private final Scope withoutState;
+
+  QueryScope(ExprChecker exprs, Type.Chain chain, Scope outside, Ambiguities ambiguities) {
+    this.exprs = exprs;
+    this.chain = chain;
+    withState = outside.inQuery(ambiguities);
+    withoutState = outside.inQuery(ambiguities);
+    chain.members().forEach(this::declare);
+    if (chain.time() == TimeKind.DISCRETE && isFree("step")) {
+      withState.declare("step", bind(QueryNames.STEP, Type.INT));
+    }
+  }
+
+  /** Whether a word of the language is not hidden by a name of the chain or of the script. */
+  private boolean isFree(String word) {
+    return !chain.members().containsKey(word)
+        && !(withState.script().own().get(word) instanceof NameBinding.Bound)
+        && !(withState.script().own().get(word) instanceof NameBinding.StateName);
+  }
+
+  private NameBinding bind(String name, Type type) {
+    var variable = new Variable(name, type);
+    members.add(variable);
+    ofState.add(variable);
+    return new NameBinding.Bound(variable.read(), Type.Kind.STATE_FUNCTION);
+  }
+
+  /** The names of a move: those of the state that it leaves, and {@code next}. */
+  private Scope withMove() {
+    Scope scope = withState.snapshot();
+    if (isFree("next")) {
+      scope.declare("next", bind(QueryNames.NEXT + StatesChecker.WHOLE, chain.state()));
+      chain
+          .members()
+          .forEach(
+              (name, member) -> {
+                if (member.kind() == Type.Kind.STATE_VARIABLE) {
+                  scope.declare(
+                      QueryNames.NEXT + name, bind(QueryNames.NEXT + name, member.type()));
+                }
+              });
+    }
+    return scope;
+  }
+
+  private void declare(String name, Type.Member member) {
+    var variable = new Variable(name, member.type());
+    var meaning = new NameBinding.Bound(variable.read(), member.kind());
+    members.add(variable);
+    withState.declare(name, meaning);
+    if (member.kind() == Type.Kind.CONSTANT) {
+      withoutState.declare(name, meaning);
+    } else {
+      ofState.add(variable);
+      withoutState.declare(
+          name,
+          new NameBinding.Forbidden(
+              "`" + name + "` changes with the state, so it has no value in this clause",
+              "write a fixed value here"));
+    }
+  }
+
+  /** The chain's names that the arguments use. */
+  List<Variable> used(Collection<Term.Argument> arguments) {
+    Set<Variable> read = new HashSet<>();
+    for (Term.Argument argument : arguments) {
+      read.addAll(Terms.free(argument.term()));
+    }
+    List<Variable> used = new ArrayList<>(members);
+    used.retainAll(read);
+    return used;
+  }
+
+  Term check(Signature.Parameter parameter, Expr expr, boolean clause) {
+    Span span = expr.span();
+    if (parameter.role() == Signature.Role.STATES) {
+      return states(expr, clause);
+    }
+    Scope scope = parameter.role().seesState() ? withState : withoutState;
+    if (parameter.type() == Type.STRING
+        && expr instanceof Expr.Name word
+        && scope.resolve(word) == null) {
+      throw new ScriptError(
+          span,
+          "`" + parameter.name() + "` takes a string, and `" + word.text() + "` is no known name",
+          "put it in double quotes: \"" + word.text() + "\"");
+    }
+    Term term =
+        exprs.check(expr, parameter.role() == Signature.Role.MOVE_QUANTITY ? withMove() : scope);
+    return switch (parameter.role()) {
+      case START -> start(term, span);
+      case TIME, TIMES -> {
+        boolean several =
+            parameter.role() == Signature.Role.TIMES && term.type() instanceof Type.ListOf;
+        yield time(several ? new Type.ListOf(chain.clock()) : chain.clock(), term, span);
+      }
+      case QUANTITY, MOVE_QUANTITY -> Coercion.to(Type.REAL, Coercion.toNumber(term, span), span);
+      case OBSERVABLE -> {
+        if (!Types.isPlain(term.type())) {
+          throw Coercion.mismatch(
+              "a function of the state",
+              term,
+              span,
+              "write a number, a condition, a name or a tuple");
+        }
+        refuseAnswer(term, span);
+        yield term;
+      }
+      default -> parameter.type() == null ? term : Coercion.to(parameter.type(), term, span);
+    };
+  }
+
+  private static Term time(Type type, Term term, Span span) {
+    if (type == Type.INT && Types.isReal(term.type()) && !span.text().matches("[\\d.]+[eE]\\d+")) {
+      throw Coercion.mismatch(
+          "an int",
+          term,
+          span,
+          "this chain moves in whole steps, and a part of one would need a root of its matrix,"
+              + " which is not offered, as it need not exist or be unique; a `continuous chain`"
+              + " moves in time");
+    }
+    return Coercion.to(type, term, span);
+  }
+
+  private Term start(Term term, Span span) {
+    if (term.type() instanceof Type.Law law && Types.fits(law.outcome(), chain.state())) {
+      return term;
+    }
+    if (!Types.fits(term.type(), chain.state())) {
+      String remedy =
+          term.type() == Type.BOOL
+              ? "to compare the answer, put the query in parentheses"
+              : "a state of this chain is "
+                  + Types.describe(chain.state())
+                  + "; for a mix of states write `uniform(...)` or `categorical(states, [...])`";
+      throw Coercion.mismatch("a state or a distribution over states", term, span, remedy);
+    }
+    return Coercion.to(chain.state(), term, span);
+  }
+
+  /** A condition, or else a state or a collection of states, which cannot depend on the state. */
+  private Term states(Expr expr, boolean clause) {
+    ErrorCollector.Trial first = exprs.errors.trial(() -> exprs.check(expr, withState));
+    Term term = first.term();
+    if (term != null && term.type() == Type.BOOL) {
+      refuseIdleComparisons(expr, clause);
+      return term;
+    }
+    if (term == null ? !isChainsCondition(expr) : Terms.mentions(term, ofState)) {
+      term = exprs.errors.trial(() -> exprs.check(expr, withoutState)).term();
+    }
+    if (term == null || term.type() == Type.BOOL) {
+      throw Coercion.mismatch(
+          "a condition",
+          exprs.errors.accept(first),
+          expr.span(),
+          "write a comparison, such as `" + expr.span().excerpt(30) + " == ...`");
+    }
+    return Coercion.toStates(chain.state(), term, expr.span());
+  }
+
+  /** Whether this is a condition, if each name that changes with the state is the chain's. */
+  private boolean isChainsCondition(Expr expr) {
+    Scope chains = withoutState.inner(Scope.Level.LOCAL);
+    ofState.forEach(member -> chains.declare(member.name(), new NameBinding.Bound(member.read())));
+    Term term = exprs.errors.trial(() -> exprs.check(expr, chains)).term();
+    return term != null && term.type() == Type.BOOL;
+  }
+
+  /** In {@code distribution(total(cost))} the total is one number, and not a random one. */
+  void refuseAnswer(Term term, Span span) {
+    if (!Terms.mentions(term, ofState)
+        && Terms.behind(term).stream()
+            .anyMatch(part -> part instanceof Term.Call call && call.builtin().query())) {
+      throw new ScriptError(
+          span,
+          span.quoted()
+              + " reads nothing of the state: a query's answer is one fixed value, which is"
+              + " already a mean over the chain's paths",
+          "ask that query by itself; for the spread of a sum over time, add it up along the paths"
+              + " of `simulate`");
+    }
+  }
+
+  /** In {@code reach from 3 to 10 > 0.2} the comparison was surely meant for the answer. */
+  private void refuseIdleComparisons(Expr condition, boolean clause) {
+    if (condition instanceof Expr.Unary not) {
+      refuseIdleComparisons(not.operand(), clause);
+    } else if (condition instanceof Expr.Binary both) {
+      refuseIdleComparisons(both.left(), clause);
+      refuseIdleComparisons(both.right(), clause);
+    } else if (condition instanceof Expr.Comparison comparison) {
+      List<Expr> sides = comparison.operands();
+      List<Boolean> moving =
+          Lists.mapped(sides, side -> Terms.mentions(exprs.check(side, withState), ofState));
+      for (int k = 0; k + 1 < sides.size(); k++) {
+        if (!moving.get(k) && !moving.get(k + 1)) {
+          Span span = sides.get(k).span().through(sides.get(k + 1).span());
+          throw new ScriptError(
+              span,
+              "the comparison " + span.quoted() + " mentions nothing of the state",
+              clause
+                  ? "to compare the answer, put the query in parentheses, as in `(reach to 10) >"
+                      + " 0.2`"
+                  : "compare `state` or a state variable");
+        }
+      }
+    }
+  }
+}

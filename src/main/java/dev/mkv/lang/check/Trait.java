@@ -1,0 +1,35 @@
+package dev.mkv.lang.check;
+
+/**
+ * Something that a built-in's declaration says of it, so that no other code has to know its name.
+ */
+public enum Trait {
+  /** Each number in its answer is a probability. */
+  GIVES_PROBABILITY,
+  /** No number in its answer is negative. */
+  GIVES_NONNEGATIVE,
+  /** Its answer lies in any of the ranges [0, 1] and [0, inf) that its first argument lies in. */
+  KEEPS_RANGE,
+  /** Its answer is not negative unless its first argument can be. */
+  KEEPS_SIGN,
+  /**
+   * It is the probability of its argument C, so that those of different states exclude each other.
+   */
+  PROBABILITY_OF_EVENT,
+  /** It is the mean of its argument over the state, and not over paths. */
+  MEAN_OVER_STATES,
+  /** It is a chain's matrix, whose rows are laws in discrete time or {@code after} a time. */
+  TRANSITION_MATRIX,
+  /** Given a law, it lists the outcomes beside a column of their probabilities. */
+  LISTS_LAW,
+  /** It estimates a chain from data. Its argument is written with no parentheses. */
+  FITS,
+  /** It finds the sampling error of an expression. */
+  FINDS_INTERVAL,
+  /** It evaluates its operand in fractions and formulas. */
+  EVALUATES_EXACTLY,
+  /** It works in doubles, which could pass for the fractions that they happen to be. */
+  INEXACT,
+  /** It writes a file, and so must be a statement of its own. */
+  WRITES_FILE
+}

@@ -1,0 +1,130 @@
+package dev.mkv.lang.check;
+
+import dev.mkv.numeric.chain.TimeKind;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The static type of a value. {@link Types} relates them. */
+public sealed interface Type {
+  Type INT = Basic.INT;
+  Type REAL = Basic.REAL;
+  Type PROB = Basic.PROB;
+  Type RATE = Basic.RATE;
+  Type BOOL = Basic.BOOL;
+  Type STRING = Basic.STRING;
+  Type LABEL = Basic.LABEL;
+  Type NOTHING = Basic.NOTHING;
+
+  /** The types with no parts. */
+  enum Basic implements Type {
+    INT,
+    REAL,
+    /** A real held to [0, 1]. */
+    PROB,
+    /** A real held to [0, inf). */
+    RATE,
+    BOOL,
+    STRING,
+    /** A state from a file, which is matched by its text. */
+    LABEL,
+    /** The members of an empty collection. */
+    NOTHING
+  }
+
+  /** A string that is one of a chain's named states. */
+  record Named(Set<String> names) implements Type {}
+
+  record Tuple(List<Type> items) implements Type {}
+
+  /** A list or a range. */
+  record ListOf(Type element) implements Type {}
+
+  record SetOf(Type element) implements Type {}
+
+  record Fields(List<String> names, List<Type> types) implements Type {
+    public static Fields of(List<String> names, Type... types) {
+      return new Fields(names, List.of(types));
+    }
+
+    public static Fields reals(List<String> names) {
+      return new Fields(names, Collections.nCopies(names.size(), REAL));
+    }
+
+    public @Nullable Type get(String name) {
+      return names.contains(name) ? types.get(names.indexOf(name)) : null;
+    }
+  }
+
+  /** A distribution. */
+  record Law(Type outcome) implements Type {}
+
+  /** Counts or paths. Simulated ones have more fields. */
+  record Data(Type state, Fields fields) implements Type {
+    public Data(Type state) {
+      this(state, Fields.of(List.of("states"), new ListOf(state)));
+    }
+  }
+
+  /** An answer that is read by keys, such as a matrix. */
+  record Keyed(String noun, List<Type> keys, Type entry) implements Type {}
+
+  /** An answer that is read by its fields, which are worked out when asked. */
+  record Answer(String noun, Fields fields) implements Type {}
+
+  /**
+   * A chain.
+   *
+   * @param members the names that a query on it sees
+   * @param parameters what a call of it may set
+   * @param fields what {@code .name} reads, as of a fit
+   */
+  record Chain(
+      Type state, TimeKind time, Map<String, Member> members, Fields parameters, Fields fields)
+      implements Type {
+    /** What to do about a query that a chain which changes with the step cannot answer. */
+    public static final String NEEDS_HORIZON =
+        "ask `distribution`, `probability`, `expect` or `matrix` with `after`, or `reach`, `total`"
+            + " or `flow` with `within`; or make the time a state variable";
+
+    /** The member that holds the law on an {@code emit} line. No script can spell it. */
+    public static final String EMISSION = "(the law that a state emits)";
+
+    /** The type of what it shows, or null if its states are not hidden. */
+    public @Nullable Type emitted() {
+      Member law = members.get(EMISSION);
+      return law == null ? null : ((Law) law.type()).outcome();
+    }
+
+    /** A chain whose queries see only {@code state}. */
+    public static Chain plain(Type state, TimeKind time, Fields fields) {
+      var only = Map.of("state", new Member(state, Kind.STATE_VARIABLE));
+      return new Chain(state, time, only, Fields.of(List.of()), fields);
+    }
+
+    /** Whether its rules are known to read the step. */
+    public boolean usesStep() {
+      Member step = members.get("step");
+      return step != null && step.kind() == Kind.STEP_OF_RULES;
+    }
+
+    /** The type of a horizon: steps, or time. */
+    public Type clock() {
+      return time == TimeKind.DISCRETE ? INT : REAL;
+    }
+  }
+
+  /** A name that a chain declares. */
+  record Member(Type type, Kind kind) {}
+
+  /** What a chain's name stands for. */
+  enum Kind {
+    CONSTANT,
+    STATE_VARIABLE,
+    STATE_FUNCTION,
+    /** The step, where the rules read it. */
+    STEP_OF_RULES
+  }
+}

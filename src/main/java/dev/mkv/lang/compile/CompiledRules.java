@@ -1,0 +1,28 @@
+package dev.mkv.lang.compile;
+
+import dev.mkv.base.Failure;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.numeric.chain.RowBuffer;
+
+/** A chain's compiled rules, for one thread. */
+public final class CompiledRules {
+
+  private final CompiledCode machine;
+  private final RowWriter writer;
+
+  CompiledRules(CompiledCode machine, RowWriter writer) {
+    this.machine = machine;
+    this.writer = writer;
+  }
+
+  /** Writes a state's row, or returns false if the evaluator must. */
+  public boolean write(long[] valuation, RowBuffer row) {
+    try {
+      writer.start(valuation, row);
+      machine.rules(valuation, writer);
+      return writer.finish();
+    } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.mkv.lang.compile;
+
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Evaluator;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Real;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What compiled code refers to by number. Keeping the constants here, and out of the bytecode, lets
+ * the members of a family share one class, and so the work of the JVM's own compiler.
+ */
+final class ConstantTable {
+  final StateSpace space;
+  final Evaluator evaluator;
+  final Env env;
+  final List<Long> numbers = new ArrayList<>();
+  final List<Value> values = new ArrayList<>();
+
+  /** The first value of each register. */
+  final List<Real> reals = new ArrayList<>();
+
+  final List<CompiledCode.Callback> callbacks = new ArrayList<>();
+
+  /** The number of loops over a law. */
+  int laws;
+
+  ConstantTable(StateSpace space, Evaluator evaluator, Env env) {
+    this.space = space;
+    this.evaluator = evaluator;
+    this.env = env;
+  }
+
+  /** Adds an entry to one of the lists, and gives its number. */
+  static <T> int add(List<T> list, T entry) {
+    list.add(entry);
+    return list.size() - 1;
+  }
+}

@@ -1,0 +1,183 @@
+package dev.mkv.lang.eval;
+
+import dev.mkv.base.Words;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.value.CartesianPower;
+import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.chain.StatePacking;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The box that a chain's states lie in, and the way between a state and its valuation.
+ *
+ * <p>A variable takes one cell, except that one over {@code A^n} takes a cell for each entry.
+ */
+public final class StateSpace {
+  /** A state variable, the domain of its cells and where they are. */
+  public record Axis(Variable variable, CellDomain domain, int firstCell, int cells, boolean list) {
+    public Value value(long[] valuation) {
+      if (!list) {
+        return domain.value(valuation[firstCell]);
+      }
+      Value[] entries = new Value[cells];
+      for (int k = 0; k < cells; k++) {
+        entries[k] = domain.value(valuation[firstCell + k]);
+      }
+      return Value.of(Arrays.asList(entries));
+    }
+
+    /** Writes a value into the valuation, and says whether the variable can take it. */
+    public boolean write(Value value, long[] valuation) {
+      List<Value> entries = list ? value.items() : List.of(value);
+      boolean fits = entries.size() == cells;
+      for (int k = 0; fits && k < cells; k++) {
+        valuation[firstCell + k] = domain.ordinal(entries.get(k));
+        fits = valuation[firstCell + k] >= 0;
+      }
+      return fits;
+    }
+
+    private String describe() {
+      String values = Notation.of(Value.of(domain.values()));
+      if (values.startsWith("[") && !(domain.values() instanceof IntRange)) {
+        values = "{" + values.substring(1, values.length() - 1) + "}";
+      }
+      return (variable.name().equals("state") ? "" : variable.name() + " in ")
+          + values
+          + (list ? "^" + cells : "");
+    }
+  }
+
+  private final List<Axis> axes = new ArrayList<>();
+  private final StatePacking packing;
+
+  /** Takes each variable with the collection that it ranges over. */
+  public StateSpace(List<Variable> variables, List<List<Value>> collections) {
+    this(List.of(), variables, collections);
+  }
+
+  private StateSpace(List<Axis> first, List<Variable> variables, List<List<Value>> collections) {
+    int cells = 0;
+    for (Axis axis : first) {
+      axes.add(new Axis(axis.variable, axis.domain, cells, axis.cells, axis.list));
+      cells += axis.cells;
+    }
+    for (int k = 0; k < variables.size(); k++) {
+      Axis axis =
+          collections.get(k) instanceof CartesianPower power
+              ? new Axis(
+                  variables.get(k), new CellDomain(power.base()), cells, power.length(), true)
+              : new Axis(variables.get(k), new CellDomain(collections.get(k)), cells, 1, false);
+      axes.add(axis);
+      cells += axis.cells;
+    }
+    long[] radices = new long[cells];
+    for (Axis axis : axes) {
+      Arrays.fill(radices, axis.firstCell, axis.firstCell + axis.cells, axis.domain.size());
+    }
+    packing = new StatePacking(radices);
+  }
+
+  /** The box of some variables alone, with their cells numbered afresh. */
+  public static StateSpace of(List<Axis> axes) {
+    return new StateSpace(axes, List.of(), List.of());
+  }
+
+  /** This box followed by a copy of it, for a function of two states. */
+  public StateSpace withCopy(List<Variable> copies) {
+    List<Axis> both = new ArrayList<>(axes);
+    for (int k = 0; k < copies.size(); k++) {
+      Axis axis = axes.get(k);
+      both.add(new Axis(copies.get(k), axis.domain, axis.firstCell, axis.cells, axis.list));
+    }
+    return new StateSpace(both, List.of(), List.of());
+  }
+
+  /** This box followed by one more cell, whose digit is the step. */
+  public StateSpace withClock(Variable step) {
+    return new StateSpace(axes, List.of(step), List.of(new IntRange(0, Integer.MAX_VALUE - 1, 1)));
+  }
+
+  public List<Axis> axes() {
+    return axes;
+  }
+
+  public List<Variable> variables() {
+    return Lists.mapped(axes, Axis::variable);
+  }
+
+  /** Whether some variable has infinitely many values. */
+  public boolean isEndless() {
+    for (Axis axis : axes) {
+      if (axis.domain.isEndless() && axis.cells > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public StatePacking packing() {
+    return packing;
+  }
+
+  public Value state(long[] valuation) {
+    return axes.size() == 1
+        ? axes.get(0).value(valuation)
+        : new Tuple(Lists.mapped(axes, axis -> axis.value(valuation)));
+  }
+
+  /** The valuation of a state, or null if it is outside the box. */
+  public long @Nullable [] valuation(Value state) {
+    long[] valuation = new long[packing.cells()];
+    for (int k = 0; k < axes.size(); k++) {
+      if (!axes.get(k).write(axes.size() == 1 ? state : state.items().get(k), valuation)) {
+        return null;
+      }
+    }
+    return valuation;
+  }
+
+  /** An environment in which the state variables have the values of a state. */
+  public Env bind(long[] valuation, Env env) {
+    Env bound = env;
+    for (Axis axis : axes) {
+      bound = bound.with(axis.variable, axis.value(valuation));
+    }
+    return bound;
+  }
+
+  /** The box as a script declares it, such as "x in 0..4, y in 0..4". */
+  public String describe() {
+    return String.join(", ", Lists.mapped(axes, Axis::describe));
+  }
+
+  /** What the column of states is headed with, such as "(x, y)". */
+  public String heading() {
+    String names = String.join(", ", Lists.mapped(variables(), Variable::name));
+    return axes.size() == 1 ? names : "(" + names + ")";
+  }
+
+  /** What to tell someone who named a value outside the box. */
+  public String advice(Value stranger) {
+    String states = "the states are " + describe() + (isEndless() ? ", as far as 2^60 from 0" : "");
+    if (!(stranger instanceof Text || stranger instanceof Label)) {
+      return states;
+    }
+    Type type = axes.get(0).variable().type();
+    return Types.isNumber(type)
+        ? states
+        : Words.suggest(
+            stranger.asText(), Lists.mapped(axes.get(0).domain.values(), Notation::bare), states);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.mkv.lang.value;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A state from a file. It is matched by its text, and is a number too if its text is one. */
+public final class Label implements Value {
+  /** The labels of one file, and whether all of them are numbers. */
+  private record Family(Set<String> texts, boolean numeric) {}
+
+  private final String text;
+  private final @Nullable Family family;
+
+  private Label(String text, @Nullable Family family) {
+    this.text = text;
+    this.family = family;
+  }
+
+  /** The states of one file. */
+  public static List<Value> states(List<String> texts) {
+    boolean numeric = true;
+    for (String text : texts) {
+      numeric = numeric && number(text) != null;
+    }
+    var family = new Family(new LinkedHashSet<>(texts), numeric);
+    List<Value> states = new ArrayList<>();
+    for (String text : texts) {
+      states.add(new Label(text, family));
+    }
+    return states;
+  }
+
+  /** The label that a script's string or number stands for. */
+  public static Label matching(Value value) {
+    if (value instanceof Label label) {
+      return label;
+    }
+    return new Label(value instanceof Text ? value.asText() : Notation.of(value), null);
+  }
+
+  /** Whether this and all the states beside it are numbers. */
+  public boolean isNumeric() {
+    return family == null ? number(text) != null : family.numeric;
+  }
+
+  /** Fails if this is a file's state and {@code other} is a script's word that names none there. */
+  void checkComparable(Value other) {
+    if (family != null
+        && other instanceof Label word
+        && word.family == null
+        && !family.texts.contains(word.text)) {
+      throw new Failure(
+          "no state is named " + Notation.quoted(word.text),
+          Words.suggest(
+              word.text, family.texts, "the states are " + Words.list(family.texts, "and")));
+    }
+  }
+
+  @Override
+  public String asText() {
+    return text;
+  }
+
+  @Override
+  public Real asReal() {
+    Rational number = number(text);
+    if (number == null) {
+      throw new Failure(
+          "the state " + Notation.quoted(text) + " is not a number",
+          "give the states numbers with `match`, or ask about a condition such as `state == "
+              + Notation.quoted(text)
+              + "`");
+    }
+    return number;
+  }
+
+  @Override
+  public long asLong() {
+    if (asReal() instanceof Rational number && number.isWhole() && number.bits() < Long.SIZE) {
+      return number.numerator().longValue();
+    }
+    throw new Failure(
+        "the state " + text + " is not a whole number", "use it where a real is wanted");
+  }
+
+  private static @Nullable Rational number(String text) {
+    try {
+      var decimal = new BigDecimal(text);
+      return Math.abs(decimal.scale()) > 300 ? null : Rational.of(decimal);
+    } catch (NumberFormatException notANumber) {
+      return null;
+    }
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Label that && text.equals(that.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.mkv.lang.value;
+
+/** The laws that have a formula, and {@code LISTED} for all the others. */
+public enum LawFamily {
+  NORMAL,
+  LOGNORMAL,
+  EXPONENTIAL,
+  GAMMA,
+  BETA,
+  POISSON,
+  BINOMIAL,
+  GEOMETRIC,
+  LISTED;
+
+  public boolean hasDensity() {
+    return compareTo(POISSON) < 0;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.mkv.lang.value;
+
+import dev.mkv.base.Failure;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+
+/** A real. One that is infinite, or huge and inexact, may stand for a period or a quantile. */
+public record Num(Real value) implements Value {
+  @Override
+  public Real asReal() {
+    return value;
+  }
+
+  /** A real that is whole as an int, and any other value as it is. Fails if that is not known. */
+  public static Value asCount(Value outcome) {
+    if (!(outcome instanceof Num number) || number.value().isInfinite()) {
+      return outcome;
+    }
+    Real x = number.value();
+    Rational nearest = Rational.of(Math.rint(x.plain().value()));
+    return Reals.compare(x, nearest) == 0 ? Value.of(Reals.floor(nearest)) : outcome;
+  }
+
+  /** This number as one that is never rounded. Fails if it already has been. */
+  public Num exactly() {
+    if (value.isExact() || value.isInfinite()) {
+      return this;
+    }
+    if (value instanceof Rational fraction) {
+      return new Num(fraction.exactly());
+    }
+    throw ExactReal.inexact(value);
+  }
+
+  @Override
+  public long asLong() {
+    throw new Failure(
+        "a whole number is needed, and this is " + CorrectDigits.of(value),
+        "test its size first, with `if`");
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Num that && value.equals(that.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return value.hashCode();
+  }
+}

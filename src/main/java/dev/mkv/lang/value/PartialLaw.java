@@ -1,0 +1,50 @@
+package dev.mkv.lang.value;
+
+import dev.mkv.base.Failure;
+import dev.mkv.numeric.real.Real;
+import java.util.List;
+
+/** A law that can tell little of itself, and refuses the rest for one reason. */
+public interface PartialLaw extends Distribution {
+  Failure refusal();
+
+  @Override
+  default Support support() {
+    throw refusal();
+  }
+
+  @Override
+  default Real mean() {
+    throw refusal();
+  }
+
+  @Override
+  default Real variance() {
+    throw refusal();
+  }
+
+  @Override
+  default Real cdf(Real x) {
+    throw refusal();
+  }
+
+  @Override
+  default Value quantile(Real level) {
+    throw refusal();
+  }
+
+  @Override
+  default Real pgf(Real s) {
+    throw refusal();
+  }
+
+  @Override
+  default List<ReportBlock> report() {
+    throw refusal();
+  }
+
+  @Override
+  default Value data() {
+    throw refusal();
+  }
+}

@@ -1,0 +1,6 @@
+package dev.mkv.lang.value;
+
+/** The {@code ?} given for a parameter. */
+public enum Unknown implements Value {
+  PARAMETER
+}

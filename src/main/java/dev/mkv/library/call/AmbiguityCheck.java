@@ -1,0 +1,93 @@
+package dev.mkv.library.call;
+
+import dev.mkv.lang.check.Ambiguities;
+import dev.mkv.lang.check.QueryNames;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
+import dev.mkv.lang.value.RecordValue;
+import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Tuple;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
+import dev.mkv.model.StateFunction;
+import dev.mkv.model.declared.DeclaredModel;
+import dev.mkv.numeric.real.Ball;
+import dev.mkv.numeric.real.Real;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Refuses a query in which something has two meanings that turn out to differ. */
+final class AmbiguityCheck {
+  private static final int LONGEST_SHOWN = 40;
+
+  private AmbiguityCheck() {}
+
+  /** Takes the value that the rival has, in a query on a chain. */
+  static void requireAgreement(Term.Rival rival, Value yours, Model model) {
+    if (rival.name().equals(QueryNames.CHAIN)) {
+      if (!isSameChain(model, (Model) yours)) {
+        throw Ambiguities.twoChains(rival.span(), ((Model) yours).title(), model.title());
+      }
+      return;
+    }
+    Value chains = StateFunction.constant(model, rival.name());
+    if (!isSame(chains, yours)) {
+      String name = "`" + rival.name() + "`";
+      String inChain = Notation.of(chains);
+      String inScript = Notation.of(yours);
+      boolean telling =
+          !inChain.equals(inScript)
+              && Math.max(inChain.length(), inScript.length()) <= LONGEST_SHOWN;
+      throw new ScriptError(
+          rival.span(),
+          (telling
+                  ? name + " is " + inChain + " in the chain and " + inScript + " in the script"
+                  : "the chain and the script each have their own " + name)
+              + ", and either could be meant",
+          "rename one of them");
+    }
+  }
+
+  /** The parameters' variables belong to one declaration, so equal ones are of one family. */
+  private static boolean isSameChain(Model a, Model b) {
+    return a.equals(b)
+        || (a instanceof DeclaredModel x
+            && b instanceof DeclaredModel y
+            && !x.parameters().isEmpty()
+            && x.parameters().equals(y.parameters()));
+  }
+
+  /** A number that a derivative varies is not the same as one that stays as it is. */
+  private static boolean isSame(Value a, Value b) {
+    if (a.equals(b)) {
+      return true;
+    }
+    if (a instanceof Num || a instanceof Int) {
+      Real x = a.asReal();
+      Real y = b.asReal();
+      return x.equals(y)
+          || (x instanceof Ball
+              && y instanceof Ball
+              && x.value() == y.value()
+              && x.bound() == y.bound());
+    }
+    if (a instanceof RecordValue x && b instanceof RecordValue y) {
+      return areSame(x.values(), y.values());
+    }
+    if (a instanceof Distribution x && b instanceof Distribution y) {
+      Distribution.Formula first = x.formula();
+      Distribution.Formula second = y.formula();
+      return first != null && first.equals(second);
+    }
+    return (a instanceof Tuple || a instanceof Sequence) && areSame(a.items(), b.items());
+  }
+
+  private static boolean areSame(List<Value> a, List<Value> b) {
+    return a.size() == b.size()
+        && IntStream.range(0, a.size()).allMatch(k -> isSame(a.get(k), b.get(k)));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.mkv.library.call;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.NumberSystem;
+import java.util.function.Supplier;
+
+/**
+ * The terms on which {@link Invocation#anew} evaluates an operand. Each is as before by default.
+ */
+public interface Reevaluation {
+  /** The tolerance and the monitor. */
+  default ComputeSettings effort(ComputeSettings before) {
+    return before;
+  }
+
+  default NumberSystem numbers(NumberSystem before) {
+    return before;
+  }
+
+  /**
+   * Answers a call of a built-in, as by swapping a fit or simulating a query. The span of the
+   * call's term is the same object in every evaluation.
+   *
+   * @param before gives the answer that the call would have had
+   */
+  default Value answer(Invocation call, Supplier<Value> before) {
+    return before.get();
+  }
+}

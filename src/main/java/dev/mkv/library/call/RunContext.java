@@ -1,0 +1,31 @@
+package dev.mkv.library.call;
+
+import dev.mkv.base.FileGrant;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.Workspace;
+import dev.mkv.query.Planner;
+
+/** What the calls of one run share. */
+public interface RunContext {
+  Workspace workspace();
+
+  /** What answers the questions of queries. */
+  Planner planner();
+
+  FileGrant files();
+
+  FilesRead filesRead();
+
+  Seeds seeds();
+
+  TableIndexes tableIndexes();
+
+  /**
+   * Evaluates a term, and all that it names, with a host of its own.
+   *
+   * @param captioned whether its queries may give the statement its caption
+   */
+  Value anew(Term term, Env env, Reevaluation variation, boolean captioned);
+}

@@ -1,0 +1,59 @@
+package dev.mkv.library.simulation;
+
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.model.declared.DeclaredModel;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The queries in a term whose answers go into another query: through its clauses, a {@code let} or
+ * the rules of its chain. A simulation's error could not be carried along that way.
+ */
+final class NestedQueries {
+  private record Visit(Variable variable, boolean feeding) {}
+
+  private final Env env;
+  private final Set<Span> found = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Visit> visited = new HashSet<>();
+  private final Map<Variable, Term> locals = new HashMap<>();
+
+  NestedQueries(Term term, Env env) {
+    this.env = env;
+    walk(term, false);
+  }
+
+  boolean include(Term.Call query) {
+    return found.contains(query.span());
+  }
+
+  private void walk(Term term, boolean feeding) {
+    boolean asks = term instanceof Term.Call call && call.builtin().query();
+    if (asks && feeding) {
+      found.add(((Term.Call) term).span());
+    } else if (term instanceof Term.Let let) {
+      locals.put(let.variable(), let.value());
+    } else if (term instanceof Term.Comprehension list) {
+      list.loops().forEach(loop -> locals.put(loop.variable(), loop.source()));
+    } else if (term instanceof Term.Read read && visited.add(new Visit(read.variable(), feeding))) {
+      meaning(read.variable()).forEach(part -> walk(part, feeding));
+    }
+    Terms.children(term).forEach(child -> walk(child, feeding || asks));
+  }
+
+  private List<Term> meaning(Variable variable) {
+    Term definition = locals.getOrDefault(variable, variable.definition());
+    if (definition != null) {
+      return List.of(definition);
+    }
+    return env.find(variable) instanceof DeclaredModel chain ? chain.terms() : List.of();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.mkv.model;
+
+import dev.mkv.numeric.chain.RowBuffer;
+import dev.mkv.numeric.chain.Successors;
+
+/** A discrete chain's rows at one step after another. */
+public class RowSchedule implements Successors {
+  /** A chain whose rows may change with the step. */
+  public interface Source {
+    RowSchedule schedule();
+  }
+
+  private final Model model;
+
+  /** The schedule of a chain whose rows never change. */
+  public RowSchedule(Model model) {
+    this.model = model;
+  }
+
+  public static RowSchedule of(Model model) {
+    return model instanceof Source source ? source.schedule() : new RowSchedule(model);
+  }
+
+  /** Turns to a step, and says whether the rows may differ from those of the last. */
+  protected boolean turnTo(long step) {
+    return false;
+  }
+
+  /** Turns to a step, and forgets how the earlier ones went. */
+  protected void jumpTo(long step) {
+    // Only rules can read the step.
+  }
+
+  /** Warns that so many rows are about to be asked for. */
+  protected void expect(int rows) {
+    // Only rules can be compiled.
+  }
+
+  protected ExactRow row(long[] valuation) {
+    return model.row(valuation);
+  }
+
+  @Override
+  public boolean quickly(long[] valuation, RowBuffer row) {
+    return false;
+  }
+
+  @Override
+  public final void carefully(long[] valuation, RowBuffer row) {
+    model.workspace.effort().monitor().progress("listing the next step", Double.NaN);
+    row(valuation).in(model.workspace.numbers()).writeTo(row);
+  }
+
+  @Override
+  public final boolean allows(long[] valuation) {
+    return model.allows(valuation);
+  }
+
+  @Override
+  public final boolean isAugmented() {
+    return model.workspace.isAugmented();
+  }
+}

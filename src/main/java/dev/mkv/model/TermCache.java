@@ -1,0 +1,72 @@
+package dev.mkv.model;
+
+import dev.mkv.base.LruCache;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Remembers the last few results, by the terms that were asked and the values that they read. */
+public final class TermCache<T> {
+  /** Terms are told apart by identity, and values by equality. */
+  public static final class Key {
+    /** The key of work that may come out otherwise the next time. It matches none. */
+    public static final Key UNREPEATABLE = new Key(List.of(), List.of());
+
+    private final List<Term> terms;
+    private final List<Value> values;
+
+    public Key(List<Term> terms, List<Value> values) {
+      this.terms = terms;
+      this.values = values;
+    }
+
+    public static Key of(Value... values) {
+      return new Key(List.of(), List.of(values));
+    }
+
+    /** The key of work that depends on both, in this order. */
+    public Key and(Key other) {
+      if (equals(UNREPEATABLE) || other.equals(UNREPEATABLE)) {
+        return UNREPEATABLE;
+      }
+      List<Term> allTerms = new ArrayList<>(terms);
+      allTerms.addAll(other.terms);
+      List<Value> allValues = new ArrayList<>(values);
+      // The lengths keep what belongs to one key from passing for a part of the other.
+      allValues.addAll(other.values);
+      allValues.addAll(List.of(Value.of(terms.size()), Value.of(values.size())));
+      return new Key(allTerms, allValues);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Identity spares a walk through a tree or a long list.
+    private boolean matches(Key other) {
+      boolean same =
+          this != UNREPEATABLE
+              && other != UNREPEATABLE
+              && terms.size() == other.terms.size()
+              && values.size() == other.values.size();
+      for (int k = 0; same && k < terms.size(); k++) {
+        same = terms.get(k) == other.terms.get(k);
+      }
+      for (int k = 0; same && k < values.size(); k++) {
+        same = values.get(k) == other.values.get(k) || values.get(k).equals(other.values.get(k));
+      }
+      return same;
+    }
+  }
+
+  private record Entry<T>(Key key, T result) {}
+
+  private final LruCache<Entry<T>> entries;
+
+  public TermCache(int capacity) {
+    entries = new LruCache<>(capacity);
+  }
+
+  public T get(Key key, Supplier<T> compute) {
+    return entries.get(entry -> entry.key.matches(key), () -> new Entry<>(key, compute.get()))
+        .result;
+  }
+}

@@ -1,6 +1,0 @@
-/**
- * Reads the rules of an infinite chain at all its far states at once, and cuts the chain to finite
- * parts. Start at {@link FarStates}. The proofs that use what is read are in {@code
- * dev.mkv.infinite}.
- */
-package dev.mkv.model.far;

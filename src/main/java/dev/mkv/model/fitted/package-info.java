@@ -1,2 +1,0 @@
-/** Chains estimated from data, and data scored under a chain. */
-package dev.mkv.model.fitted;

@@ -1,0 +1,124 @@
+package dev.mkv.model.infinite;
+
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Types;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.rules.ChainRules;
+import dev.mkv.numeric.infinite.Majorant;
+import dev.mkv.numeric.infinite.MomentBounds;
+import dev.mkv.numeric.infinite.TwoSidedBound;
+import dev.mkv.numeric.infinite.Undecided;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the rate and the length of every move of a chain, at all its states at once. */
+final class MoveBounds {
+  private static final int MAX_BRANCHES = 10_000;
+
+  private final ChainRules rules;
+  private final GrowthInterpreter bounds;
+  private final List<MomentBounds.Leap> leaps = new ArrayList<>();
+
+  /** The draws of the loops that the present branch is inside. */
+  private final List<MomentBounds.Count> counts = new ArrayList<>();
+
+  private MoveBounds(ChainRules rules) {
+    this.rules = rules;
+    bounds = new GrowthInterpreter(rules.evaluator, rules.space);
+  }
+
+  /** Fails as {@link Undecided} if some move has no polynomial bound. */
+  static MomentBounds of(ChainRules rules) {
+    var moves = new MoveBounds(rules);
+    for (Command rule : rules.commands.all()) {
+      rule.branches().forEach(branch -> moves.loop(branch, 0, rules.env));
+    }
+    return new MomentBounds(rules.isDiscrete(), moves.leaps);
+  }
+
+  private void loop(Command.Branch branch, int depth, Env env) {
+    if (depth == branch.loops().size()) {
+      leap(branch, env);
+      return;
+    }
+    Term.Loop loop = branch.loops().get(depth);
+    Value source =
+        bounds.dependsOnOpen(loop.source()) ? null : rules.evaluator.evaluate(loop.source(), env);
+    if (source != null && !loop.weighted()) {
+      for (Value item : source.items()) {
+        loop(branch, depth + 1, env.with(loop.variable(), item));
+      }
+      return;
+    }
+    int before = counts.size();
+    loop(branch, depth + 1, bounds.bind(loop.variable(), outcome(loop, source, env), env));
+    counts.subList(before, counts.size()).clear();
+  }
+
+  /** Bounds on the variable of a loop that is not gone through. */
+  private TwoSidedBound outcome(Term.Loop loop, @Nullable Value source, Env env) {
+    if (source instanceof Distribution law && Types.isNumber(loop.variable().type())) {
+      double mean = law.mean().plain().upper();
+      return law.isEndless()
+          ? draw(Majorant.of(mean), 1 + mean)
+          : GrowthInterpreter.hull(law.support().outcomes());
+    }
+    if (rules.isDiscrete()
+        && loop.source() instanceof Term.Primitive range
+        && range.operator() == Operator.RANGE) {
+      return bounds
+          .interpret(range.operands().get(0), env)
+          .or(bounds.interpret(range.operands().get(1), env));
+    }
+    if (!(loop.source() instanceof Term.Call law)) {
+      throw GrowthInterpreter.unbounded(loop.span());
+    }
+    return switch (law.intrinsic()) {
+      case POISSON -> draw(bounds.interpret(law.argument(0), env).size(), 1);
+      case BINOMIAL -> bounds.interpret(law.argument(0), env).or(TwoSidedBound.between(0, 0));
+      case HYPERGEOMETRIC -> bounds.interpret(law.argument(2), env).or(TwoSidedBound.between(0, 0));
+      case BERNOULLI -> TwoSidedBound.between(0, 1);
+      default -> throw GrowthInterpreter.unbounded(loop.span());
+    };
+  }
+
+  private TwoSidedBound draw(Majorant mean, double spread) {
+    int variable = -1 - counts.size();
+    counts.add(new MomentBounds.Count(variable, mean, spread));
+    return TwoSidedBound.variable(variable, true, false);
+  }
+
+  private void leap(Command.Branch branch, Env env) {
+    if (leaps.size() > MAX_BRANCHES) {
+      throw new Undecided("its rules have too many branches to be bounded");
+    }
+    Majorant distance = Majorant.of(0);
+    for (int k = 0; k < rules.space.axes().size(); k++) {
+      StateSpace.Axis axis = rules.space.axes().get(k);
+      if (!axis.domain().isEndless()) {
+        continue;
+      }
+      TwoSidedBound own = bounds.interpret(axis.variable().read(), env);
+      TwoSidedBound moved = own;
+      for (Command.Update update : branch.updates()) {
+        moved = update.variable() == k ? bounds.interpret(update.value(), env) : moved;
+      }
+      // A target is a state, so it has the sign that its variable has.
+      distance =
+          distance.plus(
+              own.least() >= 0 ? moved.up() : own.most() <= 0 ? moved.down() : moved.size());
+    }
+    Term weight = branch.weight();
+    Majorant rate =
+        rules.isDiscrete() || weight == null
+            ? Majorant.of(1)
+            : bounds.interpret(weight, env).size();
+    leaps.add(new MomentBounds.Leap(rate, distance, List.copyOf(counts)));
+  }
+}

@@ -1,2 +1,0 @@
-/** Polynomials with whole coefficients: their arithmetic, divisors, signs and notation. */
-package dev.mkv.number.polynomial;

@@ -1,0 +1,172 @@
+package dev.mkv.numeric.analysis;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Failure;
+import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Dual;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.solve.evolution.Payoff;
+import dev.mkv.numeric.sparse.RectangularMoves;
+import dev.mkv.numeric.sparse.SinkStates;
+import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The total of a nonnegative reward up to a horizon, as the chance of a rare event.
+ *
+ * <p>Let each state move to a till at ε times its reward, and let discounting drain mass away. With
+ * R the reward earned by time t, the till then holds E[1 - exp(-εR)], which is below εE[R] by a
+ * share of at most εt times the largest reward. That share is made negligible, and every method for
+ * a hitting probability, with its relative bound, serves for the total.
+ */
+final class AccumulatedReward {
+  /** The share by which the till falls short is at most 2 to this power. */
+  private static final int SHORTFALL = -52;
+
+  /** Horizons whose binary exponents lie in one run of this length share a till. */
+  private static final int RUN = 8;
+
+  /** Up to this many multiplications, a discrete total is summed step by step. */
+  private static final double SHORT_WORK = 1e5;
+
+  private final FiniteChain chain;
+  private final Vector reward;
+  private final BitSet stops;
+  private final Real discount;
+  private final ComputeSettings effort;
+  private @Nullable Till values;
+  private @Nullable Till doubts;
+  private @Nullable DualAccumulatedReward dual;
+
+  AccumulatedReward(
+      FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings effort) {
+    this.chain = chain;
+    this.reward = reward;
+    this.stops = stops;
+    this.discount = discount;
+    this.effort = effort;
+  }
+
+  /** The total up to a positive time. Its bound is yet to be held to the tolerance. */
+  Real within(InitialLaw start, Real time) {
+    if (chain.isExact() || reward.isExact()) {
+      return exactly(start, time);
+    }
+    if (chain.isAugmented()
+        || reward.isAugmented()
+        || start.isAugmented()
+        || time instanceof Augmented
+        || discount instanceof Augmented) {
+      var adjoint = new AdjointGradient(chain, stops, effort.monitor());
+      if (adjoint.isNeeded(start, reward)) {
+        var plain =
+            new AccumulatedReward(chain.plain(), reward.plain(), stops, discount.plain(), effort);
+        return Dual.of(
+            plain.within(start.plain(), time), adjoint.total(start, time, reward, kept()));
+      }
+      if (dual == null) {
+        dual = new DualAccumulatedReward(chain, reward, stops, discount, effort);
+      }
+      return dual.within(start, time);
+    }
+    double work = time.value() * (chain.size() + chain.moves().count());
+    if (chain.time() == TimeKind.DISCRETE && work <= SHORT_WORK) {
+      return start.mean(summed(Reals.floor(time)));
+    }
+    int reach = RUN * Math.floorDiv(Math.getExponent(time.upper()), RUN) + RUN;
+    if (values == null || doubts == null || values.reach != reach) {
+      values = new Till(Vectors.centres(reward), reach);
+      doubts = new Till(Vectors.doubts(reward), reach);
+    }
+    Real total = values.total(start, time, 0);
+    double doubt = doubts.total(start, time, total.value()).upper();
+    return total.isZero() && doubt == 0
+        ? total
+        : widened(total, reward.relative() * total.upper() + doubt);
+  }
+
+  private Real exactly(InitialLaw start, Real time) {
+    long steps = ExactTransientSolver.steps(chain, time);
+    if (chain.time() == TimeKind.DISCRETE) {
+      new ExactTransientSolver(chain, stops, effort.monitor()).requireRoom(steps);
+      return start.mean(summed(steps));
+    }
+    // Only a chain that never moves comes this far.
+    Real weight =
+        discount.isZero()
+            ? time
+            : Rational.ONE.minus(Reals.exp(discount.times(time).negate())).dividedBy(discount);
+    return start.mean(reward).times(weight);
+  }
+
+  private static Real widened(Real total, double doubt) {
+    return total.plus(Real.within(0, Math.nextUp(doubt)));
+  }
+
+  /** The total from every state, by Horner's rule. */
+  private Vector summed(long steps) {
+    RectangularMoves step = RectangularMoves.of(chain.moves(), chain.stays(), stops);
+    Real kept = kept();
+    Vector total = reward;
+    for (long done = 1; done < steps; done++) {
+      effort.monitor().progress("summing the steps", (double) done / steps);
+      effort.monitor().spending(step.count());
+      total = Vectors.combine(Rational.ONE, reward, kept, step.apply(total));
+    }
+    return total;
+  }
+
+  /** What discounting leaves of the weights. */
+  private Real kept() {
+    return chain.time() == TimeKind.DISCRETE
+        ? Rational.ONE.dividedBy(Rational.ONE.plus(discount))
+        : Rational.ONE;
+  }
+
+  /** The chain with a till for an exact reward, good for times below 2^reach. */
+  private final class Till {
+    private final int reach;
+    private final Real toll;
+    private final @Nullable FloatingTransientSolver solver;
+
+    Till(Vector exact, int reach) {
+      this.reach = reach;
+      double largest = Vectors.largest(exact.values());
+      int exponent = SHORTFALL - reach - Math.getExponent(largest) - 1;
+      if (exponent < Double.MIN_EXPONENT) {
+        throw new Failure(
+            "overflow: this total can come too near to 1.8e308, the largest real",
+            "use a larger unit for the reward, or a shorter time");
+      }
+      toll = Rational.of(Math.scalb(1.0, Math.min(exponent, Double.MAX_EXPONENT)));
+      solver = largest == 0 ? null : new FloatingTransientSolver(leaking(exact), stops, effort);
+    }
+
+    private FiniteChain leaking(Vector exact) {
+      boolean discrete = chain.time() == TimeKind.DISCRETE;
+      // In discrete time the other weights of a row must make room for the till's.
+      double room = discrete ? Math.scalb(1.0, SHORTFALL - reach) : 0;
+      var leaks = new SinkStates(exact, toll, discount.times(kept()), kept(), room);
+      Vector stays = discrete ? leaks.stays(chain.stays()) : chain.stays();
+      return new FiniteChain(chain.time(), leaks.moves(chain.moves()), stays, chain.names());
+    }
+
+    /** The total, with an error that is judged against {@code scale} if that is larger. */
+    Real total(InitialLaw start, Real time, double scale) {
+      if (solver == null) {
+        return Rational.ZERO;
+      }
+      Real total =
+          solver
+              .mean(start, time, new Payoff.Single(chain.size()), scale * toll.value())
+              .dividedBy(toll);
+      return total.isZero() ? total : widened(total, Math.scalb(total.upper(), SHORTFALL + 1));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.mkv.numeric.analysis;
+
+import dev.mkv.numeric.real.Real;
+
+/**
+ * The law of a random time, in steps or continuous, which may never come.
+ *
+ * <p>Each answer is worked out when asked, and keeps the tolerance or is a failure.
+ */
+public interface TimeLaw {
+  /** The probability that the time is infinite. */
+  Real never();
+
+  /** The mean, which is infinite if the time can be. */
+  Real mean();
+
+  Real variance();
+
+  /** The probability of exactly this time, or at a positive continuous time the density. */
+  Real at(Real time);
+
+  /** The probability of at most this time. */
+  Real cdf(Real time);
+
+  /** The least time whose {@link #cdf} is at least {@code level}; infinite if there is none. */
+  Real quantile(Real level);
+
+  /** E[s^T; T finite], for s in [0, 1]. */
+  Real pgf(Real s);
+
+  /** Whether the quantiles of a time with a finite mean are predicted to take next to no work. */
+  default boolean hasCheapQuantiles() {
+    return false;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.mkv.numeric.analysis;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Failure;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
+import java.util.Locale;
+
+/** Holds answers to the tolerance. */
+final class Tolerance {
+  /** A probability above this is better given as 1 minus its complement. */
+  private static final double NEARLY_SURE = 0.999;
+
+  private Tolerance() {}
+
+  static Real keep(ComputeSettings effort, Real answer) {
+    return keep(effort, answer, answer.plain().value());
+  }
+
+  /** The answer, if its error is small enough beside {@code scale}. */
+  static Real keep(ComputeSettings effort, Real answer, double scale) {
+    if (!answer.isExact()) {
+      require(effort, answer.plain(), scale, "");
+    }
+    return answer;
+  }
+
+  static Vector keep(ComputeSettings effort, Vector answers) {
+    if (answers.isExact()) {
+      return answers;
+    }
+    if (answers.isAugmented()) {
+      keep(effort, answers.plain());
+      return answers;
+    }
+    for (int i = 0; i < answers.size(); i++) {
+      double value = answers.values()[i];
+      if (!Double.isFinite(value) || !effort.accepts(answers.bound(i), value)) {
+        require(effort, answers.finite(i), value, " for one of the probabilities");
+      }
+    }
+    return answers;
+  }
+
+  static boolean nearlySure(Real probability) {
+    return !probability.isExact()
+        && probability.plain().value() > NEARLY_SURE
+        && !(probability instanceof Rational);
+  }
+
+  /** The sharper of a probability and 1 minus its complement, and never one above 1. */
+  static Real sharper(Real probability, Real complement) {
+    boolean useComplement =
+        probability instanceof Augmented
+            || complement instanceof Augmented
+            || complement.bound() <= probability.bound()
+            || probability.value() >= 1;
+    return useComplement ? Rational.ONE.minus(complement) : probability;
+  }
+
+  /** {@code part} says which part of the answer this is, if it is not the whole. */
+  private static void require(ComputeSettings effort, Real answer, double scale, String part) {
+    double value = answer.value();
+    double bound = answer.bound();
+    if (!effort.accepts(bound, scale)) {
+      double reached = bound / Math.max(Math.abs(scale), ComputeSettings.SMALLEST);
+      throw new Failure(
+          "no method kept the tolerance of "
+              + CorrectDigits.of(effort.tolerance())
+              + part
+              + ": the best reached "
+              + (Double.isFinite(value + bound)
+                  ? CorrectDigits.withBound(Real.within(value, bound))
+                  : "no bound at all"),
+          reached < 0.1
+              ? String.format(Locale.ROOT, "accept less with `--tolerance %.0e`", 2 * reached)
+              : "try a smaller chain, or one whose weights differ less");
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.mkv.numeric.infinite;
+
+import java.util.List;
+
+/**
+ * Bounds how fast a chain of any dimension can move away from 0, from bounds on its rules that hold
+ * at every state. Here |x| is the sum of the sizes of the unbounded variables.
+ */
+public record MomentBounds(boolean discrete, List<Leap> leaps) {
+  /**
+   * A draw whose norm of order m, given all before it, is at most {@code mean + m * spread}.
+   *
+   * @param variable its number in a {@link Majorant}
+   */
+  public record Count(int variable, Majorant mean, double spread) {}
+
+  /**
+   * One branch of a rule.
+   *
+   * @param rate a bound on its rate, which a discrete chain does not need
+   * @param distance a bound on |x| after the move
+   * @param counts the draws that the distance may read, in the order in which they are made
+   */
+  public record Leap(Majorant rate, Majorant distance, List<Count> counts) {
+    /** A bound in |x| alone on the norm of the distance, by Minkowski's inequality. */
+    private Majorant norm(int order) {
+      Majorant norm = distance;
+      for (int k = counts.size() - 1; k >= 0; k--) {
+        Count count = counts.get(k);
+        norm = norm.with(count.variable, count.mean.plus(Majorant.of(order * count.spread)));
+      }
+      if (!norm.isLinear()) {
+        throw new Undecided("a move may take the state further than a multiple of its size");
+      }
+      return norm;
+    }
+  }
+
+  /** The growth of the sum of all the weights out of a state. */
+  public GrowthBound weights() {
+    GrowthBound sum = GrowthBound.UNIT;
+    for (Leap leap : discrete ? List.<Leap>of() : leaps) {
+      sum = sum.plus(leap.rate.growth());
+    }
+    return sum;
+  }
+
+  /**
+   * Bounds the mean size of a function at any time up to a horizon, from within a distance of 0.
+   */
+  public double bound(GrowthBound function, double distance, double time) {
+    int order = function.degree();
+    double moment = discrete ? afterSteps(order, distance, time) : afterTime(order, distance, time);
+    return function.size() * moment;
+  }
+
+  /**
+   * Bounds the mean size of a function at a random time, which ends at a rate of discount: after
+   * each step with a chance of rate / (1 + rate), or after an exponential time.
+   */
+  public double boundDiscounted(GrowthBound function, double distance, double rate) {
+    int order = function.degree();
+    // With this offset, what does not grow with the state takes about a quarter of the rate.
+    double time = 4 * order / rate;
+    Stride stride = stride(order);
+    double offset = discrete ? 1 + stride.b * time : offset(order, time);
+    double growth =
+        discrete
+            ? Math.expm1(order * Math.log1p(Math.max(stride.a - 1, stride.b / offset)))
+            : growth(order, offset);
+    if (growth > 0.999 * rate) {
+      throw new Undecided("the reward may grow faster than the discount shrinks it");
+    }
+    return function.size() * Math.pow(offset + distance, order) * rate / (rate - growth);
+  }
+
+  /** The growth of the mean over a state's moves, of a function of both ends of a move. */
+  public GrowthBound onMoves(GrowthBound function) {
+    int order = function.degree();
+    Stride stride = stride(order);
+    return new GrowthBound(
+        function.size() * Math.pow(1 + Math.max(stride.a, stride.b), order), order);
+  }
+
+  /** Each move takes the norm of |x| from s to at most a s + b. */
+  private record Stride(double a, double b) {}
+
+  private Stride stride(int order) {
+    double a = 1;
+    double b = 0;
+    for (Leap leap : leaps) {
+      Majorant norm = leap.norm(order);
+      a = Math.max(a, norm.steepest());
+      b = Math.max(b, norm.constant());
+    }
+    return new Stride(a, b);
+  }
+
+  private double afterSteps(int order, double distance, double steps) {
+    Stride stride = stride(order);
+    return Math.pow(Math.pow(stride.a, steps) * (1 + distance + stride.b * steps), order);
+  }
+
+  private double afterTime(int order, double distance, double time) {
+    double offset = offset(order, time);
+    return Math.pow(offset + distance, order) * Math.exp(growth(order, offset) * time);
+  }
+
+  /** About as far as the steady rates carry the chain in a time. */
+  private double offset(int order, double time) {
+    double offset = 1;
+    for (Leap leap : leaps) {
+      offset += Math.max(0, leap.rate.constant()) * Math.max(0, leap.norm(order).constant()) * time;
+    }
+    return offset;
+  }
+
+  /**
+   * The drift of V = (offset + |x|)^order is at most c V, so its mean grows at most as exp(c t).
+   */
+  private double growth(int order, double offset) {
+    double c = 0;
+    for (Leap leap : leaps) {
+      Majorant norm = leap.norm(order);
+      double a = Math.max(1, norm.steepest());
+      double b = Math.max(0, norm.constant());
+      if (a == 1 && b == 0) {
+        continue;
+      }
+      if (leap.rate.growth().degree() > (a == 1 ? 1 : 0)) {
+        throw new Undecided("its rates outward may grow so fast that it explodes");
+      }
+      double perSize = leap.rate.steepest() + leap.rate.faster().size();
+      double steady = Math.max(0, leap.rate.constant()) + leap.rate.faster().size();
+      c += steady * Math.expm1(order * Math.log1p(a - 1 + b / offset));
+      c += perSize * order * b * Math.pow(1 + b / offset, order - 1.0);
+    }
+    return c;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.mkv.numeric.optimise;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Finds the local maxima of a function along the line {@code base + t * direction}.
+ *
+ * <p>It evaluates the function on a grid of t. The values and slopes at two neighbours tell whether
+ * a maximum lies between them, even one far narrower than the grid, and bisection closes in on it.
+ */
+final class LineScan {
+  private static final int MAX_BRACKETS = 16;
+  private static final int MAX_BISECTIONS = 30;
+
+  /** Bisection ends when it could gain no more than this. */
+  private static final double SMALL_GAIN = 0.01;
+
+  /** Of the work that is allowed, this share may go on points where the function has no value. */
+  private static final double WASTE = 0.1;
+
+  private final BudgetedObjective function;
+  private final double[] base;
+  private final double[] direction;
+
+  /** The function and its slope at t. Where it has no value, the height is minus infinity. */
+  private record Probe(double t, double height, double slope) {}
+
+  /** A maximum lies between these two, and the slope at the higher leads toward the other. */
+  private record Bracket(Probe high, Probe other) {
+    /** The most that the function could gain over {@code high}, were it concave. */
+    double promise() {
+      return high.slope * (other.t - high.t);
+    }
+  }
+
+  LineScan(BudgetedObjective function, double[] base, double[] direction) {
+    this.function = function;
+    this.base = base;
+    this.direction = direction;
+  }
+
+  /**
+   * The maxima, the highest first. The one beside {@code origin} is left out, unless it is clearly
+   * higher than the function there.
+   *
+   * @param grid values of t, rising
+   * @param allowance the work that may be spent on the grid
+   */
+  List<double[]> maxima(double origin, double[] grid, double allowance) {
+    Probe home = probe(origin);
+    List<Probe> found = new ArrayList<>();
+    List<Bracket> brackets = new ArrayList<>();
+    for (int side = -1; side <= 1; side += 2) {
+      List<Probe> probes = walk(home, grid, side, allowance / 2);
+      boolean away = false;
+      for (int k = 1; k < probes.size(); k++) {
+        Probe near = probes.get(k - 1);
+        Probe far = probes.get(k);
+        var bracket = near.height >= far.height ? new Bracket(near, far) : new Bracket(far, near);
+        away |= far.height > home.height + 1;
+        if (away && bracket.promise() > noise(bracket.high)) {
+          brackets.add(bracket);
+        }
+        away |= far.height < near.height - noise(near);
+      }
+      // A function that levels off or rises to the end of the grid has no bracket.
+      Probe highest = Collections.max(probes, Comparator.comparingDouble(Probe::height));
+      if (highest.height > home.height + noise(highest)) {
+        found.add(highest);
+      }
+    }
+    brackets.sort(Comparator.comparingDouble(each -> -each.high.height - each.promise() / 4));
+    for (Bracket bracket : brackets.subList(0, Math.min(MAX_BRACKETS, brackets.size()))) {
+      found.remove(bracket.high);
+      found.add(bisect(bracket));
+    }
+    found.sort(Comparator.comparingDouble(probe -> -probe.height));
+    return found.stream().map(probe -> point(probe.t)).toList();
+  }
+
+  private static double noise(Probe probe) {
+    return 1e-9 + 1e-12 * Math.abs(probe.height);
+  }
+
+  /**
+   * Goes outward to one side, since far points can cost much more than near ones. It stops where
+   * the function has levelled off and only the cost still grows.
+   */
+  private List<Probe> walk(Probe home, double[] grid, int side, double allowance) {
+    double[] ahead = Arrays.stream(grid).filter(t -> side * (t - home.t) > 0).toArray();
+    List<Probe> probes = new ArrayList<>(List.of(home));
+    double begun = function.spent();
+    double wasted = 0;
+    double lastCost = Double.POSITIVE_INFINITY;
+    for (double at = 0; at < ahead.length; ) {
+      double before = function.spent();
+      Probe last = probes.get(probes.size() - 1);
+      Probe probe = probe(ahead[side > 0 ? (int) at : ahead.length - 1 - (int) at]);
+      probes.add(probe);
+      double cost = function.spent() - before;
+      double used = function.spent() - begun;
+      wasted += Double.isFinite(probe.height) ? 0 : cost;
+      boolean futile =
+          Math.abs(probe.height - last.height) < noise(probe)
+              && function.lastCost() > 1.1 * lastCost;
+      if (function.wasTooCostly() || wasted > WASTE * allowance || futile || used >= allowance) {
+        break;
+      }
+      lastCost = function.lastCost();
+      // Points are skipped evenly if the rest would cost more than is left.
+      at += Math.max(1, (ahead.length - at) * used / (probes.size() - 1) / (allowance - used));
+    }
+    return probes;
+  }
+
+  private Probe bisect(Bracket first) {
+    Bracket bracket = first;
+    for (int turn = 0; turn < MAX_BISECTIONS && bracket.promise() > SMALL_GAIN; turn++) {
+      Probe middle = probe((bracket.high.t + bracket.other.t) / 2);
+      var onward = new Bracket(middle, bracket.other);
+      if (middle.height > bracket.high.height) {
+        bracket = onward.promise() > 0 ? onward : new Bracket(middle, bracket.high);
+      } else {
+        bracket = new Bracket(bracket.high, middle);
+      }
+    }
+    return bracket.high;
+  }
+
+  private double[] point(double t) {
+    return Coordinates.plus(base, t, direction);
+  }
+
+  private Probe probe(double t) {
+    double[] gradient = new double[base.length];
+    double height = function.ifFeasible(point(t), gradient);
+    return new Probe(t, height, Double.isFinite(height) ? Coordinates.dot(gradient, direction) : 0);
+  }
+}

@@ -1,0 +1,2 @@
+/** Polynomials with whole coefficients: their arithmetic, divisors, signs and notation. */
+package dev.mkv.numeric.polynomial;

@@ -1,0 +1,142 @@
+package dev.mkv.numeric.simulation;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
+import dev.mkv.numeric.real.CorrectDigits;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Estimates from independent runs, in constant memory and on all cores.
+ *
+ * @param mostSteps how long a run with no horizon may go on
+ * @param level the confidence of the intervals
+ */
+public record Trials(SimulationJob job, RunRange runs, long mostSteps, double level) {
+  /** Fewer runs than this say too little of their spread. */
+  private static final int MIN_FOR_MEAN = 10;
+
+  /** The count of runs over their kurtosis is about how many make up the variance. */
+  private static final int MIN_THAT_MATTER = 5;
+
+  /** The same, where the largest outcomes fall off as a low power. */
+  private static final int MIN_IN_HEAVY_TAIL = 30;
+
+  private static final int MILD_KURTOSIS = 50;
+
+  /** Beginning a run costs about as much as this many steps. */
+  private static final int STEPS_TO_BEGIN = 3;
+
+  /** The chance of meeting a target by a horizon, and before what is avoided. */
+  public SimulatedMean reach(
+      Supplier<Observable> target, Supplier<Observable> avoided, double horizon) {
+    return share(
+        play(run -> new ReachTrial(job, run, target.get(), avoided.get(), horizon, mostSteps)));
+  }
+
+  /** The chance of a condition at a time, among the runs in which another then holds. */
+  public SimulatedMean probability(
+      Supplier<Observable> event, Supplier<Observable> given, double time) {
+    return share(readings(event, given, time));
+  }
+
+  public SimulatedMean expectation(
+      Supplier<Observable> quantity, Supplier<Observable> given, double time) {
+    return mean(readings(quantity, given, time));
+  }
+
+  /** The mean of what is earned before some states. */
+  public SimulatedMean total(
+      Supplier<Observable> reward, Supplier<Observable> stops, RewardSchedule tariff) {
+    return mean(
+        play(run -> new RewardTrial(job, run, tariff, reward.get(), stops.get(), mostSteps)));
+  }
+
+  private Moments readings(
+      Supplier<Observable> quantities, Supplier<Observable> conditions, double time) {
+    Moments readings =
+        play(
+            run -> {
+              Observable quantity = quantities.get();
+              Observable given = conditions.get();
+              return () -> {
+                long[] state = run.until(time);
+                return given.holds(state, (long) time)
+                    ? quantity.at(state, (long) time)
+                    : Double.NaN;
+              };
+            });
+    if (readings.count() == 0) {
+      throw new Failure(
+          "what is `given` was never seen in " + Words.count(runs.count(), "run"),
+          "give more `runs`, or a likelier condition");
+    }
+    return readings;
+  }
+
+  private Moments play(Function<Run, Trial> trials) {
+    var all = new Moments();
+    runs.<Moments>inBlocks(
+            job,
+            run -> {
+              Trial trial = trials.apply(run);
+              return block -> play(run, trial, block);
+            })
+        .forEach(all::add);
+    return all;
+  }
+
+  private Moments play(Run run, Trial trial, RunRange block) {
+    var moments = new Moments();
+    long steps = 0;
+    for (long number = block.first(); number < block.end(); number++) {
+      run.begin(number);
+      double outcome = trial.play();
+      steps += STEPS_TO_BEGIN + trial.steps(run);
+      if (!Double.isNaN(outcome)) {
+        moments.add(outcome);
+      }
+    }
+    job.steps().add(steps);
+    return moments;
+  }
+
+  private SimulatedMean share(Moments outcomes) {
+    return SimulatedMean.ofShare(
+        Math.round(outcomes.mean() * outcomes.count()), outcomes.count(), level);
+  }
+
+  private SimulatedMean mean(Moments outcomes) {
+    long count = outcomes.count();
+    String all = Words.count(count, "run");
+    if (count < MIN_FOR_MEAN) {
+      throw new Failure(
+          "the error of a mean cannot be judged from " + all,
+          "give enough `runs` for at least " + MIN_FOR_MEAN + " to count");
+    }
+    if (outcomes.standardError()
+        <= 0x1p-50 * Math.abs(outcomes.mean()) / Math.sqrt((double) count)) {
+      throw new Failure(
+          "all "
+              + all
+              + " gave "
+              + CorrectDigits.of(outcomes.mean())
+              + ": anything else was never seen, so the error cannot be judged",
+          "give more `runs`, or estimate the `probability` or `reach` of what is rare");
+    }
+    double mostKurtosis =
+        outcomes.tail.isHeavy(count)
+            ? (double) count / MIN_IN_HEAVY_TAIL
+            : Math.max(MILD_KURTOSIS, (double) count / MIN_THAT_MATTER);
+    if (outcomes.kurtosis() > mostKurtosis) {
+      throw new Failure(
+          "a handful of the "
+              + all
+              + " decide this mean, so its error cannot be judged: what matters is rare, or the"
+              + " mean is infinite",
+          "give more `runs`, or set a horizon");
+    }
+    return SimulatedMean.ofMean(outcomes.mean(), outcomes.standardError(), outcomes, level)
+        .restingOn("the mean of " + all);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.mkv.numeric.solve;
+
+import dev.mkv.numeric.sparse.Moves;
+
+/** What elimination may cost, in floating-point operations, before iteration is preferred. */
+record EliminationBudget(boolean eliminatesFirst, boolean fallsBack) {
+  /** Only tests use other costs, to see one method alone on a small chain. */
+  static final EliminationBudget USUAL = new EliminationBudget(true, true);
+
+  /** About a tenth of a second, which is always worth paying for full precision. */
+  private static final double TRIFLING = 2e9;
+
+  /** A move's share in a slow iteration, which runs at the speed of memory. */
+  private static final double FLOPS_A_MOVE = 2e4;
+
+  /** A chain with more moves a state than this tends to mix fast. */
+  private static final int MAX_MOVES_A_STATE = 8;
+
+  private static final double DEARER_ON_A_STALL = 20;
+  private static final double HOURS = 1e15;
+
+  /** Before iteration has been tried. A negative cost forbids elimination. */
+  double atFirst(Moves moves) {
+    return eliminatesFirst ? ofIteration(moves) : -1;
+  }
+
+  /** When iteration from the right has stalled, and one from the left may yet succeed. */
+  double afterStall(Moves moves) {
+    return fallsBack ? DEARER_ON_A_STALL * ofIteration(moves) : -1;
+  }
+
+  double asLastResort() {
+    return fallsBack ? HOURS : -1;
+  }
+
+  private static double ofIteration(Moves moves) {
+    double size = moves.size();
+    return TRIFLING + FLOPS_A_MOVE * Math.min(moves.count() + size, MAX_MOVES_A_STATE * size);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.mkv.numeric.solve.evolution;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Failure;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Vector;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The distributions that follow from one start.
+ *
+ * <p>A first pass drops the states with very little mass. If what it lost is too much for the size
+ * of the answer, the cut-off is lowered and the work redone. Answers aim at a hundredth of the
+ * tolerance. Their bounds are proved, and whether those are good enough is for the caller to check.
+ */
+public final class Trajectory {
+  /** On a chain with fewer moves than this, a finer first pass costs next to nothing. */
+  private static final int FEW_MOVES = 10_000;
+
+  /** After less work than this, a finer pass will not keep the user waiting. */
+  private static final double LIGHT_WORK = 2e8;
+
+  private final Propagator propagator;
+  private final MassVector origin;
+  private final TransientSupport support;
+  private MethodChooser route;
+
+  Trajectory(Propagator propagator, MethodChooser.Origin start) {
+    this.propagator = propagator;
+    origin = start.mass();
+    StoppedMoves kernel = propagator.kernel;
+    support = new TransientSupport(kernel, origin.states(), propagator.effort.monitor());
+    double share =
+        Math.min(1e-8, propagator.aim) * (kernel.moves.count() < FEW_MOVES ? 1e-22 : 1e-7);
+    route =
+        new MethodChooser(propagator, start, Math.max(MassVector.FINEST, share * MassVector.UNIT));
+  }
+
+  /** Whether the last question took so little work that more digits can be had for the asking. */
+  public boolean light() {
+    return route.work() < LIGHT_WORK;
+  }
+
+  /**
+   * The mean of a payoff, which is exactly 0 if it pays at no state that is possible then.
+   *
+   * @param scale a size to judge the error against, where the mean is smaller
+   */
+  public Real mean(Rational time, Payoff payoff, double scale) {
+    var question = new PayoffQuery(time, payoff, scale);
+    PayoffMean estimate = route.mean(question);
+    if ((estimate == null || !estimate.mean().hasSign()) && payoff.vanishesOn(support.at(time))) {
+      return Rational.ZERO;
+    }
+    if (estimate == null) {
+      throw refusal();
+    }
+    while (true) {
+      double size = question.share(estimate.mean().value());
+      if (estimate.loss() <= (light() ? 1 : 10) * propagator.aim * size) {
+        return estimate.mean();
+      }
+      if (route.cutoff == MassVector.FINEST) {
+        MassVector bracketed = propagator.bracket(origin, time, estimate.loss());
+        return (bracketed == null ? estimate : bracketed.mean(payoff)).mean();
+      }
+      MethodChooser finer = finer(estimate.loss(), size);
+      PayoffMean better = finer.mean(question);
+      if (better == null) {
+        return estimate.mean();
+      }
+      route = finer;
+      estimate = better;
+    }
+  }
+
+  /** The probability of every state, which is exactly 0 for those that are impossible then. */
+  public Vector probabilities(Rational time) {
+    MassVector mass = route.mass(time);
+    if (mass == null) {
+      throw refusal();
+    }
+    BitSet possible = support.at(time);
+    while (true) {
+      Vector all = mass.spread(propagator.kernel.size(), possible);
+      double least = 1;
+      for (int state = possible.nextSetBit(0); state >= 0; state = possible.nextSetBit(state + 1)) {
+        least = Math.min(least, Math.max(all.values()[state], ComputeSettings.SMALLEST));
+      }
+      MassVector better = mass.loss() <= propagator.aim * least ? null : improve(mass, least);
+      if (better == null || better.lost() >= mass.lost()) {
+        return all;
+      }
+      mass = better;
+    }
+  }
+
+  private @Nullable MassVector improve(MassVector mass, double size) {
+    if (route.cutoff == MassVector.FINEST) {
+      return propagator.bracket(origin, mass.time(), mass.loss());
+    }
+    MethodChooser finer = finer(mass.loss(), size);
+    MassVector better = finer.mass(mass.time());
+    if (better == null) {
+      return null;
+    }
+    route = finer;
+    return better.lost() < mass.lost() ? better : improve(better, size);
+  }
+
+  /** A route that should lose little enough for a probability of this size. */
+  private MethodChooser finer(double loss, double size) {
+    double factor = 1e-6 * propagator.aim * size / loss;
+    // An answer far below the loss is mostly missing, so its size is not yet known.
+    double share = route.cutoff * MassVector.PER_UNIT;
+    return route.finer(
+        Math.max(MassVector.FINEST, route.cutoff * Math.max(factor, share * share * share)));
+  }
+
+  private Failure refusal() {
+    return propagator.refusal(route.work());
+  }
+}

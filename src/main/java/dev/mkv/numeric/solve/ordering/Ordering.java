@@ -1,0 +1,20 @@
+package dev.mkv.numeric.solve.ordering;
+
+import dev.mkv.base.Monitor;
+import dev.mkv.numeric.sparse.Moves;
+import org.jspecify.annotations.Nullable;
+
+/** An order of elimination, with the pattern of the entries that it fills in. */
+public sealed interface Ordering permits ForestOrdering, FrontTree {
+  /** The predicted number of multiplications and additions. */
+  double flops();
+
+  /** The states, from the first to be eliminated to the last. */
+  int[] order();
+
+  /** Finds a good order, or null if all those that it tries take more than {@code mostFlops}. */
+  static @Nullable Ordering of(Moves moves, double mostFlops, Monitor monitor) {
+    Ordering best = new OrderingChooser(moves, mostFlops, monitor).choose();
+    return best != null && best.flops() <= mostFlops ? best : null;
+  }
+}

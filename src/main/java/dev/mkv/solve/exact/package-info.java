@@ -1,2 +1,0 @@
-/** Solves the linear systems of a chain in fractions, and in formulas. */
-package dev.mkv.solve.exact;

@@ -1,5 +1,0 @@
-/**
- * Maximises a function of real parameters that have ranges and further constraints. It knows
- * nothing of chains or of data. {@link dev.mkv.solve.optimise.Optimiser} is the way in.
- */
-package dev.mkv.solve.optimise;

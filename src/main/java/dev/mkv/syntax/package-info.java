@@ -1,2 +1,0 @@
-/** From text to a syntax tree with source spans. No other package sees ANTLR. */
-package dev.mkv.syntax;

@@ -1,6 +1,0 @@
-package dev.mkv.value;
-
-/** The {@code ?} given for a parameter. */
-public enum Unknown implements Value {
-  PARAMETER
-}

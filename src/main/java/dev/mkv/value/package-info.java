@@ -1,2 +1,0 @@
-/** The values that a script computes with, their order, and how they are written. */
-package dev.mkv.value;
