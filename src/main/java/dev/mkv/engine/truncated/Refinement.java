@@ -105,6 +105,7 @@ final class Refinement {
       }
     } catch (ScriptError | Undecided farOut) {
       // What goes wrong far out does not change that the question is open.
+      throw Refusals.unproved(model, why);
     }
     throw Refusals.unproved(model, why);
   }

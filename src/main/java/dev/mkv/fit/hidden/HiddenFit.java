@@ -214,6 +214,7 @@ public final class HiddenFit {
         settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
       } catch (Failure unsound) {
         // A setting that does not settle is no rival to the others.
+        continue;
       }
     }
     settled.forEach(
