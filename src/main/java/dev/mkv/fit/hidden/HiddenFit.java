@@ -212,9 +212,8 @@ public final class HiddenFit {
     for (int k = 0; k < alike.size() && alike.size() > 1; k++) {
       try {
         settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
-      } catch (Failure unsound) {
+      } catch (Failure ignored) {
         // A setting that does not settle is no rival to the others.
-        continue;
       }
     }
     settled.forEach(
