@@ -36,7 +36,7 @@ public final class Caption {
     }
   }
 
-  /** Notes that queries of other chains were answered out of its sight. */
+  /** Notes that queries of other chains were answered elsewhere, as in the batches of a sweep. */
   void noteOthers() {
     severalQueries = true;
     severalChains = true;

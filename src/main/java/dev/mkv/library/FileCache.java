@@ -12,33 +12,33 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What calls have read from files, so that evaluating anew reads nothing again. Threads share it.
+ * The results of calls that read files, so that a re-evaluation reads no file again. Thread-safe.
  */
 final class FileCache {
-  /** It is dropped once nothing can make the call again. */
-  private record Reading(WeakReference<Span> call, Map<String, Value> arguments, Value result) {}
+  /** A call with its arguments and result. It is dropped once nothing can make the call again. */
+  private record CachedCall(WeakReference<Span> call, Map<String, Value> arguments, Value result) {}
 
   final FilesRead files = new FilesRead();
 
-  private final Deque<Reading> newestFirst = new ConcurrentLinkedDeque<>();
+  private final Deque<CachedCall> newestFirst = new ConcurrentLinkedDeque<>();
 
   void keep(Span call, Map<String, Value> arguments, Value result) {
-    for (Iterator<Reading> all = newestFirst.iterator(); all.hasNext(); ) {
-      Reading old = all.next();
+    for (Iterator<CachedCall> all = newestFirst.iterator(); all.hasNext(); ) {
+      CachedCall old = all.next();
       if (old.call.refersTo(null) || (old.call.refersTo(call) && old.arguments.equals(arguments))) {
         all.remove();
       }
     }
-    newestFirst.addFirst(new Reading(new WeakReference<>(call), arguments, result));
+    newestFirst.addFirst(new CachedCall(new WeakReference<>(call), arguments, result));
   }
 
   /** What this call gave before with the same arguments, or null. */
   @Nullable Value find(Invocation call) {
-    for (Reading reading : newestFirst) {
-      if (reading.call.refersTo(call.term().span())
-          && reading.arguments.entrySet().stream()
+    for (CachedCall cached : newestFirst) {
+      if (cached.call.refersTo(call.term().span())
+          && cached.arguments.entrySet().stream()
               .allMatch(given -> call.value(given.getKey()).equals(given.getValue()))) {
-        return reading.result;
+        return cached.result;
       }
     }
     return null;

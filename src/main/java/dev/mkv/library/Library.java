@@ -71,11 +71,14 @@ public final class Library implements Evaluator.Builtins, RunContext {
   private final Workspace workspace;
   private final FileGrant files;
   private final TableIndexes tableIndexes = new TableIndexes();
-  private final FileCache readings;
+  private final FileCache fileCache;
   private final Seeds seeds;
 
-  /** The terms on which it evaluates anew, the outermost last. A script's own library has none. */
-  private final List<Reevaluation> variations;
+  /**
+   * The re-evaluations that this library runs under, the outermost last. A script's own library has
+   * none.
+   */
+  private final List<Reevaluation> reevaluations;
 
   private Caption caption = new Caption();
   private int queriesUnderWay;
@@ -89,27 +92,27 @@ public final class Library implements Evaluator.Builtins, RunContext {
       ComputeSettings effort,
       NumberSystem numbers,
       FileGrant files,
-      FileCache readings,
+      FileCache fileCache,
       Seeds seeds,
-      List<Reevaluation> variations) {
+      List<Reevaluation> reevaluations) {
     this.workspace =
         new Workspace(effort, new Evaluator(this, effort.monitor(), numbers.isExact()), numbers);
     this.files = files;
-    this.readings = readings;
+    this.fileCache = fileCache;
     this.seeds = seeds;
-    this.variations = variations;
+    this.reevaluations = reevaluations;
   }
 
   @Override
-  public Value anew(Term term, Env env, Reevaluation variation, boolean captioned) {
-    List<Reevaluation> all = new ArrayList<>(variations);
-    all.add(0, variation);
+  public Value anew(Term term, Env env, Reevaluation reevaluation, boolean captioned) {
+    List<Reevaluation> all = new ArrayList<>(reevaluations);
+    all.add(0, reevaluation);
     var fresh =
         new Library(
-            variation.effort(workspace.effort()),
-            variation.numbers(workspace.numbers()),
+            reevaluation.effort(workspace.effort()),
+            reevaluation.numbers(workspace.numbers()),
             files,
-            readings,
+            fileCache,
             seeds.anew(),
             all);
     fresh.workspace.shareClasses(workspace);
@@ -120,18 +123,18 @@ public final class Library implements Evaluator.Builtins, RunContext {
     return evaluator.evaluate(term, env.anew(evaluator, fresh.workspace::adopt));
   }
 
-  /** Runs a built-in, under the variations from this depth on. */
+  /** Runs a built-in, letting each re-evaluation from this depth on intercept the call. */
   private Value run(Builtin builtin, Invocation call, int depth) {
-    if (depth < variations.size()) {
-      return variations.get(depth).answer(call, () -> run(builtin, call, depth + 1));
+    if (depth < reevaluations.size()) {
+      return reevaluations.get(depth).answer(call, () -> run(builtin, call, depth + 1));
     }
-    Value result = variations.isEmpty() ? null : readings.find(call);
+    Value result = reevaluations.isEmpty() ? null : fileCache.find(call);
     if (result != null) {
       return workspace.adopt(result, new Env(Map.of()));
     }
     result = builtin.implementation().run(call);
     if (call.usedFile()) {
-      readings.keep(call.term().span(), call.evaluated(), result);
+      fileCache.keep(call.term().span(), call.evaluated(), result);
     }
     return result;
   }
@@ -179,7 +182,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
-  /** What the checker needs. */
+  /** The signature of each built-in by its name, for the type checker. */
   public static Map<String, Signature> signatures() {
     Map<String, Signature> signatures = new LinkedHashMap<>();
     BY_NAME.forEach((name, builtin) -> signatures.put(name, builtin.signature()));
@@ -193,7 +196,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   @Override
   public FilesRead filesRead() {
-    return readings.files;
+    return fileCache.files;
   }
 
   @Override
@@ -228,7 +231,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   @Override
   public boolean sweep(Term.Comprehension list, Env env, Consumer<Value> action) {
-    if (sweeping || queriesUnderWay > 0 || !variations.isEmpty() || !Sweep.isOne(list)) {
+    if (sweeping || queriesUnderWay > 0 || !reevaluations.isEmpty() || !Sweep.isOne(list)) {
       return false;
     }
     sweeping = true;

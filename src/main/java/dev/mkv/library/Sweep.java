@@ -59,7 +59,10 @@ final class Sweep {
         && !Terms.any(withSource(list, List.of()), Sweep::needsTheScriptsLibrary);
   }
 
-  /** Whether a query in a term is of a chain that depends on some variables, which it adds to. */
+  /**
+   * Whether a term has a query of a chain that depends on the {@code varying} variables. Each
+   * {@code let} that depends on them is added to the set.
+   */
   private static boolean asksOwnChain(Term term, Set<Variable> varying) {
     if (term instanceof Term.Call call && call.builtin().query()) {
       return Terms.mentions(Objects.requireNonNull(call.arguments().get("of")).term(), varying);
@@ -70,7 +73,10 @@ final class Sweep {
     return Terms.children(term).stream().anyMatch(child -> asksOwnChain(child, varying));
   }
 
-  /** Seeds are chosen in order, and an operand is evaluated anew from the rows' own source. */
+  /**
+   * Whether a term cannot run in a batch: a random call with no seed, since seeds are chosen in
+   * order, or a call that re-evaluates its operand, since that goes back to the source of the rows.
+   */
   private static boolean needsTheScriptsLibrary(Term term) {
     return Seeds.choosesOwn(term)
         || (term instanceof Term.Call call && call.builtin().evaluatesAnew());
@@ -101,8 +107,8 @@ final class Sweep {
   }
 
   /**
-   * Says how many rows it has done. It stops before a batch that fails, which the script's own
-   * library then either does or words the error for.
+   * Evaluates rows in parallel batches, and returns how many it has done. It stops before the first
+   * batch that fails, so that the script's own library evaluates those rows and reports any error.
    */
   private int inBatches(List<Value> rows, Consumer<Value> action) {
     int batches = Math.min(MAX_BATCHES, rows.size() / ROWS_PER_BATCH);
@@ -130,7 +136,10 @@ final class Sweep {
     return start.applyAsInt(finished);
   }
 
-  /** The numbers that it reads, which no batch need work out again. */
+  /**
+   * The variables of basic type that the sweep reads, as constants, so that no batch works them out
+   * again.
+   */
   private Map<Variable, Term> numbers() {
     Map<Variable, Term> known = new HashMap<>();
     for (Variable variable : Terms.free(list)) {

@@ -1,2 +1,2 @@
-/** Binds the built-ins to a run. Each is declared once, in one of the packages below this. */
+/** Binds the built-ins to a run. Each built-in is declared once, in one of the subpackages. */
 package dev.mkv.library;

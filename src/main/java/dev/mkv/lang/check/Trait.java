@@ -12,6 +12,8 @@ public enum Trait {
   KEEPS_RANGE,
   /** Its answer is not negative unless its first argument can be. */
   KEEPS_SIGN,
+  /** It takes a maximum, a minimum or an absolute value, so it is not differentiable at a tie. */
+  HAS_KINKS,
   /**
    * It is the probability of its argument C, so that those of different states exclude each other.
    */

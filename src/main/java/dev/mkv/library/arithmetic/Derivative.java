@@ -35,7 +35,10 @@ public final class Derivative implements Reevaluation, NumberSystem {
   private static final String OPERAND = "EXPR";
   private static final String PARAMETER = "parameter";
 
-  /** A derivative is about 0 if it is under this share of the answer over the parameter. */
+  /**
+   * A derivative counts as about 0 if it is below this fraction of the answer divided by the
+   * parameter.
+   */
   private static final double ABOUT_ZERO = 1e-3;
 
   /**
@@ -66,7 +69,10 @@ public final class Derivative implements Reevaluation, NumberSystem {
         .typed(Derivative::type, Derivative::run);
   }
 
-  /** A name that is not written out, as in a loop over several, is tested when it is known. */
+  /**
+   * Checks that the name is that of a real parameter. A name that is not written out, as in a loop
+   * over several, is checked when the call runs.
+   */
   private static Type type(CallSite site) {
     if (!site.isWritten(PARAMETER)) {
       return Type.REAL;
@@ -142,7 +148,7 @@ public final class Derivative implements Reevaluation, NumberSystem {
           "this is infinite, so it has no derivative",
           "ask about something finite, such as a probability");
     }
-    return Value.of(derivative.kept(answer, call.workspace().effort()));
+    return Value.of(derivative.checkedSlope(answer, call.workspace().effort()));
   }
 
   /**
@@ -178,16 +184,17 @@ public final class Derivative implements Reevaluation, NumberSystem {
     return term instanceof Term.Read;
   }
 
-  private Real kept(Real answer, ComputeSettings effort) {
+  private Real checkedSlope(Real answer, ComputeSettings effort) {
     Real slope = Dual.slope(answer);
     double unit = largest > 0 ? largest : 1;
-    double floor = Math.max(SMALLEST, ABOUT_ZERO * Math.abs(answer.plain().value())) / unit;
+    double leastScale = Math.max(SMALLEST, ABOUT_ZERO * Math.abs(answer.plain().value())) / unit;
     // An answer that has itself cancelled to 0 has no size, but its bound tells of its terms'.
     boolean bothVanish =
         !answer.hasSign()
             && !slope.hasSign()
             && ABOUT_ZERO * slope.bound() * unit <= answer.plain().bound();
-    if (!bothVanish && !effort.accepts(slope.bound(), Math.max(Math.abs(slope.value()), floor))) {
+    if (!bothVanish
+        && !effort.accepts(slope.bound(), Math.max(Math.abs(slope.value()), leastScale))) {
       throw new Failure(
           "no method kept the tolerance of "
               + CorrectDigits.of(effort.tolerance())
@@ -208,7 +215,10 @@ public final class Derivative implements Reevaluation, NumberSystem {
     return this;
   }
 
-  /** A value that was computed from the parameter already changes with it. */
+  /**
+   * Gives the chosen parameter the slope 1, unless its value was computed from that parameter and
+   * so has a slope already.
+   */
   @Override
   public Value parameter(Variable parameter, Value value) {
     if (!parameter.name().equals(name)

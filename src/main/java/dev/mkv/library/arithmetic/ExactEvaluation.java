@@ -110,7 +110,7 @@ public final class ExactEvaluation implements Reevaluation, NumberSystem {
     return answer;
   }
 
-  /** These give doubles, which could pass for the fractions that they happen to be. */
+  /** Refuses the built-ins that work in doubles, which could pass for exact fractions. */
   private static void refuseApproximations(Signature builtin, Invocation call) {
     String name = builtin.name();
     if (builtin.has(Trait.INEXACT)) {

@@ -22,8 +22,8 @@ import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /**
- * The way out of {@code exact}. Every real that passes is marked as exact, or else refused. An
- * answer that works its parts out when asked is wrapped, so that they pass here too.
+ * Checks the result of {@code exact}: every real in it is marked as exact, or else refused. An
+ * answer that computes its parts on demand is wrapped, so that they are checked too.
  */
 final class ExactValues {
   private ExactValues() {}
@@ -91,7 +91,7 @@ final class ExactValues {
         table.remainder());
   }
 
-  /** Any answer. */
+  /** An answer whose parts are checked as they are read. */
   private static class Wrapped implements Reportable {
     private final Reportable answer;
 
@@ -125,7 +125,7 @@ final class ExactValues {
     }
   }
 
-  /** Any distribution. */
+  /** A distribution whose numbers are checked as they are read. */
   private static class Unlisted extends Wrapped implements Distribution {
     private final Distribution law;
 
@@ -191,7 +191,10 @@ final class ExactValues {
       return law.heading();
     }
 
-    /** The mass of the rows that are left out could be longer than all that is shown. */
+    /**
+     * Omits the total mass of the rows that are not shown, whose fraction could be longer than the
+     * whole table.
+     */
     @Override
     public List<ReportBlock> report() {
       var table = (ReportBlock.Table) ListedDistribution.super.report().get(0);

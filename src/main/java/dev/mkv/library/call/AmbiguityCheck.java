@@ -20,25 +20,28 @@ import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Refuses a query in which something has two meanings that turn out to differ. */
+/**
+ * Refuses a query that uses a name which both the chain and the script define, if their values
+ * differ.
+ */
 final class AmbiguityCheck {
   private static final int LONGEST_SHOWN = 40;
 
   private AmbiguityCheck() {}
 
-  /** Takes the value that the rival has, in a query on a chain. */
-  static void requireAgreement(Term.Rival rival, Value yours, Model model) {
+  /** Refuses the query unless the script's value of an ambiguous name equals the chain's. */
+  static void requireAgreement(Term.Rival rival, Value scriptValue, Model model) {
     if (rival.name().equals(QueryNames.CHAIN)) {
-      if (!isSameChain(model, (Model) yours)) {
-        throw Ambiguities.twoChains(rival.span(), ((Model) yours).title(), model.title());
+      if (!isSameChain(model, (Model) scriptValue)) {
+        throw Ambiguities.twoChains(rival.span(), ((Model) scriptValue).title(), model.title());
       }
       return;
     }
-    Value chains = StateFunction.constant(model, rival.name());
-    if (!isSame(chains, yours)) {
+    Value chainValue = StateFunction.constant(model, rival.name());
+    if (!isSame(chainValue, scriptValue)) {
       String name = "`" + rival.name() + "`";
-      String inChain = Notation.of(chains);
-      String inScript = Notation.of(yours);
+      String inChain = Notation.of(chainValue);
+      String inScript = Notation.of(scriptValue);
       boolean telling =
           !inChain.equals(inScript)
               && Math.max(inChain.length(), inScript.length()) <= LONGEST_SHOWN;
@@ -52,7 +55,10 @@ final class AmbiguityCheck {
     }
   }
 
-  /** The parameters' variables belong to one declaration, so equal ones are of one family. */
+  /**
+   * Whether two chains are the same. A parameter's variable belongs to one declaration, so equal
+   * parameters imply the same family.
+   */
   private static boolean isSameChain(Model a, Model b) {
     return a.equals(b)
         || (a instanceof DeclaredModel x
@@ -61,7 +67,10 @@ final class AmbiguityCheck {
             && x.parameters().equals(y.parameters()));
   }
 
-  /** A number that a derivative varies is not the same as one that stays as it is. */
+  /**
+   * Whether two values are the same. A number that a derivative varies differs from a constant of
+   * equal value.
+   */
   private static boolean isSame(Value a, Value b) {
     if (a.equals(b)) {
       return true;

@@ -45,21 +45,21 @@ public final class Invocation {
   public static final Signature.Parameter FROM =
       Signature.Parameter.of("from", Signature.Role.START).optional();
 
-  private final RunContext host;
+  private final RunContext context;
   private final Term.Call call;
   private final Map<String, Value> values = new HashMap<>();
-  private final List<Variable> ofState = new ArrayList<>();
+  private final List<Variable> stateVariables = new ArrayList<>();
   private Env env;
   private Planner planner;
   private @Nullable StartingPoint start;
   private boolean usedFile;
   private volatile boolean captioned;
 
-  public Invocation(RunContext host, Term.Call call, Env env) {
-    this.host = host;
+  public Invocation(RunContext context, Term.Call call, Env env) {
+    this.context = context;
     this.call = call;
     this.env = env;
-    planner = host.planner();
+    planner = context.planner();
   }
 
   /** Gives the arguments of a query the constants of its chain. */
@@ -87,7 +87,7 @@ public final class Invocation {
                 member,
                 Conversion.convert(StateFunction.constant(model, member.name()), member.type()));
       } else {
-        ofState.add(member);
+        stateVariables.add(member);
       }
     }
   }
@@ -101,7 +101,7 @@ public final class Invocation {
     return planner;
   }
 
-  /** Has its questions answered in another way, as by simulation. */
+  /** Sets another planner to answer this call's questions, such as one that simulates. */
   public void answerWith(Planner other) {
     planner = other;
   }
@@ -116,11 +116,11 @@ public final class Invocation {
   }
 
   public Workspace workspace() {
-    return host.workspace();
+    return context.workspace();
   }
 
   public TableIndexes tableIndexes() {
-    return host.tableIndexes();
+    return context.tableIndexes();
   }
 
   public Monitor monitor() {
@@ -149,16 +149,16 @@ public final class Invocation {
   }
 
   /**
-   * Evaluates an operand on other terms, with the {@code let}s and chains that it uses, in a
-   * workspace of its own.
+   * Evaluates an operand again as a {@link Reevaluation} directs, with the {@code let}s and chains
+   * that it uses, in a workspace of its own.
    *
    * <p>The first evaluation gives the caption. Once it has returned, several threads may make
    * others at once.
    */
-  public Value anew(String name, Reevaluation variation) {
+  public Value anew(String name, Reevaluation reevaluation) {
     boolean first = !captioned;
     captioned = true;
-    return host.anew(argument(name).term(), env, variation, first);
+    return context.anew(argument(name).term(), env, reevaluation, first);
   }
 
   public boolean usedFile() {
@@ -174,7 +174,10 @@ public final class Invocation {
     return value(name).asReal();
   }
 
-  /** The 1 from which to build a number that {@code exact} must not see rounded. */
+  /**
+   * The number 1, marked as exact inside {@code exact} so that what is computed from it is never
+   * rounded.
+   */
   public Real one() {
     return workspace().numbers().isExact() ? Rational.ONE.exactly() : Rational.ONE;
   }
@@ -194,9 +197,12 @@ public final class Invocation {
     return integer(name);
   }
 
-  /** The seed of its {@link Seeds#CLAUSE}, or else one that is chosen, and printed. Ask once. */
+  /**
+   * The seed that the call's {@link Seeds#CLAUSE} gives, or else one that is chosen and reported to
+   * the user. Call this only once, since each call may choose a new seed.
+   */
   public Seed seed() {
-    return has("seed") ? new Seed(integer("seed")) : host.seeds().choose(call.span());
+    return has("seed") ? new Seed(integer("seed")) : context.seeds().choose(call.span());
   }
 
   public @Nullable String optionalText(String name) {
@@ -222,26 +228,26 @@ public final class Invocation {
   public Path file(String name) {
     usedFile = true;
     Path file = resolve(name);
-    host.filesRead().add(file, value(name).asText());
+    context.filesRead().add(file, value(name).asText());
     return file;
   }
 
   /** The file that an argument names for writing, which must not be one that was read. */
   public Path fileToReplace(String name) {
     Path file = resolve(name);
-    host.filesRead().requireUnread(file, value(name).asText());
+    context.filesRead().requireUnread(file, value(name).asText());
     return file;
   }
 
   private Path resolve(String name) {
-    return host.files().resolve(call.span().source().directory(), value(name).asText());
+    return context.files().resolve(call.span().source().directory(), value(name).asText());
   }
 
   public ScriptError error(String name, String reason, String remedy) {
     return new ScriptError(argument(name).span(), reason, remedy);
   }
 
-  /** Does something whose failure is the fault of one argument. */
+  /** Runs some work, and reports any failure of it at the place of the named argument. */
   public <T> T blaming(String name, Supplier<T> work) {
     return ScriptError.placing(has(name) ? argument(name).span() : null, work);
   }
@@ -270,11 +276,11 @@ public final class Invocation {
   private SparseDistribution givenStart() {
     Value from = value("from");
     return from instanceof Distribution law
-        ? spread(law)
+        ? initialLaw(law)
         : SparseDistribution.at(model().valuationOf(from));
   }
 
-  private SparseDistribution spread(Distribution law) {
+  private SparseDistribution initialLaw(Distribution law) {
     Type state = ((Type.Chain) type("of")).state();
     Distribution.Support support = law.support();
     List<long[]> states = new ArrayList<>();
@@ -309,7 +315,7 @@ public final class Invocation {
         call.builtin().parameters().stream()
             .anyMatch(
                 each -> each.name().equals(name) && each.role() == Signature.Role.MOVE_QUANTITY);
-    return new Quantity(model(), argument(name), ofState, env, onMoves, () -> key(name));
+    return new Quantity(model(), argument(name), stateVariables, env, onMoves, () -> key(name));
   }
 
   /** The states that an argument picks out, or none if it is absent. */
@@ -323,8 +329,9 @@ public final class Invocation {
   }
 
   /**
-   * What some arguments come to, for remembering the work done with them. A `let` is the same term
-   * wherever it stands, so the key also has the names of the built-in and of the arguments.
+   * A cache key for work that depends on some arguments: their terms and the values that they read.
+   * A {@code let} is the same term wherever it stands, so the key also has the names of the
+   * built-in and of the arguments.
    */
   public TermCache.Key key(String... names) {
     List<Term> terms = new ArrayList<>();
@@ -346,7 +353,7 @@ public final class Invocation {
   public List<Value> read(String name) {
     List<Value> read = new ArrayList<>();
     for (Variable variable : Terms.free(argument(name).term())) {
-      if (!ofState.contains(variable)) {
+      if (!stateVariables.contains(variable)) {
         read.add(env.get(variable));
       }
     }

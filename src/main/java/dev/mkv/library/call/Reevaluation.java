@@ -6,10 +6,11 @@ import dev.mkv.model.NumberSystem;
 import java.util.function.Supplier;
 
 /**
- * The terms on which {@link Invocation#anew} evaluates an operand. Each is as before by default.
+ * What changes when {@link Invocation#anew} evaluates an operand again: the settings, the
+ * arithmetic, or the answers of built-ins. By default nothing does.
  */
 public interface Reevaluation {
-  /** The tolerance and the monitor. */
+  /** The tolerance and the monitor to use, given those of the enclosing evaluation. */
   default ComputeSettings effort(ComputeSettings before) {
     return before;
   }

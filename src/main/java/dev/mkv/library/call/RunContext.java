@@ -23,9 +23,9 @@ public interface RunContext {
   TableIndexes tableIndexes();
 
   /**
-   * Evaluates a term, and all that it names, with a host of its own.
+   * Evaluates a term, and all that it names, in a new context.
    *
    * @param captioned whether its queries may give the statement its caption
    */
-  Value anew(Term term, Env env, Reevaluation variation, boolean captioned);
+  Value anew(Term term, Env env, Reevaluation reevaluation, boolean captioned);
 }

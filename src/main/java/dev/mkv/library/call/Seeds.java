@@ -32,7 +32,7 @@ public final class Seeds {
     boolean severalStatements;
   }
 
-  /** What all the libraries of a run share. */
+  /** The seeds chosen so far, which a run shares with its re-evaluations. */
   private static final class Chosen {
     final IdentityHashMap<Span, Place> places = new IdentityHashMap<>();
     final List<Long> unreported = new ArrayList<>();
@@ -59,7 +59,7 @@ public final class Seeds {
         && !call.arguments().containsKey(CLAUSE.name());
   }
 
-  /** The seeds of a library that evaluates anew. */
+  /** The seeds for a re-evaluation, which repeats those already chosen. */
   public Seeds anew() {
     return new Seeds(chosen, true);
   }
@@ -95,7 +95,7 @@ public final class Seeds {
     }
   }
 
-  /** Says which seeds a {@link #report} holds. */
+  /** The text that tells the user the seeds of a {@link #report}. */
   public static String describe(List<Long> seeds) {
     String listed = String.join(", ", Lists.mapped(seeds, String::valueOf));
     return seeds.size() == 1

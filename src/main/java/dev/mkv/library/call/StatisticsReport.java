@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * A few statistics, with notes on how to read them.
  *
- * @param summary how a person is told the statistics
+ * @param summary the block that shows the statistics in a printed report
  */
 public record StatisticsReport(
     @Override String title, RecordValue statistics, ReportBlock summary, List<String> notes)

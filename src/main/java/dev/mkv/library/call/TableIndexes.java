@@ -11,11 +11,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Spares {@code lookup} a search through the whole of a table that it has met. Thread-safe. */
+/**
+ * Indexes of the tables that {@code lookup} has used lately, so that it need not scan them again.
+ * Thread-safe.
+ */
 public final class TableIndexes {
   private static final int REMEMBERED = 8;
 
-  /** The rows by their value in one column, which is empty unless all those are exact numbers. */
+  /**
+   * For a table and a column, the rows by their value in that column. The index is empty unless all
+   * those values are exact numbers.
+   */
   private final TermCache<Map<Real, List<Value>>> indexes = new TermCache<>(REMEMBERED);
 
   /** Some rows of a table, among which are all that have this value in this column. */

@@ -1,2 +1,4 @@
-/** What a built-in is, and what one call of it can ask for. */
+/**
+ * The declaration of a built-in, and the access that one call has to its arguments and to the run.
+ */
 package dev.mkv.library.call;

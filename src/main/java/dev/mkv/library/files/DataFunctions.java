@@ -32,7 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reading observations. */
+/** The built-ins {@code counts}, {@code path} and {@code paths}, which give observed data. */
 public final class DataFunctions {
   private static final Type FILE_DATA = new Type.Data(Type.LABEL);
   private static final List<String> COLUMN_OPTIONS =

@@ -23,7 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Reading a chain from a file. */
+/** The built-in {@code load}, which reads a chain from a file. */
 public final class Loading {
   private Loading() {}
 

@@ -46,7 +46,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Writing a value to a file. */
+/** The built-in {@code save}, which writes a value to a file. */
 public final class Saving {
   private static final List<FileFormat> ALL =
       List.of(FileFormat.CSV, FileFormat.JSON, FileFormat.DOT, FileFormat.MTX);
@@ -149,7 +149,7 @@ public final class Saving {
     } else if (value instanceof Matrix matrix && isMatrix(type)) {
       matrix(matrix, format, out);
     } else if (format == FileFormat.JSON) {
-      json(value instanceof Reportable answer ? marked(answer.data()) : value, out);
+      json(value instanceof Reportable answer ? versioned(answer.data()) : value, out);
     } else if (format == FileFormat.CSV) {
       csv(Tables.of(value, type), out);
     } else if (value instanceof Distribution law) {
@@ -165,14 +165,14 @@ public final class Saving {
   }
 
   private void matrix(Matrix matrix, FileFormat format, Writer out) throws IOException {
-    WeightedGraph network = WeightedGraphs.of(matrix);
+    WeightedGraph graph = WeightedGraphs.of(matrix);
     if (format == FileFormat.JSON) {
-      Value names = Value.of(Lists.<String, Value>mapped(network.names(), Value::of));
+      Value names = Value.of(Lists.<String, Value>mapped(graph.names(), Value::of));
       json(
-          marked(RecordValue.of(List.of("states", "rows"), names, matrix.data().field("rows"))),
+          versioned(RecordValue.of(List.of("states", "rows"), names, matrix.data().field("rows"))),
           out);
     } else {
-      new GraphWriter(network, out, monitor).write(format);
+      new GraphWriter(graph, out, monitor).write(format);
     }
   }
 
@@ -200,8 +200,8 @@ public final class Saving {
     }
   }
 
-  /** An object of mkv's own layout starts with the version of that layout. */
-  private static Value marked(Value data) {
+  /** Puts the format's version in front of a record's fields. Other values are unchanged. */
+  private static Value versioned(Value data) {
     return data instanceof RecordValue fields
         ? RecordValue.of(List.of("mkv"), Value.of(VersionMark.VERSION)).with(fields)
         : data;
@@ -223,11 +223,11 @@ public final class Saving {
   }
 
   private static String cell(Value value) {
-    String text = Notation.unabridged(value, Saving::figure);
+    String text = Notation.unabridged(value, Saving::numberText);
     return value instanceof Int || value instanceof Num ? text : CellText.write(text);
   }
 
-  private static String figure(Real number) {
+  private static String numberText(Real number) {
     if (!(number instanceof Rational) && Math.abs(number.value()) < ComputeSettings.SMALLEST) {
       return "0"; // it has no digit that is sure
     }

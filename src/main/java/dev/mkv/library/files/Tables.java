@@ -58,7 +58,7 @@ final class Tables {
   /** A record's fields are its columns, and those of a tuple or a list are numbered from 0. */
   private static ReportBlock.Table table(Type row, List<Value> items) {
     if (row instanceof Type.Fields fields) {
-      return Types.isPlain(row) ? records(fields.names(), items) : spread(fields, items);
+      return Types.isPlain(row) ? records(fields.names(), items) : withLawColumns(fields, items);
     }
     if (row instanceof Type.Tuple || Types.element(row) != null) {
       int width = 1;
@@ -83,7 +83,7 @@ final class Tables {
    * Records in which a distribution takes a column for each outcome, as in a cohort's trace.
    * Eigenvectors are left out, as they are in print.
    */
-  private static ReportBlock.Table spread(Type.Fields row, List<Value> items) {
+  private static ReportBlock.Table withLawColumns(Type.Fields row, List<Value> items) {
     List<String> header = new ArrayList<>();
     List<List<Value>> columns = new ArrayList<>();
     long laws = row.types().stream().filter(Type.Law.class::isInstance).count();

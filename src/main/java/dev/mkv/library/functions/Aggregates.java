@@ -49,13 +49,13 @@ public final class Aggregates {
             .typed(site -> numbers(site, true), call -> total(call, Operator.MULTIPLY, 1)),
         function("min", SEVERAL)
             .is(Intrinsic.MIN)
-            .with(Trait.KEEPS_RANGE)
+            .with(Trait.KEEPS_RANGE, Trait.HAS_KINKS)
             .help("The least.")
             .example("min(3, 1, 2)")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::smaller)),
         function("max", SEVERAL)
             .is(Intrinsic.MAX)
-            .with(Trait.KEEPS_RANGE)
+            .with(Trait.KEEPS_RANGE, Trait.HAS_KINKS)
             .help("The greatest.")
             .example("max([0.5, 2, 1])")
             .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::larger)),

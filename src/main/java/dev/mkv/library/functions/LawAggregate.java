@@ -24,9 +24,10 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate whose loops go through laws. {@code sum} weights each element by its probability.
- * {@code mean} and {@code sd} are those of the element's own law, given the loops' conditions.
- * {@code min} and {@code max} are taken over the outcomes that are possible.
+ * An aggregate over the outcomes of laws, as in {@code sum(f(z) for z ~ LAW)}. {@code sum} weights
+ * each element by its probability. {@code mean} and {@code sd} are those of the element's own law,
+ * given the loops' conditions. {@code min} and {@code max} are taken over the outcomes that are
+ * possible.
  */
 public final class LawAggregate {
   private static final Term ONE = new Term.Constant(Type.REAL, Value.of(Rational.ONE));
@@ -147,9 +148,7 @@ public final class LawAggregate {
     return best[0];
   }
 
-  /**
-   * What a loop goes through. The law of a chain that is not listed shows only a part of itself.
-   */
+  /** Evaluates the source of a loop, and refuses a law whose outcomes cannot all be listed. */
   private Value source(Term.Loop loop, Env env) {
     Value source = evaluator.evaluate(loop.source(), env);
     if (source instanceof Distribution law && !(law instanceof ListedDistribution)) {

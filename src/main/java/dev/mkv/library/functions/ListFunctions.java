@@ -7,6 +7,7 @@ import dev.mkv.base.Words;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Intrinsic;
 import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
 import dev.mkv.lang.value.IntRange;
@@ -79,6 +80,7 @@ public final class ListFunctions {
                 LIST,
                 Signature.Parameter.of("by", Type.STRING).optional(),
                 Signature.Parameter.of("descending", Type.BOOL).optional())
+            .with(Trait.HAS_KINKS)
             .help("A list in rising order, or a table in the order of the column `by`.")
             .example("sort([3, 1, 2], descending = true)")
             .typed(ListFunctions::sortType, ListFunctions::sort),

@@ -33,6 +33,7 @@ public final class NumberFunctions {
     return List.of(
         function("abs", Signature.Parameter.any("x"))
             .is(Intrinsic.ABS)
+            .with(Trait.HAS_KINKS)
             .help("The size of a number, without its sign.")
             .example("abs(-3)")
             .typed(site -> alike(site, "x"), NumberFunctions::abs),

@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * A law on consecutive whole numbers, given by the ratio of each probability to the one before.
  *
  * <p>The probabilities are built outward from the mode and divided by their sum, so nothing is
- * subtracted and nothing overflows. Only those that a double can see are held. A short law is
+ * subtracted and nothing overflows. Those too small for a double are not stored. A short law is
  * exact.
  */
 class CountLaw implements ListedDistribution {
-  /** Stands for no last outcome. */
+  /** The value of {@code high} for a law with no largest outcome. */
   static final long ENDLESS = Long.MAX_VALUE;
 
   /** A law with a wider spread of outcomes is worked out with bounds. */
@@ -126,7 +126,7 @@ class CountLaw implements ListedDistribution {
     Augmented.requireSettled(shape.variance, "which outcomes a law has");
     checkWidth((long) (70 * Math.sqrt(shape.variance.plain().value())));
     if (shape.mean instanceof Traced) {
-      tether();
+      guardMean();
     }
     long mode =
         shape.low == shape.high || ratio.after(shape.low).plain().value() < 1
@@ -167,8 +167,11 @@ class CountLaw implements ListedDistribution {
     }
   }
 
-  /** Has a tape read the rules again before the mean can near the end of the outcomes held. */
-  private void tether() {
+  /**
+   * Records conditions on the mean, so that a traced fit evaluates the rules again before the mean
+   * nears either end of the stored outcomes.
+   */
+  private void guardMean() {
     double mean = shape.mean.plain().value();
     double slack = 10 + 5 * Math.sqrt(shape.variance.plain().value());
     for (double end : new double[] {mean - slack, mean + slack}) {
@@ -206,7 +209,7 @@ class CountLaw implements ListedDistribution {
     }
   }
 
-  /** Whether a mass, before scaling, is 2^-1100 of the peak. */
+  /** Whether a mass, before scaling, is below 2^-1100 of the peak. */
   private static boolean isNegligible(Real mass) {
     return mass.plain() instanceof Ball && mass.plain().value() < 0x1p-900;
   }

@@ -63,6 +63,7 @@ public final class DistributionFunctions {
                 DistributionFunctions::ofNumbers,
                 call -> Value.of(law(call, "d").pgf(call.real("s")))),
         function("distance", LAW, Signature.Parameter.any("e"))
+            .with(Trait.HAS_KINKS)
             .help("The total variation distance between two distributions.")
             .example(Examples.WEATHER + "distance(distribution from dry after 2, stationary)")
             .typed(DistributionFunctions::distanceType, DistributionFunctions::distance),

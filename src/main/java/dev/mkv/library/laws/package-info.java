@@ -1,2 +1,2 @@
-/** Named laws and the distributions that queries give, with the functions of both. */
+/** The named probability laws, and the functions that apply to any distribution. */
 package dev.mkv.library.laws;

@@ -38,9 +38,9 @@ final class ChainFigure {
     }
   }
 
-  Figure figure(PlotCall easel) {
+  Figure figure(PlotCall plot) {
     if (!small) {
-      easel.note("the classes of " + Words.count(chain.size(), "state"));
+      plot.note("the classes of " + Words.count(chain.size(), "state"));
     }
     return new Figure.Graph(nodes, arrows);
   }
@@ -70,7 +70,8 @@ final class ChainFigure {
   }
 
   /**
-   * Where the classes too are many, the transient ones are one node, and so are the last closed.
+   * Adds a node for each communicating class. If there are too many, the transient classes share
+   * one node, and the closed classes after the first few share another.
    */
   private void addClasses() {
     Map<Integer, List<Integer>> members = new LinkedHashMap<>();

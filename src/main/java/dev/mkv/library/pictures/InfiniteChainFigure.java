@@ -29,7 +29,7 @@ final class InfiniteChainFigure {
     states.add(first);
   }
 
-  /** Its start, or else the point that has each variable at 0 or at its first value. */
+  /** The chain's start, or else the state that has each variable at 0 or at its first value. */
   static long[] firstState(Model model) {
     Optional<SparseDistribution> start = model.start();
     if (start.isPresent()) {
@@ -45,7 +45,7 @@ final class InfiniteChainFigure {
     return valuation;
   }
 
-  Figure figure(PlotCall easel) {
+  Figure figure(PlotCall plot) {
     List<Figure.Node> nodes = new ArrayList<>();
     List<Figure.Arrow> arrows = new ArrayList<>();
     for (int from = 0; from < states.size(); from++) {
@@ -57,7 +57,7 @@ final class InfiniteChainFigure {
     if (arrows.stream().anyMatch(arrow -> arrow.to() == SHOWN)) {
       nodes.add(Figure.Node.unclassed("others"));
     }
-    easel.note("the moves out of " + Words.count(states.size(), "state") + " of infinitely many");
+    plot.note("the moves out of " + Words.count(states.size(), "state") + " of infinitely many");
     return new Figure.Graph(nodes, arrows);
   }
 
@@ -74,7 +74,10 @@ final class InfiniteChainFigure {
     return weights;
   }
 
-  /** A new state gets a node of its own while there is room. */
+  /**
+   * The node of a state. A new state gets its own while there is room, and else the one for all
+   * others.
+   */
   private int nodeOf(long[] state) {
     int node = 0;
     while (node < states.size() && !Arrays.equals(states.get(node), state)) {

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A distribution as bars or as a curve. */
-record LawFigure(PlotCall easel) {
+record LawFigure(PlotCall plot) {
   /** On a plain axis, outcomes this far below the likeliest are left off the ends. */
   private static final double INVISIBLE = 1e-4;
 
@@ -52,9 +52,9 @@ record LawFigure(PlotCall easel) {
       shown = visible(masses, support.outcomes().stream().allMatch(PlotCall::isNumber));
     }
     if (endless) {
-      easel.note("the less likely " + law.outcomeName() + "s are left out");
+      plot.note("the less likely " + law.outcomeName() + "s are left out");
     } else if (shown.size() < masses.size()) {
-      easel.note(
+      plot.note(
           Words.count(masses.size() - shown.size(), "less likely " + law.outcomeName())
               + " left out");
     }
@@ -64,10 +64,13 @@ record LawFigure(PlotCall easel) {
         Lists.mapped(shown, masses::get));
   }
 
-  /** The stretch of numbers that can be seen, or the likeliest of other outcomes. */
+  /**
+   * The positions of the outcomes to draw: for numbers, the range whose masses are visible, and
+   * otherwise the likeliest ones.
+   */
   private List<Integer> visible(List<Real> masses, boolean numeric) {
     double most = masses.stream().mapToDouble(Real::value).max().orElseThrow();
-    double least = easel.logarithmic ? ComputeSettings.SMALLEST : INVISIBLE * most;
+    double least = plot.logarithmic ? ComputeSettings.SMALLEST : INVISIBLE * most;
     List<Integer> seen =
         IntStream.range(0, masses.size())
             .filter(
@@ -86,11 +89,11 @@ record LawFigure(PlotCall easel) {
   }
 
   private Figure masses(String heading, List<Value> outcomes, List<Real> masses) {
-    if (outcomes.size() <= PlotCall.MAX_NAMES && !easel.call.has("kind")) {
+    if (outcomes.size() <= PlotCall.MAX_NAMES && !plot.call.has("kind")) {
       return new Figure.Bars(
           new Figure.Axis(
               ControlCharacters.escaped(heading), Lists.mapped(outcomes, PlotCall::name), false),
-          easel.values("probability"),
+          plot.values("probability"),
           masses);
     }
     // A line through a periodic law would be a saw.
@@ -106,31 +109,32 @@ record LawFigure(PlotCall easel) {
   }
 
   private Figure density(Distribution law) {
-    easel.note("from its 1% point to its 99% point");
+    plot.note("from its 1% point to its 99% point");
     List<Value> places = between(percentile(law, 0.01), percentile(law, 0.99));
     return curve("value", places, "density", Lists.mapped(places, law::mass), Figure.Stroke.LINES);
   }
 
   /**
-   * By the probability of every step if they are few, since a sample of them could miss a period.
+   * Draws the law of a time. Few steps are drawn each with its probability, since a sample of them
+   * could miss a period. Otherwise the cdf is drawn.
    */
   private Figure time(Distribution law) {
     Real never = PlotCall.drawn(law.mass(Value.of(Real.infinity())));
     double ever = Rational.ONE.minus(never).value();
     if (ever <= 0) {
-      throw easel.call.error(
+      throw plot.call.error(
           "value",
           "this never happens, so it has no time to draw",
           "check the start and the target");
     }
     double last = percentile(law, 0.99 * ever);
-    easel.note(
+    plot.note(
         never.isZero()
             ? "up to its 99% point"
             : "up to 99% of the times that it happens; with probability "
                 + CorrectDigits.of(never, 3)
                 + " it never does");
-    boolean counted = ((Type.Law) easel.call.type("value")).outcome() == Type.INT;
+    boolean counted = ((Type.Law) plot.call.type("value")).outcome() == Type.INT;
     if (counted && last <= MAX_STEPS) {
       List<Value> steps = new IntRange(0, (long) last, 1);
       return masses("steps", steps, Lists.mapped(steps, step -> PlotCall.drawn(law.mass(step))));
@@ -155,6 +159,6 @@ record LawFigure(PlotCall easel) {
   private Figure curve(
       String across, List<Value> places, String up, List<Real> heights, Figure.Stroke usual) {
     double[] y = heights.stream().mapToDouble(height -> PlotCall.drawn(height).value()).toArray();
-    return easel.curves(across, places, up, x -> List.of(new Figure.Series(up, x, y)), usual);
+    return plot.curves(across, places, up, x -> List.of(new Figure.Series(up, x, y)), usual);
   }
 }

@@ -26,10 +26,10 @@ import java.util.stream.IntStream;
 public final class Plots {
   static final Type PLOT = new Type.Answer("plot", Type.Fields.of(List.of()));
 
-  private final PlotCall easel;
+  private final PlotCall plot;
 
-  private Plots(PlotCall easel) {
-    this.easel = easel;
+  private Plots(PlotCall plot) {
+    this.plot = plot;
   }
 
   public static Builtin plot() {
@@ -48,8 +48,8 @@ public final class Plots {
   }
 
   private static Value run(Invocation call) {
-    var easel = new PlotCall(call);
-    return easel.finish(new Plots(easel).figure(call.value("value")));
+    var plot = new PlotCall(call);
+    return plot.finish(new Plots(plot).figure(call.value("value")));
   }
 
   public static boolean isPlot(Type type) {
@@ -99,25 +99,25 @@ public final class Plots {
       return data.paths() == null ? heat(data.table()) : trace(data, data.paths().observed());
     }
     if (value instanceof Distribution law) {
-      return new LawFigure(easel).of(law);
+      return new LawFigure(plot).of(law);
     }
-    return value instanceof Matrix matrix ? heat(matrix) : new TableFigure(easel).of(value.items());
+    return value instanceof Matrix matrix ? heat(matrix) : new TableFigure(plot).of(value.items());
   }
 
   private Figure graph(Model chain) {
     if (chain.isInfinite() && !chain.usesStep()) {
       long[] first = InfiniteChainFigure.firstState(chain);
       if (chain.allows(first)) {
-        return new InfiniteChainFigure(chain, first).figure(easel);
+        return new InfiniteChainFigure(chain, first).figure(plot);
       }
     }
-    return new ChainFigure(chain).figure(easel);
+    return new ChainFigure(chain).figure(plot);
   }
 
   private Figure heat(Matrix matrix) {
     int size = matrix.states().size();
     if (size > PlotCall.MAX_NAMES) {
-      throw easel.call.error(
+      throw plot.call.error(
           "value",
           "a heat map of "
               + Words.count(size, "state")
@@ -131,7 +131,7 @@ public final class Plots {
         double cell = PlotCall.number(matrix.cells().get(i, j));
         cells[i][j] = cell < 0 || Double.isInfinite(cell) ? Double.NaN : cell;
         if (Double.isNaN(cells[i][j])) {
-          easel.note("negative and infinite entries are blank");
+          plot.note("negative and infinite entries are blank");
         }
       }
     }
@@ -142,10 +142,10 @@ public final class Plots {
     int[] path = paths.path(0);
     int length = Math.min(path.length, PlotCall.MAX_POINTS);
     if (paths.pathCount() > 1) {
-      easel.note("the first of " + Words.count(paths.pathCount(), "path"));
+      plot.note("the first of " + Words.count(paths.pathCount(), "path"));
     }
     if (length < path.length) {
-      easel.note("the first " + Words.count(length, "observation"));
+      plot.note("the first " + Words.count(length, "observation"));
     }
     double[] measured = paths.measurements();
     List<Value> states = data.states();
@@ -164,12 +164,12 @@ public final class Plots {
             : IntStream.range(0, length).asDoubleStream().toArray();
     Figure.Axis heights =
         numeric
-            ? easel.values("state")
+            ? plot.values("state")
             : new Figure.Axis("state", Lists.mapped(states, PlotCall::name), false);
-    return easel.drawable(
+    return plot.drawable(
         new Figure.Axis(paths.hasTimes() ? "time" : "step"),
         heights,
         List.of(new Figure.Series("state", x, y)),
-        easel.stroke(Figure.Stroke.STEPS));
+        plot.stroke(Figure.Stroke.STEPS));
   }
 }

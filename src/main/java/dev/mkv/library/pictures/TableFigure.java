@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.Map;
 
 /** A table as lines against its first column, and a list of numbers against their positions. */
-record TableFigure(PlotCall easel) {
+record TableFigure(PlotCall plot) {
   Figure of(List<Value> rows) {
     if (rows.isEmpty() || !(rows.get(0) instanceof RecordValue first)) {
-      return easel.curves(
+      return plot.curves(
           "position",
           new IntRange(0, rows.size() - 1L, 1),
           "value",
@@ -25,7 +25,7 @@ record TableFigure(PlotCall easel) {
           Figure.Stroke.LINES);
     }
     List<String> names = first.names();
-    return easel.curves(
+    return plot.curves(
         names.get(0),
         column(rows, names.get(0)),
         names.size() == 2 ? names.get(1) : "",
@@ -63,7 +63,7 @@ record TableFigure(PlotCall easel) {
               PlotCall.numbers(column(cells, "low")),
               PlotCall.numbers(column(cells, "high"))));
     }
-    throw easel.call.error(
+    throw plot.call.error(
         "value",
         "the column `" + name + "` holds neither numbers, estimates nor finite distributions",
         "leave it out, or make it the first column");
@@ -74,12 +74,12 @@ record TableFigure(PlotCall easel) {
     Map<Value, double[]> masses = new LinkedHashMap<>();
     for (int row = 0; row < x.length; row++) {
       Distribution.Support support = ((Distribution) laws.get(row)).support();
-      easel.requireFewLines(support.size());
+      plot.requireFewLines(support.size());
       for (int k = 0; k < support.size(); k++) {
         masses.computeIfAbsent(support.outcomes().get(k), unseen -> new double[x.length])[row] =
             PlotCall.drawn(support.masses().get(k)).value();
       }
-      easel.requireFewLines(masses.size());
+      plot.requireFewLines(masses.size());
     }
     return masses.entrySet().stream()
         .map(line -> new Figure.Series(PlotCall.name(line.getKey()), x, line.getValue()))

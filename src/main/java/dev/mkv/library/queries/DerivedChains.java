@@ -35,50 +35,50 @@ public final class DerivedChains {
         query("reversed")
             .help("The stationary chain, run backwards in time. No state may be transient.")
             .example("chain Ring { states i in 0..2; i -> (i + 1) mod 3 }\nmatrix of reversed")
-            .typed(DerivedChains::sameType, kept(call -> Derivations.reversed(call.model()))),
+            .typed(DerivedChains::sameType, cached(call -> Derivations.reversed(call.model()))),
         query("lazy")
             .help(
                 "The discrete chain that stays put with probability 1/2, and else moves as before.")
             .example(Examples.WEATHER + "matrix of lazy")
-            .typed(DerivedChains::lazyType, kept(call -> Derivations.lazy(call.model()))),
+            .typed(DerivedChains::lazyType, cached(call -> Derivations.lazy(call.model()))),
         query("every", Signature.Parameter.of("n", Signature.Role.TIME))
             .help("The discrete chain that is seen by looking every n steps, or n units of time.")
             .example(Examples.WEATHER + "matrix of every(7)")
             .typed(
                 DerivedChains::discreteType,
-                kept(call -> Derivations.every(call.model(), interval(call)))),
+                cached(call -> Derivations.every(call.model(), interval(call)))),
         query("embedded")
             .help("The discrete chain of the jumps to other states. An absorbing state stays so.")
             .example(Examples.QUEUE + "matrix of embedded")
-            .typed(DerivedChains::discreteType, kept(call -> Derivations.embedded(call.model()))),
+            .typed(DerivedChains::discreteType, cached(call -> Derivations.embedded(call.model()))),
         query("restrict", REGION)
             .help("The chain on the states of C alone, where a move out of C stays put.")
             .example(Examples.QUEUE + "stationary of restrict(n <= 2)")
             .typed(
                 DerivedChains::sameType,
-                kept(call -> Derivations.restrict(call.model(), region(call)))),
+                cached(call -> Derivations.restrict(call.model(), region(call)))),
         query("censor", REGION)
             .help("The chain watched only while it is in C. It must always come back to C.")
             .example(Examples.RUIN + "matrix of censor({0, 2, 4})")
             .typed(
                 DerivedChains::sameType,
-                kept(call -> Derivations.censor(call.model(), region(call)))),
+                cached(call -> Derivations.censor(call.model(), region(call)))),
         query("lump", Signature.Parameter.of("X", Signature.Role.OBSERVABLE))
             .help(
                 "The chain of the values of X. If they do not form a Markov chain, the error names"
                     + " two states that show it.")
             .example("chain Ring { states i in 0..5; i -> (i + 1) mod 6 }\nmatrix of lump(i mod 2)")
-            .typed(site -> plain(site.type("X"), site.chain()), kept(DerivedChains::lump)),
+            .typed(site -> plain(site.type("X"), site.chain()), cached(DerivedChains::lump)),
         query("snake", Signature.Parameter.of("L", Type.INT))
             .help("The chain whose states are the lists of L + 1 successive states.")
             .example(Examples.WEATHER + "stationary of snake(1)")
             .typed(
                 site -> plain(new Type.ListOf(site.chain().state()), site.chain()),
-                kept(call -> Derivations.snake(call.model(), state(call), call.count("L")))),
+                cached(call -> Derivations.snake(call.model(), state(call), call.count("L")))),
         function("product", Signature.Parameter.any("A"), Signature.Parameter.any("B"))
             .help("Two independent chains side by side, in `state[0]` and `state[1]`.")
             .example(Examples.WEATHER + "stationary of product(Weather, Weather)")
-            .typed(DerivedChains::productType, kept(DerivedChains::product)));
+            .typed(DerivedChains::productType, cached(DerivedChains::product)));
   }
 
   /** A chain with the same names, but without a family's parameters or a fit's statistics. */
@@ -127,8 +127,11 @@ public final class DerivedChains {
     throw site.wrong(name, "a chain");
   }
 
-  /** Makes a chain, unless the same one was made lately, or a parameter has no value yet. */
-  private static Builtin.Implementation kept(Function<Invocation, Model> derivation) {
+  /**
+   * Wraps a derivation so that a chain made lately is reused, and a chain with unknown parameters
+   * gives a {@link PendingModel}.
+   */
+  private static Builtin.Implementation cached(Function<Invocation, Model> derivation) {
     return call -> {
       for (String name : List.of("of", "A", "B")) {
         if (call.has(name) && PendingModel.lacksValues((Model) call.value(name))) {

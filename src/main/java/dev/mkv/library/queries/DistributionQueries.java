@@ -69,7 +69,9 @@ public final class DistributionQueries {
                 call -> read(call, new LawReading.Mean(call.quantity("X")))));
   }
 
-  /** Reads the law of the state {@code after} a time, or else in the long run. */
+  /**
+   * Answers a question about the law of the state {@code after} a time, or else in the long run.
+   */
   static Value read(Invocation call, LawReading.Subject subject) {
     var reading = new LawReading(subject, call.condition("given"));
     if (!call.has("after")) {

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** A clause that gives one time, or a list of times and then a table of answers. */
+/** A clause that gives one time or a list of times. With a list, the query answers with a table. */
 final class Horizons {
   private final Invocation call;
   private final Value given;
@@ -37,7 +37,7 @@ final class Horizons {
     return Signature.Parameter.of(name, Signature.Role.TIMES).optional();
   }
 
-  /** The type of a query that has such a clause, and gives this at one time. */
+  /** The type of a query with such a clause, given the type of its answer at a single time. */
   static Type type(CallSite site, String clause, Type answer) {
     return site.has(clause) && site.type(clause) instanceof Type.ListOf
         ? new Type.ListOf(

@@ -21,7 +21,7 @@ import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
 
-/** Queries about a chain that has forgotten its start. */
+/** Queries about the limiting and the stationary behaviour of a chain. */
 public final class LongRunQueries {
   private static final Signature.Parameter QUANTITY =
       Signature.Parameter.of("X", Signature.Role.QUANTITY);

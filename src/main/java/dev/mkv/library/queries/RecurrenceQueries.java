@@ -19,7 +19,7 @@ import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.query.Question;
 import java.util.List;
 
-/** Queries about whether a chain comes back. */
+/** Queries about whether a chain is recurrent or transient. */
 public final class RecurrenceQueries {
   private static final String WALK = "chain Walk { states n in 0..inf; birth 0.3; death 0.7 }\n";
   private static final List<String> FIELDS = List.of("proved", "exceptions");

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Reads the clauses {@code discount} and {@code timing}, and catches the usual slips in them. */
+/**
+ * Reads the clauses {@code discount} and {@code timing}, and catches the usual mistakes in them.
+ */
 final class RewardClauses {
   private static final Rational HALF = Rational.of(1, 2);
   private static final List<String> TIMINGS = List.of("start", "middle", "end");
@@ -42,7 +44,7 @@ final class RewardClauses {
             : Rational.ZERO);
   }
 
-  /** Finds a slip before anything runs, where the clause is written out. */
+  /** Checks the clauses that are written as constants, before anything runs. */
   static void check(CallSite site) {
     site.checkConstant(
         "discount", value -> rate(value.asReal(), site.span("discount"), site.chain().time()));
@@ -70,7 +72,10 @@ final class RewardClauses {
     return given;
   }
 
-  /** Each remedy is in parentheses, so that it passes the guard whatever its value. */
+  /**
+   * The error for a discount rate that looks like a factor or a percentage. Each remedy is in
+   * parentheses, which {@link #BARE} does not match, so it is accepted whatever its value.
+   */
   private static Failure tooLarge(Real given, String written) {
     String text = Notation.of(given);
     String reason = "`discount` takes a rate, such as 0.035 for 3.5%, and " + text + " looks like ";

@@ -27,6 +27,7 @@ public final class SpectralQueries {
   public static List<Builtin> all() {
     return List.of(
         query("spectrum")
+            .with(Trait.HAS_KINKS)
             .help(
                 "A table of the eigenvalues by falling modulus, or in continuous time real part:"
                     + " `re`, `im` and `modulus`. The eigenvectors `left` and `right` are read by"
@@ -36,7 +37,7 @@ public final class SpectralQueries {
                 site -> SpectrumTable.type(site.chain()),
                 call -> Value.of(new SpectrumTable(call.model(), spectrum(call)))),
         query("slem")
-            .with(Trait.GIVES_PROBABILITY)
+            .with(Trait.GIVES_PROBABILITY, Trait.HAS_KINKS)
             .help(
                 "The second largest modulus of an eigenvalue of a discrete chain. It is 1 if the"
                     + " chain has a period or several closed classes.")
@@ -44,6 +45,7 @@ public final class SpectralQueries {
             .typed(SpectralQueries::slemType, call -> Value.of(spectrum(call).secondModulus())),
         query("mixing", Signature.Parameter.of("eps", Type.REAL))
             .clauses(Invocation.FROM)
+            .with(Trait.HAS_KINKS)
             .help(
                 "The first time at which the total variation distance from stationary is at most"
                     + " `eps`. Without `from` it is that of the worst start. The chain must be"

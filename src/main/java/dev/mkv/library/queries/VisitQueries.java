@@ -39,7 +39,7 @@ public final class VisitQueries {
             .example(Examples.WEATHER + "return to dry")
             .typed(
                 site -> new Type.Law(site.chain().clock()),
-                call -> fromHome(call, call.condition("to"), Question.Arrival.Kind.RETURN)),
+                call -> timeLaw(call, call.condition("to"), Question.Arrival.Kind.RETURN)),
         query("sojourn")
             .onAnyChain()
             .clauses(Invocation.FROM, Signature.Parameter.of("at", Signature.Role.STATES))
@@ -51,7 +51,7 @@ public final class VisitQueries {
             .typed(
                 site -> new Type.Law(site.chain().clock()),
                 call ->
-                    fromHome(call, call.condition("at").complement(), Question.Arrival.Kind.EXIT)),
+                    timeLaw(call, call.condition("at").complement(), Question.Arrival.Kind.EXIT)),
         query("visits")
             .clauses(Invocation.FROM)
             .with(Trait.GIVES_NONNEGATIVE)
@@ -81,8 +81,7 @@ public final class VisitQueries {
             .typed(StructureQueries::matrixType, VisitQueries::fundamental));
   }
 
-  private static Value fromHome(
-      Invocation call, StateCondition target, Question.Arrival.Kind kind) {
+  private static Value timeLaw(Invocation call, StateCondition target, Question.Arrival.Kind kind) {
     return call.ask(
             new Question.Arrival(call.model(), call.start(), target, StateCondition.NONE, kind))
         .law();
@@ -103,8 +102,8 @@ public final class VisitQueries {
           chain.model()::indexOf,
           (i, j) -> Value.of(analysis.regime().fundamental(i, j)));
     }
-    int[] passing = structure.transientStates();
-    if (passing.length == 0) {
+    int[] transientStates = structure.transientStates();
+    if (transientStates.length == 0) {
       throw new Failure(
           chain.model().title()
               + " has no fundamental matrix: it is not irreducible, and has no transient state",
@@ -112,13 +111,14 @@ public final class VisitQueries {
     }
     return new Matrix(
         "a matrix",
-        chain.states(passing).items(),
-        state -> placeAmong(passing, chain, state),
-        (i, j) -> Value.of(analysis.visits(InitialLaw.at(passing[i])).to(passing[j])));
+        chain.states(transientStates).items(),
+        state -> placeAmong(transientStates, chain, state),
+        (i, j) ->
+            Value.of(analysis.visits(InitialLaw.at(transientStates[i])).to(transientStates[j])));
   }
 
-  private static int placeAmong(int[] passing, ListedChain chain, Value state) {
-    int place = Arrays.binarySearch(passing, chain.model().indexOf(state));
+  private static int placeAmong(int[] transientStates, ListedChain chain, Value state) {
+    int place = Arrays.binarySearch(transientStates, chain.model().indexOf(state));
     if (place < 0) {
       throw new Failure(
           Notation.of(state) + " is recurrent, and this matrix has only the transient states",

@@ -49,7 +49,8 @@ import java.util.function.Supplier;
 /**
  * The built-in {@code estimate}. It evaluates its operand anew and simulates each query in it, with
  * random numbers of its own. Then it evaluates the operand with each answer in turn moved across
- * its interval, and adds the effects in squares. With one query that just maps the interval.
+ * its interval, and takes the root of the sum of the squared effects. With one query, the result is
+ * the image of its interval.
  */
 final class Estimation {
   private static final String OPERAND = "EXPR";
@@ -65,8 +66,8 @@ final class Estimation {
 
   private final Invocation call;
   private final Seed seed;
-  private final NestedQueries feeders;
-  private final OperationBudget allowance;
+  private final NestedQueries nestedQueries;
+  private final OperationBudget budget;
   private final List<Asked> asked = new ArrayList<>();
 
   /** A query that was simulated, the numbers that it depended on, and its answer. */
@@ -75,8 +76,8 @@ final class Estimation {
   private Estimation(Invocation call) {
     this.call = call;
     seed = call.seed();
-    allowance = new OperationBudget(call.monitor());
-    feeders = new NestedQueries(call.argument(OPERAND).term(), call.env());
+    budget = new OperationBudget(call.monitor());
+    nestedQueries = new NestedQueries(call.argument(OPERAND).term(), call.env());
   }
 
   static Builtin builtin() {
@@ -189,7 +190,10 @@ final class Estimation {
     return CorrectDigits.of(Rational.of(kept), Math.max(1, kept.precision()));
   }
 
-  /** One evaluation of the operand. The first simulates, and the others recall. */
+  /**
+   * One evaluation of the operand. The first simulates the queries, and later ones reuse its
+   * answers.
+   */
   private final class Pass implements Reevaluation {
     /** The query whose answer is replaced, or -1 in the first pass. */
     private final int moved;
@@ -215,7 +219,7 @@ final class Estimation {
 
     @Override
     public ComputeSettings effort(ComputeSettings before) {
-      return new ComputeSettings(before.tolerance(), allowance);
+      return new ComputeSettings(before.tolerance(), budget);
     }
 
     @Override
@@ -224,7 +228,7 @@ final class Estimation {
       if (inside || !(builtin.query() || builtin.evaluatesAnew())) {
         return before.get();
       }
-      if (!feeders.include(inner.term()) && builtin.query()) {
+      if (!nestedQueries.contains(inner.term()) && builtin.query()) {
         var engine =
             new SimulationEngine(new QueryEstimator(inner), inner.planner(), inner.term().span());
         inner.answerWith(Planner.simulating(engine, builtin.name()));
@@ -266,7 +270,7 @@ final class Estimation {
 
       @Override
       public OperationBudget allowance() {
-        return allowance;
+        return budget;
       }
 
       @Override

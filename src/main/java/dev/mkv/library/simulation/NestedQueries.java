@@ -19,7 +19,7 @@ import java.util.Set;
  * the rules of its chain. A simulation's error could not be carried along that way.
  */
 final class NestedQueries {
-  private record Visit(Variable variable, boolean feeding) {}
+  private record Visit(Variable variable, boolean nested) {}
 
   private final Env env;
   private final Set<Span> found = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -31,25 +31,25 @@ final class NestedQueries {
     walk(term, false);
   }
 
-  boolean include(Term.Call query) {
+  boolean contains(Term.Call query) {
     return found.contains(query.span());
   }
 
-  private void walk(Term term, boolean feeding) {
+  private void walk(Term term, boolean nested) {
     boolean asks = term instanceof Term.Call call && call.builtin().query();
-    if (asks && feeding) {
+    if (asks && nested) {
       found.add(((Term.Call) term).span());
     } else if (term instanceof Term.Let let) {
       locals.put(let.variable(), let.value());
     } else if (term instanceof Term.Comprehension list) {
       list.loops().forEach(loop -> locals.put(loop.variable(), loop.source()));
-    } else if (term instanceof Term.Read read && visited.add(new Visit(read.variable(), feeding))) {
-      meaning(read.variable()).forEach(part -> walk(part, feeding));
+    } else if (term instanceof Term.Read read && visited.add(new Visit(read.variable(), nested))) {
+      definitions(read.variable()).forEach(part -> walk(part, nested));
     }
-    Terms.children(term).forEach(child -> walk(child, feeding || asks));
+    Terms.children(term).forEach(child -> walk(child, nested || asks));
   }
 
-  private List<Term> meaning(Variable variable) {
+  private List<Term> definitions(Variable variable) {
     Term definition = locals.getOrDefault(variable, variable.definition());
     if (definition != null) {
       return List.of(definition);

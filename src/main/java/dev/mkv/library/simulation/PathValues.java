@@ -32,11 +32,11 @@ import org.apache.commons.rng.UniformRandomProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What simulated paths show, as values and as data. Nothing is worked out until it is asked for, so
- * a long path stays compact unless a fit or a file needs more than its counts.
+ * The states or emissions of simulated paths, as values and as data. Nothing is worked out until it
+ * is asked for, so a long path stays compact unless a fit or a file needs more than its counts.
  */
 final class PathValues {
-  /** The part of a run's random numbers that its emissions take. */
+  /** The key of the random stream from which a run's emissions are drawn. */
   private static final long EMISSIONS = -1;
 
   private static final int MAX_LAWS = 4096;
@@ -44,31 +44,34 @@ final class PathValues {
   private final Model model;
   private final StatePacking packing;
   private final Seed seed;
-  private final RecordedPaths recording;
+  private final RecordedPaths recorded;
   private final Map<Value, RandomDraws.Source> laws = new HashMap<>();
 
-  /** The last path whose emissions were drawn, and those. */
-  private long emitter = -1;
+  /** The run whose emissions were drawn last. They are cached in {@link #emitted}. */
+  private long emittedRun = -1;
 
   private List<Value> emitted = List.of();
   private @Nullable Catalogue catalogue;
   private @Nullable Paths paths;
   private @Nullable Counts counts;
 
-  /** The distinct things that were shown, in order, and the position of each one of a path. */
+  /**
+   * The distinct observed values in order, and for a path the position among them of its value at
+   * each step.
+   */
   private record Catalogue(
       List<Value> values, Function<RecordedPaths.Path, IntUnaryOperator> positions) {}
 
-  PathValues(Model model, Seed seed, RecordedPaths recording) {
+  PathValues(Model model, Seed seed, RecordedPaths recorded) {
     this.model = model;
     this.seed = seed;
-    this.recording = recording;
+    this.recorded = recorded;
     packing = model.space().packing();
   }
 
   /** The states of a path. Threads may share the list. */
   List<Value> visited(int k) {
-    RecordedPaths.Path path = recording.path(k);
+    RecordedPaths.Path path = recorded.path(k);
     return Lists.lazy(
         path.length(),
         at -> {
@@ -78,13 +81,13 @@ final class PathValues {
         });
   }
 
-  /** What a path shows, which is its states unless they are hidden. */
+  /** The observations of a path: its emissions if the chain is hidden, and else its states. */
   List<Value> shown(int k) {
-    return HiddenMarkov.emits(model) ? emissions(recording.path(k)) : visited(k);
+    return HiddenMarkov.emits(model) ? emissions(recorded.path(k)) : visited(k);
   }
 
   private synchronized List<Value> emissions(RecordedPaths.Path path) {
-    if (emitter != path.run()) {
+    if (emittedRun != path.run()) {
       Sequence.checkLength(path.length());
       UniformRandomProvider random = seed.stream(path.run(), EMISSIONS);
       List<Value> drawn = new ArrayList<>(path.length());
@@ -100,12 +103,12 @@ final class PathValues {
                 .draw(random));
       }
       emitted = drawn;
-      emitter = path.run();
+      emittedRun = path.run();
     }
     return emitted;
   }
 
-  /** The distinct things that the paths show, in order. */
+  /** The distinct values that are observed on any path, in order. */
   List<Value> distinct() {
     return new AbstractList<>() {
       @Override
@@ -130,7 +133,7 @@ final class PathValues {
   private Catalogue ofStates() {
     var met = new StateIndex(packing);
     long[] code = new long[packing.words()];
-    recording.forEach(
+    recorded.forEach(
         path -> {
           for (int at = 0; at < path.length(); at++) {
             packing.pack(path.state(at), code, 0);
@@ -154,9 +157,9 @@ final class PathValues {
   }
 
   private Catalogue ofEmissions() {
-    Sequence.checkLength((double) recording.size());
+    Sequence.checkLength((double) recorded.size());
     Set<Value> seen = new HashSet<>();
-    recording.forEach(path -> seen.addAll(emissions(path)));
+    recorded.forEach(path -> seen.addAll(emissions(path)));
     List<Value> values = new ArrayList<>(seen);
     values.sort(ValueOrder::sorting);
     Map<Value, Integer> positions = new HashMap<>();
@@ -198,7 +201,7 @@ final class PathValues {
     return HiddenMarkov.emits(model) && distinct().get(0) instanceof Num;
   }
 
-  /** What to say of their counts. */
+  /** The notes to print with the paths' counts. */
   List<String> notes() {
     return isContinuous()
         ? List.of("each jump counts as a step, so these are of the embedded chain")
@@ -209,14 +212,14 @@ final class PathValues {
     return model.time() == TimeKind.CONTINUOUS;
   }
 
-  /** In continuous time these count the jumps. */
+  /** The transition counts of the paths. In continuous time they count the jumps. */
   synchronized Counts counts() {
     if (isMeasured()) {
       return paths().counts();
     }
     if (counts == null) {
       Counts.Builder builder = Counts.builder(labels()).addNotes(notes());
-      recording.forEach(
+      recorded.forEach(
           path -> {
             IntUnaryOperator position = catalogue().positions.apply(path);
             int from = position.applyAsInt(0);
@@ -232,12 +235,15 @@ final class PathValues {
     return counts;
   }
 
-  /** In continuous time a path's last state is seen again when the watch ends. */
+  /**
+   * The paths as data. In continuous time the last state of a path is observed again at its end
+   * time.
+   */
   synchronized Paths paths() {
     if (paths == null) {
       boolean timed = isContinuous();
-      var builder = new Paths.Builder(recording.size() + (timed ? recording.paths() : 0), timed);
-      recording.forEach(
+      var builder = new Paths.Builder(recorded.size() + (timed ? recorded.paths() : 0), timed);
+      recorded.forEach(
           path -> {
             IntUnaryOperator position = catalogue().positions.apply(path);
             int last = path.length() - 1;

@@ -103,8 +103,8 @@ final class RandomDraws {
       return random -> finite(inDoubles.createSampler(random).sample(), law);
     }
     Distribution.Support support = law.support();
-    var lottery = new DiscreteSampler(support.masses());
-    return random -> support.outcomes().get(lottery.draw(random));
+    var sampler = new DiscreteSampler(support.masses());
+    return random -> support.outcomes().get(sampler.draw(random));
   }
 
   private static Value finite(double drawn, Distribution law) {

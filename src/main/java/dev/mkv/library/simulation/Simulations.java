@@ -32,7 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The built-ins that walk a chain. */
+/** The built-ins that simulate a chain or draw from a law. */
 public final class Simulations {
   private static final List<String> RANK_FIELDS = List.of("p", "ties", "above", "observed");
 

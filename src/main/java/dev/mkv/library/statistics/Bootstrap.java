@@ -39,7 +39,7 @@ final class Bootstrap {
   private final Statistic statistic;
   private final double tail;
 
-  /** By group of fits, unless that is drawn from its posterior. */
+  /** The resampler of each group of fits, except the groups that are drawn from their posterior. */
   private final Map<Integer, Resampler> resamplers = new TreeMap<>();
 
   private final int count;
@@ -97,7 +97,10 @@ final class Bootstrap {
             : new BootstrapBias(statistic, values, bound, count).widening(call, deviation());
   }
 
-  /** A fit with a prior is right only when its rows can be drawn from their posterior. */
+  /**
+   * Refuses a fit with a prior that cannot be drawn from its posterior, since refitting would count
+   * the prior twice.
+   */
   private void refuseDoubledPriors(Invocation call) {
     for (int group = 0; group < statistic.groups().size(); group++) {
       if (!drawsPosterior(group)
@@ -111,7 +114,7 @@ final class Bootstrap {
     }
   }
 
-  private String whyLost(Statistic.Swap resample) {
+  private String whyLost(Statistic.FitSubstitute resample) {
     try {
       return "it is " + CorrectDigits.of(statistic.at(resample, NumberSystem.USUAL));
     } catch (ScriptError error) {
@@ -138,8 +141,8 @@ final class Bootstrap {
     return (int) asked;
   }
 
-  /** Fits that share their data are given the same resample. */
-  private Statistic.Swap refitting(Seed seed, int run) {
+  /** The fits of one resample. Fits that share their data are given the same resampled data. */
+  private Statistic.FitSubstitute refitting(Seed seed, int run) {
     Map<Integer, Observations> drawn = new HashMap<>();
     Map<Integer, List<Real>> weights = new HashMap<>();
     return (original, made) -> {
@@ -164,7 +167,10 @@ final class Bootstrap {
     };
   }
 
-  /** Fitting again would add the prior to resamples that already have it, and so count it twice. */
+  /**
+   * Whether a group is drawn from its posterior instead of refitted. Refitting would add the prior
+   * to resamples that already have it, and so count it twice.
+   */
   private boolean drawsPosterior(int group) {
     List<Fit> fits = statistic.groups().get(group);
     return fits.size() == 1 && fits.get(0).hasPrior() && !statistic.isStaged();
@@ -201,7 +207,7 @@ final class Bootstrap {
     return (count + 1) * tail - 1 - (count - values.length);
   }
 
-  /** The value at a place among them, between its neighbours if that is not whole. */
+  /** The order statistic of a rank, interpolated linearly if the rank is not whole. */
   private Real ranked(double place) {
     double below = values[(int) place];
     double above = values[(int) Math.ceil(place)];

@@ -29,7 +29,7 @@ final class BootstrapBias {
    * The least move, in standard errors, where the answer is the largest of numbers that may be
    * tied. The further the estimate has broken such a tie, the less of its bias the resamples show.
    */
-  private static final int LEAST_AT_CORNER = 2;
+  private static final int LEAST_AT_KINK = 2;
 
   private final Statistic statistic;
   private final int count;
@@ -37,7 +37,9 @@ final class BootstrapBias {
   private final long below;
   private final double median;
 
-  /** Takes the finite values of so many resamples, rising, and the largest error in them. */
+  /**
+   * Takes the sorted finite values among {@code count} resamples, and the largest error in them.
+   */
   BootstrapBias(Statistic statistic, double[] values, double bound, int count) {
     this.statistic = statistic;
     this.count = count;
@@ -69,7 +71,7 @@ final class BootstrapBias {
       return 0;
     }
     double bias = Math.abs(median - statistic.estimate().value());
-    double move = Math.max(BIASES * bias, statistic.hasCorners() ? LEAST_AT_CORNER * se : 0);
+    double move = Math.max(BIASES * bias, statistic.hasKinks() ? LEAST_AT_KINK * se : 0);
     return above > below ? -move : move;
   }
 }

@@ -34,7 +34,7 @@ final class DeltaMethod implements NumberSystem {
     this.statistic = statistic;
   }
 
-  /** It is exactly 0 if it cannot be told from 0. */
+  /** The variance of the statistic, which is exactly 0 if its error bound includes 0. */
   Real variance() {
     if (statistic.isStaged() || statistic.fits().size() > statistic.groups().size()) {
       throw call.error(
@@ -57,7 +57,7 @@ final class DeltaMethod implements NumberSystem {
     return variance.hasSign() ? variance : Rational.ZERO;
   }
 
-  /** Every derivative from one evaluation, or null if some query cannot be followed backward. */
+  /** The gradient by reverse-mode differentiation, or null if some query does not support that. */
   private Real @Nullable [] backward(Fit fit, SamplingDistribution sampling) {
     List<Gradient> variables = Lists.mapped(sampling.estimates(), any -> Gradient.variable());
     try {
@@ -93,7 +93,10 @@ final class DeltaMethod implements NumberSystem {
     return gradient;
   }
 
-  /** The statistic's slope, given those of a fit's estimates. One with none stands still. */
+  /**
+   * The statistic's slope, given those of a fit's estimates. An estimate with a null slope is held
+   * constant.
+   */
   private Real slope(Fit fit, SamplingDistribution sampling, IntFunction<@Nullable Real> slopes) {
     List<Real> moving = new ArrayList<>(sampling.estimates());
     for (int k = 0; k < moving.size(); k++) {

@@ -33,7 +33,10 @@ final class FamilyFitting implements Fitting.Kind {
     return FamilyModel.type(family);
   }
 
-  /** Checks that a chain can show data with states of a type, and reads any {@code exactly}. */
+  /**
+   * Checks that the states of the data have the type of the chain's, and checks any {@code exactly}
+   * clause.
+   */
   static void requireMatch(CallSite site, String chain, Type state, Type.Chain family) {
     if (site.has("exactly")) {
       if (family.time() == TimeKind.DISCRETE) {

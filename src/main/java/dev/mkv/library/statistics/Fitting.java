@@ -46,7 +46,7 @@ public final class Fitting {
 
   private Fitting() {}
 
-  /** Chooses by the types of the clauses, of which an absent one has none. */
+  /** Chooses the kind of fit, given the type of each clause, which is null for an absent one. */
   private static Kind kind(Function<String, @Nullable Type> clause) {
     if (clause.apply("to") instanceof Type.Chain family && family.emitted() != null) {
       return new HiddenFitting();

@@ -91,7 +91,10 @@ final class Intervals {
         FitReport.estimate(found), List.of(CorrectDigits.of(100 * level) + "% interval " + method));
   }
 
-  /** The delta method sees only the highest maximum of a likelihood. */
+  /**
+   * Refuses the interval if another maximum of the likelihood, nearly as high, gives a value
+   * outside it. The delta method sees only the highest.
+   */
   private static void requireOneMaximum(
       Invocation call, Statistic statistic, ConfidenceInterval found, double level) {
     for (Fit fit : statistic.fits()) {
@@ -116,8 +119,9 @@ final class Intervals {
   }
 
   /**
-   * Neither method sees the doubt in an estimate on the boundary, such as a zero count. That
-   * matters if one more observation would move the answer by more than its standard error.
+   * Refuses the interval if an estimate is on the boundary, as after a zero count, and one more
+   * observation would move the answer by more than its standard error. Neither method accounts for
+   * the uncertainty of such an estimate.
    */
   private static void requireClearOfBoundary(Invocation call, Statistic statistic, Real se) {
     for (Fit fit : statistic.fits()) {

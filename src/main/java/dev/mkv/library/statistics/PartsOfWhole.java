@@ -20,12 +20,15 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from their form that terms are parts of one whole, so that they cannot pass it. */
+/**
+ * Recognises from their form that terms are probabilities of disjoint events, or summands of
+ * another term, so that their sum cannot exceed the whole.
+ */
 final class PartsOfWhole {
   /** A longer sum is not taken apart further. */
   private static final int MAX_SUMMANDS = 1000;
 
-  /** The chance of one outcome, and all the terms that say of which law. */
+  /** The probability of one outcome, with the terms that identify its law. */
   private record Chance(List<Term> law, Term outcome) {}
 
   private PartsOfWhole() {}
@@ -35,7 +38,7 @@ final class PartsOfWhole {
     List<Term> summands = new ArrayList<>();
     Deque<Term> open = new ArrayDeque<>(List.of(sum));
     while (!open.isEmpty()) {
-      Term term = meaning(open.remove());
+      Term term = resolved(open.remove());
       if (is(term, Operator.ADD) && open.size() + summands.size() < MAX_SUMMANDS) {
         open.addAll(Terms.children(term));
       } else {
@@ -62,13 +65,13 @@ final class PartsOfWhole {
 
   /** Whether a list holds the chances of different outcomes of one law. */
   static boolean listsExclusive(Term term) {
-    if (!(meaning(term) instanceof Term.Comprehension list)) {
-      return is(meaning(term), Operator.LIST)
-          && areExclusive(Lists.mapped(Terms.children(meaning(term)), PartsOfWhole::meaning));
+    if (!(resolved(term) instanceof Term.Comprehension list)) {
+      return is(resolved(term), Operator.LIST)
+          && areExclusive(Lists.mapped(Terms.children(resolved(term)), PartsOfWhole::resolved));
     }
     Term.Loop loop = list.loops().get(0);
-    Term source = meaning(loop.source());
-    Chance chance = chance(meaning(list.element()));
+    Term source = resolved(loop.source());
+    Chance chance = chance(resolved(list.element()));
     return list.loops().size() == 1
         && (is(source, Operator.RANGE)
             || is(source, Operator.SET)
@@ -102,7 +105,7 @@ final class PartsOfWhole {
       return null;
     }
     List<Term> parts = Terms.children(term);
-    Term owner = meaning(parts.get(0));
+    Term owner = resolved(parts.get(0));
     return owner.type() instanceof Type.Law
             || (owner instanceof Term.Call call && call.builtin().has(Trait.TRANSITION_MATRIX))
         ? new Chance(parts.subList(0, parts.size() - 1), parts.get(parts.size() - 1))
@@ -112,7 +115,7 @@ final class PartsOfWhole {
   /** A {@code probability} of one state, or that one of the chain's names has one value. */
   private static @Nullable Chance chanceOfValue(Term.Call query) {
     Map<String, Term.Argument> clauses = new TreeMap<>(query.arguments());
-    Term event = meaning(Objects.requireNonNull(clauses.remove("C")).term());
+    Term event = resolved(Objects.requireNonNull(clauses.remove("C")).term());
     List<Term> sides = Terms.children(event);
     String name;
     if (is(event, Operator.SET) && sides.size() == 1) {
@@ -135,7 +138,7 @@ final class PartsOfWhole {
     return terms.stream()
         .allMatch(
             term ->
-                meaning(term) instanceof Term.Constant constant
+                resolved(term) instanceof Term.Constant constant
                     && seen.add(Notation.bare(constant.value())));
   }
 
@@ -144,12 +147,12 @@ final class PartsOfWhole {
   }
 
   /** A term without its conversions, and with a script's name replaced by what it stands for. */
-  private static Term meaning(Term term) {
+  private static Term resolved(Term term) {
     if (is(term, Operator.CONVERT)) {
-      return meaning(Terms.children(term).get(0));
+      return resolved(Terms.children(term).get(0));
     }
     Term definition = term instanceof Term.Read read ? read.variable().definition() : null;
-    return definition == null ? term : meaning(definition);
+    return definition == null ? term : resolved(definition);
   }
 
   private static boolean same(List<Term> some, List<Term> others) {
@@ -160,8 +163,8 @@ final class PartsOfWhole {
   /** Whether two terms are written alike. */
   @SuppressWarnings({"ReferenceEquality", "PMD.CompareObjectsWithEquals"}) // It saves the walk.
   private static boolean same(Term one, Term other) {
-    Term a = meaning(one);
-    Term b = meaning(other);
+    Term a = resolved(one);
+    Term b = resolved(other);
     return a == b || (head(a).equals(head(b)) && same(Terms.children(a), Terms.children(b)));
   }
 

@@ -38,9 +38,6 @@ final class Statistic {
   private static final Set<String> SUMMARIES =
       Set.of("loglik", "aic", "bic", "covariance", "se", "low", "high");
 
-  private static final Set<String> CORNERS =
-      Set.of("slem", "spectrum", "mixing", "max", "min", "abs", "sort", "distance");
-
   private final Invocation call;
 
   /** The fits that each place in the script gave, in turn. */
@@ -55,8 +52,8 @@ final class Statistic {
   private final Real estimate;
   private boolean staged;
 
-  /** Gives what stands in for a fit, in the call that would have made it. */
-  interface Swap {
+  /** Gives the fit to use in place of an original one, given the call that would have made it. */
+  interface FitSubstitute {
     Fit of(Fit original, Invocation made);
   }
 
@@ -66,7 +63,7 @@ final class Statistic {
           "an `interval` cannot be found in another arithmetic", "ask for it by itself");
     }
     this.call = call;
-    estimate = call.anew(OPERAND, new Survey()).asReal();
+    estimate = call.anew(OPERAND, new FirstPass()).asReal();
     if (groups.isEmpty()) {
       throw call.error(
           OPERAND,
@@ -85,7 +82,7 @@ final class Statistic {
     return estimate;
   }
 
-  /** The range that it lies in, whatever the estimates. */
+  /** The range that the statistic lies in, whatever the estimates. */
   Parameter.Range range() {
     Parameter.Range range =
         new StatisticRange(query -> signs.getOrDefault(query.span(), false))
@@ -103,12 +100,15 @@ final class Statistic {
     return groups.stream().flatMap(List::stream).toList();
   }
 
-  /** Whether a family that it fits is itself set by a fit. */
+  /** Whether the statistic fits a family that itself depends on another fit. */
   boolean isStaged() {
     return staged;
   }
 
-  /** Whether it reads a field that changes only when the data do, and not with the estimates. */
+  /**
+   * Whether the statistic reads a field of a fit that changes only with the data, and not with the
+   * estimates.
+   */
   boolean readsSummary() {
     return hasTerm(
         term ->
@@ -117,16 +117,17 @@ final class Statistic {
                 && SUMMARIES.contains(StatisticRange.fieldName(field)));
   }
 
-  /** Whether it picks the largest or the smallest of several numbers, which may be tied. */
-  boolean hasCorners() {
-    return hasTerm(
-        term -> term instanceof Term.Call made && CORNERS.contains(made.builtin().name()));
+  /**
+   * Whether the statistic picks the largest or the smallest of several numbers, which may be tied.
+   */
+  boolean hasKinks() {
+    return hasTerm(term -> term instanceof Term.Call made && made.builtin().has(Trait.HAS_KINKS));
   }
 
   private boolean hasTerm(Predicate<Term> test) {
     Term operand = call.argument(OPERAND).term();
     return Terms.any(operand, test)
-        || behind(operand).stream()
+        || dependencies(operand).stream()
             .map(Variable::definition)
             .anyMatch(definition -> definition != null && Terms.any(definition, test));
   }
@@ -135,13 +136,13 @@ final class Statistic {
     return original.at(made.workspace(), made.env(), original.sampling().estimates());
   }
 
-  /** Its value with other fits. Several threads may ask at once. */
-  Real at(Swap swap, NumberSystem numbers) {
+  /** The value of the statistic with other fits. Several threads may ask at once. */
+  Real at(FitSubstitute swap, NumberSystem numbers) {
     return call.anew(OPERAND, new Replay(swap, numbers)).asReal();
   }
 
-  /** Its value with other fits, or null if it has no finite one. */
-  @Nullable Real attempt(Swap swap) {
+  /** The value of the statistic with other fits, or null if it has no finite one. */
+  @Nullable Real attempt(FitSubstitute swap) {
     try {
       Real value = at(swap, NumberSystem.USUAL);
       return value.isInfinite() ? null : value;
@@ -155,7 +156,7 @@ final class Statistic {
   }
 
   /** The variables that a term reads, itself or through the script's {@code let}s. */
-  private static Set<Variable> behind(Term term) {
+  private static Set<Variable> dependencies(Term term) {
     Set<Variable> seen = new HashSet<>();
     Deque<Term> open = new ArrayDeque<>(List.of(term));
     while (!open.isEmpty()) {
@@ -174,11 +175,11 @@ final class Statistic {
   }
 
   /** The first evaluation, which notes the fits. One that the script has made is not made again. */
-  private final class Survey implements Reevaluation {
+  private final class FirstPass implements Reevaluation {
     private final Map<Span, Fit> known = new IdentityHashMap<>();
 
-    Survey() {
-      for (Variable variable : behind(call.argument(OPERAND).term())) {
+    FirstPass() {
+      for (Variable variable : dependencies(call.argument(OPERAND).term())) {
         if (variable.definition() instanceof Term.Call made
             && isFit(made)
             && call.env().find(variable) instanceof Fit fit) {
@@ -199,7 +200,7 @@ final class Statistic {
       }
       Term family = made.has("to") ? made.argument("to").term() : Term.TRUE;
       boolean second =
-          usesFit(family) || behind(family).stream().anyMatch(v -> usesFit(v.definition()));
+          usesFit(family) || dependencies(family).stream().anyMatch(v -> usesFit(v.definition()));
       staged |= second;
       Span place = made.term().span();
       Fit fit = known.get(place);
@@ -222,7 +223,10 @@ final class Statistic {
       }
     }
 
-    /** A fit that is written twice is still one fit. */
+    /**
+     * Puts a fit in the group of its data and returns it, or returns an equal fit that is already
+     * there.
+     */
     private Fit canonical(Fit fit) {
       for (List<Fit> group : groups) {
         if (group.get(0).observations().sameAs(fit.observations())) {
@@ -243,10 +247,10 @@ final class Statistic {
 
   private final class Replay implements Reevaluation {
     private final Map<Span, Integer> turns = new IdentityHashMap<>();
-    private final Swap swap;
+    private final FitSubstitute swap;
     private final NumberSystem numbers;
 
-    Replay(Swap swap, NumberSystem numbers) {
+    Replay(FitSubstitute swap, NumberSystem numbers) {
       this.swap = swap;
       this.numbers = numbers;
     }

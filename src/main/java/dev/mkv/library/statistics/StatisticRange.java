@@ -38,7 +38,10 @@ public final class StatisticRange {
     this(query -> false);
   }
 
-  /** Is told of which queries the argument is never negative, by the ranges of the states. */
+  /**
+   * Takes a test of whether a query's argument is never negative, given the ranges of the state
+   * variables.
+   */
   StatisticRange(Predicate<Term.Call> nonnegative) {
     this.nonnegative = nonnegative;
   }
@@ -133,7 +136,10 @@ public final class StatisticRange {
     return exclusive ? summands : wider(Range.RATE, summands);
   }
 
-  /** One less a probability is one, and so is one less several that exclude each other. */
+  /**
+   * The range of a difference. 1 - p is a probability if p is, and so is 1 minus several
+   * probabilities of disjoint events.
+   */
   private Range ofDifference(Term difference) {
     List<Term> taken = new ArrayList<>();
     Term from = difference;
@@ -167,7 +173,7 @@ public final class StatisticRange {
     };
   }
 
-  /** A law on reals may give a density. */
+  /** The range of {@code law[x]}, which for a law on the reals may be a density and exceed 1. */
   private static Range ofMass(Type.Law law) {
     return Types.isReal(law.outcome()) ? Range.RATE : Range.PROB;
   }

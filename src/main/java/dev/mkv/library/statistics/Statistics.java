@@ -87,8 +87,8 @@ public final class Statistics {
     if (HiddenMarkov.emits(call.model())) {
       return Value.of(new DecodedData(call.model(), (Observations) call.value("data")).loglik());
     }
-    var scoring = new LogLikelihood(call.model(), (Observations) call.value("data"));
-    return Value.of(scoring.loglik(call.has("exactly") ? call.items("exactly") : List.of()));
+    var likelihood = new LogLikelihood(call.model(), (Observations) call.value("data"));
+    return Value.of(likelihood.loglik(call.has("exactly") ? call.items("exactly") : List.of()));
   }
 
   private static Type verdictType() {
@@ -138,7 +138,7 @@ public final class Statistics {
       throw call.error("data", "there is nothing to compare", "give two or more sets of data");
     }
     Map<String, Integer> numbers = new HashMap<>();
-    List<SuccessorCounts> sequels = new ArrayList<>();
+    List<SuccessorCounts> rows = new ArrayList<>();
     for (Value item : call.items("data")) {
       var data = (Observations) item;
       data.requireStepsSuffice("`homogeneity`");
@@ -147,10 +147,11 @@ public final class Statistics {
               .mapToInt(
                   state -> numbers.computeIfAbsent(Notation.bare(state), any -> numbers.size()))
               .toArray();
-      for (SuccessorCounts sequel : data.histories(1, call.monitor()).sequels()) {
-        int[] next = Arrays.stream(sequel.next()).map(state -> renumbered[state]).toArray();
-        sequels.add(
-            new SuccessorCounts(new int[] {renumbered[sequel.last()]}, next, sequel.counts()));
+      for (SuccessorCounts successors : data.histories(1, call.monitor()).sequels()) {
+        int[] next = Arrays.stream(successors.next()).map(state -> renumbered[state]).toArray();
+        rows.add(
+            new SuccessorCounts(
+                new int[] {renumbered[successors.last()]}, next, successors.counts()));
       }
     }
     if (numbers.size()
@@ -161,7 +162,7 @@ public final class Statistics {
           "data", "these data have no state in common", "give their states the same names");
     }
     var ratio = new LikelihoodRatio(call.monitor());
-    LikelihoodRatio.sharing(sequels, 1).forEach(ratio::addPooled);
+    LikelihoodRatio.sharing(rows, 1).forEach(ratio::addPooled);
     String counted =
         "df counts the moves seen in any of the data, in those that have a step from the state";
     return verdict(LikelihoodRatioTest.Outcome.of(ratio, ratio.statistic(), 0, List.of(counted)));
