@@ -1,7 +1,7 @@
 package dev.mkv.base;
 
 /**
- * The terms of a computation.
+ * The accuracy that a computation must reach, and the monitor to which it reports.
  *
  * @param tolerance the largest error that an answer may have: relative for nonnegative answers down
  *     to {@link #SMALLEST}, relative to E|X| for signed ones, and absolute for distances
@@ -12,7 +12,9 @@ public record ComputeSettings(double tolerance, Monitor monitor) {
 
   public static final ComputeSettings DEFAULT = new ComputeSettings(1e-6, Monitor.NONE);
 
-  /** Whether an error of {@code bound} keeps the promise for an answer of size {@code scale}. */
+  /**
+   * Whether an error of {@code bound} is within the tolerance for an answer of size {@code scale}.
+   */
   public boolean accepts(double bound, double scale) {
     return bound <= tolerance * Math.max(Math.abs(scale), SMALLEST);
   }

@@ -9,7 +9,10 @@ public final class ControlCharacters {
 
   private ControlCharacters() {}
 
-  /** Whether one stands at this index. Half of a surrogate pair counts, if it is alone. */
+  /**
+   * Whether the character at this index is a control character. Half of a surrogate pair counts, if
+   * it is alone.
+   */
   public static boolean isAt(String text, int at) {
     char c = text.charAt(at);
     if (Character.isSurrogate(c)) {
@@ -20,7 +23,7 @@ public final class ControlCharacters {
     return Character.isISOControl(c) || c >= 0xFFFE || (c > 0xFF && LAYOUT.indexOf(c) >= 0);
   }
 
-  /** The text with each of them written out as an escape. */
+  /** The text with each control character written out as an escape. */
   public static String escaped(String text) {
     var shown = new StringBuilder(text.length());
     for (int at = 0; at < text.length(); at++) {

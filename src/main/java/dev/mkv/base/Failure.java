@@ -11,7 +11,9 @@ public class Failure extends RuntimeException {
   private final String reason;
   private final String remedy;
 
-  /** Takes what is wrong, and what to do instead. */
+  /**
+   * Creates a failure whose reason says what is wrong, and whose remedy says what to do instead.
+   */
   public Failure(String reason, String remedy) {
     super(reason, null, false, false);
     this.reason = reason;

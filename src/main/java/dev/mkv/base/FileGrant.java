@@ -20,12 +20,15 @@ public final class FileGrant {
     this.root = root;
   }
 
-  /** The files in and below a directory, and no others that a link or {@code ..} leads to. */
+  /**
+   * Grants the files in and below a directory, but none outside it that a link or {@code ..} leads
+   * to.
+   */
   public static FileGrant within(Path directory) {
     return new FileGrant(false, directory.toAbsolutePath());
   }
 
-  /** What file names are relative to where a script has no file of its own. */
+  /** The directory that file names are relative to when a script has no file of its own. */
   public Path workingDirectory() {
     return root == null ? Path.of("") : root;
   }

@@ -6,15 +6,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
-/** Lets a caller leave work that spends seconds in a library which reports no progress. */
+/**
+ * Makes a long call interruptible, when it spends seconds in a library that reports no progress.
+ */
 public final class InterruptibleCall {
   private static final long POLL_MILLIS = 50;
 
   private InterruptibleCall() {}
 
   /**
-   * Does work that changes nothing shared on a thread of its own. If the caller must stop, the work
-   * is left to end at its next report to the monitor that it was given.
+   * Runs the work on a thread of its own, so it must change nothing that is shared. If the caller
+   * must stop, the work is abandoned, and ends at its next report to the monitor that it was given.
    */
   public static <T> T run(Monitor monitor, String stage, Function<Monitor, T> work) {
     var relay = new Relay(monitor);

@@ -6,7 +6,9 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The most recently used of some things, as many as fit in a number and in a share of the heap. */
+/**
+ * A cache that keeps the most recently used items, up to a number of items and a share of the heap.
+ */
 public final class LruCache<T> {
   private record Kept<T>(T item, double bytes) {}
 
@@ -23,7 +25,9 @@ public final class LruCache<T> {
     room = shareOfMemory * MemoryLimit.limit();
   }
 
-  /** The latest thing that passes a test, which counts as a use of it; or null. */
+  /**
+   * The most recently used item that passes a test, or null. Finding an item counts as using it.
+   */
   public @Nullable T find(Predicate<T> wanted) {
     for (int k = 0; k < latestFirst.size(); k++) {
       if (wanted.test(latestFirst.get(k).item)) {
@@ -34,7 +38,7 @@ public final class LruCache<T> {
     return null;
   }
 
-  /** Keeps a thing, however large, and forgets the older ones that no longer fit. */
+  /** Adds an item, however large, and evicts the older ones that no longer fit. */
   public void add(T item, double bytes) {
     latestFirst.add(0, new Kept<>(item, bytes));
     int count = 1;
@@ -47,7 +51,9 @@ public final class LruCache<T> {
     latestFirst.subList(count, latestFirst.size()).clear();
   }
 
-  /** The latest thing that passes a test, or else a new one, which is kept. */
+  /**
+   * The most recently used item that passes a test, or else a new one, which is added to the cache.
+   */
   public T get(Predicate<T> wanted, Supplier<T> make) {
     T item = find(wanted);
     if (item == null) {

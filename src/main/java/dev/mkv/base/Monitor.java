@@ -1,6 +1,9 @@
 package dev.mkv.base;
 
-/** How long work shows its progress and learns that it must stop. Safe to call from any thread. */
+/**
+ * Receives the progress of a long computation, and tells it when to stop. Safe to call from any
+ * thread.
+ */
 public interface Monitor {
   /** What {@link #spending} counts for working out one move of a chain and finding its target. */
   double COST_OF_MOVE = 50;

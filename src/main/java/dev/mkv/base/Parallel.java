@@ -22,7 +22,10 @@ public final class Parallel {
     this.tasks = tasks;
   }
 
-  /** Runs tasks 0 to {@code tasks - 1}, and throws what the first of them to fail in order did. */
+  /**
+   * Runs tasks 0 to {@code tasks - 1}, and rethrows the exception of the lowest-numbered task that
+   * failed.
+   */
   public static void forEach(int tasks, IntConsumer task) {
     withWorkers(tasks, () -> task);
   }

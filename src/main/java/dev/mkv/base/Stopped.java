@@ -9,7 +9,7 @@ public class Stopped extends RuntimeException {
 
   private final Failure explanation;
 
-  /** Takes why the work was stopped, and what to do about it. */
+  /** The reason says why the work was stopped, and the remedy says what to do about it. */
   public Stopped(String reason, String remedy) {
     super(reason, null, false, false);
     explanation = new Failure(reason, remedy);

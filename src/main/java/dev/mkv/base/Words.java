@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The small pieces that messages are made of. */
+/** Helpers for the wording of messages: counts, lists and spelling suggestions. */
 public final class Words {
   private static final int MAX_LISTED = 8;
 
@@ -44,7 +44,10 @@ public final class Words {
     return closest(word, candidates).map(best -> "did you mean `" + best + "`?").orElse(otherwise);
   }
 
-  /** The first of the candidates nearest to {@code word}, if a slip could explain the rest. */
+  /**
+   * The first of the candidates nearest to {@code word}, if a typing slip could explain the
+   * difference.
+   */
   public static Optional<String> closest(String word, Iterable<String> candidates) {
     String typed = word.toLowerCase(Locale.ROOT);
     int allowed = typed.length() / 3;

@@ -1,2 +1,5 @@
-/** What every floor shares: failures, progress and cancellation, threads, and limits on memory. */
+/**
+ * What every other package shares: failures, progress and cancellation, threads, and limits on
+ * memory.
+ */
 package dev.mkv.base;

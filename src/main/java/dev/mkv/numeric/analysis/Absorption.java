@@ -53,7 +53,7 @@ public final class Absorption {
     return reached;
   }
 
-  /** The probability of each of {@link #reachedClasses}. */
+  /** The probability of ending in each of {@link #reachedClasses}. */
   public Vector intoAll() {
     return Tolerance.keep(analysis.effort(), shares());
   }

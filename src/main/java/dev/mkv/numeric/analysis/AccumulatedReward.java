@@ -18,18 +18,20 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The total of a nonnegative reward up to a horizon, as the chance of a rare event.
+ * The expected total of a nonnegative reward up to a horizon, computed as the probability of a rare
+ * event.
  *
- * <p>Let each state move to a till at ε times its reward, and let discounting drain mass away. With
- * R the reward earned by time t, the till then holds E[1 - exp(-εR)], which is below εE[R] by a
- * share of at most εt times the largest reward. That share is made negligible, and every method for
- * a hitting probability, with its relative bound, serves for the total.
+ * <p>Let each state move to an added absorbing state, the reward sink, at ε times its reward, and
+ * let discounting move mass to a second sink. With R the reward earned by time t, the reward sink
+ * then holds E[1 - exp(-εR)], which is below εE[R] by a share of at most εt times the largest
+ * reward. That share is made negligible, so every method for a hitting probability, with its
+ * relative bound, also gives the total.
  */
 final class AccumulatedReward {
-  /** The share by which the till falls short is at most 2 to this power. */
+  /** The share by which the reward sink's mass falls short is at most 2 to this power. */
   private static final int SHORTFALL = -52;
 
-  /** Horizons whose binary exponents lie in one run of this length share a till. */
+  /** Horizons whose binary exponents lie in one run of this length share a {@link SinkChain}. */
   private static final int RUN = 8;
 
   /** Up to this many multiplications, a discrete total is summed step by step. */
@@ -40,8 +42,8 @@ final class AccumulatedReward {
   private final BitSet stops;
   private final Real discount;
   private final ComputeSettings effort;
-  private @Nullable Till values;
-  private @Nullable Till doubts;
+  private @Nullable SinkChain values;
+  private @Nullable SinkChain doubts;
   private @Nullable DualAccumulatedReward dual;
 
   AccumulatedReward(
@@ -81,8 +83,8 @@ final class AccumulatedReward {
     }
     int reach = RUN * Math.floorDiv(Math.getExponent(time.upper()), RUN) + RUN;
     if (values == null || doubts == null || values.reach != reach) {
-      values = new Till(Vectors.centres(reward), reach);
-      doubts = new Till(Vectors.doubts(reward), reach);
+      values = new SinkChain(Vectors.centres(reward), reach);
+      doubts = new SinkChain(Vectors.doubts(reward), reach);
     }
     Real total = values.total(start, time, 0);
     double doubt = doubts.total(start, time, total.value()).upper();
@@ -122,20 +124,20 @@ final class AccumulatedReward {
     return total;
   }
 
-  /** What discounting leaves of the weights. */
+  /** The factor by which discounting multiplies the weights of the moves. */
   private Real kept() {
     return chain.time() == TimeKind.DISCRETE
         ? Rational.ONE.dividedBy(Rational.ONE.plus(discount))
         : Rational.ONE;
   }
 
-  /** The chain with a till for an exact reward, good for times below 2^reach. */
-  private final class Till {
+  /** The chain with a reward sink for an exact reward, good for times below 2^reach. */
+  private final class SinkChain {
     private final int reach;
-    private final Real toll;
+    private final Real rewardFactor;
     private final @Nullable FloatingTransientSolver solver;
 
-    Till(Vector exact, int reach) {
+    SinkChain(Vector exact, int reach) {
       this.reach = reach;
       double largest = Vectors.largest(exact.values());
       int exponent = SHORTFALL - reach - Math.getExponent(largest) - 1;
@@ -144,17 +146,17 @@ final class AccumulatedReward {
             "overflow: this total can come too near to 1.8e308, the largest real",
             "use a larger unit for the reward, or a shorter time");
       }
-      toll = Rational.of(Math.scalb(1.0, Math.min(exponent, Double.MAX_EXPONENT)));
-      solver = largest == 0 ? null : new FloatingTransientSolver(leaking(exact), stops, effort);
+      rewardFactor = Rational.of(Math.scalb(1.0, Math.min(exponent, Double.MAX_EXPONENT)));
+      solver = largest == 0 ? null : new FloatingTransientSolver(withSinks(exact), stops, effort);
     }
 
-    private FiniteChain leaking(Vector exact) {
+    private FiniteChain withSinks(Vector exact) {
       boolean discrete = chain.time() == TimeKind.DISCRETE;
-      // In discrete time the other weights of a row must make room for the till's.
+      // In discrete time the other weights of a row must make room for the move to the sink.
       double room = discrete ? Math.scalb(1.0, SHORTFALL - reach) : 0;
-      var leaks = new SinkStates(exact, toll, discount.times(kept()), kept(), room);
-      Vector stays = discrete ? leaks.stays(chain.stays()) : chain.stays();
-      return new FiniteChain(chain.time(), leaks.moves(chain.moves()), stays, chain.names());
+      var sinks = new SinkStates(exact, rewardFactor, discount.times(kept()), kept(), room);
+      Vector stays = discrete ? sinks.stays(chain.stays()) : chain.stays();
+      return new FiniteChain(chain.time(), sinks.moves(chain.moves()), stays, chain.names());
     }
 
     /** The total, with an error that is judged against {@code scale} if that is larger. */
@@ -164,8 +166,8 @@ final class AccumulatedReward {
       }
       Real total =
           solver
-              .mean(start, time, new Payoff.Single(chain.size()), scale * toll.value())
-              .dividedBy(toll);
+              .mean(start, time, new Payoff.Single(chain.size()), scale * rewardFactor.value())
+              .dividedBy(rewardFactor);
       return total.isZero() ? total : widened(total, Math.scalb(total.upper(), SHORTFALL + 1));
     }
   }

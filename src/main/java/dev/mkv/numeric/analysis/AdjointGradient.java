@@ -126,7 +126,7 @@ final class AdjointGradient {
     return sums;
   }
 
-  /** The sum of the slopes of some numbers, times these factors. */
+  /** The sum of the derivatives of some numbers, each times its factor. */
   private static Real weighed(int size, IntFunction<Real> numbers, IntFunction<Real> factors) {
     Real sum = Rational.ZERO;
     for (int k = 0; k < size; k++) {

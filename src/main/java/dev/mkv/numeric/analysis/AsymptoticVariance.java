@@ -21,35 +21,35 @@ final class AsymptoticVariance {
 
   private final ChainAnalysis analysis;
   private final FiniteChain chain;
-  private final RegenerationState anchor;
+  private final RegenerationState regeneration;
   private final Vector function;
   private final Vector nearlyCentred;
 
-  AsymptoticVariance(ChainAnalysis analysis, RegenerationState anchor, Vector function) {
+  AsymptoticVariance(ChainAnalysis analysis, RegenerationState regeneration, Vector function) {
     this.analysis = analysis;
     this.chain = analysis.chain();
-    this.anchor = anchor;
+    this.regeneration = regeneration;
     this.function = function;
-    nearlyCentred = anchor.nearlyCentred(function);
+    nearlyCentred = regeneration.nearlyCentred(function);
   }
 
   Real variance() {
-    Vector centred = Pointwise.minus(nearlyCentred, anchor.law.dot(nearlyCentred));
-    Vector solution = anchor.totals(centred);
+    Vector centred = Pointwise.minus(nearlyCentred, regeneration.law.dot(nearlyCentred));
+    Vector solution = regeneration.totals(centred);
     Real best = meanProduct(centred, solution).times(Real.of(2));
     if (chain.time() == TimeKind.DISCRETE) {
       best = best.minus(meanProduct(centred, centred));
     }
-    // Refining starts from a guess in doubles, which another arithmetic does not have.
+    // Refining starts from a guess in doubles, which augmented numbers do not have.
     int rounds = best instanceof Augmented ? 0 : MAX_REFINEMENTS;
     for (int round = 0; round < rounds && !analysis.solver().isSharp(best); round++) {
       Vector guess = Vectors.centres(solution);
       // A drift has mean 0, so the residual has the mean of f, and knows it far better.
       Vector residual = Pointwise.plus(nearlyCentred, MoveSums.drift(chain.moves(), guess));
-      Real mean = anchor.law.dot(residual);
+      Real mean = regeneration.law.dot(residual);
       centred = Pointwise.minus(nearlyCentred, mean);
       residual = Pointwise.minus(residual, mean);
-      Vector correction = anchor.totals(residual);
+      Vector correction = regeneration.totals(residual);
       best = sharper(best, squaredJumps(guess, correction, centred));
       if (!analysis.solver().isSharp(best)) {
         best = sharper(best, around(guess, centred, meanProduct(correction, residual)));
@@ -85,14 +85,14 @@ final class AsymptoticVariance {
 
   private Real squaredJumps(Vector guess, Vector correction, Vector centred) {
     if (chain.time() == TimeKind.CONTINUOUS) {
-      return anchor.law.dot(MoveSums.squares(chain.moves(), guess, correction, zeros()));
+      return regeneration.law.dot(MoveSums.squares(chain.moves(), guess, correction, zeros()));
     }
     Real staying = meanProduct(chain.stays(), Pointwise.times(centred, centred));
     return staying.plus(
-        anchor.law.dot(MoveSums.squares(chain.moves(), guess, correction, centred)));
+        regeneration.law.dot(MoveSums.squares(chain.moves(), guess, correction, centred)));
   }
 
   private Real meanProduct(Vector a, Vector b) {
-    return Pointwise.times(anchor.law, a).dot(b);
+    return Pointwise.times(regeneration.law, a).dot(b);
   }
 }

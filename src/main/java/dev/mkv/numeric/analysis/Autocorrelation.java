@@ -24,7 +24,9 @@ public final class Autocorrelation {
   private final Vector centred;
   private final List<Side> sides = new ArrayList<>();
 
-  /** One sign of the start, and its mass over the variance. */
+  /**
+   * The positive or the negative part of the signed start, and its mass divided by the variance.
+   */
   private record Side(InitialLaw start, Real weight, TransientAnalysis evolution) {}
 
   Autocorrelation(ChainAnalysis analysis, Vector law, Vector nearlyCentred) {

@@ -32,18 +32,22 @@ import org.jspecify.annotations.Nullable;
  * The queries on one finite chain that have no horizon. It is used from one thread at a time.
  *
  * <p>Work is done when an answer needs it, and shared between queries and between starts. Each
- * answer keeps the tolerance or is a failure. A set of states that is passed in is kept, so nobody
- * writes to it afterwards; passing the same object again saves comparing it.
+ * answer is within the tolerance, or else a failure is thrown. A set of states that is passed in is
+ * kept, so nobody writes to it afterwards; passing the same object again saves comparing it.
  */
 public final class ChainAnalysis {
-  /** So many closed classes get a solution of their own, which then serves every start. */
+  /**
+   * Up to this many closed classes get an absorption solution of their own, which then serves every
+   * start.
+   */
   private static final int MAX_ENDINGS = 4;
 
   private static final int MAX_NAMED_CLASSES = 6;
   private static final int MAX_NAMED_STATES = 3;
 
   /**
-   * The most passages that are kept, and about what the solutions, graph and bounds of one take.
+   * The most {@link ReachAvoid} problems that are cached, and the approximate memory that the
+   * solutions, graph and bounds of one take.
    */
   private static final int MAX_GOALS = 64;
 
@@ -191,12 +195,15 @@ public final class ChainAnalysis {
         goal -> goal.isFor(target, avoided), () -> new ReachAvoid(this, target, avoided));
   }
 
-  /** The system on the states from which one state is sure, but still to come. */
+  /** The linear system on the other states from which this state is reached with probability 1. */
   LinearSystem wayTo(int state) {
     return goal(BitSets.of(state), new BitSet()).onTheWay();
   }
 
-  /** The components when these states have no moves, which are the classes if they have none. */
+  /**
+   * The strong components when these states' moves are removed. If they have no moves anyway, these
+   * are the communicating classes.
+   */
   Components componentsStopping(BitSet stops) {
     return chain.moves().leave(stops)
         ? new Components(chain.moves(), stops, effort.monitor())
@@ -212,7 +219,7 @@ public final class ChainAnalysis {
     return endings.size() < MAX_ENDINGS || endings.containsKey(classIndex);
   }
 
-  /** The passage into a closed class. */
+  /** The problem of reaching this closed class. */
   ReachAvoid endingIn(int classIndex) {
     return endings.computeIfAbsent(
         classIndex, any -> goal(BitSets.of(structure().states(classIndex)), new BitSet()));

@@ -87,7 +87,10 @@ public final class ClassStructure {
     return period == 0 ? OptionalInt.empty() : OptionalInt.of(period);
   }
 
-  /** The sets that the chain goes through in turn, from the first state's; none with no period. */
+  /**
+   * The cyclic classes in the order in which the chain visits them, starting with that of the first
+   * state. The list is empty if the class has no period.
+   */
   public List<int[]> cyclicClasses(int classIndex) {
     int period = cycles().period[classIndex];
     List<int[]> sets = new ArrayList<>();

@@ -8,7 +8,7 @@ import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 
-/** A law given an event. */
+/** A distribution over the states, conditioned on an event. */
 public final class ConditionalLaw implements StateLaw {
   private final StateLaw law;
   private final BitSet event;

@@ -31,15 +31,19 @@ import java.util.stream.IntStream;
 final class DerivativeChain {
   private static final double DRAINED = 0x1p-60;
 
-  /** The layers' masses are subtracted, so they are followed to this share of the tolerance. */
+  /** The copies' masses are subtracted, so they are followed to this share of the tolerance. */
   private static final double FINER = 1e-3;
 
   /**
-   * A slope known less well than this is written as the difference of two that are known so well.
+   * A derivative whose relative error is above this is written as the difference of two numbers
+   * that are each known this well.
    */
   private static final double KNOWN = 1e-13;
 
-  /** The leak is made to serve times and starts that ask this much more. */
+  /**
+   * The leak is made smaller than needed by this many bits, so that it also serves later times and
+   * other starts.
+   */
   private static final int SPARE_BITS = 20;
 
   private final FiniteChain source;
@@ -78,7 +82,8 @@ final class DerivativeChain {
   }
 
   /**
-   * Takes the chain with and without its slopes, and the rate at which its future is discounted.
+   * Takes the chain with and without its derivatives, and the rate at which its future is
+   * discounted.
    */
   DerivativeChain(FiniteChain source, FiniteChain plain, BitSet stopped, Real discount) {
     Real slope = Dual.slope(discount);
@@ -134,7 +139,7 @@ final class DerivativeChain {
         .toList();
   }
 
-  /** The stopped states of every layer. */
+  /** The stopped states of all three copies. */
   BitSet stops() {
     return stops;
   }
@@ -143,7 +148,7 @@ final class DerivativeChain {
     return new ComputeSettings(FINER * effort.tolerance(), effort.monitor());
   }
 
-  /** A function of the state, times one factor on the second layer and another on the third. */
+  /** A function of the state, times one factor on the second copy and another on the third. */
   Vector lifted(Vector function, int second, int third) {
     var lifted = new VectorBuilder(3 * size);
     for (int state = 0; state < size; state++) {
@@ -159,7 +164,7 @@ final class DerivativeChain {
     return lifted.vector();
   }
 
-  /** A derivative, from the difference of two layers' answers and an upper bound on their sum. */
+  /** A derivative, from the difference of two copies' answers and an upper bound on their sum. */
   Real derivative(Real difference, double sum) {
     return difference.isZero() && sum == 0
         ? difference

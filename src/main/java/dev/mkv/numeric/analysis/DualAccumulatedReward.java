@@ -12,30 +12,30 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * An {@link AccumulatedReward} in {@link Dual} numbers: that of the plain chain, and those of its
- * {@link DerivativeChain}.
+ * Computes an {@link AccumulatedReward} in {@link Dual} numbers. The value comes from the plain
+ * chain, and the derivative from its {@link DerivativeChain}.
  */
 final class DualAccumulatedReward {
   private final FloatingTransientSolver plain;
   private final Vector reward;
   private final Real discount;
-  private final DerivativeChain layers;
+  private final DerivativeChain derivativeChain;
   private final AccumulatedReward total;
 
-  /** The totals of the two parts of the reward's own derivative. */
+  /** The totals of the positive and negative parts of the reward's own derivative. */
   private final AccumulatedReward rising;
 
   private final AccumulatedReward falling;
 
-  /** The totals of the reward in the second layer, and in the third. */
-  private List<AccumulatedReward> layered = List.of();
+  /** The totals of the reward in the second copy of the chain, and in the third. */
+  private List<AccumulatedReward> copyTotals = List.of();
 
   DualAccumulatedReward(
       FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings effort) {
     this.reward = reward.plain();
     this.discount = discount.plain();
     plain = new FloatingTransientSolver(chain.plain(), stops, effort);
-    layers = new DerivativeChain(chain, plain.chain, stops, discount);
+    derivativeChain = new DerivativeChain(chain, plain.chain, stops, discount);
     Vector slopes = DualTransientSolver.slopes(reward);
     total = new AccumulatedReward(plain.chain, this.reward, stops, this.discount, effort);
     rising =
@@ -47,14 +47,14 @@ final class DualAccumulatedReward {
   Real within(InitialLaw start, Real horizon) {
     InitialLaw from = start.plain();
     Real time = horizon.plain();
-    if (layers.fit(start, time) || layered.isEmpty()) {
-      FiniteChain chain = layers.chain();
-      layered = List.of(onLayers(chain, 1, 0), onLayers(chain, 0, 1));
+    if (derivativeChain.fit(start, time) || copyTotals.isEmpty()) {
+      FiniteChain chain = derivativeChain.chain();
+      copyTotals = List.of(onCopies(chain, 1, 0), onCopies(chain, 0, 1));
     }
-    Real gain = layered.get(0).within(layers.start(start), time);
-    Real loss = layered.get(1).within(layers.start(start), time);
+    Real gain = copyTotals.get(0).within(derivativeChain.start(start), time);
+    Real loss = copyTotals.get(1).within(derivativeChain.start(start), time);
     Real slope =
-        layers
+        derivativeChain
             .derivative(gain.minus(loss), gain.plus(loss).upper())
             .plus(rising.within(from, time))
             .minus(falling.within(from, time));
@@ -65,11 +65,11 @@ final class DualAccumulatedReward {
     return Dual.of(total.within(from, time), slope);
   }
 
-  private AccumulatedReward onLayers(FiniteChain chain, int second, int third) {
+  private AccumulatedReward onCopies(FiniteChain chain, int second, int third) {
     return new AccumulatedReward(
         chain,
-        layers.lifted(reward, second, third),
-        layers.stops(),
+        derivativeChain.lifted(reward, second, third),
+        derivativeChain.stops(),
         discount,
         DerivativeChain.finer(plain.effort));
   }

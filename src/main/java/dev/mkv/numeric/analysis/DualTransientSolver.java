@@ -15,8 +15,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@link TransientSolver} in {@link Dual} numbers: those of the plain chain, and those of its
- * {@link DerivativeChain}.
+ * A {@link TransientSolver} in {@link Dual} numbers. Values come from the plain chain, and
+ * derivatives from its {@link DerivativeChain}.
  */
 final class DualTransientSolver implements TransientSolver {
 
@@ -25,8 +25,8 @@ final class DualTransientSolver implements TransientSolver {
   private final AdjointGradient adjoint;
   private final BitSet stopped;
   private final int size;
-  private @Nullable DerivativeChain layers;
-  private @Nullable FloatingTransientSolver layered;
+  private @Nullable DerivativeChain derivativeChain;
+  private @Nullable FloatingTransientSolver derivativeSolver;
 
   DualTransientSolver(FiniteChain chain, BitSet stopped, ComputeSettings effort) {
     this.stopped = stopped;
@@ -36,11 +36,11 @@ final class DualTransientSolver implements TransientSolver {
     adjoint = new AdjointGradient(chain, stopped, effort.monitor());
   }
 
-  private DerivativeChain layers() {
-    if (layers == null) {
-      layers = new DerivativeChain(chain, plain.chain, stopped, Rational.ZERO);
+  private DerivativeChain derivativeChain() {
+    if (derivativeChain == null) {
+      derivativeChain = new DerivativeChain(chain, plain.chain, stopped, Rational.ZERO);
     }
-    return layers;
+    return derivativeChain;
   }
 
   @Override
@@ -77,14 +77,15 @@ final class DualTransientSolver implements TransientSolver {
     if (adjoint.isNeeded(from, law)) {
       return Vector.of(size, state -> withGradient(from, time, law, state));
     }
-    Vector masses = layered(from, time).probabilities(layers().start(from), time);
+    Vector masses = derivativeSolver(from, time).probabilities(derivativeChain().start(from), time);
     return Vector.of(
         size,
         state -> {
           Real gain = masses.finite(size + state);
           Real loss = masses.finite(2 * size + state);
           return dual(
-              law.finite(state), layers().derivative(gain.minus(loss), gain.plus(loss).upper()));
+              law.finite(state),
+              derivativeChain().derivative(gain.minus(loss), gain.plus(loss).upper()));
         });
   }
 
@@ -102,7 +103,7 @@ final class DualTransientSolver implements TransientSolver {
     return Vector.of(function.size(), state -> Dual.slope(function.get(state)));
   }
 
-  /** What the graph makes exactly 0 stays so. */
+  /** Joins a value and its derivative. A value that the graph makes exactly 0 stays an exact 0. */
   private static Real dual(Real value, Real slope) {
     return value.isZero() && slope.isZero() ? value : Dual.of(value, slope);
   }
@@ -113,9 +114,12 @@ final class DualTransientSolver implements TransientSolver {
       return adjoint.mean(from, time, function);
     }
     FloatingTransientSolver.Mean mean =
-        layered(from, time.plain())
-            .signedMean(layers().start(from), time.plain(), layers().lifted(function, 1, -1));
-    Real slope = layers().derivative(mean.value(), mean.size() + mean.value().bound());
+        derivativeSolver(from, time.plain())
+            .signedMean(
+                derivativeChain().start(from),
+                time.plain(),
+                derivativeChain().lifted(function, 1, -1));
+    Real slope = derivativeChain().derivative(mean.value(), mean.size() + mean.value().bound());
     return time instanceof Augmented
         ? slope.plus(Dual.slope(time).times(plainMean(from, time, drift(function))))
         : slope;
@@ -131,12 +135,14 @@ final class DualTransientSolver implements TransientSolver {
         BitSets.complement(stopped, size), MoveSums.drift(plain.chain.moves(), function));
   }
 
-  private FloatingTransientSolver layered(InitialLaw from, Real time) {
-    if (layers().fit(from, time) || layered == null) {
-      layered =
+  private FloatingTransientSolver derivativeSolver(InitialLaw from, Real time) {
+    if (derivativeChain().fit(from, time) || derivativeSolver == null) {
+      derivativeSolver =
           new FloatingTransientSolver(
-              layers().chain(), layers().stops(), DerivativeChain.finer(plain.effort));
+              derivativeChain().chain(),
+              derivativeChain().stops(),
+              DerivativeChain.finer(plain.effort));
     }
-    return layered;
+    return derivativeSolver;
   }
 }

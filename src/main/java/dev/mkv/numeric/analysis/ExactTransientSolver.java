@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class ExactTransientSolver implements TransientSolver {
   private static final int MAX_STEPS = 100_000;
 
-  /** A longer common denominator would swell the masses more than reducing them costs. */
+  /** A longer common denominator would lengthen the masses more than reducing them costs. */
   private static final int MAX_SCALE_BITS = 256;
 
   private final FiniteChain chain;

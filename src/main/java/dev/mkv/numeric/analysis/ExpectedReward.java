@@ -17,14 +17,14 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The expected total of some earnings, from any start and for any horizon. It is used from one
- * thread at a time.
+ * The expected total of a reward, from any start and for any horizon. It is used from one thread at
+ * a time.
  */
 public final class ExpectedReward {
   private final ChainAnalysis analysis;
   private final BitSet stops;
   private final Real discount;
-  private final RewardRates earnings;
+  private final RewardRates rewardRates;
   private final Side gains;
   private final Side losses;
   private @Nullable LinearSystem system;
@@ -33,17 +33,18 @@ public final class ExpectedReward {
   private BitSet endless = new BitSet();
 
   /**
-   * Takes earnings that are 0 at the stops, where the total ends.
+   * Takes reward rates that are 0 at the stops, where the total ends.
    *
    * @param discount a rate of 0 or more: step k counts (1 + rate)^-k, and time t exp(-rate t)
    */
-  public ExpectedReward(ChainAnalysis analysis, RewardRates earnings, BitSet stops, Real discount) {
+  public ExpectedReward(
+      ChainAnalysis analysis, RewardRates rewardRates, BitSet stops, Real discount) {
     this.analysis = analysis;
-    this.earnings = earnings;
+    this.rewardRates = rewardRates;
     this.stops = stops;
     this.discount = discount;
-    gains = new Side(earnings.gains());
-    losses = new Side(earnings.losses());
+    gains = new Side(rewardRates.gains());
+    losses = new Side(rewardRates.losses());
   }
 
   /** The total over steps 0 to n - 1, or the integral up to a finite time. */
@@ -125,7 +126,7 @@ public final class ExpectedReward {
     if (losses.isSureOn(states) && gains.vanishesOn(states)) {
       return -1;
     }
-    Real rate = earnings.rate(analysis.longRun(InitialLaw.at(first)), analysis.effort());
+    Real rate = rewardRates.rate(analysis.longRun(InitialLaw.at(first)), analysis.effort());
     if (rate.isExact()) {
       Augmented.requireSign(rate, "whether the total grows or falls without end");
     }
@@ -144,12 +145,12 @@ public final class ExpectedReward {
         "give it an end with `within` or `until`, or a `discount`");
   }
 
-  /** The gains, or the losses. */
+  /** The positive part of the reward, or its negative part. */
   private final class Side {
     private final Vector reward;
     private final BitSet support;
     private @Nullable Solution solution;
-    private @Nullable AccumulatedReward accrual;
+    private @Nullable AccumulatedReward accumulated;
 
     Side(Vector reward) {
       this.reward = reward;
@@ -160,11 +161,11 @@ public final class ExpectedReward {
       if (support.isEmpty()) {
         return Rational.ZERO;
       }
-      if (accrual == null) {
-        accrual =
+      if (accumulated == null) {
+        accumulated =
             new AccumulatedReward(analysis.chain(), reward, stops, discount, analysis.effort());
       }
-      return accrual.within(start, time);
+      return accumulated.within(start, time);
     }
 
     Real forever(LinearSystem ready, InitialLaw start) {

@@ -31,7 +31,10 @@ public final class ExpectedVisits {
     return ending.isFrom(other);
   }
 
-  /** Over all time, 0 included, so infinite at a recurrent state that can be reached. */
+  /**
+   * The expected visits to a state over all time, time 0 included. They are infinite at a recurrent
+   * state that can be reached.
+   */
   public Real to(int state) {
     int classIndex = structure.classOf(state);
     if (structure.closed(classIndex)) {

@@ -31,7 +31,7 @@ final class FloatingTransientSolver implements TransientSolver {
   private @Nullable Trajectory trajectory;
   private @Nullable Parts parts;
 
-  /** The mean of a function, and that of its size. */
+  /** The mean of a function, and the mean of its absolute value. */
   record Mean(Real value, double size) {}
 
   /** The last function whose mean was asked, as its positive part, negative part and error. */
@@ -49,7 +49,7 @@ final class FloatingTransientSolver implements TransientSolver {
     return trajectory(from, time).probabilities(Reals.guess(time));
   }
 
-  /** A propagator whose bounds allow for the doubt in this time. */
+  /** A propagator whose bounds allow for the error in this time. */
   Propagator propagator(Real time) {
     boolean discrete = chain.time() == TimeKind.DISCRETE;
     double doubt = 0;
@@ -115,10 +115,10 @@ final class FloatingTransientSolver implements TransientSolver {
     return time.isZero() ? from.massOn(state -> event.at(state) > 0) : mean(from, time, event, 0);
   }
 
-  /** The chance of a likely set as 1 minus that of the rest, where that says more. */
+  /** The chance of a likely set as 1 minus that of the rest, where that has a tighter bound. */
   private Real likely(InitialLaw from, Real time, Real chance, BitSet states) {
     var others = new Payoff.Indicator(states, false);
-    // The promise is already kept, so the rest gets digits of its own only where they come cheap.
+    // The tolerance is already met, so the rest gets digits of its own only where they come cheap.
     boolean light = time.isZero() || trajectory(from, time).light();
     Real rest = light ? direct(from, time, others) : mean(from, time, others, 1);
     boolean better = rest.bound() <= chance.bound() || chance.value() >= 1;

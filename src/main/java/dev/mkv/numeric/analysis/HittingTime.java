@@ -82,7 +82,10 @@ public final class HittingTime {
         : certain(time, before, flow);
   }
 
-  /** A likely time's chance as 1 minus that of the others, where that says more. */
+  /**
+   * The probability of a likely time as 1 minus that of all other times, where that has a tighter
+   * bound.
+   */
   private Real certain(Real time, Real before, Real flow) {
     Real later = Rational.ONE.minus(within(time));
     Real chance = Rational.ONE.minus(within(before).plus(later));
@@ -102,7 +105,10 @@ public final class HittingTime {
     return quantile(level, ever, () -> 0);
   }
 
-  /** Takes a way to work out a time that is surely too early, for a search that proves long. */
+  /**
+   * As {@link #quantile(Real, Real)}. If the search proves long, it asks {@code earliest} for a
+   * time that is surely before the quantile.
+   */
   Real quantile(Real level, Real ever, DoubleSupplier earliest) {
     Real atOnce = within(Rational.ZERO).minus(level);
     Augmented.requireSign(atOnce, "the quantile");
@@ -148,7 +154,10 @@ public final class HittingTime {
     return Real.of(steps);
   }
 
-  /** A quantile in steps stays where it is. One in time moves so as to keep its probability. */
+  /**
+   * The quantile with its derivative. In discrete time that is 0, and in continuous time the
+   * quantile moves so as to keep its probability.
+   */
   private Real slopedQuantile(Real level, Real ever) {
     var plain = new HittingTime(chain.plain(), start.plain(), target, stopped, effort);
     Real time = plain.quantile(level.plain(), ever.plain());

@@ -58,7 +58,7 @@ public record InitialLaw(int[] states, List<Real> masses) {
     return sum;
   }
 
-  /** This start without what another arithmetic carries. */
+  /** This law without the augmentation of its masses. */
   InitialLaw plain() {
     return new InitialLaw(states, masses.stream().map(Real::plain).toList());
   }
@@ -71,7 +71,7 @@ public record InitialLaw(int[] states, List<Real> masses) {
     return Arrays.equals(states, other.states) && masses.equals(other.masses);
   }
 
-  /** Whether its masses are of another arithmetic. */
+  /** Whether its masses are augmented. */
   boolean isAugmented() {
     return Augmented.among(masses) != null;
   }

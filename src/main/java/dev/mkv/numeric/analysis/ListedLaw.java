@@ -29,14 +29,17 @@ public record ListedLaw(Vector masses, ComputeSettings effort) implements StateL
     return Optional.of(new ListedLaw(law, effort));
   }
 
-  /** A probability, given that of the contrary too, if it keeps the tolerance. */
+  /**
+   * A probability, sharpened by that of its complement. Fails unless it is within the tolerance.
+   */
   public static Real chance(Real direct, Real contrary, ComputeSettings effort) {
     return Tolerance.keep(
         effort, direct.plain().value() > 0.5 ? Tolerance.sharper(direct, contrary) : direct);
   }
 
   /**
-   * One of the probabilities of a whole law. One near 1 is 1 minus the others, if that says more.
+   * One of the probabilities of a whole law. One near 1 is 1 minus the others, if that has a
+   * tighter bound.
    */
   public static Real entry(Vector law, int index) {
     Real direct = law.get(index);

@@ -68,7 +68,9 @@ public final class MixingTime {
     return isImmediate() ? Rational.ZERO : new Search(List.of(start), 1).time(Rational.ZERO);
   }
 
-  /** The time from the worst start. The rarest state goes first, since it tends to be that. */
+  /**
+   * The time from the worst start. The rarest state is tried first, since it tends to be the worst.
+   */
   public Real worst() {
     if (isImmediate()) {
       return Rational.ZERO;
@@ -111,7 +113,7 @@ public final class MixingTime {
       ensemble = new Ensemble(propagator, states, masses, stationary, copies);
     }
 
-    /** Takes a time that is known to be too early, or 0. */
+    /** Searches on from a time that is known to be too early, or from 0. */
     Real time(Rational early) {
       if (early.isZero() && decided(early).signum() >= 0) {
         return early;

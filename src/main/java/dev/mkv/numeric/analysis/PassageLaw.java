@@ -95,7 +95,10 @@ final class PassageLaw implements TimeLaw {
         || steps * (chain.size() + chain.moves().count()) <= FEW_MOVES;
   }
 
-  /** This is the chance of arriving before being killed at rate (1 - s) / s a step, or -log s. */
+  /**
+   * The generating function is the chance of arriving before being killed at rate (1 - s) / s a
+   * step, or -log s.
+   */
   @Override
   public Real pgf(Real s) {
     Real gap = Rational.ONE.minus(s);
@@ -117,7 +120,10 @@ final class PassageLaw implements TimeLaw {
     return Tolerance.keep(effort, goal().survive(start, killing));
   }
 
-  /** The logarithm is within one unit in the last place, and its slope falls. */
+  /**
+   * The logarithm of 1 + x. It is computed to one unit in the last place, and its slope falls as x
+   * grows.
+   */
   private static Real logOfOnePlus(Real positive) {
     if (positive instanceof Augmented) {
       return Reals.log(Rational.ONE.plus(positive));

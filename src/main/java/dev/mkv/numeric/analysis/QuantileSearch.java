@@ -14,7 +14,10 @@ final class QuantileSearch {
   /** The share of its size to which a continuous time is narrowed, where the bounds allow. */
   private static final double FINE = 1e-13;
 
-  /** A level is taken to be met exactly if it lies in a doubt this much smaller than the step. */
+  /**
+   * A level is taken to be met exactly if it lies within an error bound this much smaller than the
+   * step.
+   */
   private static final double TIE = 1e-6;
 
   /** After so many doublings the search looks ahead, to where it will have to go. */

@@ -17,10 +17,11 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The passage to a target that avoids some states, from every start at once.
+ * The problem of reaching a target while avoiding some states, solved for every start at once.
  *
- * <p>The graph says from where the target is sure and from where it is out of reach. What is left
- * is solved for when it is asked. Answers have bounds, but are not yet held to the tolerance.
+ * <p>The graph shows from where the target is reached with probability 1, and from where it cannot
+ * be reached. The remaining states are solved for when they are asked about. Answers have bounds,
+ * but are not yet checked against the tolerance.
  */
 final class ReachAvoid {
   /** A variance of this share of the second moment has lost few digits to the subtraction. */
@@ -150,7 +151,7 @@ final class ReachAvoid {
     return average(discounted, start);
   }
 
-  /** The system on the states from which the target is sure, but still to come. */
+  /** The system on the states outside the target from which it is reached with probability 1. */
   LinearSystem onTheWay() {
     return solver.system(
         components, BitSets.difference(BitSets.difference(canHit, canMiss), target), Rational.ZERO);

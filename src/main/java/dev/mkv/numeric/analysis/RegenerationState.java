@@ -11,10 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chain with one closed class, seen from one recurrent state, best a likely one.
+ * Computes with the deviation matrix of a chain with one closed class, by stopping the chain at one
+ * recurrent state r, which should be a likely one.
  *
- * <p>G[i, j] is the time spent in j, from i, before the anchor is reached. It needs no subtraction,
- * and (I - 1π) G (I - 1π) is the deviation matrix, whichever state is the anchor.
+ * <p>G[i, j] is the expected time spent in j, from i, before r is reached. It needs no subtraction,
+ * and (I - 1π) G (I - 1π) is the deviation matrix, whichever state r is.
  */
 final class RegenerationState {
   final Vector law;
@@ -25,7 +26,7 @@ final class RegenerationState {
   private @Nullable Stay fromRow;
   private int row = -1;
 
-  /** The time in each state on the way to the anchor, and their sum. */
+  /** The time in each state on the way to r, and their sum. */
   private record Stay(Vector times, Real total) {}
 
   RegenerationState(ChainAnalysis analysis, Vector law, int state) {
@@ -35,20 +36,26 @@ final class RegenerationState {
     recurrent = analysis.structure().states(analysis.structure().classOf(state));
   }
 
-  /** The anchor at the state that most delays the way to this one. */
+  /**
+   * Another choice of r: the state in which the stationary chain spends most time on its way to
+   * this one.
+   */
   RegenerationState moved() {
     return new RegenerationState(analysis, law, Pointwise.placeOfLargest(fromStationary().times));
   }
 
   /**
    * The trace of the deviation matrix, tr G - π G 1. What is subtracted is at most the answer over
-   * the anchor's probability.
+   * the stationary probability of r.
    */
   Real kemeny() {
     return Pointwise.sum(system().diagonal()).minus(fromStationary().total);
   }
 
-  /** Its error is held to the size of the terms that are added and subtracted. */
+  /**
+   * An entry of the fundamental matrix. Its error is judged against the size of the terms that are
+   * added and subtracted.
+   */
   Real fundamental(int from, int to) {
     if (fromRow == null || row != from) {
       fromRow = stay(new int[] {from}, Vector.of(List.of(Rational.ONE)));
@@ -63,8 +70,8 @@ final class RegenerationState {
   }
 
   /**
-   * A function less an exact number near its mean. Its value at the anchor goes first, so that a
-   * large offset costs the mean no digits.
+   * A function less an exact number near its mean. Its value at r goes first, so that a large
+   * offset costs the mean no digits.
    */
   Vector nearlyCentred(Vector function) {
     if (function.isExact()) {
@@ -75,8 +82,8 @@ final class RegenerationState {
   }
 
   /**
-   * G times a signed function, on the closed class. Its doubt is solved for apart, so that an entry
-   * near 0 does not pass its relative error on to all the others.
+   * G times a signed function, on the closed class. The function's error is solved for separately,
+   * so that an entry near 0 does not pass its relative error on to all the others.
    */
   Vector totals(Vector function) {
     if (function.isExact()) {

@@ -16,26 +16,31 @@ public record RewardRates(Vector gains, Vector losses) {
     return new RewardRates(Vectors.gains(reward), Vectors.losses(reward));
   }
 
-  /** What the states earn by their moves, given a reward for each entry of the transfer. */
+  /** What the states earn by their moves, given a reward for each entry of {@code transfer}. */
   public static RewardRates ofMoves(RectangularMoves transfer, Vector reward) {
     return new RewardRates(
         transfer.weigh(Vectors.gains(reward)), transfer.weigh(Vectors.losses(reward)));
   }
 
-  /** A total from those of its gains and its losses, if it keeps the tolerance. */
+  /**
+   * A total from those of its gains and its losses, which fails unless it is within the tolerance.
+   */
   public static Real net(Real gained, Real lost, ComputeSettings effort) {
     return Tolerance.keep(
         effort, gained.minus(lost), gained.plain().value() + lost.plain().value());
   }
 
-  /** A share of these earnings, plus a share of those that are expected a step later. */
+  /**
+   * These rates times {@code now}, plus the rates that are expected a step later times {@code
+   * later}.
+   */
   public RewardRates mixed(Real now, Real later, RectangularMoves step) {
     return new RewardRates(
         Vectors.combine(now, gains, later, step.apply(gains)),
         Vectors.combine(now, losses, later, step.apply(losses)));
   }
 
-  /** The mean earning under a law. */
+  /** The mean reward rate under a law. */
   public Real rate(StateLaw law, ComputeSettings effort) {
     return net(mean(law, gains), mean(law, losses), effort);
   }

@@ -3,7 +3,7 @@ package dev.mkv.numeric.analysis;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 
-/** The law of one step more than another time. */
+/** The law of T + 1, given the law of a time T. */
 record ShiftedTimeLaw(TimeLaw rest) implements TimeLaw {
   @Override
   public Real never() {

@@ -26,7 +26,7 @@ public final class Sojourns {
     outside = BitSets.complement(inside, chain.size());
   }
 
-  /** The stationary law on the set, or its only state. */
+  /** The stationary law conditioned on the set. For a set of one state it is that state. */
   public InitialLaw typical() {
     if (inside.cardinality() == 1) {
       return InitialLaw.at(inside.nextSetBit(0));
@@ -34,7 +34,10 @@ public final class Sojourns {
     return InitialLaw.proportionalTo(Pointwise.on(inside, stationary()));
   }
 
-  /** The law of the state by which the stationary chain enters the set, or its only state. */
+  /**
+   * The law of the state by which the stationary chain enters the set. For a set of one state it is
+   * that state.
+   */
   public InitialLaw entrance() {
     if (inside.cardinality() == 1) {
       return typical();

@@ -167,7 +167,10 @@ public final class Spectrum {
         effort);
   }
 
-  /** Whether theory or a gap to the other eigenvalues singles out this one's eigenvectors. */
+  /**
+   * Whether this eigenvalue's eigenvectors are determined, by theory or by its gap to the other
+   * eigenvalues.
+   */
   public boolean hasVectors(int index) {
     return index < structure.closedClasses().length
         || Eigenvector.isAlone(eigenvalues(), index, eigenvalues().get(index));

@@ -8,8 +8,8 @@ import java.util.BitSet;
 /**
  * A distribution over a chain's states, worked out only as precisely as it is asked.
  *
- * <p>Each answer keeps the tolerance or is a failure. A probability that the graph alone makes 0 or
- * 1 is exact.
+ * <p>Each answer is within the tolerance, or else a failure is thrown. A probability that the graph
+ * alone makes 0 or 1 is exact.
  */
 public interface StateLaw {
   default Real probability(int state) {

@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Questions about a chain with one closed class, in its stationary regime. */
 public final class StationaryRegime {
-  /** About what the vectors of a variance or a correlation take, with the chain and its factors. */
+  /**
+   * The approximate bytes per state that the vectors of a variance or a correlation take, with the
+   * chain and its factors.
+   */
   private static final double BYTES_A_STATE = 300;
 
   private static final double BYTES_A_MOVE = 24;
 
   private final ChainAnalysis analysis;
-  private @Nullable RegenerationState anchor;
+  private @Nullable RegenerationState regeneration;
 
   StationaryRegime(ChainAnalysis analysis) {
     this.analysis = analysis;
@@ -32,9 +35,9 @@ public final class StationaryRegime {
 
   /** The mean time to a target drawn from the stationary law, for an irreducible chain. */
   public Real kemeny() {
-    Real constant = anchor().kemeny();
+    Real constant = regeneration().kemeny();
     if (!analysis.solver().isSharp(constant)) {
-      Real other = anchor().moved().kemeny();
+      Real other = regeneration().moved().kemeny();
       constant = other.plain().bound() < constant.plain().bound() ? other : constant;
     }
     return Tolerance.keep(analysis.effort(), constant);
@@ -42,18 +45,19 @@ public final class StationaryRegime {
 
   /** An entry of (I - P + 1π)⁻¹, or of (1π - Q)⁻¹, for an irreducible chain. */
   public Real fundamental(int from, int to) {
-    return anchor().fundamental(from, to);
+    return regeneration().fundamental(from, to);
   }
 
   /** The limit of the variance of the sum of a function over a span of time, over that span. */
   public Real asymptoticVariance(Vector function) {
     requireRoom("an asymptotic variance");
-    return new AsymptoticVariance(analysis, anchor(), function).variance();
+    return new AsymptoticVariance(analysis, regeneration(), function).variance();
   }
 
   public Autocorrelation autocorrelation(Vector function) {
     requireRoom("an autocorrelation");
-    return new Autocorrelation(analysis, anchor().law, anchor().nearlyCentred(function));
+    return new Autocorrelation(
+        analysis, regeneration().law, regeneration().nearlyCentred(function));
   }
 
   private void requireRoom(String answer) {
@@ -64,11 +68,11 @@ public final class StationaryRegime {
         "use fewer states, or allow more memory with MKV_JAVA_OPTS=-Xmx...");
   }
 
-  private RegenerationState anchor() {
-    if (anchor == null) {
+  private RegenerationState regeneration() {
+    if (regeneration == null) {
       Vector law = analysis.shares(InitialLaw.at(0));
-      anchor = new RegenerationState(analysis, law, Pointwise.placeOfLargest(law));
+      regeneration = new RegenerationState(analysis, law, Pointwise.placeOfLargest(law));
     }
-    return anchor;
+    return regeneration;
   }
 }

@@ -5,7 +5,8 @@ import dev.mkv.numeric.real.Real;
 /**
  * The law of a random time, in steps or continuous, which may never come.
  *
- * <p>Each answer is worked out when asked, and keeps the tolerance or is a failure.
+ * <p>Each answer is worked out when asked, and is within the tolerance, or else a failure is
+ * thrown.
  */
 public interface TimeLaw {
   /** The probability that the time is infinite. */

@@ -9,7 +9,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.Locale;
 
-/** Holds answers to the tolerance. */
+/** Checks that the error bound of an answer is within the tolerance, and fails if it is not. */
 final class Tolerance {
   /** A probability above this is better given as 1 minus its complement. */
   private static final double NEARLY_SURE = 0.999;
@@ -51,7 +51,9 @@ final class Tolerance {
         && !(probability instanceof Rational);
   }
 
-  /** The sharper of a probability and 1 minus its complement, and never one above 1. */
+  /**
+   * A probability or 1 minus its complement, whichever has the tighter bound. It is never above 1.
+   */
   static Real sharper(Real probability, Real complement) {
     boolean useComplement =
         probability instanceof Augmented
@@ -61,7 +63,10 @@ final class Tolerance {
     return useComplement ? Rational.ONE.minus(complement) : probability;
   }
 
-  /** {@code part} says which part of the answer this is, if it is not the whole. */
+  /**
+   * Fails unless the answer is within the tolerance. {@code part} says which part of the answer
+   * this is, if it is not the whole.
+   */
   private static void require(ComputeSettings effort, Real answer, double scale, String part) {
     double value = answer.value();
     double bound = answer.bound();

@@ -67,7 +67,7 @@ public final class TransientAnalysis {
     return rows;
   }
 
-  /** A number that the chance of some states at a time is not above, however roughly known. */
+  /** An upper bound, which may be rough, on the probability of some states at a time. */
   public double atMost(InitialLaw start, Real time, BitSet states) {
     return term(start, time, Vector.indicator(states, chain.size())).upper();
   }
@@ -79,7 +79,7 @@ public final class TransientAnalysis {
         : floating.signedMean(start, time, function).value();
   }
 
-  /** Whether the law from this start at this time is of another arithmetic. */
+  /** Whether the law from this start at this time is augmented. */
   private boolean isAugmented(InitialLaw start, Real time) {
     return chain.isAugmented() || time instanceof Augmented || start.isAugmented();
   }

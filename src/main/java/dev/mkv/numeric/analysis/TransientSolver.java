@@ -16,7 +16,7 @@ interface TransientSolver {
     return probability(from, time, BitSets.of(state));
   }
 
-  /** The mean of a finite function, to the tolerance times the mean of its size. */
+  /** The mean of a finite function, to the tolerance times the mean of its absolute value. */
   Real expect(InitialLaw from, Real time, Vector function);
 
   /** The whole law, whose bounds are yet to be held to the tolerance. */

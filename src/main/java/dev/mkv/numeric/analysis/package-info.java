@@ -1,5 +1,6 @@
 /**
- * The theory of finite chains. Every answer that leaves it keeps the tolerance, or is a failure.
+ * The theory of finite chains. Every answer that leaves this package is within the tolerance, or
+ * else a failure is thrown.
  *
  * <p>Start at {@link ChainAnalysis}, which has the queries with no horizon, and follow {@code
  * reach} into {@code ReachAvoid}. Laws at a finite time come from {@link TransientAnalysis}, on

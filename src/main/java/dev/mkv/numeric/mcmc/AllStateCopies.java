@@ -6,9 +6,10 @@ import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.core.source64.SplitMix64;
 
 /**
- * A copy from every state of a listed chain. On half of the steps all take the same quantile of
- * their rows, which merges like rows at once. On the others each state has a number of its own, so
- * any choice of moves can happen, and the copies of an ergodic chain are sure to meet.
+ * Coupled copies of a listed chain, one started from every state. On half of the steps all take the
+ * same quantile of their rows, which merges like rows at once. On the others each state has a
+ * number of its own, so any choice of moves can happen, and the copies of an ergodic chain are sure
+ * to meet.
  */
 public final class AllStateCopies implements CoupledCopies {
   /** The increment of SplitMix64, so that a state gets its own term of the sequence from a key. */

@@ -6,17 +6,18 @@ import java.util.stream.IntStream;
 import org.apache.commons.rng.UniformRandomProvider;
 
 /**
- * A chain's moves as a list that is the same at every state. Each edit has a fixed weight and sets
- * some fixed cells. Each cell that it sets is a slot, and slots are numbered edit by edit.
+ * A chain's moves as a list of updates that is the same at every state. Each update, called an
+ * edit, has a fixed weight and assigns to a fixed set of cells. Each of those assignments is a
+ * slot, and slots are numbered edit by edit.
  */
 public final class CellUpdates {
-  /** An edit's slots run from this up to that of the next. */
+  /** The slots of edit e are {@code starts[e]} to {@code starts[e + 1] - 1}. */
   final int[] starts;
 
   /** By slot, the cell that is set. */
   final int[] cells;
 
-  /** By slot, what the function that gives the new digit reads. */
+  /** By slot, the cells that are read by the function that gives the new ordinal. */
   final FactorGraph functions;
 
   /** By cell, the edits that set it. */
@@ -24,7 +25,7 @@ public final class CellUpdates {
 
   final double[] weights;
   final double total;
-  private final DiscreteSampler lottery;
+  private final DiscreteSampler sampler;
 
   public CellUpdates(int[][] cellsOf, FactorGraph functions, double[] weights) {
     this.functions = functions;
@@ -34,7 +35,7 @@ public final class CellUpdates {
     starts = new int[weights.length + 1];
     Arrays.setAll(starts, edit -> edit == 0 ? 0 : starts[edit - 1] + cellsOf[edit - 1].length);
     total = Arrays.stream(weights).sum();
-    lottery = new DiscreteSampler(weights);
+    sampler = new DiscreteSampler(weights);
   }
 
   int[] cells(int edit) {
@@ -42,6 +43,6 @@ public final class CellUpdates {
   }
 
   int draw(UniformRandomProvider random) {
-    return lottery.draw(random);
+    return sampler.draw(random);
   }
 }

@@ -7,7 +7,7 @@ public interface CoupledCopies {
   /** Puts the copies at their starts. */
   void release();
 
-  /** Moves them one step, and gives the number of updates that it took. */
+  /** Moves the copies one step, and gives the number of updates that it took. */
   int step(UniformRandomProvider random);
 
   /** Draws the numbers of one step, and moves nothing. */
@@ -16,7 +16,7 @@ public interface CoupledCopies {
   /** Whether every start has led to the same state. */
   boolean met();
 
-  /** That state. */
+  /** The state in which the copies have met. */
   long[] state();
 
   /** In continuous time, the rate at which steps are taken. */

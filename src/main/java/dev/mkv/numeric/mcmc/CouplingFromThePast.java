@@ -16,9 +16,9 @@ import org.apache.commons.rng.sampling.distribution.AhrensDieterMarsagliaTsangGa
 /**
  * Exact draws from a stationary law, by Propp and Wilson's coupling from the past (1996).
  *
- * <p>Copies are released 1, 2, 4, ... steps ago until they have met by now. Each stretch of the
- * past, from 2^k to 2^(k-1) steps ago, has its own stream, so its random numbers are used again
- * without being stored.
+ * <p>Copies are released 1, 2, 4, ... steps ago until they have met by now. Each epoch of the past,
+ * from 2^k to 2^(k-1) steps ago, has its own stream, so its random numbers are used again without
+ * being stored.
  */
 public final class CouplingFromThePast {
   /** The most updates in one pass. Giving up on only the slow draws would bias the others. */
@@ -63,7 +63,7 @@ public final class CouplingFromThePast {
 
   /**
    * Each draw's backward coupling time: how long ago the copies must be released to have met by
-   * now. This takes a search by halves, and so several times the work of the draws.
+   * now. This takes a binary search, and so several times the work of the draws.
    */
   public double[] times(TimeKind time) {
     double[] times = new double[horizons.length];
@@ -100,12 +100,12 @@ public final class CouplingFromThePast {
     long reportAt = 0;
     long left = ago;
     while (left > 0 && (toNow || !own.met())) {
-      int stretch = Long.SIZE - Long.numberOfLeadingZeros(left - 1);
-      UniformRandomProvider random = seed.stream(draw, stretch);
-      for (long unused = (1L << stretch) - left; unused > 0; unused--) {
+      int epoch = Long.SIZE - Long.numberOfLeadingZeros(left - 1);
+      UniformRandomProvider random = seed.stream(draw, epoch);
+      for (long unused = (1L << epoch) - left; unused > 0; unused--) {
         own.skip(random);
       }
-      for (long end = (1L << stretch) / 2; left > end; left--) {
+      for (long end = (1L << epoch) / 2; left > end; left--) {
         if (updates >= reportAt) {
           report(draw, ago, updates);
           reportAt = updates + UPDATES_BETWEEN_REPORTS;

@@ -5,8 +5,8 @@ import dev.mkv.numeric.simulation.Coupling;
 import org.apache.commons.rng.UniformRandomProvider;
 
 /**
- * The copies from the least and the greatest state, which a monotone coupling keeps all others
- * between.
+ * Two coupled copies, started from the least and the greatest state. A monotone coupling keeps
+ * every other copy between them.
  */
 public final class ExtremeCopies implements CoupledCopies {
   private final Coupling coupling;

@@ -20,7 +20,7 @@ public final class FactorGraph {
     factorsOf = inverted(cellsOf, packing.cells());
   }
 
-  /** For each cell, the lists that have it, in rising order and each once. */
+  /** For each cell, the indices of the lists that contain it, in rising order and each once. */
   static int[][] inverted(int[][] lists, int cells) {
     int[] counts = new int[cells];
     for (int[] list : lists) {

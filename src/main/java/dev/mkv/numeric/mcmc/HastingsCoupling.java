@@ -4,25 +4,27 @@ import dev.mkv.numeric.simulation.Coupling;
 import org.apache.commons.rng.UniformRandomProvider;
 
 /**
- * Proposes an edit, which is the event, and accepts it or not by the uniform number. It looks only
- * at the factors and the other edits that touch the cells which change. The state's weight must be
- * positive.
+ * A Metropolis-Hastings step as a {@link Coupling}. The event is the proposed edit from {@link
+ * CellUpdates}, and the uniform number decides whether it is accepted. It looks only at the factors
+ * and the other edits that touch the cells which change. The state's weight must be positive.
  */
 public final class HastingsCoupling implements Coupling {
   /** How likely a proposal is to be accepted. */
   public enum Acceptance {
     METROPOLIS,
     BARKER,
-    /** Wherever the weight is positive, so that the edits are the chain's own moves. */
+    /**
+     * Always accepted where the weight is positive, so that the edits are the chain's own moves.
+     */
     ALWAYS
   }
 
-  /** Finds what is wrong with the rules, when the edits cannot go on. */
+  /** Consults the model's rules when an edit has no outcome, or leads to a weight of 0. */
   public interface Referee {
-    /** Fails, as some edit has no outcome at this state. */
+    /** The failure to throw when some edit has no valid outcome at this state. */
     RuntimeException fault(long[] valuation);
 
-    /** Whether some digits of weight 0 are a state. */
+    /** Whether a valuation of weight 0 is still a state of the model. */
     boolean allows(long[] valuation);
   }
 
@@ -34,12 +36,13 @@ public final class HastingsCoupling implements Coupling {
   private final Referee referee;
 
   /**
-   * The numbered outcomes, and room for one more. Each is the chance of acceptance, and then the
-   * new digits plus 1, which are 0 until it is known.
+   * The cached outcomes as {@link LocalUpdateIndex} numbers them, and room for one uncached
+   * outcome. Each is the chance of acceptance followed by the new ordinals plus 1, which are 0
+   * until it has been computed.
    */
   private final double[] outcomes;
 
-  // The cells that the proposal changes, and the digits that the state does not now have in them.
+  // The cells that the proposal changes, and their ordinals at the move's other end.
   private final int[] cells;
   private final long[] others;
   private int count;
@@ -162,7 +165,7 @@ public final class HastingsCoupling implements Coupling {
     return (long) ordinal;
   }
 
-  /** Goes over to the other end of the proposed move. */
+  /** Changes the valuation, in place, to the other end of the proposed move. */
   private void exchange(long[] valuation) {
     for (int k = 0; k < count; k++) {
       long held = valuation[cells[k]];

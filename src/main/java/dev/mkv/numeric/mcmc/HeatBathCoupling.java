@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.apache.commons.rng.UniformRandomProvider;
 
 /**
- * Gibbs's update, from states of positive weight. The event is a cell, and the uniform number picks
- * a quantile of that cell's conditional law.
+ * The Gibbs (heat-bath) update as a {@link Coupling}, for states of positive weight. The event is a
+ * cell, and the uniform number picks a quantile of that cell's conditional law.
  */
 public final class HeatBathCoupling implements Coupling {
   private final LocalUpdateIndex sites;
@@ -17,7 +17,10 @@ public final class HeatBathCoupling implements Coupling {
   private final StatePacking packing;
   private final boolean sweep;
 
-  /** The running sums of the numbered laws, whose last is 0 until then, and room for one more. */
+  /**
+   * The cumulative sums of each cached conditional law, and room for one uncached law. A law's last
+   * sum is 0 until it has been computed.
+   */
   private final double[] sums;
 
   /** A step redraws every cell in order if it is a {@code sweep}, and else one at random. */
@@ -172,7 +175,7 @@ public final class HeatBathCoupling implements Coupling {
     return Optional.empty();
   }
 
-  /** Gives the neighbours of a kind's example the digits that an entry stands for. */
+  /** Gives the neighbours of a kind's example the ordinals that an entry stands for. */
   private long[] surround(LocalUpdateIndex.Kind kind, int entry, long[] valuation) {
     for (int k = 0; k < kind.neighbours().length; k++) {
       int neighbour = kind.example() + kind.neighbours()[k];

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the outcomes of a sampler's local updates, so that they can be kept in a table. An update
- * depends only on a few neighbours of its site, and sites that sit alike among their neighbours
- * share their numbers. So a lattice of any size has a few small tables.
+ * depends only on a few neighbours of its site, and sites with the same pattern of neighbours share
+ * their numbers. So a lattice of any size has a few small tables.
  */
 public final class LocalUpdateIndex {
   private static final int MAX_FOR_CELLS = 1 << 22;
@@ -23,11 +23,11 @@ public final class LocalUpdateIndex {
   private static final int[] NO_CELLS = {};
 
   /**
-   * The sites that sit alike.
+   * A set of sites with the same pattern of neighbours.
    *
    * @param example the origin of one of them
    * @param neighbours where their neighbours lie, counted from their origins
-   * @param strides how far each neighbour's digit moves an entry
+   * @param strides how far each neighbour's ordinal moves an entry
    * @param first their first entry
    */
   record Kind(int example, int[] neighbours, int[] strides, int first, int entries) {}
@@ -35,7 +35,9 @@ public final class LocalUpdateIndex {
   final FactorGraph graph;
   final List<Kind> kinds = new ArrayList<>();
 
-  /** By site, a cell of its own. */
+  /**
+   * For each site, its origin: a cell of its own, from which its neighbours' positions are counted.
+   */
   private final int[] origins;
 
   /** Null for a site with too many neighbours. */

@@ -9,8 +9,8 @@ public final class LogWeight {
   private final ToDoubleFunction<long[]> whole;
 
   /**
-   * Takes the factors' logarithms, and for states where one of these is NaN a slow way to the
-   * whole, which fails if the weight has no logarithm.
+   * Takes the factors' logarithms. For states where one of these is NaN, {@code whole} computes the
+   * whole logarithm slowly, and fails if the weight has none.
    */
   public LogWeight(FactorGraph graph, LocalValues factors, ToDoubleFunction<long[]> whole) {
     this.graph = graph;

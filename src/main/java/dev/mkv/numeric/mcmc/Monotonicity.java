@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.commons.rng.UniformRandomProvider;
 
-/** Checks that a coupling keeps the order of states, in which digits are compared cell by cell. */
+/**
+ * Checks that a coupling keeps the order of states, in which valuations are compared cell by cell.
+ */
 public final class Monotonicity {
   /** Uniform numbers that are nearer than this differ only by the rounding of probabilities. */
   static final double ROUNDING = 1e-13;
@@ -22,7 +24,10 @@ public final class Monotonicity {
   private static final int MIN_PAIRS = 4;
   private static final int MAX_PAIRS = 512;
 
-  /** Two states in order, and where the same random numbers send them, out of order. */
+  /**
+   * A counterexample to monotonicity: two ordered states that the same random numbers send to
+   * states that are out of order.
+   */
   public record Breach(long[] low, long[] high, long[] lowNext, long[] highNext) {}
 
   private final Coupling coupling;

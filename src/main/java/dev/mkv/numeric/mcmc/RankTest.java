@@ -54,8 +54,8 @@ public record RankTest(double observed, long runs, long above, long ties, boolea
             .inBlocks(
                 fromHub,
                 run -> {
-                  Observable probe = statistic.get();
-                  return block -> rank(observed, run, block, probe, time);
+                  Observable observable = statistic.get();
+                  return block -> rank(observed, run, block, observable, time);
                 });
     if (!checked) {
       // Balance may break only where the walks went, or only around a long cycle.

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** A long sum of local terms, kept up to date as a walker changes a few cells. For one thread. */
 public final class RunningSum {
-  /** Allowed, relatively, for the error of each term and of each addition. */
+  /** The relative error that is allowed for each term and each addition. */
   private static final double ROUNDING = 0x1p-40;
 
   private final FactorGraph graph;
@@ -30,7 +30,7 @@ public final class RunningSum {
     }
   }
 
-  /** Takes in the walker's last step. */
+  /** Updates the sum for the walker's last step. */
   public void follow(Walker walker) {
     for (int k = 0; k < walker.changes(); k++) {
       for (int term : graph.factorsOf[walker.changed(k)]) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ActiveSet {
   /**
-   * A touched constraint is kept this high, against its terms, so that rounding never crosses it.
+   * A touched constraint is kept this far above 0, relative to its terms, so that rounding never
+   * crosses it.
    */
   private static final double MARGIN = 4e-15;
 

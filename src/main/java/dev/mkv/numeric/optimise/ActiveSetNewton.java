@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * whatever pulls inward.
  */
 public final class ActiveSetNewton {
-  /** A scaled second derivative below this is none. */
+  /** A scaled second derivative below this counts as 0. */
   public static final double FLAT = 1e-8;
 
   /** A step of this many scales is the last. One that stopped shrinking may be as long as NOISE. */
@@ -19,7 +19,9 @@ public final class ActiveSetNewton {
 
   private static final double NOISE = 1e-5;
 
-  /** A point this near a constraint, against its terms, is on it. */
+  /**
+   * A point counts as on a constraint if its slack is below this share of the constraint's terms.
+   */
   private static final double TOUCHING = 1e-13;
 
   /**
@@ -110,7 +112,7 @@ public final class ActiveSetNewton {
     return converged;
   }
 
-  /** The step that it would take next, by parameter. */
+  /** The step that the search would take next, by parameter. */
   public double[] step() {
     return step;
   }
@@ -264,7 +266,10 @@ public final class ActiveSetNewton {
     return allowed;
   }
 
-  /** Lets go of the pin or the constraint that pulls inward most, if one does. */
+  /**
+   * Releases the bound or the constraint from which the objective pulls inward most, if there is
+   * one.
+   */
   private boolean letGo() {
     double[] holds = holds();
     int weakest = 0;

@@ -29,7 +29,7 @@ final class Bfgs {
   private final Optimiser optimiser;
   private final double[] firstSlacks;
 
-  /** The length of a step of 1 in each coordinate, on its stretched scale. */
+  /** The length of a step of 1 in each coordinate, on its log or logit scale. */
   private final double[] units;
 
   /** The probabilities that are repelled from 0 and 1. */

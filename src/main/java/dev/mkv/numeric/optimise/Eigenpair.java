@@ -9,7 +9,10 @@ import org.ejml.dense.row.decomposition.eig.SymmetricQRAlgorithmDecomposition_DD
 /** How sharply an objective bends along one unit direction: an eigenpair of a {@link Hessian}. */
 @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
 public record Eigenpair(double value, double[] direction) {
-  /** Those of the symmetric part of a matrix. They are all NaN if it has no value somewhere. */
+  /**
+   * The eigenpairs of the symmetric part of a matrix. They are all NaN if it has no value
+   * somewhere.
+   */
   public static List<Eigenpair> of(double[][] hessian) {
     int size = hessian.length;
     var matrix = new DMatrixRMaj(size, size);

@@ -301,7 +301,7 @@ public final class GlobalSearch {
     add(optimiser.with(function).climb(start));
   }
 
-  /** Takes in a point that is already near a maximum. */
+  /** Adds as a candidate a point that is already near a maximum. */
   public void add(double[] end) {
     var reached = new Candidate(end, height(end));
     if (!Double.isFinite(reached.height)) {

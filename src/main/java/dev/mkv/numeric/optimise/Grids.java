@@ -24,7 +24,7 @@ final class Grids {
   }
 
   /**
-   * The whole range of one parameter: on its stretched scale about a typical value, ever closer to
+   * The whole range of one parameter: on its unbounded scale about a typical value, ever closer to
    * its present value, and at and between its characteristic values.
    */
   static double[] of(Parameter.Range range, double value, double typical, double[] special) {

@@ -24,7 +24,7 @@ public final class Hessian {
   private final double[][] matrix;
 
   /**
-   * Measures it to about six digits.
+   * Measures the matrix to about six digits.
    *
    * @param spans by parameter, a change that would be large whatever the function
    * @param guesses by parameter, the scales last used, which are brought up to date
@@ -53,7 +53,7 @@ public final class Hessian {
   }
 
   /**
-   * Multiplies by the scales, as turns a step into the parameters' units, or a gradient out of
+   * Multiplies by the scales. That converts a step into the parameters' units, or a gradient out of
    * them.
    */
   public double[] unscaled(double[] scaled) {
@@ -66,7 +66,10 @@ public final class Hessian {
     return matrix;
   }
 
-  /** Measures it to near the rounding, by Richardson's rule on steps this many times the usual. */
+  /**
+   * Measures the matrix to near the rounding, by Richardson's rule on steps this many times the
+   * usual.
+   */
   public double[][] refined(double times) {
     double[][] refined = new double[scales.length][];
     for (int a = 0; a < scales.length; a++) {

@@ -100,7 +100,10 @@ public final class LevenbergMarquardt {
     return null;
   }
 
-  /** Term by term, so that a large residual that nothing can mend hides no other. */
+  /**
+   * The fall in the sum of squares. It is taken term by term, so that a large residual that cannot
+   * be reduced hides no other.
+   */
   private static double gain(double[] before, double[] after) {
     double gain = 0;
     for (int k = 0; k < before.length; k++) {

@@ -27,10 +27,10 @@ final class LineScan {
   private final double[] direction;
 
   /** The function and its slope at t. Where it has no value, the height is minus infinity. */
-  private record Probe(double t, double height, double slope) {}
+  private record Sample(double t, double height, double slope) {}
 
   /** A maximum lies between these two, and the slope at the higher leads toward the other. */
-  private record Bracket(Probe high, Probe other) {
+  private record Bracket(Sample high, Sample other) {
     /** The most that the function could gain over {@code high}, were it concave. */
     double promise() {
       return high.slope * (other.t - high.t);
@@ -51,15 +51,15 @@ final class LineScan {
    * @param allowance the work that may be spent on the grid
    */
   List<double[]> maxima(double origin, double[] grid, double allowance) {
-    Probe home = probe(origin);
-    List<Probe> found = new ArrayList<>();
+    Sample home = sample(origin);
+    List<Sample> found = new ArrayList<>();
     List<Bracket> brackets = new ArrayList<>();
     for (int side = -1; side <= 1; side += 2) {
-      List<Probe> probes = walk(home, grid, side, allowance / 2);
+      List<Sample> samples = walk(home, grid, side, allowance / 2);
       boolean away = false;
-      for (int k = 1; k < probes.size(); k++) {
-        Probe near = probes.get(k - 1);
-        Probe far = probes.get(k);
+      for (int k = 1; k < samples.size(); k++) {
+        Sample near = samples.get(k - 1);
+        Sample far = samples.get(k);
         var bracket = near.height >= far.height ? new Bracket(near, far) : new Bracket(far, near);
         away |= far.height > home.height + 1;
         if (away && bracket.promise() > noise(bracket.high)) {
@@ -68,7 +68,7 @@ final class LineScan {
         away |= far.height < near.height - noise(near);
       }
       // A function that levels off or rises to the end of the grid has no bracket.
-      Probe highest = Collections.max(probes, Comparator.comparingDouble(Probe::height));
+      Sample highest = Collections.max(samples, Comparator.comparingDouble(Sample::height));
       if (highest.height > home.height + noise(highest)) {
         found.add(highest);
       }
@@ -78,49 +78,49 @@ final class LineScan {
       found.remove(bracket.high);
       found.add(bisect(bracket));
     }
-    found.sort(Comparator.comparingDouble(probe -> -probe.height));
-    return found.stream().map(probe -> point(probe.t)).toList();
+    found.sort(Comparator.comparingDouble(sample -> -sample.height));
+    return found.stream().map(sample -> point(sample.t)).toList();
   }
 
-  private static double noise(Probe probe) {
-    return 1e-9 + 1e-12 * Math.abs(probe.height);
+  private static double noise(Sample sample) {
+    return 1e-9 + 1e-12 * Math.abs(sample.height);
   }
 
   /**
    * Goes outward to one side, since far points can cost much more than near ones. It stops where
    * the function has levelled off and only the cost still grows.
    */
-  private List<Probe> walk(Probe home, double[] grid, int side, double allowance) {
+  private List<Sample> walk(Sample home, double[] grid, int side, double allowance) {
     double[] ahead = Arrays.stream(grid).filter(t -> side * (t - home.t) > 0).toArray();
-    List<Probe> probes = new ArrayList<>(List.of(home));
+    List<Sample> samples = new ArrayList<>(List.of(home));
     double begun = function.spent();
     double wasted = 0;
     double lastCost = Double.POSITIVE_INFINITY;
     for (double at = 0; at < ahead.length; ) {
       double before = function.spent();
-      Probe last = probes.get(probes.size() - 1);
-      Probe probe = probe(ahead[side > 0 ? (int) at : ahead.length - 1 - (int) at]);
-      probes.add(probe);
+      Sample last = samples.get(samples.size() - 1);
+      Sample sample = sample(ahead[side > 0 ? (int) at : ahead.length - 1 - (int) at]);
+      samples.add(sample);
       double cost = function.spent() - before;
       double used = function.spent() - begun;
-      wasted += Double.isFinite(probe.height) ? 0 : cost;
+      wasted += Double.isFinite(sample.height) ? 0 : cost;
       boolean futile =
-          Math.abs(probe.height - last.height) < noise(probe)
+          Math.abs(sample.height - last.height) < noise(sample)
               && function.lastCost() > 1.1 * lastCost;
       if (function.wasTooCostly() || wasted > WASTE * allowance || futile || used >= allowance) {
         break;
       }
       lastCost = function.lastCost();
       // Points are skipped evenly if the rest would cost more than is left.
-      at += Math.max(1, (ahead.length - at) * used / (probes.size() - 1) / (allowance - used));
+      at += Math.max(1, (ahead.length - at) * used / (samples.size() - 1) / (allowance - used));
     }
-    return probes;
+    return samples;
   }
 
-  private Probe bisect(Bracket first) {
+  private Sample bisect(Bracket first) {
     Bracket bracket = first;
     for (int turn = 0; turn < MAX_BISECTIONS && bracket.promise() > SMALL_GAIN; turn++) {
-      Probe middle = probe((bracket.high.t + bracket.other.t) / 2);
+      Sample middle = sample((bracket.high.t + bracket.other.t) / 2);
       var onward = new Bracket(middle, bracket.other);
       if (middle.height > bracket.high.height) {
         bracket = onward.promise() > 0 ? onward : new Bracket(middle, bracket.high);
@@ -135,9 +135,10 @@ final class LineScan {
     return Coordinates.plus(base, t, direction);
   }
 
-  private Probe probe(double t) {
+  private Sample sample(double t) {
     double[] gradient = new double[base.length];
     double height = function.ifFeasible(point(t), gradient);
-    return new Probe(t, height, Double.isFinite(height) ? Coordinates.dot(gradient, direction) : 0);
+    return new Sample(
+        t, height, Double.isFinite(height) ? Coordinates.dot(gradient, direction) : 0);
   }
 }

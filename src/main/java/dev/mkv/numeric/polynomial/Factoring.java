@@ -7,15 +7,18 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Splits a polynomial for a reader. It finds the factors that are repeated, those that lack one of
- * the unknowns, and those that are linear in the main one. What is left may still be reducible.
+ * Partly factors a polynomial, so that it prints readably. It finds the factors that are repeated,
+ * those that lack one of the unknowns, and those that are linear in the main one. What is left may
+ * still be reducible.
  */
 final class Factoring {
   private static final int MAX_TERMS = 3000;
   private static final int MAX_DEGREE_FOR_ROOTS = 60;
   private static final int MAX_BITS_FOR_ROOTS = 20_000;
 
-  /** Small enough to try every residue, and large enough that roots seldom coincide. */
+  /**
+   * A prime that is small enough to try every residue, and large enough that roots seldom coincide.
+   */
   private static final long PRIME = 2003;
 
   /** A factor that is not constant, and how often it divides. */

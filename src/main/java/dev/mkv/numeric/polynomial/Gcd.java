@@ -15,7 +15,7 @@ public final class Gcd {
 
   private Gcd() {}
 
-  /** The divisor that leads with a positive number. */
+  /** The greatest common divisor, with a positive leading coefficient. */
   public static Polynomial of(Polynomial f, Polynomial g) {
     if (f.isOne() || g.isOne()) {
       return Polynomial.ONE;
@@ -52,7 +52,7 @@ public final class Gcd {
     return f.isConstant() ? Polynomial.ONE : f.over(content(f)).normal();
   }
 
-  /** A polynomial over the greatest whole number that divides it. */
+  /** A polynomial divided by the greatest whole number that divides it. */
   static Polynomial withoutNumber(Polynomial f) {
     return f.over(of(f, Polynomial.of(f.leading())));
   }

@@ -60,7 +60,7 @@ record ModularPolynomials(long prime) {
     return a;
   }
 
-  /** It spoils {@code a}. */
+  /** The remainder of a divided by b. It overwrites {@code a}. */
   private long[] remainder(long[] a, long[] b) {
     long scale = Integers.inverse(b[b.length - 1], prime);
     int length = a.length;

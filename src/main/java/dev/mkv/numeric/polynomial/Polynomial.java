@@ -101,12 +101,12 @@ public final class Polynomial {
     return symbol == null && bits == 1 && leading.signum() > 0;
   }
 
-  /** The number in its highest term, which for a constant is its value. */
+  /** The coefficient of its highest term, which for a constant is its value. */
   public BigInteger leading() {
     return leading;
   }
 
-  /** The length of its longest number. */
+  /** The length in bits of its longest coefficient. */
   public int bits() {
     return bits;
   }
@@ -184,7 +184,7 @@ public final class Polynomial {
     return symbol == null ? of(leading.negate()) : times(ONE.negate());
   }
 
-  /** This or its negative, whichever leads with a positive number. */
+  /** This or its negative, whichever has a positive leading coefficient. */
   Polynomial normal() {
     return leading.signum() < 0 ? negate() : this;
   }
@@ -220,7 +220,8 @@ public final class Polynomial {
   }
 
   /**
-   * Comes before work on coefficient k and another polynomial, so that long work can be stopped.
+   * Reports progress before work on coefficient k and another polynomial, so that long work can be
+   * stopped.
    */
   void report(int k, Polynomial other) {
     if (bits + other.bits > SizeLimits.LONG_BITS

@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Puts a large number for an unknown. A polynomial whose numbers are under half of it can be read
- * back from its image, digit by digit.
+ * Kronecker substitution, which replaces an unknown by a large number, the base. A polynomial whose
+ * coefficients are under half of the base can be read back from its image, digit by digit.
  */
 record Substitution(Symbol unknown, BigInteger base) {
-  /** With a base of more than so many bits. */
+  /** A substitution whose base has more than this many bits. */
   static Substitution of(Symbol unknown, int bits) {
     return new Substitution(
         unknown,
@@ -34,7 +34,7 @@ record Substitution(Symbol unknown, BigInteger base) {
     return value;
   }
 
-  /** The polynomial with small numbers that has this image. The unknown must be its last. */
+  /** The polynomial with small coefficients that has this image. The unknown must be its last. */
   Polynomial original(Polynomial image) {
     return image.mapped(unknown, this::digits);
   }

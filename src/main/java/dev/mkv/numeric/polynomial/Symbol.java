@@ -2,7 +2,7 @@ package dev.mkv.numeric.polynomial;
 
 import dev.mkv.base.Monitor;
 
-/** An unknown. Two of one name are the same unknown. */
+/** An unknown in a polynomial. Two symbols with the same name are the same unknown. */
 public final class Symbol implements Comparable<Symbol> {
   /** Where an unknown lies. The ends are left out. */
   public enum Range {

@@ -5,11 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number of another arithmetic, which carries more than a value and a bound.
+ * A number that holds more than a value and an error bound, such as a derivative or an exact
+ * formula. What it holds besides is its augmentation.
  *
  * <p>It mixes with ordinary numbers in {@link Real}'s operations. It refuses to become a double, so
- * code that reaches for one fails rather than lose what is carried. Code that needs only a size, to
- * choose a method or to word a message, asks {@link #plain}.
+ * code that asks for one fails rather than lose the augmentation. Code that needs only a size, to
+ * choose a method or to word a message, calls {@link #plain}.
  */
 public abstract non-sealed class Augmented implements Real {
   /** The refusal of an operation that works only in doubles. */
@@ -24,7 +25,7 @@ public abstract non-sealed class Augmented implements Real {
   @Override
   public abstract Real plain();
 
-  /** Whether it is the same, as far as is known, whatever the parameters are. */
+  /** Whether this number is the same, as far as is known, whatever the parameters are. */
   public abstract boolean isConstant();
 
   protected abstract Real add(Real other);
@@ -33,7 +34,7 @@ public abstract non-sealed class Augmented implements Real {
 
   protected abstract Real reciprocal();
 
-  /** What it carries, in words. */
+  /** The name of the augmentation, for messages. */
   protected abstract String augmentation();
 
   /** The failure of a choice that depends on the sign of this number, which has none. */
@@ -45,7 +46,7 @@ public abstract non-sealed class Augmented implements Real {
         "ask about a probability, a mean or a total");
   }
 
-  /** The first of some numbers that is carried, or null. */
+  /** The first of some numbers that is augmented, or null. */
   public static @Nullable Augmented among(List<Real> numbers) {
     for (Real number : numbers) {
       if (number instanceof Augmented augmented) {
@@ -55,14 +56,14 @@ public abstract non-sealed class Augmented implements Real {
     return null;
   }
 
-  /** Fails if a number is carried and may be 0, on which {@code choice} depends. */
+  /** Fails if a number is augmented and may be 0, on which {@code choice} depends. */
   public static void requireSettled(Real number, String choice) {
     if (!number.isExact()) {
       requireSign(number, choice);
     }
   }
 
-  /** Fails if a number is carried and has no sign, on which {@code choice} depends. */
+  /** Fails if a number is augmented and has no sign, on which {@code choice} depends. */
   public static void requireSign(Real number, String choice) {
     if (number instanceof Augmented augmented && !augmented.hasSign()) {
       throw augmented.undecided(choice);

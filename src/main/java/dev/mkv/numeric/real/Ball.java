@@ -82,7 +82,7 @@ public final class Ball implements Real {
     return new Ball(high, low, 0);
   }
 
-  /** This ball with more doubt. */
+  /** This ball with its radius grown by {@code doubt}. */
   public Ball widen(double doubt) {
     return of(high, low, radius + doubt);
   }

@@ -16,7 +16,7 @@ record BigBall(BigInteger centre, BigInteger radius, long exponent) {
   /** The bits that a number needs to fill both halves of a {@link Ball}'s centre. */
   private static final int BALL_BITS = 110;
 
-  /** An operand is too wide for an operation, as a divisor that may be 0 is. */
+  /** Thrown when an operand is too wide for an operation, as a divisor that may be 0 is. */
   static final class TooWide extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -17,7 +17,10 @@ public final class Dual extends Augmented {
     this.slope = slope;
   }
 
-  /** Takes two ordinary numbers. An infinite number has no slope. */
+  /**
+   * A number with this value and derivative (its slope), both ordinary numbers. An infinite number
+   * has no derivative.
+   */
   public static Real of(Real plain, Real slope) {
     return plain.isInfinite() ? plain : new Dual(plain, slope);
   }

@@ -23,17 +23,20 @@ import org.jspecify.annotations.Nullable;
  * its unknowns prove one. It does not mix with a {@link Ball}.
  */
 public final class ExactReal extends Augmented {
-  /** A stand-in lies between this and its reciprocal, so that a product of two is a double. */
+  /**
+   * A stand-in, the rough double that {@link #plain} gives, lies between this and its reciprocal,
+   * so that a product of two is a double.
+   */
   private static final double LARGEST_STAND_IN = 1e120;
 
   private static final int MAX_PLAIN_BITS = 390;
 
   private final Polynomial numerator;
 
-  /** It leads with a positive number. */
+  /** The denominator, whose leading coefficient is positive. */
   private final Polynomial denominator;
 
-  /** It is told of long arithmetic on this number, and on all that are made from it. */
+  /** Receives the progress of long arithmetic on this number, and on all that are made from it. */
   private final Monitor monitor;
 
   /** The proved sign, or 0 for none, once it has been sought. */

@@ -20,7 +20,7 @@ public final class Gradient extends Augmented {
 
   private final Node node;
 
-  /** Which of its node's outputs it is. */
+  /** The index of this gradient among its node's outputs. */
   private final int output;
 
   /** A linear map from gradients to gradients. */
@@ -74,7 +74,10 @@ public final class Gradient extends Augmented {
     return number instanceof Dual && Dual.slope(number) instanceof Gradient;
   }
 
-  /** The derivatives by some variables. It can be asked once of all that shares them. */
+  /**
+   * The derivatives by some variables. It may be called only once for all the gradients that share
+   * those variables.
+   */
   public static Real[] partials(Real slope, List<Gradient> variables) {
     Deque<Node> ready = new ArrayDeque<>();
     if (slope instanceof Gradient last) {
@@ -139,7 +142,7 @@ public final class Gradient extends Augmented {
     return this;
   }
 
-  /** It is taken not to be 0, so that nothing is mistaken for a constant. */
+  /** A gradient is taken not to be 0, so that nothing is mistaken for a constant. */
   @Override
   public boolean hasSign() {
     return true;

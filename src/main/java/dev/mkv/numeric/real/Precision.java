@@ -48,7 +48,7 @@ public final class Precision {
     return deferred(quick, Operation.SAME, formula);
   }
 
-  /** The same for the standard normal law's cdf at a point. */
+  /** As {@link #definedBy}, for the standard normal law's cdf at a point. */
   public static Real normalCdf(Real quick, Supplier<Real> point) {
     return deferred(quick, Operation.NORMAL_CDF, point);
   }

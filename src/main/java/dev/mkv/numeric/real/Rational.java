@@ -10,8 +10,8 @@ import java.util.Optional;
 /**
  * An exact fraction in lowest terms, with a positive denominator.
  *
- * <p>One that {@link #isExact} passes that mark on to the fractions that are made from it. It
- * equals the same fraction with no mark.
+ * <p>A fraction that is marked {@link #isExact} passes the mark on to the fractions that are made
+ * from it. It equals the same fraction with no mark.
  */
 public final class Rational implements Real, Comparable<Rational> {
   public static final Rational ZERO = new Rational(BigInteger.ZERO, BigInteger.ONE);

@@ -42,7 +42,7 @@ public sealed interface Real permits Rational, Ball, WideReal, Augmented {
   /** The sign of the best guess, which is this number's if it {@link #hasSign}. */
   int signum();
 
-  /** This number without what another arithmetic {@linkplain Augmented carries}. */
+  /** This number without its {@linkplain Augmented augmentation}, such as a derivative. */
   default Real plain() {
     return this;
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * within its bound.
  */
 final class RealExpression {
-  /** A number with a longer chain of operations forgets them, so that long sums keep no trail. */
+  /** A number with a longer chain of operations forgets them, so that long sums keep no history. */
   private static final int MAX_DEPTH = 5000;
 
   /** The prime 2^61 - 1, modulo which fingerprints are taken. */

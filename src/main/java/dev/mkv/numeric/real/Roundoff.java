@@ -21,7 +21,7 @@ public final class Roundoff {
     return sum(terms, 0, terms.length);
   }
 
-  /** The same, of a range of them. */
+  /** As {@link #sum(double[])}, for a range of the terms. */
   public static double sum(double[] terms, int from, int to) {
     double sum = 0;
     double rest = 0;

@@ -9,8 +9,9 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 
 /**
- * The arithmetic that was done on some parameters, kept to be done again in doubles at other values
- * of them. Its nodes are numbered, the parameters first, and equal operations share one.
+ * A record of the arithmetic that was done on some parameters, which can be replayed in doubles at
+ * other values of them. Its nodes are numbered, the parameters first, and equal operations share
+ * one.
  *
  * <p>{@link Gradient} also differentiates backward, but once, and with a bound on each number, as
  * an answer needs. A search needs thousands of gradients and no bounds. For a sum of 200

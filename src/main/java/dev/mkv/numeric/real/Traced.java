@@ -5,8 +5,8 @@ import dev.mkv.base.Failure;
 /**
  * A number that depends on parameters, and writes all that is done with it on a {@link Tape}.
  *
- * <p>It behaves as its shadow, a {@link Dual} along one direction. The parameters must have values
- * that are in no way special, so that a number with no slope at all can be taken for a constant.
+ * <p>It behaves as a {@link Dual} along one direction. The parameters must have values that are in
+ * no way special, so that a number with no slope at all can be taken for a constant.
  */
 public final class Traced extends Augmented {
   final int node;

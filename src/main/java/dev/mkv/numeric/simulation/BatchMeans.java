@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * One long run, summed over equal parts that follow a warm-up. A long-run mean is a ratio: of what
- * was earned, to the time in which it was.
+ * The sums of one long run for the method of batch means, taken over equal parts that follow a
+ * warm-up. A long-run mean is a ratio: of what was earned, to the time in which it was.
  */
 final class BatchMeans {
   static final int WARM_UP_PARTS = 4;

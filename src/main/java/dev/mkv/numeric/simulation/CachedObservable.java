@@ -2,12 +2,15 @@ package dev.mkv.numeric.simulation;
 
 import dev.mkv.numeric.chain.StatePacking;
 
-/** A probe of states with few cells, which keeps the last value that hashed to each slot. */
+/**
+ * Caches an {@link Observable} of states with few cells, in a hash table that keeps the last value
+ * for each slot.
+ */
 public final class CachedObservable implements Observable {
   private static final int BITS = 13;
   private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
-  private final Observable probe;
+  private final Observable observable;
   private final StatePacking packing;
   private final boolean readsNext;
   private final boolean readsStep;
@@ -16,11 +19,11 @@ public final class CachedObservable implements Observable {
   private final long[] slots = new long[4 << BITS];
 
   /** The packing must take one word. */
-  public CachedObservable(Observable probe, StatePacking packing, boolean readsNext) {
-    this.probe = probe;
+  public CachedObservable(Observable observable, StatePacking packing, boolean readsNext) {
+    this.observable = observable;
     this.packing = packing;
     this.readsNext = readsNext;
-    readsStep = probe.readsStep();
+    readsStep = observable.readsStep();
   }
 
   @Override
@@ -31,7 +34,7 @@ public final class CachedObservable implements Observable {
     long hash = ((when * 65_599 + to) * 65_599 + from) * SCATTER;
     int at = 4 * (int) (hash >>> (Long.SIZE - BITS));
     if (slots[at] != from || slots[at + 1] != to || slots[at + 2] != when) {
-      slots[at + 3] = Double.doubleToRawLongBits(probe.on(state, next, step));
+      slots[at + 3] = Double.doubleToRawLongBits(observable.on(state, next, step));
       slots[at] = from;
       slots[at + 1] = to;
       slots[at + 2] = when;

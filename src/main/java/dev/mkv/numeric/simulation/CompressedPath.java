@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /**
- * States one after another, each held as its differences from the one before. A step takes one byte
- * in a small chain, and a few however many cells it leaves alone.
+ * A sequence of states, each held as its differences from the one before. A step takes one byte in
+ * a small chain, and a few however many cells it leaves alone.
  *
  * <p>Numbers are written seven bits to a byte. With one cell a state is the cell's change. With
  * more it is pairs of a cell plus 1 and its change, and then a 0. Every so often a whole state is
@@ -31,7 +31,7 @@ final class CompressedPath {
   private long size;
   private long nextMark;
 
-  /** Tells {@code allocated} of the bytes that it takes. */
+  /** Creates an empty path, which reports to {@code allocated} the bytes that it takes. */
   CompressedPath(int cells, LongConsumer allocated) {
     this.cells = cells;
     this.allocated = allocated;

@@ -5,9 +5,9 @@ import java.util.function.Predicate;
 import org.apache.commons.rng.UniformRandomProvider;
 
 /**
- * Walks a sampler in discrete time by its coupling. That holds only at states of positive weight,
- * which are never left; until it finds one it follows another walker, which also gives its rows if
- * they are cheap.
+ * Walks a sampler in discrete time by its coupling. The coupling holds only at states of positive
+ * weight, a set that the chain never leaves. Until it reaches such a state it follows another
+ * walker, which also gives its rows if they are cheap.
  */
 public final class CoupledWalker implements Walker {
   private final Coupling coupling;

@@ -1,8 +1,9 @@
 package dev.mkv.numeric.simulation;
 
 /**
- * The largest sizes among numbers that are not kept. If the chance of exceeding x falls as x^(-1 /
- * shape), the variance is infinite from a shape of 1/2, and the mean from 1.
+ * Keeps the largest absolute values of a stream of numbers, to detect a heavy tail. If the chance
+ * of exceeding x falls as x^(-1 / shape), the variance is infinite from a shape of 1/2, and the
+ * mean from 1.
  */
 final class LargestValues {
   private static final int KEPT = 128;
@@ -10,13 +11,13 @@ final class LargestValues {
   /** The tail is read at two depths, so that one gap between sizes does not pass for a power. */
   private static final int DEPTH = 4;
 
-  /** It is at most this share of all the numbers. */
+  /** The tail is at most this share of all the numbers. */
   private static final int SHARE = 4;
 
   private static final int FEWEST = 32;
   private static final double HEAVY = 0.55;
 
-  /** In falling order. */
+  /** The largest absolute values so far, in falling order. */
   private final double[] largest = new double[KEPT];
 
   void add(double value) {

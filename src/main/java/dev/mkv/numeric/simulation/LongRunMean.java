@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A long-run mean by batch means, from a few independent {@link BatchMeans}es.
+ * A long-run mean by batch means, from a few independent runs. Each run is summed in parts by a
+ * {@link BatchMeans}, and four parts make a batch.
  *
  * <p>Batches are taken about the mean of all runs, so runs that disagree show as correlation, as a
  * slow drift does. Where even a quarter of a batch is much like the next, the chain has not mixed.
@@ -22,16 +23,25 @@ public final class LongRunMean {
   private static final int ALL_PARTS = RUNS * BatchMeans.PARTS;
   private static final int MIN_STEPS = 1000;
 
-  /** Four standard errors for independent parts. It is met when they last two correlation times. */
+  /**
+   * The largest accepted correlation between consecutive parts, which is four standard errors for
+   * independent parts. It is met when parts last two correlation times.
+   */
   private static final double MAX_CORRELATION = 0.35;
 
   /** How far out, in standard deviations, the first parts of all runs may lie on one side. */
   private static final double MAX_HEAD_START = 1.5;
 
-  /** A variable with more values than this can wander off unseen, as no scout covers it. */
+  /**
+   * A variable with more values than this can wander off unseen, as {@link MissedRegionSearch} does
+   * not cover it.
+   */
   private static final int WIDE = MissedRegionSearch.MAX_STATES;
 
-  /** Far beyond chance for such a variable's values at the ends of consecutive parts. */
+  /**
+   * The largest accepted correlation of such a variable's values at the ends of consecutive parts.
+   * It is far beyond chance.
+   */
   private static final double MAX_PERSISTENCE = 0.6;
 
   private final long steps;
@@ -40,7 +50,7 @@ public final class LongRunMean {
   private final long length;
 
   private final String walked;
-  private final List<BatchMeans> stretches;
+  private final List<BatchMeans> runSums;
   private final boolean jumpsEarn;
 
   private LongRunMean(
@@ -53,16 +63,16 @@ public final class LongRunMean {
     walked = Words.count(steps, job.isDiscrete() ? "step" : "jump");
     jumpsEarn = onMoves && !job.isDiscrete();
     length = steps / (RUNS * (BatchMeans.WARM_UP_PARTS + BatchMeans.PARTS));
-    stretches =
+    runSums =
         new RunRange(1, RUNS)
             .inBlocks(
                 job,
                 run -> {
-                  Observable probe = quantity.get();
+                  Observable observable = quantity.get();
                   Observable condition = given.get();
                   return block -> {
                     run.begin(block.first());
-                    return new BatchMeans(job, run, length, probe, condition, onMoves);
+                    return new BatchMeans(job, run, length, observable, condition, onMoves);
                   };
                 });
   }
@@ -132,7 +142,7 @@ public final class LongRunMean {
 
   private List<long[]> landmarks() {
     List<long[]> landmarks = new ArrayList<>();
-    stretches.forEach(stretch -> landmarks.addAll(stretch.landmarks));
+    runSums.forEach(sums -> landmarks.addAll(sums.landmarks));
     return landmarks;
   }
 
@@ -140,10 +150,10 @@ public final class LongRunMean {
     double least = Double.POSITIVE_INFINITY;
     double most = Double.NEGATIVE_INFINITY;
     long readings = 0;
-    for (BatchMeans stretch : stretches) {
-      least = Math.min(least, stretch.least);
-      most = Math.max(most, stretch.most);
-      readings += stretch.readings;
+    for (BatchMeans sums : runSums) {
+      least = Math.min(least, sums.least);
+      most = Math.max(most, sums.most);
+      readings += sums.readings;
     }
     double time = time();
     if (least == most && (!jumpsEarn || least == 0)) {
@@ -166,8 +176,8 @@ public final class LongRunMean {
       }
     }
     double squares = 0;
-    for (BatchMeans stretch : stretches) {
-      squares += stretch.squares(mean);
+    for (BatchMeans sums : runSums) {
+      squares += sums.squares(mean);
     }
     double ifIndependent = Math.sqrt(squares) / time;
     // In a chain that moves like clockwork the error is that of one reading too many in each run.
@@ -192,10 +202,10 @@ public final class LongRunMean {
   private double time() {
     double time = 0;
     int seen = 0;
-    for (BatchMeans stretch : stretches) {
+    for (BatchMeans sums : runSums) {
       for (int part = 0; part < BatchMeans.PARTS; part++) {
-        time += stretch.spent(part);
-        seen += stretch.spent(part) > 0 ? 1 : 0;
+        time += sums.spent(part);
+        seen += sums.spent(part) > 0 ? 1 : 0;
       }
     }
     if (seen < ALL_PARTS / PARTS_PER_BATCH) {
@@ -212,7 +222,7 @@ public final class LongRunMean {
     Arrays.setAll(
         parts,
         k ->
-            stretches.get(k / BatchMeans.PARTS).excess(k % BatchMeans.PARTS, mean)
+            runSums.get(k / BatchMeans.PARTS).excess(k % BatchMeans.PARTS, mean)
                 / time
                 * ALL_PARTS);
     return parts;

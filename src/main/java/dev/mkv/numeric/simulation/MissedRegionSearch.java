@@ -10,15 +10,15 @@ import java.util.List;
 
 /**
  * Looks for a part of a chain that long runs have missed. Runs from one start can agree with each
- * other and all be wrong, if they never left its well or all fell into one of several closed
- * classes. So where the start reaches only a few states, each must lead to where the runs were, and
- * a walk from each extreme must get there.
+ * other and all be wrong, if they never left a metastable region around it or all fell into one of
+ * several closed classes. So where the start reaches only a few states, each must lead to where the
+ * runs were, and a walk from each extreme must get there.
  */
 final class MissedRegionSearch {
   static final int MAX_STATES = 4096;
 
-  /** Past the numbers of the runs themselves. */
-  private static final long FIRST_SCOUT = 1000;
+  /** The run number of this search's first walk, which is past the numbers of the long runs. */
+  private static final long FIRST_RUN = 1000;
 
   private final SimulationJob job;
   private final Neighbourhood around;
@@ -30,7 +30,10 @@ final class MissedRegionSearch {
     landmarks.forEach(state -> visited.set(around.indexOf(state)));
   }
 
-  /** Takes some states that runs of so many steps were in after their warm-up. */
+  /**
+   * Fails if the runs have missed a region. The landmarks are states that runs of so many steps
+   * were in after their warm-up.
+   */
   static void requireOneRegime(SimulationJob job, List<long[]> landmarks, long steps) {
     var run = new Run(job);
     RowSource rows = run.rows().orElse(null);
@@ -39,11 +42,11 @@ final class MissedRegionSearch {
     }
     var around = new Neighbourhood(job.packing(), rows, job.starts(), MAX_STATES, Observable.NEVER);
     if (around.isClosed()) {
-      var scouting = new MissedRegionSearch(job, around, landmarks);
-      List<long[]> extremes = scouting.extremes(around.indexOf(landmarks.get(0)));
+      var search = new MissedRegionSearch(job, around, landmarks);
+      List<long[]> extremes = search.extremes(around.indexOf(landmarks.get(0)));
       for (int k = 0; k < extremes.size(); k++) {
-        run.begin(FIRST_SCOUT + k);
-        scouting.requireArrival(run, extremes.get(k), steps);
+        run.begin(FIRST_RUN + k);
+        search.requireArrival(run, extremes.get(k), steps);
       }
     }
   }

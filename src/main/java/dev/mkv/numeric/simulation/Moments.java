@@ -1,8 +1,8 @@
 package dev.mkv.numeric.simulation;
 
 /**
- * The mean and the central moments, up to the fourth, of numbers that are not kept. They are merged
- * by Pébay's formulas, in units of the largest number so that no power overflows.
+ * The mean and the central moments, up to the fourth, of a stream of numbers. Moments are merged by
+ * Pébay's formulas, in units of the largest number so that no power overflows.
  */
 final class Moments {
   final LargestValues tail = new LargestValues();
@@ -21,7 +21,7 @@ final class Moments {
     tail.add(value);
   }
 
-  /** Takes in the numbers of another, which may no longer be used. */
+  /** Merges in the moments of another stream. The other object must not be used afterwards. */
   void add(Moments other) {
     if (other.count > 0) {
       rescale(Math.max(unit, other.unit));

@@ -18,10 +18,16 @@ import java.util.stream.IntStream;
  * Only the chain's own moves are used to push, so both ends can be reached, however seldom.
  */
 final class PhaseSearch {
-  /** From the end of a wider cell, a run may need long to come back though nothing holds it. */
+  /**
+   * The most values that a cell may have. From an extreme of a wider cell, a run may need long to
+   * come back though nothing holds it.
+   */
   private static final int MAX_VALUES = 16;
 
-  /** Past the numbers of the runs themselves, and those of {@link MissedRegionSearch}. */
+  /**
+   * The run number of this search's first run, which is past the numbers of the runs themselves,
+   * and those of {@link MissedRegionSearch}.
+   */
   private static final long FIRST_RUN = 2000;
 
   /**
@@ -74,13 +80,13 @@ final class PhaseSearch {
                           new PhaseSearch(job, run, usual, block.first() == FIRST_RUN ? -1 : 1)
                               .pushed(BatchMeans.PARTS * length);
                       run.restartAt(end);
-                      var stretch =
+                      var sums =
                           new BatchMeans(
                               job, run, (length + 1) / 2, quantity.get(), given.get(), onMoves);
                       long height = height(run.state());
                       boolean stayed =
                           Math.abs(height - height(end)) < Math.abs(height - height(usual));
-                      return stayed ? stretch.meanFrom(BatchMeans.PARTS / 2) : Double.NaN;
+                      return stayed ? sums.meanFrom(BatchMeans.PARTS / 2) : Double.NaN;
                     });
     for (double mean : means) {
       if (Math.abs(mean - found.estimate()) > MAX_STANDARD_ERRORS * found.se()) {

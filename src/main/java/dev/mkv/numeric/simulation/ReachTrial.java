@@ -1,6 +1,9 @@
 package dev.mkv.numeric.simulation;
 
-/** Whether a run meets a target by a horizon, which may be infinite, and before what it avoids. */
+/**
+ * A trial of whether a run reaches a target by a horizon, which may be infinite, and before any
+ * avoided state.
+ */
 final class ReachTrial implements Trial {
   private final Run run;
   private final boolean discrete;

@@ -74,13 +74,13 @@ public final class RecordedPaths {
     int found = Arrays.binarySearch(firstPaths, k);
     int block = found < 0 ? -found - 2 : found;
     Block holder = blocks.get(block);
-    return new Path(holder, k - firstPaths[block], holder.trail.new Reader());
+    return new Path(holder, k - firstPaths[block], holder.compressed.new Reader());
   }
 
-  /** Shows each path in turn. A path may not be kept. */
+  /** Passes each path in turn to an action, which must not keep it. */
   public void forEach(Consumer<Path> action) {
     for (Block block : blocks) {
-      CompressedPath.Reader reader = block.trail.new Reader();
+      CompressedPath.Reader reader = block.compressed.new Reader();
       for (int k = 0; k + 1 < block.starts.length; k++) {
         action.accept(new Path(block, k, reader));
       }
@@ -130,7 +130,7 @@ public final class RecordedPaths {
 
   /** The paths of some consecutive runs, end to end. */
   private final class Block {
-    private final CompressedPath trail =
+    private final CompressedPath compressed =
         new CompressedPath(job.packing().cells(), RecordedPaths.this::allocate);
     private final BitSet stopped = new BitSet();
     private final long firstRun;
@@ -143,14 +143,14 @@ public final class RecordedPaths {
       for (int k = 0; k < runs.count(); k++) {
         run.begin(firstRun + k);
         stopped.set(k, walk(run, stop));
-        require((double) states.addAndGet(trail.size() - starts[k]), 0);
-        starts[k + 1] = (int) trail.size();
+        require((double) states.addAndGet(compressed.size() - starts[k]), 0);
+        starts[k + 1] = (int) compressed.size();
       }
     }
 
     /** Records a path, and says whether it was stopped. */
     private boolean walk(Run run, Observable stop) {
-      trail.add(run.state());
+      compressed.add(run.state());
       noteTime(0);
       boolean discrete = job.isDiscrete();
       for (long step = 0; ; step++) {
@@ -166,9 +166,9 @@ public final class RecordedPaths {
         }
         boolean moved = run.step() < Double.POSITIVE_INFINITY;
         if (discrete && !moved) {
-          trail.repeat();
+          compressed.repeat();
         } else if (discrete || run.time() <= horizon) {
-          trail.addStep(run.walker());
+          compressed.addStep(run.walker());
           noteTime(run.time());
         } else {
           return false;
@@ -178,7 +178,7 @@ public final class RecordedPaths {
 
     private void noteTime(double time) {
       if (!job.isDiscrete()) {
-        int at = (int) trail.size() - 1;
+        int at = (int) compressed.size() - 1;
         if (at == times.length) {
           // The old array is held while it is copied.
           allocate(8L * (at + 16));

@@ -1,7 +1,7 @@
 package dev.mkv.numeric.simulation;
 
 /**
- * What a run earns before it stops.
+ * A trial whose outcome is the reward that a run earns before it stops.
  *
  * <p>A discounted run with no horizon is ended by Russian roulette, which adds no bias: whenever a
  * reward has come to count for little, a coin either ends the run or doubles all later rewards.
@@ -11,7 +11,7 @@ final class RewardTrial implements Trial {
 
   private final Run run;
   private final boolean discrete;
-  private final RewardSchedule tariff;
+  private final RewardSchedule schedule;
   private final Observable reward;
   private final Observable stops;
   private final boolean timed;
@@ -24,12 +24,12 @@ final class RewardTrial implements Trial {
   RewardTrial(
       SimulationJob job,
       Run run,
-      RewardSchedule tariff,
+      RewardSchedule schedule,
       Observable reward,
       Observable stops,
       long mostSteps) {
     this.run = run;
-    this.tariff = tariff;
+    this.schedule = schedule;
     this.reward = reward;
     this.stops = stops;
     discrete = job.isDiscrete();
@@ -46,9 +46,9 @@ final class RewardTrial implements Trial {
       long step = run.steps();
       double time = run.time();
       int share = run.share();
-      if (discrete && !tariff.onMoves() && step == tariff.lastStep()) {
+      if (discrete && !schedule.onMoves() && step == schedule.lastStep()) {
         // The last state's row is not needed, and a fit may lack it.
-        return sum + tariff.weight(step) * reward.at(run.state(), step);
+        return sum + schedule.weight(step) * reward.at(run.state(), step);
       }
       double hold = run.step();
       if (hold == Double.POSITIVE_INFINITY && !timed) {
@@ -56,9 +56,9 @@ final class RewardTrial implements Trial {
       }
       double weight = share == 0 ? 0 : share * boost * weight(step, time, hold);
       double earned = weight == 0 ? 0 : weight * reward.on(run.left(), run.state(), step);
-      double looping = !discrete && tariff.onMoves() ? reward.bySelfLoops(run.left()) : 0;
+      double looping = !discrete && schedule.onMoves() ? reward.bySelfLoops(run.left()) : 0;
       sum += earned;
-      sum += looping == 0 ? 0 : share * boost * tariff.worthOfStay(time, hold) * looping;
+      sum += looping == 0 ? 0 : share * boost * schedule.worthOfStay(time, hold) * looping;
       untrapped = earned == 0 && looping == 0 ? untrapped : step;
     }
     return sum;
@@ -66,31 +66,32 @@ final class RewardTrial implements Trial {
 
   @Override
   public long steps(Run ended) {
-    boolean mayBeTrapped = tariff.horizon() == Double.POSITIVE_INFINITY && tariff.discount() == 0;
+    boolean mayBeTrapped =
+        schedule.horizon() == Double.POSITIVE_INFINITY && schedule.discount() == 0;
     return mayBeTrapped ? untrapped : ended.steps();
   }
 
   private double weight(long step, double time, double hold) {
     if (discrete) {
-      return tariff.weight(step);
+      return schedule.weight(step);
     }
-    if (tariff.onMoves()) {
-      return run.time() <= tariff.horizon() ? tariff.worth(run.time()) : 0;
+    if (schedule.onMoves()) {
+      return run.time() <= schedule.horizon() ? schedule.worth(run.time()) : 0;
     }
-    return tariff.worthOfStay(time, hold);
+    return schedule.worthOfStay(time, hold);
   }
 
   /** What is earned in a state that is never left. */
   private double forEver(long step, double time) {
     double rate =
-        !discrete && tariff.onMoves()
+        !discrete && schedule.onMoves()
             ? reward.bySelfLoops(run.state())
             : reward.at(run.state(), step);
     if (rate == 0) {
       return 0;
     }
     double weight =
-        discrete ? tariff.weightFrom(step) : tariff.worthOfStay(time, Double.POSITIVE_INFINITY);
+        discrete ? schedule.weightFrom(step) : schedule.worthOfStay(time, Double.POSITIVE_INFINITY);
     if (weight == Double.POSITIVE_INFINITY) {
       throw traps.endless();
     }
@@ -98,23 +99,24 @@ final class RewardTrial implements Trial {
   }
 
   private boolean isOver() {
-    if (discrete ? run.steps() > tariff.lastStep() : run.time() >= tariff.horizon()) {
+    if (discrete ? run.steps() > schedule.lastStep() : run.time() >= schedule.horizon()) {
       return true;
     }
     if ((timed || !run.stayed()) && stops.isMetBy(run.walker(), run.steps())) {
       untrapped = run.steps();
       return true;
     }
-    if (tariff.horizon() < Double.POSITIVE_INFINITY) {
-      run.requireFewJumps(tariff.horizon());
+    if (schedule.horizon() < Double.POSITIVE_INFINITY) {
+      run.requireFewJumps(schedule.horizon());
       return false;
     }
-    return tariff.discount() == 0 ? traps.holdRun() : losesRoulette();
+    return schedule.discount() == 0 ? traps.holdRun() : losesRoulette();
   }
 
   private boolean losesRoulette() {
     traps.requireSteps();
-    double worth = discrete ? tariff.weight(Math.max(1, run.steps())) : tariff.worth(run.time());
+    double worth =
+        discrete ? schedule.weight(Math.max(1, run.steps())) : schedule.worth(run.time());
     for (; boost * worth < LITTLE; boost *= 2) {
       if (run.tossesHeads()) {
         return true;

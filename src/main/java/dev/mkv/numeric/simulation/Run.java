@@ -6,7 +6,10 @@ import dev.mkv.numeric.real.CorrectDigits;
 import java.util.Optional;
 import org.apache.commons.rng.UniformRandomProvider;
 
-/** One thread's walk, with its clock and its random numbers. It is begun again for each run. */
+/**
+ * One thread's walk, with its clock and its random numbers. The same object is reused for run after
+ * run.
+ */
 public final class Run {
   /** A run in continuous time that jumps more often than this before its horizon is given up. */
   static final long MAX_JUMPS = 200_000_000;

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * The runs that have some consecutive numbers. They are cut into blocks by their count alone, and
- * the blocks' results are taken in order, so sums round alike on any number of threads.
+ * A range of consecutively numbered runs. They are cut into blocks by their count alone, and the
+ * blocks' results are taken in order, so sums round alike on any number of threads.
  */
 public record RunRange(long first, long count) {
   private static final int MAX_BLOCKS = 256;

@@ -69,7 +69,7 @@ public record SimulatedMean(double estimate, double se, double low, double high,
     return new SimulatedMean(estimate, se, low, high, basis);
   }
 
-  /** The same for a quantity that is known to lie in a range. */
+  /** This estimate, restricted to a range in which the quantity is known to lie. */
   public SimulatedMean within(double least, double most) {
     return new SimulatedMean(estimate, se, Math.max(low, least), Math.min(high, most), note);
   }

@@ -10,7 +10,9 @@ import org.apache.commons.rng.UniformRandomProvider;
 
 /** Walks a chain whose rows never change, and keeps an alias table for each row that it meets. */
 public final class TableWalker implements Walker {
-  /** With this many moves or digits in hand it forgets them all, so its memory is bounded. */
+  /**
+   * Once it holds this many moves or cell ordinals it clears its tables, so its memory is bounded.
+   */
   private static final int MAX_KEPT = 1 << 21;
 
   private static final long UNREAD = 0;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells when a run with no horizon has fallen among states that it can never leave, and in which it
  * can never end. Searches are paid for by the steps that have been walked, so they cost little, and
- * when a trap is noticed has no bearing on what the run comes to. One instance serves one thread.
+ * when a trap is noticed has no bearing on the run's outcome. One instance serves one thread.
  */
 final class TrapDetector {
   private static final int FIRST_LOOK = 8;

@@ -16,7 +16,10 @@ public record Trials(SimulationJob job, RunRange runs, long mostSteps, double le
   /** Fewer runs than this say too little of their spread. */
   private static final int MIN_FOR_MEAN = 10;
 
-  /** The count of runs over their kurtosis is about how many make up the variance. */
+  /**
+   * The least number of runs that must make up the variance. That number is about the count of runs
+   * divided by their kurtosis.
+   */
   private static final int MIN_THAT_MATTER = 5;
 
   /** The same, where the largest outcomes fall off as a low power. */
@@ -47,9 +50,9 @@ public record Trials(SimulationJob job, RunRange runs, long mostSteps, double le
 
   /** The mean of what is earned before some states. */
   public SimulatedMean total(
-      Supplier<Observable> reward, Supplier<Observable> stops, RewardSchedule tariff) {
+      Supplier<Observable> reward, Supplier<Observable> stops, RewardSchedule schedule) {
     return mean(
-        play(run -> new RewardTrial(job, run, tariff, reward.get(), stops.get(), mostSteps)));
+        play(run -> new RewardTrial(job, run, schedule, reward.get(), stops.get(), mostSteps)));
   }
 
   private Moments readings(

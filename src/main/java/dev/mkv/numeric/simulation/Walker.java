@@ -10,7 +10,7 @@ import org.apache.commons.rng.UniformRandomProvider;
  * never on where it has been before: that keeps results the same on any number of threads.
  */
 public interface Walker {
-  /** Goes to a state, whose digits it copies, and back to step 0. */
+  /** Goes to a state, whose valuation it copies, and back to step 0. */
   void startAt(long[] valuation);
 
   /** The current state. It is always the same array, and only the walker may change it. */

@@ -17,8 +17,9 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link LinearSystem} in another arithmetic. Sides and solutions have an entry for every state.
- * Outside the unknown ones a side is ignored, and a solution is 0.
+ * A {@link LinearSystem} in augmented numbers, such as exact numbers or derivatives. Right-hand
+ * sides and solutions have an entry for every state. Outside the unknown ones a right-hand side is
+ * ignored, and a solution is 0.
  *
  * <p>A state can be set aside by solving the system without it, and then its own equation, whose
  * pivot is the weight that leaves it for good. That subtracts nothing, in any arithmetic. A tiny
@@ -55,13 +56,16 @@ final class AugmentedSystem {
     this.depth = depth;
   }
 
-  /** The stationary law of a closed class, from the time spent between visits to {@code anchor}. */
-  static Vector equilibrium(Solver solver, int[] states, int anchor) {
+  /**
+   * The stationary law of a closed class, from the time spent between visits to {@code
+   * regeneration}.
+   */
+  static Vector equilibrium(Solver solver, int[] states, int regeneration) {
     BitSet others = BitSets.of(states);
-    others.clear(anchor);
+    others.clear(regeneration);
     var system = new AugmentedSystem(solver, others, Rational.ZERO);
-    Real[] masses = system.solve(system.weightsFrom(anchor), true);
-    masses[anchor] = Rational.ONE;
+    Real[] masses = system.solve(system.weightsFrom(regeneration), true);
+    masses[regeneration] = Rational.ONE;
     Real total = Rational.ZERO;
     for (int state : states) {
       total = total.plus(masses[state]);

@@ -31,7 +31,7 @@ public final class ClassStationaryLaw {
   private final int[] states;
   private @Nullable Vector law;
 
-  /** The class's moves, from when direct methods are found too dear until the law is known. */
+  /** The class's moves, from when direct methods are found too costly until the law is known. */
   private @Nullable Moves toIterate;
 
   private int loneMeans;

@@ -25,7 +25,7 @@ final class ComponentSystem {
   private static final double ITERATION_BYTES_A_STATE = 120;
   private static final double ITERATION_BYTES_A_MOVE = 24;
 
-  /** The doubt in a right-hand side need only be carried over to a digit or two. */
+  /** The error of a right-hand side need only be propagated to a digit or two. */
   private static final double ROUGH_AIM = 1e-2;
 
   /** An iteration has stalled if it misses its aim by more than this factor. */
@@ -53,7 +53,7 @@ final class ComponentSystem {
     }
   }
 
-  /** About the memory that this block holds now. */
+  /** About the memory that this system holds now. */
   double bytes() {
     return bytes;
   }
@@ -93,9 +93,10 @@ final class ComponentSystem {
   }
 
   /**
-   * The inverse is not negative, so a relative doubt in the right-hand side carries over as it is,
-   * and any other is solved for. Neither is rounded up by more than a few units in the last place,
-   * since the answer may pass through a million more components.
+   * Solves as if there were no faint exits. The inverse is not negative, so a relative error in the
+   * right-hand side carries over as it is, and any other is solved for. Neither is rounded up by
+   * more than a few units in the last place, since the answer may pass through a million more
+   * components.
    */
   private Vector withoutFaintExits(Vector given, boolean left) {
     if (!hasExit || !Bounds.finite(given)) {

@@ -4,10 +4,12 @@ import dev.mkv.numeric.sparse.Moves;
 
 /** What elimination may cost, in floating-point operations, before iteration is preferred. */
 record EliminationBudget(boolean eliminatesFirst, boolean fallsBack) {
-  /** Only tests use other costs, to see one method alone on a small chain. */
+  /**
+   * The budget that the product uses. Tests use others, to see one method alone on a small chain.
+   */
   static final EliminationBudget USUAL = new EliminationBudget(true, true);
 
-  /** About a tenth of a second, which is always worth paying for full precision. */
+  /** The flops of about a tenth of a second, which is always worth paying for full precision. */
   private static final double TRIFLING = 2e9;
 
   /** A move's share in a slow iteration, which runs at the speed of memory. */
@@ -19,12 +21,15 @@ record EliminationBudget(boolean eliminatesFirst, boolean fallsBack) {
   private static final double DEARER_ON_A_STALL = 20;
   private static final double HOURS = 1e15;
 
-  /** Before iteration has been tried. A negative cost forbids elimination. */
+  /** The flops allowed before iteration has been tried. A negative number forbids elimination. */
   double atFirst(Moves moves) {
     return eliminatesFirst ? ofIteration(moves) : -1;
   }
 
-  /** When iteration from the right has stalled, and one from the left may yet succeed. */
+  /**
+   * The flops allowed when iteration from the right has stalled, and one from the left may yet
+   * succeed.
+   */
   double afterStall(Moves moves) {
     return fallsBack ? DEARER_ON_A_STALL * ofIteration(moves) : -1;
   }

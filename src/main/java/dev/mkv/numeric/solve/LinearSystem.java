@@ -41,12 +41,12 @@ public final class LinearSystem {
     killingBound = killing.plain().bound();
   }
 
-  /** Whether its weights are of another arithmetic. */
+  /** Whether its weights are augmented. */
   boolean isAugmented() {
     return moves.isAugmented() || killing instanceof Augmented;
   }
 
-  /** This system, for weights or sides of another arithmetic. */
+  /** This system in the form that takes augmented weights or right-hand sides. */
   AugmentedSystem augmented() {
     if (augmented == null) {
       augmented = new AugmentedSystem(solver, unknown, killing);

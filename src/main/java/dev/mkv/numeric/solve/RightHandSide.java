@@ -15,9 +15,9 @@ public interface RightHandSide {
 
   void addTo(BoundedSum sum, int state);
 
-  /** A reward that can be of another arithmetic. */
+  /** A reward that can be augmented. */
   interface InReals extends RightHandSide {
-    /** Whether it is, so that only {@link #at} gives it. */
+    /** Whether the reward is augmented, so that only {@link #at} gives it. */
     boolean isAugmented();
 
     Real at(int state);

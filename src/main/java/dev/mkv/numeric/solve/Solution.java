@@ -25,7 +25,7 @@ public final class Solution {
   private final VectorBuilder entries;
   private final BitSet solved = new BitSet();
 
-  /** The whole solution, if it is of another arithmetic. */
+  /** The whole solution, if it is augmented. */
   private Real @Nullable [] augmented;
 
   /** Outside the unknown states, the solution is 1 on {@code ones} and 0 elsewhere. */
@@ -68,7 +68,9 @@ public final class Solution {
         || (reward instanceof RightHandSide.InReals given && given.isAugmented());
   }
 
-  /** The value at a state, which in the usual arithmetic must have been covered. */
+  /**
+   * The value at a state, which for ordinary numbers must have been solved for by {@link #cover}.
+   */
   Real at(int state) {
     if (!isAugmented()) {
       return Bounds.real(value(state), bound(state));

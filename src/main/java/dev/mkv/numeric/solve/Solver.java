@@ -55,7 +55,7 @@ public final class Solver {
     return new ClassStationaryLaw(this, states);
   }
 
-  /** The solver of these moves without what another arithmetic carries. */
+  /** The solver of these moves without their augmentation. */
   Solver plain() {
     if (plain == null) {
       plain = moves.isAugmented() ? new Solver(moves.plain(), effort, plans) : this;

@@ -125,7 +125,7 @@ final class TangentSystem implements AugmentedSystem.Method {
     return x.isZero() ? 0 : x.ball().radius();
   }
 
-  /** The side less the product of a matrix and x. */
+  /** The right-hand side minus the product of a matrix and x. */
   private Real[] less(Real[] side, Matrix matrix, Real[] x, boolean left) {
     Real[] rest = side.clone();
     for (int state : states) {
@@ -149,7 +149,7 @@ final class TangentSystem implements AugmentedSystem.Method {
     return rest;
   }
 
-  /** One solve, for a side of either sign. */
+  /** One solve, for a right-hand side of either sign. */
   private Real[] signed(Real[] side, boolean left) {
     Real[] solution = Vectors.zeros(side.length);
     for (int sign = 1; sign >= -1; sign -= 2) {

@@ -6,10 +6,7 @@ import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The entries of a vector or a matrix in another arithmetic, in which one at least is {@link
- * Augmented}.
- */
+/** The entries of a vector or a matrix, of which at least one is {@link Augmented}. */
 public final class AugmentedEntries {
   final Real[] entries;
   private final Augmented witness;
@@ -29,14 +26,14 @@ public final class AugmentedEntries {
     return witness.isExact();
   }
 
-  /** Stands where the doubles would be, and spoils any result that is made from it. */
+  /** A placeholder for the array of doubles, which spoils any result that is computed from it. */
   double[] blanks() {
     double[] blanks = new double[entries.length];
     Arrays.fill(blanks, Double.NaN);
     return blanks;
   }
 
-  /** The refusal of work in doubles, which would lose it. */
+  /** The refusal of work in doubles, which would lose the augmentation. */
   Failure dropped() {
     return witness.dropped();
   }

@@ -6,7 +6,10 @@ import dev.mkv.base.Failure;
 import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 
-/** Passes between values with a bound each and the forms in which solvers take and give them. */
+/**
+ * Converts between values that have an error bound each, and the forms in which solvers take and
+ * give them.
+ */
 public final class Bounds {
   /** A relative bound up to this is worth sharing between all entries. */
   private static final double SHARED = 1e-9;
@@ -88,7 +91,10 @@ public final class Bounds {
     return bound < Double.MIN_NORMAL ? bound + underflow : bound;
   }
 
-  /** What is known of a solution that cannot be had: an overflow in its side spreads to all. */
+  /**
+   * What is known of a solution that cannot be had: an overflow in its right-hand side spreads to
+   * all.
+   */
   public static Vector lost(Vector side) {
     boolean overflowed = Arrays.stream(side.values()).anyMatch(value -> !Double.isFinite(value));
     var lost = new VectorBuilder(side.size());

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param error how far, relatively, each weight can be from the true one. A weight of {@link
  *     #FAINT} is an exception: the true one is positive, and at most that.
- * @param augmentation the weights, if they are of another arithmetic. Then {@link #at} gives them,
- *     and all that gives doubles refuses.
+ * @param augmentation the weights, if they are augmented. Then {@link #at} gives them, and every
+ *     method that gives doubles fails.
  */
 public record Moves(
     int[] start,
@@ -70,7 +70,7 @@ public record Moves(
         : Real.within(weight[move], bound(move));
   }
 
-  /** Whether they are of another arithmetic. */
+  /** Whether the weights are augmented. */
   public boolean isAugmented() {
     return augmentation != null;
   }
@@ -79,7 +79,7 @@ public record Moves(
     return augmentation != null && augmentation.isExact();
   }
 
-  /** These moves without what another arithmetic carries. */
+  /** These moves without the augmentation of their weights. */
   public Moves plain() {
     if (augmentation == null) {
       return this;
@@ -188,7 +188,7 @@ public record Moves(
     return new Moves(newStart, newTarget, weights, error);
   }
 
-  /** Fails if they are of another arithmetic. */
+  /** Fails if the weights are augmented. */
   public void requirePlain() {
     if (augmentation != null) {
       throw augmentation.dropped();

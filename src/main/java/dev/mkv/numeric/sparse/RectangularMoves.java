@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Positive weights from one set of states to another, as compressed sparse rows.
  *
- * <p>Unlike {@link Moves}, it lists a stay like any other entry, and a row may repeat a target. The
- * arrays are shared, and nobody writes to them.
+ * <p>Unlike {@link Moves}, it lists a self-loop (a stay) like any other entry, and a row may repeat
+ * a target. The arrays are shared, and nobody writes to them.
  *
  * @param columns the number of states that the targets are among
  */

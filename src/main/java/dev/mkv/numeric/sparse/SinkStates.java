@@ -4,22 +4,23 @@ import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 
 /**
- * Adds two states with no moves to a chain of n states: a till, numbered n, and a drain.
+ * Adds two absorbing states to a chain of n states: a reward sink, numbered n, and a discount sink,
+ * numbered n + 1.
  *
- * <p>State i moves to the till with weight {@code toll} times its reward, and to the drain with
- * weight {@code drain}. Its other weights are multiplied by {@code kept}.
+ * <p>State i moves to the reward sink with weight {@code rewardFactor} times its reward, and to the
+ * discount sink with weight {@code drain}. Its other weights are multiplied by {@code kept}.
  *
  * @param slack a further relative error in every weight
  */
-public record SinkStates(Vector reward, Real toll, Real drain, Real kept, double slack) {
-  /** The moves of the longer chain. The reward is exact, and not negative. */
+public record SinkStates(Vector reward, Real rewardFactor, Real drain, Real kept, double slack) {
+  /** The moves of the extended chain. The reward is exact, and not negative. */
   public Moves moves(Moves moves) {
     int size = moves.size();
     int[] start = new int[size + 3];
     int[] target = new int[Math.addExact(moves.count(), 2 * size)];
     double[] weight = new double[target.length];
     double scale = kept.value();
-    double share = toll.value();
+    double share = rewardFactor.value();
     double drained = drain.isZero() ? 0 : Math.max(Moves.FAINT, drain.value());
     int at = 0;
     for (int state = 0; state < size; state++) {
@@ -41,7 +42,7 @@ public record SinkStates(Vector reward, Real toll, Real drain, Real kept, double
     return new Moves(start, target, weight, widened(moves.error()));
   }
 
-  /** The stays of the longer chain, in discrete time. */
+  /** The self-loop probabilities of the extended chain, in discrete time. */
   public Vector stays(Vector stays) {
     double[] values = new double[stays.size() + 2];
     double scale = kept.value();
@@ -58,7 +59,7 @@ public record SinkStates(Vector reward, Real toll, Real drain, Real kept, double
 
   private double widened(double error) {
     double scaling = kept.value() == 1 ? kept.bound() : relative(kept) + Real.ROUNDOFF;
-    double own = Math.max(error + scaling, Math.max(relative(toll), relative(drain)));
+    double own = Math.max(error + scaling, Math.max(relative(rewardFactor), relative(drain)));
     return (own + slack) * (1 + 1e-6 + own);
   }
 

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Entry i is within {@code relative * |values[i]| + absolute[i]} of the truth, so an entry of 0
  * with no absolute error is exactly 0. An infinite entry is exactly infinite.
  *
- * @param augmentation the entries, if they are of another arithmetic. Then the operations that give
- *     a {@link Real} or a vector carry it, and those that give doubles refuse.
+ * @param augmentation the entries, if they are augmented. Then the operations that give a {@link
+ *     Real} or a vector keep the augmentation, and those that give doubles fail.
  */
 public record Vector(
     double[] values,
@@ -67,7 +67,7 @@ public record Vector(
     return values;
   }
 
-  /** Whether it is of another arithmetic. */
+  /** Whether it is augmented. */
   public boolean isAugmented() {
     return augmentation != null;
   }
@@ -76,7 +76,7 @@ public record Vector(
     return augmentation != null && augmentation.isExact();
   }
 
-  /** This vector without what another arithmetic carries. */
+  /** This vector without the augmentation of its entries. */
   public Vector plain() {
     return augmentation == null ? this : of(size(), i -> get(i).plain());
   }

@@ -4,12 +4,12 @@ import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Real;
 import org.jspecify.annotations.Nullable;
 
-/** A vector in the making: every entry starts as exactly 0, and has a bound of its own. */
+/** Builds a {@link Vector}. Every entry starts as exactly 0, and has a bound of its own. */
 public final class VectorBuilder {
   public final double[] values;
   public final double[] bounds;
 
-  /** The entries of another arithmetic, whose values are NaN. */
+  /** The augmented entries, whose values are NaN. */
   private @Nullable Real @Nullable [] augmented;
 
   public VectorBuilder(int size) {
@@ -52,7 +52,7 @@ public final class VectorBuilder {
     }
   }
 
-  /** Ends the making. Nothing may be set afterwards. */
+  /** Builds the vector. Nothing may be set afterwards. */
   public Vector vector() {
     @Nullable Real[] others = augmented;
     if (others == null) {

@@ -18,7 +18,7 @@ public final class Vectors {
     return combine(a, x, b, y, VectorBuilder::vector);
   }
 
-  /** Takes the way in which the entries' bounds are to be held. */
+  /** The vector a x + b y, where {@code finish} decides how the entries' bounds are held. */
   static Vector combine(
       Real a, Vector x, Real b, Vector y, Function<VectorBuilder, Vector> finish) {
     Vector factors = Vector.of(List.of(a, b));

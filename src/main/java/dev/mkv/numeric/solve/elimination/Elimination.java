@@ -19,7 +19,10 @@ interface Elimination {
   /** The diagonal of the inverse, with the roundings of the factors and of two substitutions. */
   WideArray diagonal();
 
-  /** The stationary law times a number that makes the pin's mass 1. The floor grows with it. */
+  /**
+   * The stationary law times a number that makes the pin's mass 1. The absolute error grows by the
+   * same factor.
+   */
   WideArray masses(boolean strict);
 
   /**

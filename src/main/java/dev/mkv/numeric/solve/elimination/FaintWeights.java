@@ -6,7 +6,8 @@ import dev.mkv.base.Failure;
 import dev.mkv.numeric.sparse.Moves;
 
 /**
- * How far a solution can be from the truth, given that faint weights were taken at their largest.
+ * How far a solution can be from the truth, given that faint weights (those too small for a double;
+ * see {@code Moves.FAINT}) were taken at their largest.
  *
  * <p>Smaller weights do two things. Less leaves a state, which can raise the solution, and less
  * arrives at another, which can lower it. One more solve bounds each.

@@ -186,8 +186,9 @@ final class FrontalElimination implements Elimination {
   }
 
   /**
-   * Whether the loss is everywhere below a rounding or below the floor. Where it has wiped out an
-   * entry, this puts a number smaller than the loss, so that a zero stays a sure one.
+   * Whether the loss is everywhere below a rounding or below the allowed absolute error. Where it
+   * has wiped out an entry, this puts a number smaller than the loss, so that a zero stays a sure
+   * one.
    */
   private boolean harmless(WideArray x, double loss, boolean left, double floor, BitSet support) {
     for (int state = support.nextSetBit(0); state >= 0; state = support.nextSetBit(state + 1)) {

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Space for matrices that wait a while, in arrays of one size so that it can be used again. */
+/**
+ * A pool of arrays of one size, which hold the borders of fronts until their parents need them, and
+ * are then reused.
+ */
 final class PagePool {
   private static final int LEAST_LENGTH = 1 << 15;
   private static final double[] GIVEN_BACK = {};

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>HotSpot 17 vectorises it reliably only if it reads at most five arrays, is compiled on its
  * own, and has been seen to run long. So it is called through a method handle, which is not inlined
- * unless it is a constant, and it is rehearsed on long rows.
+ * unless it is a constant, and it is warmed up on long rows.
  */
 final class UpdateLoop {
-  /** Shorter loops gain little, and could undo the rehearsal. */
+  /** Shorter loops gain little, and could undo the warm-up. */
   static final int SHORTEST = 64;
 
   private static final int LEAST_FRONT = 160;

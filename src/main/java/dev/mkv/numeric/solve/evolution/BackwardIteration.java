@@ -12,7 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Iterates backward from a payoff until the states of each cell agree on what lies far ahead.
+ * Iterates backward from a payoff until the states of each of the {@link CyclicCells} agree on what
+ * lies far ahead.
  *
  * <p>Let P be the step among the moving states, s = P^k 1 and u = P^k f. For any distribution x and
  * any n beyond k, the ratio of x P^n f to x P^n 1 is a weighted mean of u / s over the states. So

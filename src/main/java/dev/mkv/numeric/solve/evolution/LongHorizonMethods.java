@@ -8,11 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways to a far time that do not take every step. Each works on a region around the mass, which
- * is widened whenever too much leaks out of it, and gives null where it cannot prove its answer.
+ * The methods that reach a distant time without taking every step. Each works on a region around
+ * the mass, which is widened whenever too much leaks out of it, and gives null where it cannot
+ * prove its answer.
  */
 final class LongHorizonMethods {
-  /** A shortcut may lose as much as this many states at the cut-off hold. */
+  /** One of these methods may lose as much as this many states at the cut-off hold. */
   private static final double LEEWAY = 1e6;
 
   private static final int REMEMBERED = 8;
@@ -23,7 +24,7 @@ final class LongHorizonMethods {
   private final double cutoff;
   private final LruCache<Known> proved = new LruCache<>(REMEMBERED);
 
-  /** How many times the states with mass a region has. */
+  /** The ratio of a region's size to the number of states that hold mass. */
   private double spread = 2;
 
   /** Whether nearly all the mass has been seen to stay in some region to the end. */
@@ -49,7 +50,7 @@ final class LongHorizonMethods {
     return propagator.finder.around(base.states(), (int) most, Double.MAX_VALUE);
   }
 
-  /** The probability that a shortcut from this base may lose. */
+  /** The probability that one of these methods may lose, starting from this base. */
   static double tolerated(MassVector base, double cutoff) {
     return Math.max(8 * base.loss(), Math.max(LEEWAY * cutoff * MassVector.PER_UNIT, 1e-315));
   }

@@ -12,7 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets from one origin to any time, at one cut-off, by the method forecast to be cheapest.
+ * Computes the distribution at any time from one initial distribution, at one cut-off, by the
+ * method forecast to be cheapest.
  *
  * <p>Stepping goes first. Where it forecasts long work, rounds of growing length try the {@link
  * LongHorizonMethods} from wherever it has got to. Only then is long work begun, or refused.
@@ -41,7 +42,7 @@ final class MethodChooser {
   private final Stepper stepper;
   private final Monitor monitor;
   private final Origin origin;
-  private LongHorizonMethods shortcuts;
+  private LongHorizonMethods longHorizon;
   private @Nullable SteadyStateDetection steadyState;
   private @Nullable SparseSquaring leaps;
 
@@ -59,7 +60,7 @@ final class MethodChooser {
   private record Outcome(@Nullable MassVector mass, @Nullable PayoffMean estimate) {}
 
   /**
-   * Where a route begins.
+   * The initial distribution, and what the methods need to know about it.
    *
    * @param squaring on all that the mass can reach, or on as much of it as could be squared
    * @param longRun solves for the mass's long-run law
@@ -73,7 +74,7 @@ final class MethodChooser {
     this.cutoff = cutoff;
     stepper = propagator.stepper;
     monitor = propagator.effort.monitor();
-    shortcuts = new LongHorizonMethods(propagator, cutoff);
+    longHorizon = new LongHorizonMethods(propagator, cutoff);
     latest = origin.mass;
     previous = latest;
     found = latest;
@@ -82,7 +83,7 @@ final class MethodChooser {
   MethodChooser finer(double lower) {
     var finer = new MethodChooser(propagator, origin, lower);
     finer.steadyState = steadyState;
-    finer.shortcuts = shortcuts.finer(lower);
+    finer.longHorizon = longHorizon.finer(lower);
     return finer;
   }
 
@@ -98,7 +99,7 @@ final class MethodChooser {
 
   /** The answer to a question, or null if that is too much work. */
   @Nullable PayoffMean mean(PayoffQuery question) {
-    PayoffMean known = shortcuts.recall(question);
+    PayoffMean known = longHorizon.recall(question);
     if (known != null) {
       return known;
     }
@@ -146,11 +147,11 @@ final class MethodChooser {
         break;
       }
       work += 3 * round;
-      MassVector whole = shortcuts.mass(mass, time, round);
+      MassVector whole = longHorizon.mass(mass, time, round);
       PayoffMean estimate =
           whole != null || question == null || growth > SPREADING
               ? null
-              : shortcuts.mean(mass, question, round, Math.min(plain, MAX_WORK) / 4);
+              : longHorizon.mean(mass, question, round, Math.min(plain, MAX_WORK) / 4);
       if (whole != null || estimate != null) {
         return new Outcome(whole, estimate);
       }
@@ -170,7 +171,10 @@ final class MethodChooser {
         null);
   }
 
-  /** Looks into leaping, unless the roundings of so many ticks rule it out. */
+  /**
+   * Measures what {@link SparseSquaring} would cost, unless the roundings of so many ticks rule it
+   * out.
+   */
   private void survey(MassVector from, Rational time, double allowed, double error) {
     StoppedMoves kernel = propagator.kernel;
     double span = time.subtract(from.time()).value();
@@ -193,7 +197,7 @@ final class MethodChooser {
         : leaps.plan(time.subtract(from.time()).value(), error - from.held().relative());
   }
 
-  /** Leaps most of the way, if that is the cheapest way there. */
+  /** Goes most of the way by {@link SparseSquaring}, if that is the cheapest way there. */
   private MassVector leap(MassVector from, Rational time, double dense, double error) {
     Plan plan = plan(from, time, error);
     if (leaps == null || plan.work() > Math.min(dense, MAX_WORK)) {
@@ -230,7 +234,7 @@ final class MethodChooser {
       return origin.squaring.advance(List.of(origin.mass), time).get(0);
     }
     work = stepper.forecast();
-    return shortcuts.lastResort(mass, time);
+    return longHorizon.lastResort(mass, time);
   }
 
   private MassVector nearest(Rational time) {

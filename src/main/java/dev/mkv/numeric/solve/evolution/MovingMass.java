@@ -6,7 +6,8 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.Arrays;
 
 /**
- * The mass in motion, on a region that follows it, with an account of all that is dropped.
+ * The distribution that is being stepped, held on a {@link LocalRegion} that follows it, with a
+ * bound on all the mass that is dropped.
  *
  * <p>After each tick the rim must be emptied, by {@link #regroup} or {@link #dropRim}.
  */
@@ -45,7 +46,10 @@ final class MovingMass {
     step = StepMatrix.forward(kernel, finder.around(new int[0], 0, 0), 1, side);
   }
 
-  /** A clock for states as fast as {@code limit}: the present one, if that saves building anew. */
+  /**
+   * A uniformisation rate, or clock, for states as fast as {@code limit}: the present one, if that
+   * saves building anew.
+   */
   double clockFor(MassVector mass, double limit) {
     double clock = StepMatrix.MARGIN * limit;
     boolean suits = mass.states() == states() && clock <= step.clock && step.clock < 1.2 * clock;

@@ -19,7 +19,7 @@ public interface Payoff {
     return true;
   }
 
-  /** Is 1 at one state, whose mass can be looked up. */
+  /** The payoff that is 1 at one state, whose mass can be looked up. */
   record Single(int only) implements Payoff {
     @Override
     public double at(int state) {
@@ -38,7 +38,8 @@ public interface Payoff {
   }
 
   /**
-   * Is 1 on the states of a set, which nobody changes, if {@code inside}; or else on the others.
+   * The payoff that is 1 on the states of a set, which nobody changes, if {@code inside}; or else
+   * on the others.
    */
   record Indicator(BitSet states, boolean inside) implements Payoff {
     @Override

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A chain made ready to carry distributions forward. Its trajectories share its scratch space. */
+/**
+ * Computes the distributions of one chain at later times, by a {@link Trajectory} for each start.
+ * Its trajectories share its scratch space.
+ */
 public final class Propagator {
   final StoppedMoves kernel;
   final LocalRegion.Finder finder;
@@ -33,7 +36,7 @@ public final class Propagator {
   private int[] places = {};
 
   /**
-   * Takes no stays for a chain in continuous time.
+   * The self-loop probabilities, {@code stays}, are null for a chain in continuous time.
    *
    * @param stopped the states whose moves are ignored, so that they keep what reaches them
    * @param drift the share by which a continuous time may differ from the one that is asked for

@@ -13,7 +13,9 @@ final class StepMatrix {
   /** The clock runs this much faster than any state, so that no stay is lost to cancellation. */
   static final double MARGIN = 1.125;
 
-  /** A stay with a larger relative error than this counts as doubt instead. */
+  /**
+   * A stay with a larger relative error than this is bounded absolutely instead, in {@link #doubt}.
+   */
   private static final double VAGUE = 1e-11;
 
   final LocalRegion region;

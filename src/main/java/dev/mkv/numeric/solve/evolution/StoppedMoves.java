@@ -9,7 +9,7 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** What moves the mass: a chain's moves, less those out of the states where it is stopped. */
+/** A chain's moves, without those out of the states where it is stopped. */
 final class StoppedMoves {
   final Moves moves;
 
@@ -23,8 +23,9 @@ final class StoppedMoves {
   private final double[] exits;
 
   /**
-   * Takes no stays in continuous time. There a time that is off by the share {@code drift} is the
-   * same as rates that are, so the drift joins the weights' error.
+   * The self-loop probabilities, {@code stays}, are null in continuous time. There a time that is
+   * off by the share {@code drift} is the same as rates that are, so the drift joins the weights'
+   * error.
    */
   StoppedMoves(Moves moves, @Nullable Vector stays, BitSet stopped, double drift) {
     this.moves = moves;

@@ -25,7 +25,7 @@ public final class Trajectory {
   private final Propagator propagator;
   private final MassVector origin;
   private final TransientSupport support;
-  private MethodChooser route;
+  private MethodChooser chooser;
 
   Trajectory(Propagator propagator, MethodChooser.Origin start) {
     this.propagator = propagator;
@@ -34,13 +34,13 @@ public final class Trajectory {
     support = new TransientSupport(kernel, origin.states(), propagator.effort.monitor());
     double share =
         Math.min(1e-8, propagator.aim) * (kernel.moves.count() < FEW_MOVES ? 1e-22 : 1e-7);
-    route =
+    chooser =
         new MethodChooser(propagator, start, Math.max(MassVector.FINEST, share * MassVector.UNIT));
   }
 
   /** Whether the last question took so little work that more digits can be had for the asking. */
   public boolean light() {
-    return route.work() < LIGHT_WORK;
+    return chooser.work() < LIGHT_WORK;
   }
 
   /**
@@ -50,7 +50,7 @@ public final class Trajectory {
    */
   public Real mean(Rational time, Payoff payoff, double scale) {
     var question = new PayoffQuery(time, payoff, scale);
-    PayoffMean estimate = route.mean(question);
+    PayoffMean estimate = chooser.mean(question);
     if ((estimate == null || !estimate.mean().hasSign()) && payoff.vanishesOn(support.at(time))) {
       return Rational.ZERO;
     }
@@ -62,7 +62,7 @@ public final class Trajectory {
       if (estimate.loss() <= (light() ? 1 : 10) * propagator.aim * size) {
         return estimate.mean();
       }
-      if (route.cutoff == MassVector.FINEST) {
+      if (chooser.cutoff == MassVector.FINEST) {
         MassVector bracketed = propagator.bracket(origin, time, estimate.loss());
         return (bracketed == null ? estimate : bracketed.mean(payoff)).mean();
       }
@@ -71,14 +71,14 @@ public final class Trajectory {
       if (better == null) {
         return estimate.mean();
       }
-      route = finer;
+      chooser = finer;
       estimate = better;
     }
   }
 
   /** The probability of every state, which is exactly 0 for those that are impossible then. */
   public Vector probabilities(Rational time) {
-    MassVector mass = route.mass(time);
+    MassVector mass = chooser.mass(time);
     if (mass == null) {
       throw refusal();
     }
@@ -98,7 +98,7 @@ public final class Trajectory {
   }
 
   private @Nullable MassVector improve(MassVector mass, double size) {
-    if (route.cutoff == MassVector.FINEST) {
+    if (chooser.cutoff == MassVector.FINEST) {
       return propagator.bracket(origin, mass.time(), mass.loss());
     }
     MethodChooser finer = finer(mass.loss(), size);
@@ -106,20 +106,22 @@ public final class Trajectory {
     if (better == null) {
       return null;
     }
-    route = finer;
+    chooser = finer;
     return better.lost() < mass.lost() ? better : improve(better, size);
   }
 
-  /** A route that should lose little enough for a probability of this size. */
+  /**
+   * A chooser with a lower cut-off, which should lose little enough for a probability of this size.
+   */
   private MethodChooser finer(double loss, double size) {
     double factor = 1e-6 * propagator.aim * size / loss;
     // An answer far below the loss is mostly missing, so its size is not yet known.
-    double share = route.cutoff * MassVector.PER_UNIT;
-    return route.finer(
-        Math.max(MassVector.FINEST, route.cutoff * Math.max(factor, share * share * share)));
+    double share = chooser.cutoff * MassVector.PER_UNIT;
+    return chooser.finer(
+        Math.max(MassVector.FINEST, chooser.cutoff * Math.max(factor, share * share * share)));
   }
 
   private Failure refusal() {
-    return propagator.refusal(route.work());
+    return propagator.refusal(chooser.work());
   }
 }

@@ -55,7 +55,10 @@ final class FormulaFactors {
     return taken;
   }
 
-  /** It takes over the side. */
+  /**
+   * Solves A x = b, or x A = b from the left. The right-hand side is passed in x, and is
+   * overwritten.
+   */
   Real[] solve(Real[] x, boolean left) {
     for (int i = 0; i < x.length; i++) {
       if (left) {

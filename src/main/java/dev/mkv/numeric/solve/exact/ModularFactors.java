@@ -4,7 +4,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.numeric.polynomial.Integers;
 import java.math.BigInteger;
 
-/** The factors A = L U of a whole matrix modulo a prime, where U has 1 on its diagonal. */
+/** The factors A = L U of an integer matrix modulo a prime, where U has 1 on its diagonal. */
 final class ModularFactors {
   final long prime;
   private final FillPattern pattern;
@@ -60,7 +60,7 @@ final class ModularFactors {
     return taken;
   }
 
-  /** Turns a side into the solution. */
+  /** Overwrites a right-hand side with the solution. */
   void solve(long[] x, boolean left) {
     for (int i = 0; i < x.length; i++) {
       if (left) {

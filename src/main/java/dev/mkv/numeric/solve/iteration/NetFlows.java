@@ -5,7 +5,10 @@ import static dev.mkv.numeric.real.Real.ROUNDOFF;
 import dev.mkv.numeric.real.Ball;
 import java.util.Arrays;
 
-/** The net flow into each of some accounts, in twice the precision of a double, with bounds. */
+/**
+ * Numbered sums of flows, such as the net flow into each state or cluster. Each sum is called an
+ * account, and is held in twice the precision of a double, with bounds.
+ */
 final class NetFlows {
   private static final int STRIDE = 3;
 
@@ -34,13 +37,13 @@ final class NetFlows {
     cells[at + 2] += bound + ROUNDOFF * (Math.abs(rest) + Math.abs(cells[at + 1]));
   }
 
-  /** Adds an account of another ledger, or of this one. */
+  /** Adds an account of another instance, or of this one. */
   void add(int account, NetFlows other, int otherAccount) {
     int at = STRIDE * otherAccount;
     add(account, other.cells[at], other.cells[at + 1], other.cells[at + 2]);
   }
 
-  /** Takes away an account of another ledger. */
+  /** Subtracts an account of another instance. */
   void subtract(int account, NetFlows other, int otherAccount) {
     int at = STRIDE * otherAccount;
     add(account, -other.cells[at], -other.cells[at + 1], other.cells[at + 2]);
@@ -50,7 +53,10 @@ final class NetFlows {
     return cells[STRIDE * account] + cells[STRIDE * account + 1];
   }
 
-  /** At least the size of the account. The factor covers the rounding in a billion bounds. */
+  /**
+   * An upper bound on the absolute value of the account. The factor covers the rounding in a
+   * billion bounds.
+   */
   double most(int account) {
     return (Math.abs(value(account)) + cells[STRIDE * account + 2]) * (1 + 0x1p-16);
   }

@@ -37,7 +37,7 @@ final class StationaryCertificate {
     surplus = new NetFlows(moves.size());
   }
 
-  /** Books the flows of the masses {@code mass + fine}, and writes out each state's surplus. */
+  /** Sums the flows of the masses {@code mass + fine}, and writes out each state's surplus. */
   void measure(double[] mass, double[] fine, double[] surpluses) {
     crossing = new NetFlows(clusters.count());
     surplus.clear();

@@ -11,9 +11,9 @@ import java.util.Arrays;
 /**
  * The stationary masses of an irreducible chain, up to a common factor, each to a relative error.
  *
- * <p>Each pass weighs the {@link Clusters} against one another, measures the {@link
- * StationaryCertificate} in twice the precision of a double, and corrects the masses inside the
- * clusters.
+ * <p>Each pass weighs the {@link Clusters} against one another, measures each state's net inflow
+ * for the {@link StationaryCertificate} in twice the precision of a double, and corrects the masses
+ * inside the clusters.
  */
 public final class StationaryIteration {
   private static final int MAX_PASSES = 60;

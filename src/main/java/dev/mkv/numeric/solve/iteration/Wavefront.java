@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /**
  * The states of a lattice-like chain in the order in which a front from one corner passes them.
- * Sweeps in this order carry news across the chain, however its states were numbered.
+ * Sweeps in this order carry information across the chain, however its states were numbered.
  *
  * @param depth the number of steps that the front takes
  * @param skewed whether many moves lead back by more than one step of the front

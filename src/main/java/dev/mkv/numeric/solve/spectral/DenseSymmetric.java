@@ -21,7 +21,9 @@ final class DenseSymmetric {
 
   private DenseSymmetric() {}
 
-  /** Takes the error that the eigenvalues have already. */
+  /**
+   * Encloses the eigenvalues. The radii include {@code error}, which the eigenvalues have already.
+   */
   static List<Eigenvalue> eigenvalues(Submatrix matrix, double error, Monitor monitor) {
     return InterruptibleCall.run(monitor, DenseEnclosure.STAGE, own -> enclose(matrix, error, own));
   }

@@ -14,7 +14,7 @@ final class InverseBound {
   /** The sum of the sizes in each row of I - YX. */
   private final double[] defects;
 
-  /** Takes the most that the errors in each row of X can sum to. */
+  /** Takes X, and for each of its rows a bound on the sum of the errors in that row. */
   InverseBound(ZMatrixRMaj matrix, double[] doubts) {
     int size = matrix.numRows;
     guess = new ZMatrixRMaj(size, size);
