@@ -9,7 +9,7 @@ import dev.mkv.runtime.Printout;
  * and may throw an {@link MkvException}. The answers of one run are for one thread at a time.
  */
 public final class Answer {
-  /** How far an answer stands in from its caption. */
+  /** How far an answer is indented under its caption. */
   private final Printout printout;
 
   Answer(Printout printout) {

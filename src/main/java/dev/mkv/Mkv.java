@@ -15,7 +15,8 @@ import java.time.Duration;
 import java.util.Objects;
 
 /**
- * The way in: settings, from which come scripts and sessions. It is immutable and thread-safe.
+ * The entry point of the API: settings from which scripts are compiled and sessions are started. It
+ * is immutable and thread-safe.
  *
  * <p>Nothing in this API prints or exits. To stop work under way, interrupt the thread that does
  * it: the work then ends with an {@link MkvException}.
@@ -120,7 +121,7 @@ public final class Mkv {
     return compile(name, Imports.text(name, text));
   }
 
-  /** Starts a conversation in which each input sees what the earlier ones declared. */
+  /** Starts a session in which each input sees what the earlier ones declared. */
   public Session session() {
     return new Session(settings());
   }

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** A conversation, as in the REPL. It is for one thread at a time. */
+/**
+ * A sequence of inputs, each of which sees what the earlier ones declared, as in the REPL. It is
+ * for one thread at a time.
+ */
 public final class Session {
   private final Settings settings;
   private final Runner runner;

@@ -1,6 +1,6 @@
 package dev.mkv;
 
-/** Is told how long work is going. It may be called often, and from any thread. */
+/** Receives progress reports on long work. It may be called often, and from any thread. */
 public interface Watcher {
   /**
    * Says what is being done.

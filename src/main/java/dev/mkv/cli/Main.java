@@ -134,7 +134,10 @@ public final class Main {
     }
   }
 
-  /** Says whether all went well. At a terminal, a failed input is no failure of the whole. */
+  /**
+   * Runs the REPL, and returns whether all went well. At a terminal, a failed input does not count
+   * as a failure.
+   */
   @SuppressWarnings(
       "SystemConsoleNull") // Where a JDK always has a console, JLine copes with a pipe.
   private boolean repl(Mkv settings) throws IOException {

@@ -48,12 +48,15 @@ public final class TrainingRun {
 
   /** Takes no arguments. */
   public static void main(String[] arguments) throws IOException {
-    rehearse("--json");
-    rehearse("--verbose");
+    runSample("--json");
+    runSample("--verbose");
   }
 
-  /** Gives all that is printed. The script ends in an error, which is rehearsed too. */
-  static String rehearse(String option) throws IOException {
+  /**
+   * Runs the sample script and returns all that it prints. The script ends in an error, so that the
+   * classes for reporting one are loaded too.
+   */
+  static String runSample(String option) throws IOException {
     Path data = Files.createTempFile("mkv", ".csv");
     var printed = new StringWriter();
     try (var writer = new PrintWriter(printed)) {

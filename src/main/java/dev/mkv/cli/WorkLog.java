@@ -50,7 +50,10 @@ final class WorkLog implements Watcher {
         Locale.ROOT, "line %d: %s; %.2f s; %s", answer.line(), work, seconds, bound(answer));
   }
 
-  /** An answer of which only a part was printed may be too large to go through. */
+  /**
+   * Describes the answer's error bound. An answer that was only partly printed may be too large to
+   * go through for it.
+   */
   private static String bound(Answer answer) {
     try {
       return String.format(Locale.ROOT, "error at most %.1e", answer.value().bound() * 1.05);

@@ -89,7 +89,7 @@ public final class Counts {
     return total;
   }
 
-  /** Whether others have the same counts between the same numbered states. */
+  /** Whether other counts are equal to these, comparing states by number. */
   public boolean sameAs(Counts other) {
     return Arrays.equals(rowStarts, other.rowStarts)
         && Arrays.equals(targets, other.targets)

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 public final class DistantPairs {
   private static final int MAX_STEPS = 100_000;
 
-  /** The limit on the numbers in the laws after each step of the longest gap. */
+  /** The most probabilities that may be stored for the laws after each step of the longest gap. */
   private static final double MAX_NUMBERS = 2e7;
 
   /** Leaving the pairs out may shift an estimate by at most so many standard errors. */
@@ -62,7 +62,7 @@ public final class DistantPairs {
     return new DistantPairs(pairs);
   }
 
-  /** In the order of their first states, and then of their lengths. */
+  /** The pairs, sorted by first state and then by length. */
   public List<Pair> pairs() {
     return pairs;
   }
@@ -75,7 +75,7 @@ public final class DistantPairs {
     return pairs.stream().mapToDouble(Pair::count).sum();
   }
 
-  /** Such as "3 pairs of observations several steps apart". */
+  /** Describes the pairs, as in "3 pairs of observations several steps apart". */
   public String describe() {
     return Words.count((long) total(), "pair") + " of observations several steps apart";
   }

@@ -18,7 +18,7 @@ public final class Histories {
 
   private final List<String> labels;
   private final int order;
-  private final List<SuccessorCounts> sequels;
+  private final List<SuccessorCounts> successorCounts;
   private final List<Run> firsts;
   private final BitSet finals;
 
@@ -47,10 +47,10 @@ public final class Histories {
     this.labels = labels;
     this.order = order;
     this.firsts = merged(firsts);
-    sequels = grouped(merged(steps), order);
+    successorCounts = grouped(merged(steps), order);
   }
 
-  /** The histories of one state. */
+  /** The histories of length 1, from transition counts. */
   public static Histories of(Counts counts) {
     List<Run> steps = new ArrayList<>();
     List<Run> firsts = new ArrayList<>();
@@ -91,9 +91,9 @@ public final class Histories {
     return order;
   }
 
-  /** In the order of their histories. */
+  /** For each history that was seen, in order, the counts of the states that followed it. */
   public List<SuccessorCounts> sequels() {
-    return sequels;
+    return successorCounts;
   }
 
   /** The histories with which paths began, and the whole of any path that is shorter, in order. */
@@ -108,15 +108,15 @@ public final class Histories {
 
   /** The number of observations that have a whole history. */
   public double total() {
-    return sequels.stream().mapToDouble(SuccessorCounts::total).sum();
+    return successorCounts.stream().mapToDouble(SuccessorCounts::total).sum();
   }
 
   /** The same observations, with all but the latest states of each history forgotten. */
   public Histories shortened(int length) {
     List<Run> steps = new ArrayList<>();
-    for (SuccessorCounts sequel : sequels) {
-      for (int k = 0; k < sequel.next().length; k++) {
-        steps.add(new Run(run(sequel, k, length), sequel.counts()[k]));
+    for (SuccessorCounts successors : successorCounts) {
+      for (int k = 0; k < successors.next().length; k++) {
+        steps.add(new Run(run(successors, k, length), successors.counts()[k]));
       }
     }
     return new Histories(labels, length, steps, List.of(), finals);
@@ -124,12 +124,14 @@ public final class Histories {
 
   /** Each observation with its history, as a path of its own. */
   public Paths paths() {
-    long size = (order + 1L) * sequels.stream().mapToLong(sequel -> sequel.next().length).sum();
+    long size =
+        (order + 1L)
+            * successorCounts.stream().mapToLong(successors -> successors.next().length).sum();
     var paths = new Paths.Builder(size, false);
-    for (SuccessorCounts sequel : sequels) {
-      for (int k = 0; k < sequel.next().length; k++) {
-        paths.begin(sequel.counts()[k]);
-        for (int state : run(sequel, k, order)) {
+    for (SuccessorCounts successors : successorCounts) {
+      for (int k = 0; k < successors.next().length; k++) {
+        paths.begin(successors.counts()[k]);
+        for (int state : run(successors, k, order)) {
           paths.add(state);
         }
       }
@@ -137,11 +139,11 @@ public final class Histories {
     return paths.build(labels, List.of());
   }
 
-  /** The latest {@code length} states of a sequel's history, and then its k-th next state. */
-  public static int[] run(SuccessorCounts sequel, int k, int length) {
-    int order = sequel.history().length;
-    int[] run = Arrays.copyOfRange(sequel.history(), order - length, order + 1);
-    run[length] = sequel.next()[k];
+  /** The latest {@code length} states of a history, and then its k-th next state. */
+  public static int[] run(SuccessorCounts successors, int k, int length) {
+    int order = successors.history().length;
+    int[] run = Arrays.copyOfRange(successors.history(), order - length, order + 1);
+    run[length] = successors.next()[k];
     return run;
   }
 
@@ -162,7 +164,7 @@ public final class Histories {
   }
 
   private static List<SuccessorCounts> grouped(List<Run> steps, int order) {
-    List<SuccessorCounts> sequels = new ArrayList<>();
+    List<SuccessorCounts> successorCounts = new ArrayList<>();
     int end = 0;
     while (end < steps.size()) {
       int begin = end;
@@ -177,9 +179,9 @@ public final class Histories {
         next[k] = steps.get(begin + k).states[order];
         counts[k] = steps.get(begin + k).count;
       }
-      sequels.add(new SuccessorCounts(history, next, counts));
+      successorCounts.add(new SuccessorCounts(history, next, counts));
     }
-    return sequels;
+    return successorCounts;
   }
 
   /** An automaton that grows as it reads, so that a step seen before costs one look-up. */

@@ -105,12 +105,14 @@ public final class Paths {
     return measurements;
   }
 
-  /** Whether a path takes up a record after a break, so that it does not show how paths begin. */
+  /**
+   * Whether a path continues a record after a break, so that its first state is not a true start.
+   */
   public boolean isResumed(int k) {
     return resumed.get(k);
   }
 
-  /** Whether some value is missing, or some row was left out since its time or its path was. */
+  /** Whether some value is missing, or some row was left out for lack of its time or its path. */
   public boolean lacksValues() {
     return missing > 0 || lostRows;
   }
@@ -232,7 +234,7 @@ public final class Paths {
     return new Paths(runs, labels, measurements, notes);
   }
 
-  /** Some places in a row from one of the paths, standing for so many copies. */
+  /** Consecutive positions of one of the paths, with the number of copies that they stand for. */
   public record Piece(int path, int from, int length, double copies, boolean resumed) {
     public Piece withCopies(double count) {
       return new Piece(path, from, length, count, resumed);
@@ -256,7 +258,7 @@ public final class Paths {
     return new Paths(builder, labels, measurements, List.of());
   }
 
-  /** A builder of paths that can be used just as these can. */
+  /** A builder of paths that have the same properties and restrictions as these. */
   private Builder alike(long capacity, boolean timed) {
     var builder = new Builder(capacity, timed);
     builder.noSteps = noSteps;

@@ -37,7 +37,9 @@ final class ColumnOrder {
     return from == null || to == null || to.compareTo(from) == rise ? rise : 0;
   }
 
-  /** Also a month as a spreadsheet writes it, such as Dec-23. */
+  /**
+   * The date in a column's name, which may be a month as a spreadsheet writes it, such as Dec-23.
+   */
   private static @Nullable DateText date(String name) {
     DateText date = DateText.parse(name);
     return date != null || Spelling.firstWord(name).isEmpty() ? date : DateText.parse("1-" + name);

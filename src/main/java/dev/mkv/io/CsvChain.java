@@ -69,9 +69,9 @@ final class CsvChain {
       readList();
       return;
     }
-    Column side = sheet.heading().hasNames() ? MatrixLabels.labelColumn(sheet) : null;
+    Column side = sheet.preamble().hasNames() ? MatrixLabels.labelColumn(sheet) : null;
     // A matrix may have states called `from` and `to`, but it has each on one row only.
-    if (MoveColumns.namesEnds(sheet.heading().names())
+    if (MoveColumns.namesEnds(sheet.preamble().names())
         && (side == null || side.texts().size() <= sheet.rows())) {
       readList();
       return;
@@ -98,10 +98,10 @@ final class CsvChain {
    * between its cells, and two states that are words or whole numbers, perhaps with a weight.
    */
   private boolean isEdgeList() {
-    Preamble heading = sheet.heading();
+    Preamble preamble = sheet.preamble();
     int width = sheet.columns().size();
-    return !heading.hasNames()
-        && (heading.commented() || Character.isWhitespace(heading.separator()))
+    return !preamble.hasNames()
+        && (preamble.commented() || Character.isWhitespace(preamble.separator()))
         && (width == 2 || width == 3)
         && endsCouldBeStates()
         && (options.undirected() || endsShareAState());
@@ -124,10 +124,13 @@ final class CsvChain {
     return true;
   }
 
-  /** A small square of whole numbers with labels on one side or none can be something else. */
+  /**
+   * Refuses a small square of whole numbers, with labels on one side or none, that could be
+   * something other than a matrix.
+   */
   private void refuseOtherReadings() {
     String labelBoth = "label both its rows and its columns if it is a matrix";
-    if (!sheet.heading().hasNames() && MatrixLabels.mayHaveNumberInCorner(sheet)) {
+    if (!sheet.preamble().hasNames() && MatrixLabels.mayHaveNumberInCorner(sheet)) {
       throw sheet.headerFailure(
           "the first row and the first column could be labels or " + options.noun() + "s",
           "empty the corner if they are labels, and else add labels");
@@ -163,7 +166,7 @@ final class CsvChain {
 
   private Failure unknownShape() {
     return sheet.headerFailure(
-        sheet.heading().hasNames()
+        sheet.preamble().hasNames()
             ? "the names "
                 + sheet.columnNames()
                 + " neither label the rows of a square table nor say where a move goes from and to"
@@ -177,7 +180,7 @@ final class CsvChain {
   }
 
   private String nameTheEnds() {
-    return sheet.heading().hasNames()
+    return sheet.preamble().hasNames()
         ? "name the columns with `from = \"...\"`, `to = \"...\"` and `weight = \"...\"`"
         : "add `from = \"column 1\", to = \"column 2\"`, with `weight = \"column 3\"` if it has"
             + " one";

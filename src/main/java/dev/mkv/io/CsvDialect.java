@@ -12,7 +12,10 @@ import java.util.Set;
 
 /** The separator and the header of a file, as its first rows show them. */
 final class CsvDialect {
-  /** Between equals the earlier wins: commas among semicolons are decimal commas. */
+  /**
+   * The possible separators. On a tie the earlier wins, since commas among semicolons are decimal
+   * commas.
+   */
   private static final char[] SEPARATORS = {'\t', ';', ',', '|'};
 
   /** The longest cell, in characters. A whole path may stand in one. */
@@ -132,7 +135,7 @@ final class CsvDialect {
     return rows.isEmpty();
   }
 
-  Preamble heading() {
+  Preamble preamble() {
     if (moves) {
       return new MoveHeader(rows, comments, separator, wanted).find(header);
     }
@@ -208,14 +211,17 @@ final class CsvDialect {
     return sound;
   }
 
-  /** A state may be called #1, and the corner of a table may be %. */
+  /** Whether a row is a comment. A state may be called #1, and the corner of a table may be %. */
   private boolean isComment(Row row) {
     String first = row.cells.get(0);
     boolean alone = row.filled == 1 || separator == ' ';
     return alone ? first.matches("(?s)[#%](\\D.*)?") : first.matches("(?s)#([#\\s].*)?");
   }
 
-  /** Names found count most, then the share of rows parted as the header is, then sound quotes. */
+  /**
+   * How well this dialect fits. The wanted names found count most, then the share of rows that
+   * split as the header does, then well-formed quotes.
+   */
   private double score() {
     if (rows.isEmpty()) {
       return -1;

@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Reads the parts of a CSV file side by side, or in one piece if they depend on one another. */
-record CsvParts(FileBytes source, CsvDialect layout, Preamble heading, List<Column> kept) {
+record CsvParts(FileBytes source, CsvDialect dialect, Preamble preamble, List<Column> kept) {
   CsvRows[] read() throws IOException {
     CsvRows[] parts = read(source.cuts());
     return standAlone(parts) ? parts : read(new long[1]);
@@ -17,9 +17,9 @@ record CsvParts(FileBytes source, CsvDialect layout, Preamble heading, List<Colu
     Parallel.forEach(
         parts.length,
         k -> {
-          parts[k] = new CsvRows(heading, kept, k == 0 ? heading.lastLine() : 0, parts.length);
+          parts[k] = new CsvRows(preamble, kept, k == 0 ? preamble.lastLine() : 0, parts.length);
           try {
-            parts[k].read(layout, source.open(cuts, k));
+            parts[k].read(dialect, source.open(cuts, k));
           } catch (IOException broken) {
             throw new UncheckedIOException(broken);
           }

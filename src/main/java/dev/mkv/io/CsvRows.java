@@ -69,15 +69,15 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   private boolean loneInBody;
 
   /** Reads what follows {@code headerLine} in one of {@code parts} parts. */
-  CsvRows(Preamble heading, List<Column> kept, long headerLine, int parts) {
+  CsvRows(Preamble preamble, List<Column> kept, long headerLine, int parts) {
     this.headerLine = headerLine;
     this.parts = parts;
-    spaced = heading.separator() == ' ';
-    needsAllCells = spaced || !heading.hasNames();
-    header = new char[heading.names().size()][];
+    spaced = preamble.separator() == ' ';
+    needsAllCells = spaced || !preamble.hasNames();
+    header = new char[preamble.names().size()][];
     boolean words = false;
     for (int field = 0; field < header.length; field++) {
-      String name = heading.names().get(field);
+      String name = preamble.names().get(field);
       header[field] = name.toCharArray();
       words |= !name.isEmpty() && NumberParser.parse(name, '.') == null;
     }
@@ -90,8 +90,9 @@ final class CsvRows extends CsvCallbackHandler<Boolean> {
   }
 
   /** Stops at the end, or at a {@link #fault}. */
-  void read(CsvDialect layout, InputStream bytes) throws IOException {
-    try (CsvReader<Boolean> parser = layout.parser().allowUnclosedQuote(false).build(this, bytes)) {
+  void read(CsvDialect dialect, InputStream bytes) throws IOException {
+    try (CsvReader<Boolean> parser =
+        dialect.parser().allowUnclosedQuote(false).build(this, bytes)) {
       var unused = parser.iterator().hasNext(); // runs to the first record that is built
     } catch (UncheckedIOException broken) {
       throw broken.getCause();

@@ -26,16 +26,16 @@ public final class GraphWriter {
   /** With more states than this, a CSV file lists the moves, and is not a square table. */
   private static final int MAX_SQUARE = 200;
 
-  private final WeightedGraph network;
+  private final WeightedGraph graph;
   private final Writer out;
   private final Monitor monitor;
   private final VersionMark mark;
 
-  public GraphWriter(WeightedGraph network, Writer out, Monitor monitor) {
-    this.network = network;
+  public GraphWriter(WeightedGraph graph, Writer out, Monitor monitor) {
+    this.graph = graph;
     this.out = out;
     this.monitor = monitor;
-    mark = new VersionMark(network.kind().time);
+    mark = new VersionMark(graph.kind().time);
   }
 
   public void write(FileFormat format) throws IOException {
@@ -49,12 +49,12 @@ public final class GraphWriter {
   }
 
   private SortedMap<Integer, Real> row(int state) {
-    monitor.progress("saving", (double) state / network.size());
-    return network.rows().apply(state);
+    monitor.progress("saving", (double) state / graph.size());
+    return graph.rows().apply(state);
   }
 
   /** Only a chain keeps its fractions, since other tables are mostly for other programs. */
-  private String figure(Real weight) {
+  private String numberText(Real weight) {
     if (weight.isExact()) {
       return weight.toString();
     }
@@ -62,12 +62,12 @@ public final class GraphWriter {
   }
 
   private void csv() throws IOException {
-    List<String> names = new ArrayList<>(network.names());
+    List<String> names = new ArrayList<>(graph.names());
     names.replaceAll(CellText::write);
-    boolean square = names.size() <= MAX_SQUARE && !network.hasLoopRates();
+    boolean square = names.size() <= MAX_SQUARE && !graph.hasLoopRates();
     List<String> header = new ArrayList<>();
     header.add((square ? CsvChain.CORNER : "from") + " " + mark.text());
-    header.addAll(square ? names : List.of("to", network.kind().name().toLowerCase(Locale.ROOT)));
+    header.addAll(square ? names : List.of("to", graph.kind().name().toLowerCase(Locale.ROOT)));
     var table = new CsvOutput(out, header);
     for (int from = 0; from < names.size(); from++) {
       SortedMap<Integer, Real> row = row(from);
@@ -75,12 +75,12 @@ public final class GraphWriter {
       if (square) {
         List<String> cells = new ArrayList<>(Collections.nCopies(header.size(), "0"));
         cells.set(0, name);
-        row.forEach((to, weight) -> cells.set(to + 1, figure(weight)));
+        row.forEach((to, weight) -> cells.set(to + 1, numberText(weight)));
         table.row(cells);
       } else if (row.isEmpty()) {
         table.row(List.of(name, name, "0"));
       } else {
-        row.forEach((to, weight) -> table.row(List.of(name, names.get(to), figure(weight))));
+        row.forEach((to, weight) -> table.row(List.of(name, names.get(to), numberText(weight))));
       }
     }
     table.finish();
@@ -100,9 +100,9 @@ public final class GraphWriter {
         json.writeStringField("time", time.word());
       }
       json.writeFieldName("states");
-      json.writeArray(network.names().toArray(new String[0]), 0, network.size());
+      json.writeArray(graph.names().toArray(new String[0]), 0, graph.size());
       json.writeArrayFieldStart("moves");
-      for (int from = 0; from < network.size(); from++) {
+      for (int from = 0; from < graph.size(); from++) {
         for (Map.Entry<Integer, Real> move : row(from).entrySet()) {
           json.writeStartArray();
           json.writeNumber(from);
@@ -118,7 +118,7 @@ public final class GraphWriter {
   }
 
   private void weight(Real weight, JsonGenerator json) throws IOException {
-    String text = figure(weight);
+    String text = numberText(weight);
     if (text.contains("/") || weight.isInfinite() || ExactReal.isFormula(weight)) {
       json.writeString(text);
     } else {
@@ -128,14 +128,14 @@ public final class GraphWriter {
 
   private void matrixMarket() throws IOException {
     long count = 0;
-    for (int from = 0; from < network.size(); from++) {
+    for (int from = 0; from < graph.size(); from++) {
       count += matrixRow(from).size();
     }
-    String field = network.kind() == WeightedGraph.Kind.COUNT && isWhole() ? "integer" : "real";
+    String field = graph.kind() == WeightedGraph.Kind.COUNT && isWhole() ? "integer" : "real";
     out.write(MatrixMarket.BANNER + " coordinate " + field + " general\n");
-    head(network.names(), mark, out);
-    out.write(network.size() + " " + network.size() + " " + count + "\n");
-    for (int from = 0; from < network.size(); from++) {
+    head(graph.names(), mark, out);
+    out.write(graph.size() + " " + graph.size() + " " + count + "\n");
+    for (int from = 0; from < graph.size(); from++) {
       for (Map.Entry<Integer, Real> move : matrixRow(from).entrySet()) {
         out.write(
             (from + 1)
@@ -168,7 +168,7 @@ public final class GraphWriter {
   }
 
   private boolean isWhole() {
-    for (int from = 0; from < network.size(); from++) {
+    for (int from = 0; from < graph.size(); from++) {
       for (Real weight : row(from).values()) {
         if (!(weight instanceof Rational exact && exact.isWhole())) {
           return false;
@@ -181,11 +181,11 @@ public final class GraphWriter {
   /** Other programs expect rates as a generator, whose rows sum to 0. */
   private SortedMap<Integer, Real> matrixRow(int state) {
     SortedMap<Integer, Real> row = row(state);
-    if (network.kind() == WeightedGraph.Kind.RATE) {
+    if (graph.kind() == WeightedGraph.Kind.RATE) {
       // A generator has no place for a rate from a state to itself.
       row.remove(state);
     }
-    if (network.kind() == WeightedGraph.Kind.RATE && !row.isEmpty()) {
+    if (graph.kind() == WeightedGraph.Kind.RATE && !row.isEmpty()) {
       row.put(state, Reals.sum(row.values()).negate());
     }
     return row;
@@ -193,10 +193,10 @@ public final class GraphWriter {
 
   private void dot() throws IOException {
     out.write("// " + mark.text() + "\ndigraph {\n  rankdir = LR\n");
-    for (int state = 0; state < network.size(); state++) {
-      out.write("  " + state + " [label = " + label(network.names().get(state)) + "]\n");
+    for (int state = 0; state < graph.size(); state++) {
+      out.write("  " + state + " [label = " + label(graph.names().get(state)) + "]\n");
     }
-    for (int from = 0; from < network.size(); from++) {
+    for (int from = 0; from < graph.size(); from++) {
       for (Map.Entry<Integer, Real> move : row(from).entrySet()) {
         out.write(
             "  "

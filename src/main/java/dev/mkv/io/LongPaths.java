@@ -15,7 +15,7 @@ final class LongPaths {
   private final StateColumn states;
   private final StateColumn.Cells cells;
   private final WeightColumn weights;
-  private final PathsBuilder recorder;
+  private final PathsBuilder builder;
   private final @Nullable TimeColumn times;
   private final RowOrder order;
   private final @Nullable TimeStep step;
@@ -35,11 +35,11 @@ final class LongPaths {
   LongPaths(Column state, PathOptions options) {
     sheet = state.sheet();
     states = new StateColumn(options, List.of(state));
-    recorder = new PathsBuilder(sheet, sheet.rows(), options);
+    builder = new PathsBuilder(sheet, sheet.rows(), options);
     Failure noStates = states.areOpen() ? IdentifierColumns.checkStates(state) : null;
     if (noStates != null) {
       states.measure(state);
-      recorder.refuseStates(noStates);
+      builder.refuseStates(noStates);
     }
     cells = states.new Cells(state);
     weights = new WeightColumn(sheet, options);
@@ -68,36 +68,36 @@ final class LongPaths {
     for (int row : unplaced) {
       lacking.add(row);
     }
-    recorder.noteLeftOut(lacking, " of totals, or with no group or no place in the order");
-    recorder.noteLeftOut(repeats, " that only repeated a time and its state");
-    recorder.noteLeftOut(weightless, " of no weight");
+    builder.noteLeftOut(lacking, " of totals, or with no group or no place in the order");
+    builder.noteLeftOut(repeats, " that only repeated a time and its state");
+    builder.noteLeftOut(weightless, " of no weight");
     if (ties.count() > 0) {
-      recorder.note("kept the file's order at " + ties.describe(sheet, "tie", " in `sort`"));
+      builder.note("kept the file's order at " + ties.describe(sheet, "tie", " in `sort`"));
     }
     if (times != null && step != null && step.exists()) {
       reportGaps(times.column(), step.describe());
     }
     if (times != null && step != null && times.areDates()) {
-      recorder.markDated();
+      builder.markDated();
     }
-    return recorder.finish(states);
+    return builder.finish(states);
   }
 
   private void readGroup(int start, int end) {
     int previous = order.row(start);
     double weight = weights.at(previous);
-    recorder.begin(weight);
+    builder.begin(weight);
     for (int k = start; k < end; k++) {
       sheet.progress(k, order.size());
       int row = order.row(k);
       weights.requireSame(row, previous);
       if (unplaced.length > 0 && isInterrupted(previous, row)) {
-        recorder.lose(order.unplaced().nextSetBit(Math.min(previous, row)));
+        builder.lose(order.unplaced().nextSetBit(Math.min(previous, row)));
       }
       if (weight == 0) {
         weightless.add(row);
       } else if (times == null) {
-        recorder.add(cells.at(row), row);
+        builder.add(cells.at(row), row);
       } else {
         addInOrder(times, previous, row);
       }
@@ -112,7 +112,7 @@ final class LongPaths {
       if (tied) {
         ties.add(row);
       }
-      recorder.add(state, row);
+      builder.add(state, row);
     } else if (tied && state == cells.at(previous)) {
       repeats.add(row);
     } else if (tied) {
@@ -129,8 +129,7 @@ final class LongPaths {
       } else if (row != previous) {
         (stride == Paths.UNEVEN ? unevenGaps : longGaps).add(row);
       }
-      recorder.add(
-          state, row, keys.areDates() ? keys.at(row) / DateText.DAY : keys.at(row), stride);
+      builder.add(state, row, keys.areDates() ? keys.at(row) / DateText.DAY : keys.at(row), stride);
     }
   }
 
@@ -149,17 +148,17 @@ final class LongPaths {
 
   private void reportGaps(Column clock, String length) {
     String rule = "one step is " + length + ", the commonest gap in " + clock.title();
-    recorder.noteOnSteps(rule);
+    builder.noteOnSteps(rule);
     if (longGaps.count() > 0) {
-      recorder.noteOnSteps(longGaps.describe(sheet, "gap", " of several steps"));
+      builder.noteOnSteps(longGaps.describe(sheet, "gap", " of several steps"));
     }
     if (unevenGaps.count() > 0) {
-      recorder.noteOnSteps(
+      builder.noteOnSteps(
           unevenGaps.describe(sheet, "break", " at other gaps") + ", for a fit in discrete time");
     }
     Occasions gaps = longGaps.and(unevenGaps);
     if (steps < gaps.count()) {
-      recorder.refuseSteps(
+      builder.refuseSteps(
           new Failure(
               "the times in "
                   + sheet.name()

@@ -183,7 +183,7 @@ final class MarginTotals {
         && Arrays.stream(rows.sums).sum() == 2 * total;
   }
 
-  /** The same, where each other row also has its own sum under that label. */
+  /** As {@link #isGrandTotal}, where each other row also has its own sum under that label. */
   private boolean isSubtotalsAndGrandTotal() {
     int grand = rows.indexOf(columns.label());
     return !table

@@ -156,7 +156,7 @@ record MatrixLabels(List<Label> rows, List<Label> columns) {
   static @Nullable MatrixLabels byPosition(Sheet sheet) {
     List<Column> all = sheet.columns();
     Column first = all.get(0);
-    boolean named = sheet.heading().hasNames();
+    boolean named = sheet.preamble().hasNames();
     boolean hasSide =
         all.size() == sheet.rows() + 1
             || (!named && !CsvChain.isWeight(first.text(sheet.rows() - 1)));

@@ -44,7 +44,7 @@ final class MeasurementPool {
     return number == null ? Double.NaN : number.doubleValue();
   }
 
-  /** Gives the value's place. */
+  /** Adds a value if it is new, and returns its index. */
   int add(double value) {
     values[size] = value;
     return size++;

@@ -103,8 +103,8 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
     if (given.from() != null && given.to() != null) {
       from = column(sheet, given.from());
       to = column(sheet, given.to());
-    } else if (sheet.heading().hasNames()) {
-      List<List<Integer>> ends = ends(sheet.heading().names());
+    } else if (sheet.preamble().hasNames()) {
+      List<List<Integer>> ends = ends(sheet.preamble().names());
       if (ends.size() != 1) {
         throw sheet.headerFailure(
             "it is not clear which of " + sheet.columnNames() + " a move goes from and to",
@@ -132,7 +132,7 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
         return column;
       }
     }
-    if (!sheet.heading().hasNames()) {
+    if (!sheet.preamble().hasNames()) {
       throw sheet.headerFailure(
           "the file has no header, and no " + Spelling.quote(name),
           "write \"column 1\" for the first of its "

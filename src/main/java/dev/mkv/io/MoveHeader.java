@@ -27,12 +27,12 @@ final class MoveHeader {
   Preamble find(int first) {
     for (int k = Math.max(0, first - 1); k <= first; k++) {
       if (lacksCorner(k)) {
-        return heading(rows.get(k).namesAfterCorner(), rows.get(k), k);
+        return preamble(rows.get(k).namesAfterCorner(), rows.get(k), k);
       }
     }
     Row top = rows.get(first);
     if (namesColumns(top.cells()) || VersionMark.isIn(top.cells().get(0))) {
-      return heading(top.names(), top, first);
+      return preamble(top.names(), top, first);
     }
     int width = 0;
     for (Row row : rows.subList(first, rows.size())) {
@@ -46,17 +46,17 @@ final class MoveHeader {
     }
     boolean byPosition = wanted.stream().anyMatch(MoveColumns::isPosition);
     if (!byPosition && !isData(first) && (comments.isEmpty() || !isEdge(first))) {
-      return heading(top.names(), top, first);
+      return preamble(top.names(), top, first);
     }
     // A short row of numbers is no title, so it must not be passed over as one.
     int start = first;
     while (start > 0 && rows.get(start - 1).cells().stream().allMatch(CsvChain::isWeight)) {
       start--;
     }
-    return heading(Collections.nCopies(width, ""), rows.get(start), start);
+    return preamble(Collections.nCopies(width, ""), rows.get(start), start);
   }
 
-  private Preamble heading(List<String> names, Row row, int titleRows) {
+  private Preamble preamble(List<String> names, Row row, int titleRows) {
     return new Preamble(names, separator, row.line(), titleRows, !comments.isEmpty());
   }
 

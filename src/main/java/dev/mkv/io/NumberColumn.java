@@ -108,7 +108,7 @@ final class NumberColumn {
         : Rational.of(BigDecimal.valueOf(digits[code], scales[code]));
   }
 
-  /** Within four roundoffs of the number, unless that is below 1e-290. */
+  /** A double within four roundoffs of the number, unless that is below 1e-290. */
   double value(int code) {
     return scales[code] == OTHER
         ? exact(code).value()

@@ -7,7 +7,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads observed paths: an observation a row, a path a row, or a path a cell. */
+/**
+ * Reads observed paths: one observation in each row, one path in each row, or one path in each
+ * cell.
+ */
 public final class PathFile {
   static final String ADD_HEADER = "start the file with a line that names its columns";
 
@@ -82,7 +85,10 @@ public final class PathFile {
     return left;
   }
 
-  /** With no column named, nothing has shown that the first line is not data. */
+  /**
+   * Refuses a first line that may be data, when the script names no column that would show it to be
+   * a header.
+   */
   private static void requireHeader(Column column, PathOptions options) {
     Sheet sheet = column.sheet();
     String first = column.name();

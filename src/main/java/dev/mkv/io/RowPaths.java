@@ -45,9 +45,9 @@ final class RowPaths {
       }
       capacity += length + 1;
     }
-    var recorder = new PathsBuilder(reader.sheet, capacity, options);
+    var builder = new PathsBuilder(reader.sheet, capacity, options);
     return reader.read(
-        recorder,
+        builder,
         row -> {
           // Missing cells at the end only pad a short path.
           int length = columns.size();
@@ -55,7 +55,7 @@ final class RowPaths {
             length--;
           }
           for (int k = 0; k < length; k++) {
-            recorder.add(cells.get(k).at(row), row);
+            builder.add(cells.get(k).at(row), row);
           }
         });
   }
@@ -80,17 +80,17 @@ final class RowPaths {
     if (longest == 1) {
       reader.refuseOtherSplit(column, split);
     }
-    var recorder = new PathsBuilder(reader.sheet, capacity, options);
+    var builder = new PathsBuilder(reader.sheet, capacity, options);
     return reader.read(
-        recorder,
+        builder,
         row -> {
           for (int state : byCode[column.code(row)]) {
-            recorder.add(state, row);
+            builder.add(state, row);
           }
         });
   }
 
-  private Paths read(PathsBuilder recorder, IntConsumer addPath) {
+  private Paths read(PathsBuilder builder, IntConsumer addPath) {
     String end = options.end();
     StateColumn.Cells ends = end == null ? null : states.new Cells(sheet.column(end));
     var weightless = new Occasions();
@@ -100,14 +100,14 @@ final class RowPaths {
         weightless.add(row);
         continue;
       }
-      recorder.begin(weights.at(row));
+      builder.begin(weights.at(row));
       addPath.accept(row);
       if (ends != null) {
-        recorder.add(ends.at(row), row);
+        builder.add(ends.at(row), row);
       }
     }
-    recorder.noteLeftOut(weightless, " of no weight");
-    return recorder.finish(states);
+    builder.noteLeftOut(weightless, " of no weight");
+    return builder.finish(states);
   }
 
   private int[] parts(Column column, int row, String split) {
@@ -132,7 +132,9 @@ final class RowPaths {
     return Arrays.copyOf(path, length);
   }
 
-  /** No cell was parted. That is a slip, unless the paths are single states with an end. */
+  /**
+   * Refuses a {@code split} that parted no cell, unless the paths are single states with an end.
+   */
   private void refuseOtherSplit(Column column, String split) {
     for (int row : column.firstRows(options::isMissing)) {
       if (options.end() == null

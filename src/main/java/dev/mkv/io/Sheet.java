@@ -25,7 +25,7 @@ final class Sheet {
   private static final String REPLACEMENT = "\uFFFD";
 
   private final String name;
-  private final Preamble heading;
+  private final Preamble preamble;
   private final Monitor monitor;
   private final String stage;
   private final List<Column> header = new ArrayList<>();
@@ -34,12 +34,12 @@ final class Sheet {
   private long repeatedHeader;
   private long footer;
 
-  private Sheet(String name, Preamble heading, Monitor monitor) {
+  private Sheet(String name, Preamble preamble, Monitor monitor) {
     this.name = name;
-    this.heading = heading;
+    this.preamble = preamble;
     this.monitor = monitor;
     stage = "arranging the rows of " + name;
-    for (String column : heading.names()) {
+    for (String column : preamble.names()) {
       if (column.indexOf('\0') >= 0) {
         throw headerFailure("the header is not plain text", "save the file as \"CSV UTF-8\"");
       }
@@ -76,7 +76,7 @@ final class Sheet {
     Sheet sheet = FileBytes.read(file, name, monitor, reading);
     if (sheet.rows() == 0) {
       throw new Failure(
-          name + " has no data below its header on line " + sheet.heading.line(),
+          name + " has no data below its header on line " + sheet.preamble.line(),
           "give a line of column names, and then the rows");
     }
     return sheet;
@@ -94,11 +94,11 @@ final class Sheet {
   private static Sheet ofCsv(
       FileBytes source,
       String name,
-      CsvDialect layout,
+      CsvDialect dialect,
       Function<Sheet, List<Column>> choice,
       Monitor monitor)
       throws IOException {
-    if (layout.isEmpty()) {
+    if (dialect.isEmpty()) {
       throw source.isLong()
           ? new Failure(
               "the first row of " + name + " does not end within its first megabyte",
@@ -107,13 +107,13 @@ final class Sheet {
               name + " holds no table that can be read",
               "save it again as CSV, with a header and then the data");
     }
-    Preamble heading = layout.heading();
-    if (String.join("", heading.names()).contains(REPLACEMENT)) {
+    Preamble preamble = dialect.preamble();
+    if (String.join("", preamble.names()).contains(REPLACEMENT)) {
       source.requireUtf8();
     }
-    var sheet = new Sheet(name, heading, monitor);
+    var sheet = new Sheet(name, preamble, monitor);
     List<Column> kept = sheet.chosen(choice);
-    sheet.join(kept, new CsvParts(source, layout, heading, kept).read());
+    sheet.join(kept, new CsvParts(source, dialect, preamble, kept).read());
     if (kept.stream().anyMatch(column -> column.texts().anyContains(REPLACEMENT))) {
       source.requireUtf8();
     }
@@ -129,10 +129,10 @@ final class Sheet {
         JsonRecords.LAYOUT,
         input -> {
           var records = new JsonRecords(input);
-          var heading = new Preamble(records.names(), ',', records.line(), 0, false);
-          var sheet = new Sheet(name, heading, monitor);
+          var preamble = new Preamble(records.names(), ',', records.line(), 0, false);
+          var sheet = new Sheet(name, preamble, monitor);
           List<Column> kept = sheet.chosen(choice);
-          var rows = new CsvRows(heading, kept, 0, 1);
+          var rows = new CsvRows(preamble, kept, 0, 1);
           records.feed(rows);
           sheet.join(kept, rows);
           return sheet;
@@ -153,12 +153,12 @@ final class Sheet {
     return name;
   }
 
-  Preamble heading() {
-    return heading;
+  Preamble preamble() {
+    return preamble;
   }
 
   char separator() {
-    return heading.separator();
+    return preamble.separator();
   }
 
   int rows() {
@@ -175,7 +175,7 @@ final class Sheet {
 
   /** A refusal that points at the header. */
   Failure headerFailure(String fault, String remedy) {
-    return new Failure(place(heading.line()) + ": " + fault, remedy);
+    return new Failure(place(preamble.line()) + ": " + fault, remedy);
   }
 
   /** All columns up to the last that has a name. Only those that were chosen have cells. */
@@ -240,8 +240,8 @@ final class Sheet {
   /** What was in the file but is no part of the table. */
   List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (heading.titleRows() > 0) {
-      notes.add("left out the text above the table on line " + heading.line());
+    if (preamble.titleRows() > 0) {
+      notes.add("left out the text above the table on line " + preamble.line());
     }
     if (repeatedHeader() > 0) {
       notes.add("left out the header where it is repeated, first on line " + repeatedHeader());

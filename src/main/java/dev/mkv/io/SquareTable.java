@@ -130,7 +130,7 @@ final class SquareTable {
     }
     for (Label column : columns) {
       if (usedColumns[column.index()]) {
-        missing.check(column.text(), () -> sheet.place(sheet.heading().line()));
+        missing.check(column.text(), () -> sheet.place(sheet.preamble().line()));
       }
     }
     Predicate<Label> isMissing =

@@ -84,7 +84,7 @@ public final class StoredMatrix {
     return amounts.exact(amount(entry));
   }
 
-  /** Within four roundoffs of the weight, unless that is below 1e-290. */
+  /** A double within four roundoffs of the weight, unless that is below 1e-290. */
   public double value(int entry) {
     return amounts.value(amount(entry));
   }

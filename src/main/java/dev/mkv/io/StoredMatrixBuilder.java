@@ -43,7 +43,7 @@ final class StoredMatrixBuilder {
     return new Failure(file + ", line " + line + ": " + fault, remedy);
   }
 
-  /** Holds the caller to the kind of time that the file states. */
+  /** Refuses a file that states another kind of time than the caller asks for. */
   void requireTime(@Nullable TimeKind stated, String otherwise) {
     if (stated == TimeKind.CONTINUOUS && !options.continuous()) {
       throw new Failure(
@@ -72,7 +72,7 @@ final class StoredMatrixBuilder {
     return names;
   }
 
-  /** Must come before the entries. */
+  /** Sets the states and the file's shape. It must be called before any entry is added. */
   void states(List<String> names, StoredMatrix.Shape written) {
     if (names.isEmpty()) {
       throw new Failure(file + " has no states", "give a chain at least one state");

@@ -33,7 +33,7 @@ final class TextPool {
     mostMatched = 1 << 16;
   }
 
-  /** No texts yet, and the same treatment of repeats. */
+  /** An empty pool that treats repeats as this one does. */
   TextPool emptyCopy() {
     var copy = new TextPool();
     copy.mostMatched = mostMatched;

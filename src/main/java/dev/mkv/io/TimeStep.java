@@ -55,7 +55,7 @@ final class TimeStep {
     }
   }
 
-  /** Between gaps that are equally common, the shortest. */
+  /** Finds the commonest gap. Of equally common gaps, the shortest is taken. */
   static TimeStep commonest(TimeColumn times, RowOrder order) {
     var best = new TimeStep(times, Scale.ELAPSED, order);
     if (times.areDates() && best.length >= DateText.DAY - 3600) {

@@ -63,7 +63,7 @@ public final class Repl {
     this.session = this.settings.session();
   }
 
-  /** Converses on this process's terminal until the user leaves. */
+  /** Runs the prompt on this process's terminal until the user leaves. */
   public static void open(Mkv settings) throws IOException {
     // JLine copes with an unknown kind of terminal, but would log a stack trace as it does.
     LogManager.getLogManager().reset();

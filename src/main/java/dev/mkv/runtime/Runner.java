@@ -32,7 +32,10 @@ import java.util.function.Consumer;
 public final class Runner {
   private static final int WIDTH = 80;
 
-  /** A value goes when nothing can name it any more, as after a failed or a replaced input. */
+  /**
+   * The value of each variable. It is dropped when nothing can name it any more, as after a failed
+   * or a replaced input.
+   */
   private final Map<Variable, Value> values = Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Env env = new Env(values);
@@ -59,7 +62,7 @@ public final class Runner {
     return library.workspace().evaluator().evaluate(term, env);
   }
 
-  /** Runs steps. An answer is kept for {@code ans} only if asked, since it may be large. */
+  /** Runs statements. An answer is kept for {@code ans} only if asked, since it may be large. */
   public void run(
       List<TypedStatement> steps,
       Source script,

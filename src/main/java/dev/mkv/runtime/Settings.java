@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The terms on which a host program has scripts checked and run.
+ * The settings with which a host program has scripts checked and run.
  *
  * @param watcher is told of progress, and of the methods that are used
  */

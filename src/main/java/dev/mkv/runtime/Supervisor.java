@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one run to its host's terms: it stops work that is interrupted, or past a cap. */
+/** Enforces the host's limits on one run: it stops work that is interrupted or exceeds a cap. */
 public final class Supervisor implements Monitor {
   private final Monitor watcher;
   private final Caps caps;

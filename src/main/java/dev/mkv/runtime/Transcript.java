@@ -1,17 +1,15 @@
 package dev.mkv.runtime;
 
+import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.syntax.Lexeme;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.value.Notation;
+import dev.mkv.library.Library;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Keeps a script's file names right when the script is saved in another directory. */
 public final class Transcript {
-  /** The words after which a string names a file. */
-  private static final List<String> FILE_WORDS =
-      List.of("import", "paths", "counts", "table", "load");
-
   private Transcript() {}
 
   public static String moved(Source source, Path directory) {
@@ -34,14 +32,20 @@ public final class Transcript {
     return moved.toString();
   }
 
+  private static boolean hasTrait(Lexeme word, Trait trait) {
+    return Library.find(word.text()).filter(builtin -> builtin.signature().has(trait)).isPresent();
+  }
+
   private static boolean namesFile(List<Lexeme> lexemes, int at) {
     int before = at > 0 && lexemes.get(at - 1).text().equals("(") ? at - 2 : at - 1;
-    if (before >= 0 && FILE_WORDS.contains(lexemes.get(before).text())) {
+    if (before >= 0
+        && (lexemes.get(before).text().equals("import")
+            || hasTrait(lexemes.get(before), Trait.READS_FILE))) {
       return true;
     }
     int opener = Lexeme.enclosing(lexemes, at);
     return opener > 0
-        && lexemes.get(opener - 1).text().equals("save")
+        && hasTrait(lexemes.get(opener - 1), Trait.WRITES_FILE)
         && lexemes.get(at - 1).text().equals(",");
   }
 }

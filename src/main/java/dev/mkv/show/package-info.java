@@ -1,2 +1,2 @@
-/** What the user sees: answers and errors, as text and as JSON. */
+/** What the user sees: answers and errors, as text, as HTML and as JSON. */
 package dev.mkv.show;

@@ -148,6 +148,6 @@ class MainTest {
 
   @Test
   void theRehearsalRunsToItsLastLine() throws IOException {
-    assertTrue(TrainingRun.rehearse("--json").contains("this assertion is false"));
+    assertTrue(TrainingRun.runSample("--json").contains("this assertion is false"));
   }
 }

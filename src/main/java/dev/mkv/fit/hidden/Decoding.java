@@ -6,7 +6,10 @@ import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** What a series says under one hidden chain: its likelihood, and the states behind it. */
+/**
+ * The likelihood of a series under one hidden chain, with the posterior and the likeliest hidden
+ * states.
+ */
 public final class Decoding {
   /** The errors are worked out to first order, and then multiplied by this. */
   private static final double CAUTION = 2;
@@ -45,7 +48,8 @@ public final class Decoding {
   }
 
   /**
-   * The first observation that cannot follow those before it, or -1. Then nothing else is known.
+   * The first observation that cannot follow those before it, or -1. If there is one, no other
+   * result is available.
    */
   public int impossibleAt() {
     return trellis.impossibleAt();
@@ -95,7 +99,9 @@ public final class Decoding {
     return likeliest[position];
   }
 
-  /** Notes where the best way to each state came from, and gives the best last state. */
+  /**
+   * Viterbi's algorithm: records the best predecessor of each state, and gives the best last state.
+   */
   private int viterbi(int path, double[][] logMoves, int[] sources) {
     int size = chain.size();
     double[] best = new double[size];

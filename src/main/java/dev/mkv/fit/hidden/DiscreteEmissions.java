@@ -64,7 +64,7 @@ final class DiscreteEmissions {
     }
 
     @Override
-    public void addRise(double x, double times, double[] byNumber, int at) {
+    public void addDerivativeAtZero(double x, double times, double[] byNumber, int at) {
       byNumber[at] += x == 1 ? times : 0;
     }
 
@@ -97,7 +97,7 @@ final class DiscreteEmissions {
     }
 
     @Override
-    public void addRise(double x, double times, double[] byNumber, int at) {
+    public void addDerivativeAtZero(double x, double times, double[] byNumber, int at) {
       byNumber[at + 1] += p == 0 && x == 1 ? times * n : p == 1 && x == n - 1 ? -times * n : 0;
     }
 
@@ -125,7 +125,7 @@ final class DiscreteEmissions {
     }
 
     @Override
-    public void addRise(double x, double times, double[] byNumber, int at) {
+    public void addDerivativeAtZero(double x, double times, double[] byNumber, int at) {
       byNumber[at] -= x == 1 ? times : 0;
     }
 
@@ -160,7 +160,7 @@ final class DiscreteEmissions {
     }
 
     @Override
-    public void addRise(double x, double times, double[] byNumber, int at) {
+    public void addDerivativeAtZero(double x, double times, double[] byNumber, int at) {
       if (x >= 0) {
         byNumber[at + (int) x] += times;
       }

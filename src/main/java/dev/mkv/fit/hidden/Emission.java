@@ -5,7 +5,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The form of the law that a state emits, without the numbers in it.
+ * The family of a state's emission law, without the values of its parameters.
  *
  * @param arity how many numbers it takes: a named law's arguments, or a listed law's masses
  * @param outcomes for a listed law, which of its outcomes each label of the data is, or -1
@@ -54,7 +54,7 @@ public record Emission(LawFamily kind, int arity, IntUnaryOperator outcomes) {
   }
 
   /** What the law's {@link Density} takes for a symbol: its number, or which outcome it is. */
-  double reading(ObservationSeries series, int symbol) {
+  double argument(ObservationSeries series, int symbol) {
     return kind == LawFamily.LISTED
         ? outcomes.applyAsInt(series.labels[symbol])
         : series.values[symbol];

@@ -9,14 +9,14 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
- * The density of each symbol in each state, over the greatest that the symbol has in any state. It
- * holds either these ratios or their logarithms, and is filled anew for each chain.
+ * The density of each symbol in each state, divided by the greatest that the symbol has in any
+ * state. It holds either these ratios or their logarithms, and is filled anew for each chain.
  */
 final class EmissionTable {
   /** A ratio above 0 is raised to at least this. {@link ScaledPass} says why that is harmless. */
-  static final double FLOOR = 1e-180;
+  static final double MIN_RATIO = 1e-180;
 
-  private static final double LOG_FLOOR = Math.log(FLOOR);
+  private static final double LOG_FLOOR = Math.log(MIN_RATIO);
   private static final int BLOCK = 8192;
 
   /** By symbol, and then by state. */
@@ -52,7 +52,9 @@ final class EmissionTable {
     offsets = new int[size + 1];
   }
 
-  /** Gives false if some law's numbers are outside its range. */
+  /**
+   * Fills the table for a chain, and returns false if some law's parameters are outside its range.
+   */
   boolean fill(HiddenChain chain, boolean logs) {
     for (int state = 0; state < size; state++) {
       emissions[state] = chain.emissions().get(state);
@@ -95,7 +97,7 @@ final class EmissionTable {
     Density density = densities[state];
     Emission emission = emissions[state];
     for (int symbol = from; symbol < to; symbol++) {
-      double log = series.isMissing(symbol) ? 0 : density.log(emission.reading(series, symbol));
+      double log = series.isMissing(symbol) ? 0 : density.log(emission.argument(series, symbol));
       entries[symbol * size + state] = log;
       logPeaks[symbol] = Math.max(logPeaks[symbol], log);
     }
@@ -113,7 +115,7 @@ final class EmissionTable {
     }
   }
 
-  /** What the ratios leave out of the log-likelihood. */
+  /** The part of the log-likelihood that dividing by each symbol's greatest density takes out. */
   double logPeaks() {
     var sum = new BoundedSum();
     for (int symbol = 0; symbol < counts.length; symbol++) {
@@ -155,12 +157,12 @@ final class EmissionTable {
       if (series.isMissing(symbol)) {
         continue;
       }
-      double x = emission.reading(series, symbol);
+      double x = emission.argument(series, symbol);
       double share = shares[symbol * size + state];
-      // What the floor alone gives a state would be multiplied by a score of any size.
+      // What MIN_RATIO alone gives a state would be multiplied by a score of any size.
       if (!canShow(state, symbol)) {
-        density.addRise(x, share * Math.exp(-logPeaks[symbol]), byNumber, at);
-      } else if (inLogs ? share > 0 : entries[symbol * size + state] > 2 * FLOOR) {
+        density.addDerivativeAtZero(x, share * Math.exp(-logPeaks[symbol]), byNumber, at);
+      } else if (inLogs ? share > 0 : entries[symbol * size + state] > 2 * MIN_RATIO) {
         density.addScore(x, share, byNumber, at);
       }
     }
@@ -178,7 +180,7 @@ final class EmissionTable {
         if (share == 0 || series.isMissing(symbol) || !canShow(state, symbol)) {
           continue;
         }
-        double x = emissions[state].reading(series, symbol);
+        double x = emissions[state].argument(series, symbol);
         error +=
             share * Trellis.ROUNDING * (densities[state].terms(x) + Math.abs(logPeaks[symbol]));
         densities[state].addScore(x, share, score, offsets[state]);

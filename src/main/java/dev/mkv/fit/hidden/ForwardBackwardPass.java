@@ -11,7 +11,9 @@ abstract class ForwardBackwardPass {
   final BoundedSum loglik = new BoundedSum();
   final double[] byStart;
 
-  /** By the length of a gap, and then by entry. */
+  /**
+   * The derivatives of the log-likelihood by the moves, indexed by length of gap and then by entry.
+   */
   final double[][] byMove;
 
   /** The error from rounding, beyond a fixed amount for each observation. */
@@ -23,8 +25,8 @@ abstract class ForwardBackwardPass {
   final double[] table;
 
   /**
-   * By position and state. Going forward it takes the law of the state given what came before.
-   * Going back it takes the {@linkplain Trellis#shares share}.
+   * By position and state: after the forward pass, the law of the state given the earlier
+   * observations, and after the backward pass, its {@linkplain Trellis#shares share}.
    */
   final double[] lattice;
 

@@ -8,7 +8,7 @@ import java.util.List;
  * @param from by entry, the state that a move leaves. Stays are entries too
  * @param moves by the {@linkplain ObservationSeries#lengths length of a gap}, each entry's
  *     probability
- * @param numbers those of the states' laws, one after another
+ * @param numbers the parameters of the states' emission laws, one after another
  */
 @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
 public record HiddenChain(

@@ -38,7 +38,9 @@ public final class HiddenFit {
   /** Maxima that differ in height by less than this are taken for one. */
   private static final double ALIKE = 2e-3;
 
-  /** This many maxima of a sample go on, if they are no further below its highest than this. */
+  /**
+   * How many maxima of a sample go on to more data, and next how far below the highest they may be.
+   */
   private static final int FINALISTS = 3;
 
   private static final double IN_THE_RUNNING = 12;
@@ -85,7 +87,10 @@ public final class HiddenFit {
   private int starts;
   private @Nullable LocalMaximum collapse;
 
-  /** Takes the refusal of an observation, by its position, that the family cannot give. */
+  /**
+   * Prepares a search. {@code impossible} gives the error for the position of an observation that
+   * the family cannot produce.
+   */
   public HiddenFit(
       HiddenFamily family,
       ObservationSeries series,
@@ -109,7 +114,7 @@ public final class HiddenFit {
         "give it a `start` line");
   }
 
-  /** Searches from afar. */
+  /** Searches for the global maximum, with no earlier fit to start from. */
   public Result search() {
     ObservationSeries sample = series.sample(FIRST_SAMPLE);
     List<LocalMaximum> maxima = explore(sample);
@@ -132,7 +137,7 @@ public final class HiddenFit {
     return finish(maxima);
   }
 
-  /** Climbs from a fit to like data, so that the hidden states keep their names. */
+  /** Climbs from a fit to similar data, so that the hidden states keep their names. */
   public Result follow(Result earlier) {
     Optimiser optimiser = new HiddenLikelihood(family, series, monitor).optimiser(rows, monitor);
     double[] from = optimiser.inward(earlier.maximum.values(), earlier.start);
@@ -142,10 +147,10 @@ public final class HiddenFit {
   }
 
   private void requirePossible() {
-    var evidence = new HiddenLikelihood(family, series, monitor);
-    evidence.at(inside, new double[inside.weights().length]);
-    if (evidence.impossibleAt() >= 0) {
-      throw impossible.apply(evidence.impossibleAt());
+    var likelihood = new HiddenLikelihood(family, series, monitor);
+    likelihood.at(inside, new double[inside.weights().length]);
+    if (likelihood.impossibleAt() >= 0) {
+      throw impossible.apply(likelihood.impossibleAt());
     }
   }
 
@@ -173,16 +178,16 @@ public final class HiddenFit {
    */
   private List<LocalMaximum> scan(List<LocalMaximum> maxima, ObservationSeries sample) {
     RowFamily own = family.rows().get();
-    var evidence = new HiddenLikelihood(family, sample, monitor);
+    var likelihood = new HiddenLikelihood(family, sample, monitor);
     List<LocalMaximum> all = maxima;
     for (int round = 0; round < MAX_SCANS; round++) {
       LocalMaximum best = all.get(0);
       var search =
-          new GlobalSearch(evidence.optimiser(own, monitor), List.of(best.values), best.start);
+          new GlobalSearch(likelihood.optimiser(own, monitor), List.of(best.values), best.start);
       search.exploreAround(best.values);
       List<LocalMaximum> found = new ArrayList<>();
       for (GlobalSearch.Candidate candidate : search.candidates()) {
-        found.add(measure(evidence, own, best.start, candidate.values(), 0));
+        found.add(measure(likelihood, own, best.start, candidate.values(), 0));
       }
       all = ranked(Stream.concat(all.stream(), found.stream()).toList());
       if (all.get(0).height < best.height + ALIKE) {
@@ -213,7 +218,7 @@ public final class HiddenFit {
       try {
         settled.add(new Maximiser(optimiser, start).settle(alike.get(k).values));
       } catch (Failure ignored) {
-        // A setting that does not settle is no rival to the others.
+        // A setting that does not settle does not compete with the others.
       }
     }
     settled.forEach(
@@ -235,15 +240,15 @@ public final class HiddenFit {
 
   private LocalMaximum climb(
       RowFamily own, double[] start, double[] from, ObservationSeries on, int hits) {
-    var evidence = new HiddenLikelihood(family, on, monitor);
-    double[] values = evidence.optimiser(own, monitor).approach(from);
-    return measure(evidence, own, start, values, hits);
+    var likelihood = new HiddenLikelihood(family, on, monitor);
+    double[] values = likelihood.optimiser(own, monitor).approach(from);
+    return measure(likelihood, own, start, values, hits);
   }
 
   private LocalMaximum measure(
-      HiddenLikelihood evidence, RowFamily own, double[] start, double[] values, int hits) {
-    double height = evidence.about(own).at(values, new double[values.length]);
-    int collapsed = Double.isFinite(height) ? evidence.collapsed(inside) : -1;
+      HiddenLikelihood likelihood, RowFamily own, double[] start, double[] values, int hits) {
+    double height = likelihood.about(own).at(values, new double[values.length]);
+    int collapsed = Double.isFinite(height) ? likelihood.collapsed(inside) : -1;
     return new LocalMaximum(start, values, height, collapsed, hits);
   }
 
@@ -267,7 +272,7 @@ public final class HiddenFit {
     return maxima;
   }
 
-  /** Takes the best maxima of a first sample up a larger one, and ranks them on all the data. */
+  /** Refines the best maxima of a first sample on a larger one, and ranks them on all the data. */
   private List<LocalMaximum> narrow(List<LocalMaximum> maxima) {
     ObservationSeries sample = series.sample(SECOND_SAMPLE);
     List<LocalMaximum> best =
@@ -285,10 +290,10 @@ public final class HiddenFit {
     if (left.size() < 2 || sample.size() == series.size()) {
       return left;
     }
-    var evidence = new HiddenLikelihood(family, series, monitor);
+    var likelihood = new HiddenLikelihood(family, series, monitor);
     List<LocalMaximum> measured = new ArrayList<>();
     for (LocalMaximum local : left) {
-      measured.add(measure(evidence, rows, local.start, local.values, local.hits));
+      measured.add(measure(likelihood, rows, local.start, local.values, local.hits));
     }
     return ranked(measured);
   }
@@ -299,19 +304,19 @@ public final class HiddenFit {
       throw collapse == null ? nowhere() : degenerate(collapse.collapsed);
     }
     LocalMaximum best = maxima.get(0);
-    var evidence = new HiddenLikelihood(family, series, monitor);
-    if (!Double.isFinite(measure(evidence, rows, best.start, best.values, 0).height)) {
+    var likelihood = new HiddenLikelihood(family, series, monitor);
+    if (!Double.isFinite(measure(likelihood, rows, best.start, best.values, 0).height)) {
       requirePossible();
     }
     int passedOver = collapse != null && collapse.height > best.height ? collapse.collapsed : -1;
     Maximum maximum;
     try {
-      maximum = new Maximiser(evidence.optimiser(rows, monitor), best.start).settle(best.values);
+      maximum = new Maximiser(likelihood.optimiser(rows, monitor), best.start).settle(best.values);
     } catch (Failure unsound) {
       throw passedOver < 0 ? unsound : degenerate(passedOver);
     }
-    LocalMaximum top = measure(evidence, rows, best.start, maximum.values(), 0);
-    evidence.release();
+    LocalMaximum top = measure(likelihood, rows, best.start, maximum.values(), 0);
+    likelihood.release();
     if (top.collapsed >= 0) {
       throw degenerate(top.collapsed);
     }

@@ -22,7 +22,10 @@ final class HiddenLikelihood implements RowLikelihood {
   /** A law is narrow if its spread is under this share of the widest state's. */
   private static final double NARROW = 0.1;
 
-  /** Or if it is under this share of the data's range, as when all the states have collapsed. */
+  /**
+   * A law is also narrow if its spread is under this share of the data's range, as when all the
+   * states have collapsed.
+   */
   private static final double VANISHING = 1e-6;
 
   private final HiddenFamily family;
@@ -43,7 +46,7 @@ final class HiddenLikelihood implements RowLikelihood {
     return trellis;
   }
 
-  /** Lets go of the room that it works in, which a finished fit seldom needs again. */
+  /** Frees the working arrays, which a finished fit seldom needs again. */
   synchronized void release() {
     trellis = null;
   }
@@ -65,27 +68,27 @@ final class HiddenLikelihood implements RowLikelihood {
     int[] from = rows.sources();
     int[] to = rows.targets();
     double[] numbers = Arrays.copyOfRange(weights, numbersAt, weights.length);
-    TransitionMatrices transit =
+    TransitionMatrices matrices =
         family.time() == TimeKind.DISCRETE
             ? null
             : new TransitionMatrices(size, from, to, weights, series.lengths(), monitor);
-    if (transit != null && !transit.isWithinReach()) {
+    if (matrices != null && !matrices.isWithinReach()) {
       return Double.NaN;
     }
     double[][] step = {Arrays.copyOf(weights, entries)};
     Trellis work = trellis();
     double loglik =
         work.run(
-            transit == null
+            matrices == null
                 ? new HiddenChain(start, from, to, step, family.emissions(), numbers)
-                : transit.chain(start, family.emissions(), numbers));
+                : matrices.chain(start, family.emissions(), numbers));
     if (!Double.isFinite(loglik)) {
       return loglik;
     }
-    if (transit == null) {
+    if (matrices == null) {
       add(work.byMove(0), by, 0);
     } else {
-      transit.pull(work::byMove, by);
+      matrices.pull(work::byMove, by);
     }
     if (stationary == null) {
       add(work.byStart(), by, entries);

@@ -30,11 +30,14 @@ final class InitialLabels {
    */
   static int[] guess(
       int attempt, ObservationSeries series, int states, boolean ordered, SplittableRandom random) {
-    var labelling = new InitialLabels(series, states, random);
-    return attempt < FIRST_RANDOM ? labelling.obvious(attempt, ordered) : labelling.drawn(ordered);
+    var guesser = new InitialLabels(series, states, random);
+    return attempt < FIRST_RANDOM ? guesser.obvious(attempt, ordered) : guesser.drawn(ordered);
   }
 
-  /** Equal classes by level and by unrest, rising and falling, and then by time. */
+  /**
+   * The obvious guesses: classes of equal size by level and by local variability, in rising and in
+   * falling order, and then by time.
+   */
   private int[] obvious(int attempt, boolean ordered) {
     double[] feature;
     if (attempt < 2) {

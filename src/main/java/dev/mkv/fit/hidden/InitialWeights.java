@@ -29,7 +29,8 @@ final class InitialWeights {
   }
 
   /**
-   * Takes a state for each position, and any rows of the family.
+   * The weights that suit a guessed state for each position. Any rows of the family serve to give
+   * the layout.
    *
    * @param inertia the share of the guessed moves that are put down to the guess's own noise
    */
@@ -39,22 +40,22 @@ final class InitialWeights {
       FamilyRows rows,
       int[] states,
       double inertia) {
-    var targets = new InitialWeights(family, series, rows, states);
-    targets.moves(inertia);
+    var initial = new InitialWeights(family, series, rows, states);
+    initial.moves(inertia);
     int at = family.numbersAt(rows);
     for (int state = 0; state < family.size(); state++) {
       if (family.ownStart()) {
-        targets.wanted[family.startAt(rows) + state] = 1.0 / family.size();
+        initial.wanted[family.startAt(rows) + state] = 1.0 / family.size();
       }
       Emission emission = family.emissions().get(state);
       if (emission.kind() == LawFamily.LISTED) {
-        targets.masses(state, emission, at);
+        initial.masses(state, emission, at);
       } else {
-        targets.moments(state, emission.kind(), at);
+        initial.moments(state, emission.kind(), at);
       }
       at += emission.arity();
     }
-    return targets.wanted;
+    return initial.wanted;
   }
 
   private void moves(double inertia) {

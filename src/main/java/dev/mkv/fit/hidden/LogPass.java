@@ -22,7 +22,7 @@ final class LogPass extends ForwardBackwardPass {
     sums = new double[size];
   }
 
-  /** Cannot go on only at an observation that is impossible. */
+  /** Adds a path to the sums. It stops early only at an observation that is impossible. */
   @Override
   int add(int path) {
     int first = series.starts[path];

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a hidden chain showed, path after path.
+ * The observations of a hidden chain, path after path.
  *
  * <p>Each different observation is a symbol. Symbols are numbered as they first appear, so that a
  * pass over measurements, which seldom repeat, reads its tables in order. A position at which
@@ -27,10 +27,10 @@ public final class ObservationSeries {
   /** Gaps may add this many positions, or ten for each row of the data if that is more. */
   private static final long MAX_UNSEEN_STEPS = 1_000_000;
 
-  /** By position. */
+  /** The symbol at each position. */
   final int[] symbols;
 
-  /** By path, and then the end of the last. */
+  /** The first position of each path, and then the end of the last. */
   final int[] starts;
 
   final double[] weights;

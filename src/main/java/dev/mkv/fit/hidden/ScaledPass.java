@@ -7,8 +7,8 @@ import java.util.Arrays;
  *
  * <p>Rescaling alone would lose a state that becomes very unlikely and later explains everything.
  * So this gives up unless each probability of a move, of a next state and of an observation is 0 or
- * at least 1e-60. Then nothing underflows, and what the table's floor of 1e-180 adds to a state is
- * under 1e-60 of what the next step gives it.
+ * at least 1e-60. Then nothing underflows, and what the table's least ratio of 1e-180 adds to a
+ * state is under 1e-60 of what the next step gives it.
  */
 final class ScaledPass extends ForwardBackwardPass {
   private static final double TRUSTED = 1e-60;

@@ -30,7 +30,7 @@ public final class TransitionMatrices {
   private final Uniformisation uniformised;
   private final PoissonTerms poisson = new PoissonTerms();
 
-  /** By length, the Poisson weights of the ticks from {@code firstTicks} on. */
+  /** By length, the Poisson weights of the uniformised steps from {@code firstTicks} on. */
   private final double[][] weights;
 
   private final int[] firstTicks;

@@ -70,7 +70,10 @@ final class Trellis {
     return ScaledPass.suits(chain) && sweep(chain, false) < 0 ? total() : runInLogs(chain);
   }
 
-  /** As {@link #run} on a sound chain, but even the least share is right. */
+  /**
+   * As {@link #run} on a valid chain, but in logarithms, so that even the smallest share is
+   * accurate.
+   */
   double runInLogs(HiddenChain chain) {
     table.fill(chain, true);
     impossibleAt = sweep(chain, true);

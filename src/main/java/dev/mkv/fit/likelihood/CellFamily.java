@@ -17,7 +17,7 @@ final class CellFamily implements RowFamily {
   private final double[] counts;
   private final int size;
 
-  /** Takes about how often the move of each cell was made. */
+  /** Takes an approximate count of the moves in each cell. */
   CellFamily(List<String> labels, double[] counts, BitSet allowed) {
     this.labels = labels;
     this.counts = counts;
@@ -39,7 +39,7 @@ final class CellFamily implements RowFamily {
     return labels.get(state);
   }
 
-  /** Near the counts' own proportions. */
+  /** A point near the proportions of the counts. */
   @Override
   public double[] inside() {
     return cells.values(
@@ -84,7 +84,10 @@ final class CellFamily implements RowFamily {
         cells.pull(byWeight, gradient);
       }
 
-      /** The rest has a count, so the likelihood itself keeps it positive. */
+      /**
+       * The entry that takes the rest of a row has a count, so the likelihood itself keeps it
+       * positive.
+       */
       @Override
       public Constraints constraints() {
         return Constraints.NONE;

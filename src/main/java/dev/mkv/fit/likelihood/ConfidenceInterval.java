@@ -28,7 +28,7 @@ public record ConfidenceInterval(Real estimate, Real se, Real low, Real high) {
         : NormalDistribution.of(0, 1).inverseSurvivalProbability((1 - level) / 2);
   }
 
-  /** Wald's interval, on the stretched scale of a range. */
+  /** Wald's interval, on the logit scale for a probability and the log scale for a rate. */
   public static ConfidenceInterval wald(
       Parameter.Range range, Real estimate, Real variance, double level) {
     Real se = Reals.sqrt(variance);

@@ -50,7 +50,7 @@ public final class FamilyFit {
             : sample.mayAlias(rows) ? GlobalSearch.Extent.SCALES : GlobalSearch.Extent.IMAGES;
     // Which moves there are may depend on the parameters, so other values may allow the data.
     var maximiser = new Maximiser(optimiser, starts.get(0));
-    if (earlier != null && earlier.rivals().isEmpty()) {
+    if (earlier != null && earlier.competitors().isEmpty()) {
       return maximiser.settle(starts.get(0));
     }
     GlobalSearch search = maximiser.climbs(family.startsNear() ? List.of() : starts);

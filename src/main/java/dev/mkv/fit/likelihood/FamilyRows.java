@@ -46,7 +46,10 @@ public interface FamilyRows {
 
   Constraints constraints();
 
-  /** The states that one can reach, itself included, without entering any of some others. */
+  /**
+   * The states that {@code state} can reach, itself included, without entering a {@code barred}
+   * one.
+   */
   default BitSet reach(int state, BitSet barred) {
     var reached = new BitSet();
     reached.set(state);
@@ -64,9 +67,9 @@ public interface FamilyRows {
   }
 
   /**
-   * False if there is surely no cycle through three or more states that avoids some others. A state
-   * on such a cycle has a way in and a way out that join it to different states, so those that have
-   * none are taken away until nothing changes.
+   * False if there is surely no cycle through three or more states that avoids the {@code barred}
+   * ones. A state on such a cycle has a way in and a way out that join it to different states, so
+   * those that have none are taken away until nothing changes.
    */
   default boolean mayCirculate(BitSet barred) {
     var left = new BitSet();

@@ -21,10 +21,13 @@ final class GapLikelihood {
   private final FamilyRows rows;
   private final Uniformisation chain;
 
-  /** What is being scored, as a function of the law; and by tick, its value and its worth. */
-  private ToDoubleFunction<double[]> reading = law -> 0;
+  /**
+   * The function of the law whose mean is being scored. The arrays below hold, for each uniformised
+   * step, its value and the log-likelihood's derivative by that.
+   */
+  private ToDoubleFunction<double[]> payoff = law -> 0;
 
-  private double[] readings = new double[64];
+  private double[] payoffs = new double[64];
   private double[] worths = new double[64];
   private double[] poisson = new double[64];
   private int read;
@@ -37,7 +40,7 @@ final class GapLikelihood {
             rows.size(), rows.sources(), rows.targets(), rows.weights(), barred, longest);
   }
 
-  /** The rate of the ticks. */
+  /** The uniformisation rate. */
   double pace() {
     return chain.pace();
   }
@@ -60,7 +63,7 @@ final class GapLikelihood {
     }
   }
 
-  /** Turns to the pairs that begin in a state. */
+  /** Starts on the pairs that begin in a state. */
   void begin(int state) {
     chain.begin(state);
   }
@@ -106,9 +109,9 @@ final class GapLikelihood {
     }
   }
 
-  /** The sum of the logarithms of a reading's means, where no reading exceeds {@code most}. */
+  /** The sum of the logarithms of a payoff's means, where no payoff exceeds {@code most}. */
   private double score(SnapshotLikelihood.Gaps gaps, ToDoubleFunction<double[]> what, double most) {
-    reading = what;
+    payoff = what;
     read = 0;
     double pace = pace();
     double sum = 0;
@@ -130,7 +133,7 @@ final class GapLikelihood {
     readUpTo(high);
     poisson[high] = 1;
     double mass = 1;
-    double sum = readings[high];
+    double sum = payoffs[high];
     for (double weight = 1; weight > UNDERFLOW && weight > negligible * Math.abs(sum); ) {
       weight *= mean / ++high;
       if (high >= read) {
@@ -138,14 +141,14 @@ final class GapLikelihood {
       }
       poisson[high] = weight;
       mass += weight;
-      sum += weight * readings[high];
+      sum += weight * payoffs[high];
     }
     for (double weight = 1;
         low > 0 && weight > UNDERFLOW && weight > negligible * Math.abs(sum); ) {
       weight *= low-- / mean;
       poisson[low] = weight;
       mass += weight;
-      sum += weight * readings[low];
+      sum += weight * payoffs[low];
     }
     double worth = count / sum;
     for (int k = low; k <= high; k++) {
@@ -155,8 +158,8 @@ final class GapLikelihood {
   }
 
   private void readUpTo(int tick) {
-    if (tick >= readings.length) {
-      readings = Arrays.copyOf(readings, 2 * tick);
+    if (tick >= payoffs.length) {
+      payoffs = Arrays.copyOf(payoffs, 2 * tick);
       worths = Arrays.copyOf(worths, 2 * tick);
       poisson = Arrays.copyOf(poisson, 2 * tick);
     }
@@ -164,7 +167,7 @@ final class GapLikelihood {
       if (read == chain.reached()) {
         chain.advance();
       }
-      readings[read] = reading.applyAsDouble(chain.laws(read));
+      payoffs[read] = payoff.applyAsDouble(chain.laws(read));
       worths[read] = 0;
     }
   }

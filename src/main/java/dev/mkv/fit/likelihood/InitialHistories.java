@@ -13,7 +13,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * The first k observations of each path, from which a fit of order k gets the law of its start.
+ * The first k observations of each path, called its opening, from which a fit of order k gets the
+ * law of its start.
  *
  * <p>Every path counts, however short. One that ends in a final state stays there, which fills its
  * k places. One that merely stops is censored, as in Kaplan and Meier's estimate: each observation
@@ -63,7 +64,8 @@ public final class InitialHistories {
     }
     var openings =
         new InitialHistories(data.order(), seen, data.finals(), prior ? data.labels().size() : 0);
-    data.sequels().forEach(sequel -> openings.histories.put(sequel.history(), sequel.total()));
+    data.sequels()
+        .forEach(successors -> openings.histories.put(successors.history(), successors.total()));
     return openings;
   }
 

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maximises a likelihood, and vouches for the result. Each way of doing so fails, naming the
- * parameters, if they are not identified or do not settle. See docs/methods/fitting.md.
+ * Maximises a likelihood, and checks the result. Each method fails, naming the parameters, if they
+ * are not identified or do not settle. See docs/methods/fitting.md.
  */
 public final class Maximiser {
   /** A maximum that lies further below the highest cannot overtake it in a resample of the data. */
@@ -62,7 +62,7 @@ public final class Maximiser {
   }
 
   /**
-   * Takes a search on over the range of the parameters.
+   * Continues a search over the whole range of the parameters.
    *
    * @param impossible the refusal if the likelihood is 0 at every point, or null for the usual one
    */
@@ -81,11 +81,12 @@ public final class Maximiser {
   }
 
   /**
-   * Climbs from the maxima of a like likelihood, as for a resample, and searches only if it must.
+   * Climbs from the maxima of a similar likelihood, as for a resample, and searches only if it
+   * must.
    */
   Maximum follow(Maximum earlier) {
     List<double[]> starts =
-        Stream.concat(Stream.of(earlier), earlier.rivals().stream())
+        Stream.concat(Stream.of(earlier), earlier.competitors().stream())
             .map(maximum -> optimiser.inward(maximum.values(), typical))
             .toList();
     return attempt(() -> from(starts))
@@ -100,7 +101,7 @@ public final class Maximiser {
     }
   }
 
-  /** The highest of the maxima that a search has found, with the others as its rivals. */
+  /** The highest of the maxima that a search has found, with the others as its competitors. */
   private Maximum highest(GlobalSearch search) {
     List<ActiveSetNewton> tops = new ArrayList<>(search.refined(MAX_COMPETING, COMPETING));
     if (tops.isEmpty()) {
@@ -122,7 +123,7 @@ public final class Maximiser {
         attempt(() -> MaximumDiagnosis.maximum(top, typical)).ifPresent(maxima::add);
       }
     }
-    return maxima.get(0).withRivals(maxima.subList(1, maxima.size()));
+    return maxima.get(0).withCompetitors(maxima.subList(1, maxima.size()));
   }
 
   static Failure nowhere(List<Parameter> parameters) {

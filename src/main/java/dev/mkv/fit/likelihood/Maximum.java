@@ -18,11 +18,15 @@ import java.util.stream.IntStream;
 import org.apache.commons.numbers.gamma.Erf;
 
 /**
- * The top of a likelihood. The covariance is the inverse of the observed information, with what
- * lies on the boundary held there. Each number comes with what the search leaves in doubt.
+ * The maximum of a likelihood. The covariance is the inverse of the observed information, with the
+ * parameters on the boundary held fixed. Each number has a bound for the error that the search
+ * leaves.
  */
 public final class Maximum implements SamplingDistribution {
-  /** What is seen of an error is multiplied by this, and at least this rounding is allowed for. */
+  /**
+   * An observed error is multiplied by this, and the next constant is the least rounding that is
+   * allowed for.
+   */
   private static final double CAUTION = 4;
 
   private static final double ROUNDING = 1e-13;
@@ -40,9 +44,12 @@ public final class Maximum implements SamplingDistribution {
   private final double covarianceDoubt;
 
   private final double[] typical;
-  private final List<Maximum> rivals;
+  private final List<Maximum> competitors;
 
-  /** Takes two measurements of the information. */
+  /**
+   * Takes two numerical measurements of the observed information, whose difference shows their
+   * error.
+   */
   Maximum(
       ActiveSetNewton search,
       Hessian information,
@@ -50,7 +57,7 @@ public final class Maximum implements SamplingDistribution {
       double[][] second,
       double[] start) {
     typical = start;
-    rivals = List.of();
+    competitors = List.of();
     parameters = search.optimiser().parameters();
     likelihood = search.optimiser().objective();
     face = search.face();
@@ -77,7 +84,7 @@ public final class Maximum implements SamplingDistribution {
     }
   }
 
-  private Maximum(Maximum other, List<Maximum> rivals) {
+  private Maximum(Maximum other, List<Maximum> competitors) {
     parameters = other.parameters;
     likelihood = other.likelihood;
     face = other.face;
@@ -88,26 +95,28 @@ public final class Maximum implements SamplingDistribution {
     covariance = other.covariance;
     covarianceDoubt = other.covarianceDoubt;
     typical = other.typical;
-    this.rivals = List.copyOf(rivals);
+    this.competitors = List.copyOf(competitors);
   }
 
-  Maximum withRivals(List<Maximum> others) {
+  Maximum withCompetitors(List<Maximum> others) {
     return new Maximum(this, others);
   }
 
   /** The likelihood's other maxima that are not far lower. */
-  List<Maximum> rivals() {
-    return rivals;
+  List<Maximum> competitors() {
+    return competitors;
   }
 
-  /** The rivals that a likelihood ratio test at a confidence level would not reject. */
+  /** The competing maxima that a likelihood ratio test at a confidence level would not reject. */
   public List<Maximum> plausibleRivals(double level) {
-    return rivals.stream().filter(rival -> room(rival, level) > 0).toList();
+    return competitors.stream().filter(competitor -> room(competitor, level) > 0).toList();
   }
 
-  /** The share of the fall z²/2 that is left at the top of a rival. */
-  private double room(Maximum rival, double level) {
-    return 1 - 2 * (height - rival.height) / Math.pow(ConfidenceInterval.quantile(level), 2);
+  /**
+   * The share of an interval's drop in log-likelihood, z²/2, that is left at a competing maximum.
+   */
+  private double room(Maximum competitor, double level) {
+    return 1 - 2 * (height - competitor.height) / Math.pow(ConfidenceInterval.quantile(level), 2);
   }
 
   /** Values strictly inside, which give the scale of each parameter. */
@@ -214,18 +223,18 @@ public final class Maximum implements SamplingDistribution {
   }
 
   /**
-   * The least interval that holds those which this maximum and its plausible rivals give. A rival
-   * is asked at the lower level that ends where the likelihood is as low as at the ends of this
-   * one's.
+   * The least interval that holds those which this maximum and its plausible competitors give. A
+   * competitor's interval is taken at a lower level, so that it ends where the likelihood is as low
+   * as at the ends of this one's.
    */
   public ConfidenceInterval spanning(
       double level, BiFunction<Maximum, Double, ConfidenceInterval> local) {
     ConfidenceInterval own = local.apply(this, level);
     Real low = own.low();
     Real high = own.high();
-    for (Maximum rival : plausibleRivals(level)) {
-      double reach = ConfidenceInterval.quantile(level) * Math.sqrt(room(rival, level));
-      ConfidenceInterval other = local.apply(rival, Erf.value(reach / Math.sqrt(2)));
+    for (Maximum competitor : plausibleRivals(level)) {
+      double reach = ConfidenceInterval.quantile(level) * Math.sqrt(room(competitor, level));
+      ConfidenceInterval other = local.apply(competitor, Erf.value(reach / Math.sqrt(2)));
       low = Reals.min(low, other.low());
       high = Reals.max(high, other.high());
     }

@@ -36,14 +36,17 @@ final class MixtureLikelihood {
     lags = seen.order();
     states = seen.labels().size();
     List<SuccessorCounts> sequels = seen.sequels();
-    counts = sequels.stream().flatMapToDouble(sequel -> Arrays.stream(sequel.counts())).toArray();
+    counts =
+        sequels.stream()
+            .flatMapToDouble(successors -> Arrays.stream(successors.counts()))
+            .toArray();
     long[] moves = new long[counts.length * lags];
     var distinct = new SumTable();
     int at = 0;
-    for (SuccessorCounts sequel : sequels) {
-      for (int next : sequel.next()) {
+    for (SuccessorCounts successors : sequels) {
+      for (int next : successors.next()) {
         for (int lag = 0; lag < lags; lag++) {
-          moves[at] = (long) sequel.history()[lags - 1 - lag] * states + next;
+          moves[at] = (long) successors.history()[lags - 1 - lag] * states + next;
           distinct.add(moves[at++], 1);
         }
       }

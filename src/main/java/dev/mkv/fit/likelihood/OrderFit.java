@@ -38,7 +38,7 @@ public final class OrderFit {
     this.histories = histories;
   }
 
-  /** Order 1. */
+  /** The fit of order 1. */
   public static OrderFit markov(Counts counts, Rational prior, BitSet absorbing) {
     return new OrderFit(
         1,
@@ -47,7 +47,10 @@ public final class OrderFit {
         InitialHistories.of(counts));
   }
 
-  /** Order 0, which like any other is given each path's first state. Gaps make no difference. */
+  /**
+   * The fit of order 0, which like any other is conditional on each path's first state. Gaps make
+   * no difference.
+   */
   public static OrderFit independent(Counts counts, DistantPairs distant, Rational prior) {
     int states = counts.labels().size();
     Counts.Builder pooled = Counts.builder(counts.labels());
@@ -64,7 +67,7 @@ public final class OrderFit {
         InitialHistories.of(counts));
   }
 
-  /** The order of the histories, which is at least 1. */
+  /** The fit whose order is the length of the histories, which is at least 1. */
   public static OrderFit of(Histories seen, Rational prior, BitSet absorbing) {
     int states = seen.labels().size();
     if (!prior.isZero()) {
@@ -82,12 +85,12 @@ public final class OrderFit {
       labels.add(label(history, seen.labels()));
     }
     Counts.Builder counts = Counts.builder(labels);
-    for (SuccessorCounts sequel : seen.sequels()) {
-      int from = find(histories, sequel.history());
-      for (int k = 0; k < sequel.next().length; k++) {
-        boolean stays = ended.get(from) && sequel.next()[k] == sequel.last();
-        int to = stays ? from : find(histories, Histories.run(sequel, k, seen.order() - 1));
-        counts.add(from, to, sequel.counts()[k]);
+    for (SuccessorCounts successors : seen.sequels()) {
+      int from = find(histories, successors.history());
+      for (int k = 0; k < successors.next().length; k++) {
+        boolean stays = ended.get(from) && successors.next()[k] == successors.last();
+        int to = stays ? from : find(histories, Histories.run(successors, k, seen.order() - 1));
+        counts.add(from, to, successors.counts()[k]);
       }
     }
     return new OrderFit(
@@ -106,10 +109,10 @@ public final class OrderFit {
   private static List<int[]> listed(Histories seen, InitialHistories openings) {
     NavigableSet<int[]> histories = new TreeSet<>(Arrays::compare);
     openings.runs().stream().filter(run -> run.length == seen.order()).forEach(histories::add);
-    for (SuccessorCounts sequel : seen.sequels()) {
-      histories.add(sequel.history());
-      for (int k = 0; k < sequel.next().length; k++) {
-        histories.add(Histories.run(sequel, k, seen.order() - 1));
+    for (SuccessorCounts successors : seen.sequels()) {
+      histories.add(successors.history());
+      for (int k = 0; k < successors.next().length; k++) {
+        histories.add(Histories.run(successors, k, seen.order() - 1));
       }
     }
     return new ArrayList<>(histories);
@@ -155,12 +158,14 @@ public final class OrderFit {
     return order;
   }
 
-  /** The fit between its own states. */
+  /** The first-order fit whose states are this fit's histories. */
   public FreeFit cells() {
     return cells;
   }
 
-  /** What each of its states stands for. Up to order 1 that is one of the data's. */
+  /**
+   * The history that each state of the fit stands for. Up to order 1 that is one state of the data.
+   */
   public List<int[]> histories() {
     return Collections.unmodifiableList(histories);
   }
@@ -175,7 +180,7 @@ public final class OrderFit {
     return find(histories, history);
   }
 
-  /** The data's state that one of its own ends in. */
+  /** The state of the data in which a state of the fit ends. */
   public int last(int state) {
     return histories.get(state)[Math.max(0, order - 1)];
   }

@@ -54,7 +54,7 @@ public final class PathSimulator {
             : (int) Math.ceil(steps / longPaths);
   }
 
-  /** Several threads may ask at once. */
+  /** Draws one resample. Several threads may call this at once. */
   public Paths draw(UniformRandomProvider random) {
     var moves = new DiscreteSampler[visits.length];
     int[][] targets = new int[visits.length][];

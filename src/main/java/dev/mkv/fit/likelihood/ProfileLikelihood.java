@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Intervals from the profile likelihood, for parameters that the boundary holds still.
  *
- * <p>Adding a pull on one parameter moves the maximum along that parameter's profile, and keeps it
- * within the constraints. The pull is adjusted until the likelihood has fallen as far as is asked.
+ * <p>Adding a pull, which is a term that rewards moving one parameter, moves the maximum along that
+ * parameter's profile, and keeps it within the constraints. The pull is adjusted until the
+ * likelihood has fallen as far as is asked.
  */
 final class ProfileLikelihood {
   private static final int MAX_TURNS = 60;

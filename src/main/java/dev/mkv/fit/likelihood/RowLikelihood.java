@@ -6,7 +6,7 @@ import dev.mkv.numeric.optimise.Objective;
 import dev.mkv.numeric.optimise.Optimiser;
 import org.jspecify.annotations.Nullable;
 
-/** What some data say of a chain's rows: their log-likelihood as a function of the weights. */
+/** The log-likelihood of some data, as a function of the weights in a chain's rows. */
 public interface RowLikelihood {
   /**
    * Gives the log-likelihood, and adds its derivatives by {@link FamilyRows#weights} to {@code by}.
@@ -23,7 +23,7 @@ public interface RowLikelihood {
     return 100.0 * rows.weights().length;
   }
 
-  /** The evidence of these data and of others, independent of them. */
+  /** The joint log-likelihood of these data and of others that are independent of them. */
   default RowLikelihood and(RowLikelihood other) {
     RowLikelihood own = this;
     return new RowLikelihood() {
@@ -46,7 +46,7 @@ public interface RowLikelihood {
 
   /** The likelihood of a family's parameters. */
   default Objective about(RowFamily family) {
-    RowLikelihood evidence = this;
+    RowLikelihood likelihood = this;
     return new Objective() {
       @Override
       public double at(double[] values, double[] gradient) {
@@ -55,14 +55,14 @@ public interface RowLikelihood {
           return Double.NaN;
         }
         double[] byWeight = new double[rows.weights().length];
-        double height = evidence.at(rows, byWeight);
+        double height = likelihood.at(rows, byWeight);
         rows.pull(byWeight, gradient);
         return height;
       }
 
       @Override
       public double @Nullable [] units(double[] values) {
-        return evidence.units(family, values);
+        return likelihood.units(family, values);
       }
 
       @Override
@@ -73,7 +73,7 @@ public interface RowLikelihood {
       @Override
       public double cost(double[] values) {
         FamilyRows rows = family.at(values);
-        return rows == null ? Double.NaN : family.cost() + evidence.cost(rows);
+        return rows == null ? Double.NaN : family.cost() + likelihood.cost(rows);
       }
 
       @Override

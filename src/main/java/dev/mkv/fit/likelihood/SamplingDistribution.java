@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** The numbers that fix a fitted chain, and how they vary from one sample to another. */
+/** The estimates that determine a fitted chain, and how they vary from one sample to another. */
 public interface SamplingDistribution {
   List<Real> estimates();
 
@@ -40,7 +40,7 @@ public interface SamplingDistribution {
         return true;
       }
 
-      /** It moves on the log scale, so that it stays positive. */
+      /** A count moves on the log scale, so that it stays positive. */
       @Override
       public Real moved(int k, double errors) {
         double count = counts.get(k).value();
@@ -59,7 +59,7 @@ public interface SamplingDistribution {
     };
   }
 
-  /** The estimates of one sampling, followed by those of another that is independent of it. */
+  /** The estimates of one distribution, followed by those of another that is independent of it. */
   static SamplingDistribution joined(SamplingDistribution first, SamplingDistribution second) {
     List<Real> both = new ArrayList<>(first.estimates());
     int split = both.size();

@@ -49,7 +49,10 @@ public final class SearchedFit implements CellFit {
   private final CellFamily family;
   private final Maximum maximum;
 
-  /** By cell: at the maximum that was found, and with the doubt that the search leaves. */
+  /**
+   * The probability of each cell at the maximum that was found. The next list adds the error that
+   * the search leaves.
+   */
   private final List<Real> fitted;
 
   private final List<Real> estimates;
@@ -80,7 +83,7 @@ public final class SearchedFit implements CellFit {
     RowLikelihood moves = new DistantPairLikelihood(distant).and(this::steps);
     made = expectedCounts(moves, monitor);
     BitSet allowed = firstCells();
-    RowLikelihood evidence = firsts == null ? moves : moves.and(firsts);
+    RowLikelihood likelihood = firsts == null ? moves : moves.and(firsts);
     CellFamily tried;
     Maximum found;
     do {
@@ -88,8 +91,8 @@ public final class SearchedFit implements CellFit {
       tried = family(allowed);
       found =
           Maximiser.maximise(
-              tried.parameters(), evidence.about(tried), List.of(tried.inside()), monitor);
-    } while (admit(tried, tried.at(found.values()), evidence, allowed));
+              tried.parameters(), likelihood.about(tried), List.of(tried.inside()), monitor);
+    } while (admit(tried, tried.at(found.values()), likelihood, allowed));
     family = tried;
     maximum = found;
     fitted = family.cells.entries(maximum.estimates()::get);
@@ -183,9 +186,10 @@ public final class SearchedFit implements CellFit {
   }
 
   /** Allows the moves that would raise the likelihood, and says whether there were any. */
-  private boolean admit(CellFamily tried, FamilyRows rows, RowLikelihood evidence, BitSet allowed) {
+  private boolean admit(
+      CellFamily tried, FamilyRows rows, RowLikelihood likelihood, BitSet allowed) {
     double[] by = new double[rows.weights().length];
-    evidence.at(rows, by);
+    likelihood.at(rows, by);
     int before = allowed.cardinality();
     for (int cell = 0; cell < by.length; cell++) {
       if (!isHeld(cell / size) && by[cell] > by[tried.cells.restBeside(cell)] + 1e-9) {

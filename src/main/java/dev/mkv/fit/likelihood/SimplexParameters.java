@@ -66,7 +66,7 @@ final class SimplexParameters {
     return entries;
   }
 
-  /** The same, in any arithmetic. */
+  /** The entries at some values of the parameters, in any arithmetic. */
   List<Real> entries(IntFunction<Real> values) {
     Real[] entries = new Real[rests.length];
     Arrays.setAll(entries, entry -> rests[entry] == entry ? Rational.ONE : Rational.ZERO);

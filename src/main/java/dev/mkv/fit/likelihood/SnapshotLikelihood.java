@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The states of a chain in continuous time, seen now and then.
+ * The likelihood of snapshots: the states of a continuous-time chain, observed at separate times.
  *
  * <p>A pair from i to j that is t apart has the likelihood P(t)[i, j]. Entries into the exact
  * states are all seen as they happen, so P is that of the chain which makes none, and such an entry
@@ -25,7 +25,7 @@ public final class SnapshotLikelihood implements ObservedPairs {
   private static final double PRIOR = 0.1;
 
   /** Snapshots miss moves, so the crude rates are too low. They are also tried this much higher. */
-  private static final double[] HASTES = {1, 5};
+  private static final double[] RATE_FACTORS = {1, 5};
 
   private final BitSet exact;
   private final Monitor monitor;
@@ -69,8 +69,8 @@ public final class SnapshotLikelihood implements ObservedPairs {
     this.monitor = monitor;
   }
 
-  private void add(long pair, SumTable tally) {
-    long[] keys = tally.sortedKeys();
+  private void add(long pair, SumTable sums) {
+    long[] keys = sums.sortedKeys();
     var gaps =
         new Gaps(
             (int) (pair >> Integer.SIZE),
@@ -79,7 +79,7 @@ public final class SnapshotLikelihood implements ObservedPairs {
             new double[keys.length]);
     for (int k = 0; k < keys.length; k++) {
       gaps.lengths[k] = Double.longBitsToDouble(keys[k]);
-      gaps.counts[k] = tally.get(keys[k]);
+      gaps.counts[k] = sums.get(keys[k]);
       longest = Math.max(longest, gaps.lengths[k]);
     }
     size += gaps.total();
@@ -161,11 +161,14 @@ public final class SnapshotLikelihood implements ObservedPairs {
     return null;
   }
 
-  /** The best parameters were each pair one move or none. They scale with the unit of time. */
+  /**
+   * Starts from the parameters that would be best if each pair were one move or none. They scale
+   * with the unit of time.
+   */
   @Override
   public List<double[]> starts(RowFamily family, Monitor progress) {
     List<double[]> starts = new ArrayList<>();
-    for (double haste : HASTES) {
+    for (double haste : RATE_FACTORS) {
       RowLikelihood crude = (rows, by) -> crude(rows, by, haste);
       double[] before = starts.isEmpty() ? family.inside() : starts.get(0);
       starts.add(crude.optimiser(family, progress).climb(before));

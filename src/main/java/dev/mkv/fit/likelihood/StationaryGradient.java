@@ -51,7 +51,7 @@ public final class StationaryGradient {
     }
   }
 
-  /** Null if there are several stationary laws. */
+  /** Solves for the stationary law, or returns null if there are several. */
   public static @Nullable StationaryGradient of(FamilyRows rows) {
     var first = new StationaryGradient(rows, -1);
     if (!first.solve()) {
@@ -117,7 +117,7 @@ public final class StationaryGradient {
     }
   }
 
-  /** Not to be changed. */
+  /** The stationary probabilities, which the caller must not change. */
   public double[] probabilities() {
     return law;
   }

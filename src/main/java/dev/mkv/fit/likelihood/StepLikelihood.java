@@ -69,7 +69,7 @@ public final class StepLikelihood implements ObservedPairs {
         + 4 * distant.products() * (rows.size() + rows.weights().length);
   }
 
-  /** A power of the matrix can have several roots. */
+  /** Distant pairs may not identify the matrix, since a power of it can have several roots. */
   @Override
   public boolean mayAlias(FamilyRows rows) {
     return !distant.isEmpty();

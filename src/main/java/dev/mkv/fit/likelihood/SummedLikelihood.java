@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A likelihood in which the first of some parameters gives way to the sum of them all. That the
+ * A likelihood in which the first of some parameters is replaced by the sum of them all. That the
  * first itself is at least 0 becomes a constraint.
  */
 final class SummedLikelihood implements Objective {
@@ -21,7 +21,7 @@ final class SummedLikelihood implements Objective {
     others = summands.subList(1, summands.size());
   }
 
-  /** The point that stands for one of the plain likelihood. */
+  /** Converts values of the original parameters to values of these. */
   double[] from(double[] values) {
     return adding(values, 1);
   }

@@ -1,2 +1,5 @@
-/** Observed paths and counts, and the chains that are estimated from them. */
+/**
+ * The likelihoods of chains whose states are observed, their maximisation, and the intervals, tests
+ * and resamples that follow from them. States here are plain numbers.
+ */
 package dev.mkv.fit.likelihood;

@@ -32,7 +32,10 @@ public final class DecodedData implements Reportable {
   private final ObservationSeries series;
   private final Decoding decoding;
 
-  /** With each probability that underflows at the most that it can be, and not at 0. */
+  /**
+   * The decoding with each probability that underflows set to the most that it can be, instead of
+   * 0.
+   */
   private final Decoding hopeful;
 
   /** Takes a chain that {@link Model#emits}. */
@@ -48,7 +51,9 @@ public final class DecodedData implements Reportable {
     }
   }
 
-  /** How much of the log-likelihood the faint moves are seen to be worth, at most. */
+  /**
+   * The most that the moves whose probabilities underflow are seen to add to the log-likelihood.
+   */
   private double faintGain() {
     return hopeful.loglik().lower() - decoding.loglik().upper();
   }

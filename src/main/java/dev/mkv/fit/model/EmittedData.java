@@ -15,7 +15,7 @@ import dev.mkv.numeric.chain.TimeKind;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Data, read as what a hidden chain showed. */
+/** Data, read as the emissions of a hidden chain. */
 final class EmittedData {
   private final Observations data;
   private final Paths paths;

@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The start of a fit that begins as its paths did. */
+/** The initial law of a fit, estimated from how its paths began. */
 final class EmpiricalStart {
   private EmpiricalStart() {}
 
-  /** Takes the counts of some openings, or other values of them, and the state of each history. */
+  /**
+   * The initial law, given the counts of the paths' openings or other values of them, and the state
+   * of each history.
+   */
   static Optional<SparseDistribution> of(
       InitialHistories openings, List<Real> counts, Function<int[], long[]> valuation) {
     Map<int[], Real> law = openings.law(counts);
@@ -24,7 +27,7 @@ final class EmpiricalStart {
                 law.keySet().stream().map(valuation).toList(), List.copyOf(law.values())));
   }
 
-  /** Says so if there are paths, and yet they give no start. */
+  /** A remark for the report if there are paths and yet they give no initial law. */
   static List<ReportBlock> report(InitialHistories openings) {
     return openings.counts().isEmpty() || !openings.law(openings.counts()).isEmpty()
         ? List.of()

@@ -61,7 +61,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   private final ParameterTable table;
   private final SparseDistribution firsts;
 
-  /** Whether its parameters stand in for the estimates. */
+  /** Whether its parameters are other values than the estimates, as in {@link Fit#at}. */
   private final boolean moved;
 
   /**
@@ -273,8 +273,8 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   public List<List<Real>> alternatives(double level) {
     return Lists.mapped(
         solution.maximum.plausibleRivals(level),
-        rival ->
-            SamplingDistribution.joined(rival, SamplingDistribution.ofCounts(firsts.weights()))
+        competitor ->
+            SamplingDistribution.joined(competitor, SamplingDistribution.ofCounts(firsts.weights()))
                 .estimates());
   }
 

@@ -42,7 +42,10 @@ public interface Fit extends Reportable {
     return false;
   }
 
-  /** Whether something was added to every count. Its sampling's estimates are then those sums. */
+  /**
+   * Whether a prior was added to every count. The estimates of its {@link #sampling} are then those
+   * sums.
+   */
   default boolean hasPrior() {
     return false;
   }
@@ -83,7 +86,7 @@ public interface Fit extends Reportable {
   /** What its report has between the notes on the data and the line of the log-likelihood. */
   List<ReportBlock> ownReport();
 
-  /** What a program reads of it, beside what every fit has. */
+  /** The fields of its JSON form, beyond those that every fit has. */
   RecordValue ownData();
 
   /** What was read, and what was left out and why. */

@@ -56,7 +56,7 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
    *
    * @param state the type of the fit's states
    * @param lists whether those are lists of the data's
-   * @param absorbing the data's states that are final
+   * @param absorbing the data's states that are declared absorbing final
    * @param level the confidence of the intervals
    */
   public record Request(
@@ -190,10 +190,10 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
   }
 
   @Override
-  public void requireRows(ListedChain explored, Supplier<BitSet> inUse) {
+  public void requireRows(ListedChain listedChain, Supplier<BitSet> inUse) {
     if (lacksRows()) {
       inUse.get().stream()
-          .forEach(index -> estimated((int) explored.stateSet().valuation(index)[0]));
+          .forEach(index -> estimated((int) listedChain.stateSet().valuation(index)[0]));
     }
   }
 
@@ -301,7 +301,7 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
         .replacing("estimate", Value.of(rows.probability(estimated(from), to)));
   }
 
-  /** Its rows and columns are the pairs (from, to). */
+  /** The covariance of the estimates, whose rows and columns are the pairs (from, to). */
   private Matrix covariance() {
     List<Value> states = listed.states();
     int size = states.size();

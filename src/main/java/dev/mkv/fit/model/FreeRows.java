@@ -14,18 +14,19 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * The rows of a free fit, each with its stay: as estimated, or moved from there.
+ * The rows of a free fit, each with its stay: at the estimates, or at other values if {@code
+ * moved}.
  *
  * @param firsts how many paths had each of the fit's {@link InitialHistories}
  */
 record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean moved) {
-  /** Easing adds at most about this many moves in all, and at least one to a row. */
+  /** {@link #eased} adds at most about this many moves in all, and at least one to a row. */
   private static final int MAX_EASED = 100_000;
 
   static FreeRows fitted(CellFit fit, InitialHistories openings) {
     return new FreeRows(
         row -> {
-          List<long[]> targets = valuation(fit.targets(row));
+          List<long[]> targets = valuations(fit.targets(row));
           return new SparseDistribution(
               targets, Lists.mapped(targets, to -> fit.probability(row, (int) to[0])));
         },
@@ -33,7 +34,7 @@ record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean
         false);
   }
 
-  private static List<long[]> valuation(int[] states) {
+  private static List<long[]> valuations(int[] states) {
     return Lists.lazy(states.length, k -> new long[] {states[k]});
   }
 
@@ -41,11 +42,11 @@ record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean
     return SamplingDistribution.joined(fit.sampling(), SamplingDistribution.ofCounts(firsts));
   }
 
-  /** At other values of the estimates of its {@link #sampling}. */
+  /** The rows at other values of the estimates of the fit's {@link #sampling}. */
   FreeRows at(CellFit fit, List<Real> estimates) {
     List<List<Real>> weights = fit.rows(estimates);
     return new FreeRows(
-        row -> new SparseDistribution(valuation(fit.targets(row)), weights.get(row)),
+        row -> new SparseDistribution(valuations(fit.targets(row)), weights.get(row)),
         estimates.subList(estimates.size() - firsts.size(), estimates.size()),
         true);
   }
@@ -58,7 +59,7 @@ record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean
             rows.apply(row)
                 .eased(
                     fit.counts().rowTotal(row),
-                    valuation(layout.unseen(row, fit.targets(row), most))),
+                    valuations(layout.unseen(row, fit.targets(row), most))),
         firsts,
         true);
   }

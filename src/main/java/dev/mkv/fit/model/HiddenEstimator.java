@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Estimates a family with an {@code emit} line, from what its hidden states showed. The first data
- * get a search from afar, and later ones, which are resamples, a climb from what that found.
+ * Estimates a family with an {@code emit} line, from its emissions. The first data get a global
+ * search. Later data are resamples, and get a local climb from the first result.
  */
 public final class HiddenEstimator implements FamilyModel.Method {
   /** The laws of a chain with more states are not shown. */

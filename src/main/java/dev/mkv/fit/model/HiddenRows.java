@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 
 /**
  * A hidden chain in doubles, for some data. A probability that may be positive and is below {@link
- * #FAINT} has lost its valuation, and yet an outlying observation can make it matter.
+ * #FAINT} has lost its significant digits, and yet an outlying observation can make it matter.
  */
 final class HiddenRows {
   static final double FAINT = 1e-280;
@@ -62,10 +62,10 @@ final class HiddenRows {
       doubt = ofStart + relativeDoubt(weights);
       IntStream.range(0, from.length).filter(k -> !weights.get(k).isZero()).forEach(possible::set);
     } else {
-      var transit =
+      var matrices =
           new TransitionMatrices(size, from, to, values(weights), series.lengths(), monitor);
-      hidden = transit.chain(values(start), emissions, numbers);
-      doubt = ofStart + transit.doubt(relativeDoubt(weights));
+      hidden = matrices.chain(values(start), emissions, numbers);
+      doubt = ofStart + matrices.doubt(relativeDoubt(weights));
       noteReachable(size);
     }
   }

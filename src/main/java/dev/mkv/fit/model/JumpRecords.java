@@ -5,8 +5,8 @@ import dev.mkv.base.Words;
 import dev.mkv.data.Paths;
 
 /**
- * Tells a record of jumps, such as a saved simulation, from snapshots. Taken for snapshots, it
- * gives rates that are far too high, as the chain never seems to stay where it is.
+ * Distinguishes a record of jumps, such as a saved simulation, from snapshots. Taken for snapshots,
+ * it gives rates that are far too high, as the chain never seems to stay where it is.
  */
 final class JumpRecords {
   /**

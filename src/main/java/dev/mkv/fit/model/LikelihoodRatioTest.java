@@ -65,11 +65,11 @@ public final class LikelihoodRatioTest {
   }
 
   public static Outcome of(Model small, Fit large) {
-    var comparison = new LikelihoodRatioTest(small, large);
-    comparison.requireComparable();
+    var test = new LikelihoodRatioTest(small, large);
+    test.requireComparable();
     return large instanceof FamilyModel family
-        ? comparison.withinFamily(family)
-        : comparison.withinFree((FreeModel) large);
+        ? test.withinFamily(family)
+        : test.withinFree((FreeModel) large);
   }
 
   static Failure notNested(Model small, Reportable large, String why) {
@@ -154,9 +154,9 @@ public final class LikelihoodRatioTest {
     if (HiddenMarkov.emits(small)) {
       return new DecodedData(small, data).loglik();
     }
-    var scoring = new LogLikelihood(small, data);
-    Real loglik = scoring.loglik(large.exact());
-    return large.startsStationary() ? loglik.plus(scoring.ofFirstStates()) : loglik;
+    var likelihood = new LogLikelihood(small, data);
+    Real loglik = likelihood.loglik(large.exact());
+    return large.startsStationary() ? loglik.plus(likelihood.ofFirstStates()) : loglik;
   }
 
   private Outcome withinFree(FreeModel free) {
@@ -179,7 +179,7 @@ public final class LikelihoodRatioTest {
       LikelihoodRatio.sharing(seen.sequels(), lower.layout().order()).forEach(ratio::addPooled);
     } else {
       Model refitted = free.isSearched() ? small : onCommonObservations(seen, order);
-      addSequels(new Forecast(refitted, data), seen, order, ratio);
+      addSuccessors(new Forecast(refitted, data), seen, order, ratio);
       estimated = refitted instanceof Fit fit ? fit.freedom() : 0;
     }
     if (!free.absorbing().isEmpty()) {
@@ -206,12 +206,12 @@ public final class LikelihoodRatioTest {
             Observations.of(fit.observations().states(), seen.shortened(memory(small)).paths()));
   }
 
-  private void addSequels(Forecast forecast, Histories seen, int order, LikelihoodRatio ratio) {
+  private void addSuccessors(Forecast forecast, Histories seen, int order, LikelihoodRatio ratio) {
     List<List<SuccessorCounts>> groups = LikelihoodRatio.sharing(seen.sequels(), forecast.memory());
     Forecast.Law first = forecast.after(groups.get(0).get(0).history());
     for (List<SuccessorCounts> group : groups) {
       Forecast.Law law = forecast.after(group.get(0).history());
-      group.forEach(sequel -> requirePossible(sequel, law));
+      group.forEach(successors -> requirePossible(successors, law));
       if (order > 0) {
         add(group, law, ratio);
       } else if (!law.isCloseTo(first)) {
@@ -223,16 +223,16 @@ public final class LikelihoodRatioTest {
     }
   }
 
-  private static void add(List<SuccessorCounts> sequels, Forecast.Law law, LikelihoodRatio ratio) {
-    ratio.add(sequels, law::of, law.allowed().stream().mapToDouble(Real::value).toArray());
+  private static void add(List<SuccessorCounts> samples, Forecast.Law law, LikelihoodRatio ratio) {
+    ratio.add(samples, law::of, law.allowed().stream().mapToDouble(Real::value).toArray());
   }
 
-  private void requirePossible(SuccessorCounts sequel, Forecast.Law law) {
-    for (int next : sequel.next()) {
+  private void requirePossible(SuccessorCounts successors, Forecast.Law law) {
+    for (int next : successors.next()) {
       if (law.of(next).isZero()) {
         throw new Failure(
             "the data go from "
-                + Notation.of(data.states().get(sequel.last()))
+                + Notation.of(data.states().get(successors.last()))
                 + " to "
                 + Notation.of(data.states().get(next))
                 + ", which "
@@ -245,11 +245,11 @@ public final class LikelihoodRatioTest {
 
   private void requireAbsorbing(FreeModel free, Histories seen) {
     var forecast = new Forecast(small, small instanceof Fit fit ? fit.observations() : data);
-    for (SuccessorCounts sequel : seen.sequels()) {
-      if (free.absorbing().get(sequel.last())
-          && forecast.after(sequel.history()).allowed().size() > 1) {
+    for (SuccessorCounts successors : seen.sequels()) {
+      if (free.absorbing().get(successors.last())
+          && forecast.after(successors.history()).allowed().size() > 1) {
         throw notNested(
-            small, large, "only it can leave " + Notation.of(data.states().get(sequel.last())));
+            small, large, "only it can leave " + Notation.of(data.states().get(successors.last())));
       }
     }
   }

@@ -44,7 +44,10 @@ public final class LogLikelihood {
     monitor = model.workspace.effort().monitor();
   }
 
-  /** Given the first states. {@code exact} has the states whose entries were seen as they came. */
+  /**
+   * The log-likelihood given the first states. {@code exact} has the states whose entries were seen
+   * as they happened.
+   */
   public Real loglik(List<Value> exact) {
     if (model.time() == TimeKind.DISCRETE) {
       return ofSteps();
@@ -122,12 +125,12 @@ public final class LogLikelihood {
     var forecast = new Forecast(model, data);
     Real sum = Rational.ZERO;
     Failure lacking = null;
-    for (SuccessorCounts sequel : data.histories(forecast.memory(), monitor).sequels()) {
+    for (SuccessorCounts successors : data.histories(forecast.memory(), monitor).sequels()) {
       monitor.progress("scoring", Double.NaN);
       try {
-        Forecast.Law law = forecast.after(sequel.history());
-        for (int k = 0; k < sequel.next().length; k++) {
-          sum = sum.plus(term(sequel.counts()[k], law.of(sequel.next()[k])));
+        Forecast.Law law = forecast.after(successors.history());
+        for (int k = 0; k < successors.next().length; k++) {
+          sum = sum.plus(term(successors.counts()[k], law.of(successors.next()[k])));
         }
       } catch (Failure noRow) {
         lacking = lacking == null ? noRow : lacking;
@@ -191,17 +194,17 @@ public final class LogLikelihood {
 
   /** A stay lasts with the chance exp(-q t), and a jump ends it with the density of its rate. */
   private Real ofJumps() {
-    List<long[]> valuation = StateAlignment.of(data, model);
+    List<long[]> valuations = StateAlignment.of(data, model);
     Map<Integer, SparseDistribution> rows = new HashMap<>();
     Real sum = Rational.ZERO;
     for (Map.Entry<Pair, Double> seen : pairs().entrySet()) {
       monitor.progress("scoring", Double.NaN);
       Pair pair = seen.getKey();
       SparseDistribution moves =
-          rows.computeIfAbsent(pair.from, from -> model.row(valuation.get(from)).moves());
+          rows.computeIfAbsent(pair.from, from -> model.row(valuations.get(from)).moves());
       sum = sum.minus(moves.sum().times(Rational.of(pair.gap)).times(Rational.of(seen.getValue())));
       if (pair.to != pair.from) {
-        sum = sum.plus(term(seen.getValue(), weightOf(valuation.get(pair.to), moves)));
+        sum = sum.plus(term(seen.getValue(), weightOf(valuations.get(pair.to), moves)));
       }
     }
     return sum;
@@ -217,9 +220,9 @@ public final class LogLikelihood {
     if (model.isInfinite()) {
       throw unwatched();
     }
-    List<long[]> valuation = StateAlignment.of(data, model);
-    ListedChain chain = model.from(valuation);
-    int[] rows = valuation.stream().mapToInt(chain.stateSet()::indexOf).toArray();
+    List<long[]> valuations = StateAlignment.of(data, model);
+    ListedChain chain = model.from(valuations);
+    int[] rows = valuations.stream().mapToInt(chain.stateSet()::indexOf).toArray();
     BitSet entered = chain.members(Value.of(exact));
     Moves moves = chain.chain().moves();
     if (entered.stream().anyMatch(state -> moves.start()[state] < moves.start()[state + 1])) {
@@ -255,7 +258,10 @@ public final class LogLikelihood {
   /** Two successive observations, and the time between them. */
   private record Pair(int from, double gap, int to) {}
 
-  /** By first state and then by time, so that the chain is followed once from each state. */
+  /**
+   * The count of each pair, sorted by first state and then by time, so that the chain is followed
+   * once from each state.
+   */
   private Map<Pair, Double> pairs() {
     Map<Pair, Double> pairs =
         new TreeMap<>(
@@ -264,9 +270,9 @@ public final class LogLikelihood {
                 .thenComparingInt(Pair::to));
     Paths paths = data.paths();
     if (paths == null || !paths.hasTimes()) {
-      for (SuccessorCounts sequel : data.histories(1, monitor).sequels()) {
-        for (int k = 0; k < sequel.next().length; k++) {
-          pairs.put(new Pair(sequel.last(), 1, sequel.next()[k]), sequel.counts()[k]);
+      for (SuccessorCounts successors : data.histories(1, monitor).sequels()) {
+        for (int k = 0; k < successors.next().length; k++) {
+          pairs.put(new Pair(successors.last(), 1, successors.next()[k]), successors.counts()[k]);
         }
       }
       for (DistantPairs.Pair pair : data.distantPairs().pairs()) {
@@ -302,11 +308,11 @@ public final class LogLikelihood {
     return firsts;
   }
 
-  /** That of the first states, as draws from the stationary law. */
+  /** The log-likelihood of the first states, as draws from the stationary law. */
   Real ofFirstStates() {
     ListedChain chain = model.everyRow();
     StateLaw law = chain.analysis().stationary();
-    List<long[]> valuation = StateAlignment.of(data, model);
+    List<long[]> valuations = StateAlignment.of(data, model);
     double[] firsts = firsts();
     Real sum = Rational.ZERO;
     for (int state = 0; state < firsts.length; state++) {
@@ -315,7 +321,7 @@ public final class LogLikelihood {
             sum.plus(
                 term(
                     firsts[state],
-                    law.probability(chain.stateSet().indexOf(valuation.get(state)))));
+                    law.probability(chain.stateSet().indexOf(valuations.get(state)))));
       }
     }
     return sum;

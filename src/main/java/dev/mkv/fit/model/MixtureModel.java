@@ -30,18 +30,24 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Raftery's mixture transition model, fitted. Its states are all lists of one state a lag. */
+/**
+ * Raftery's mixture transition model, fitted. Its states are all the lists that have one state for
+ * each lag.
+ */
 public final class MixtureModel extends EnumeratedModel implements Fit {
   private final Source source;
   private final MixtureFit fit;
 
-  /** The lags' weights and then the rows of the matrix, each over the valuation of one entry. */
+  /**
+   * The lags' weights and then the rows of the matrix, each as a law on valuations of a single
+   * cell.
+   */
   private final List<SparseDistribution> blocks;
 
   /** How many paths had each of the fit's openings. */
   private final List<Real> firsts;
 
-  /** Whether those stand in for the estimates. */
+  /** Whether these are other values than the estimates, as in {@link Fit#at}. */
   private final boolean moved;
 
   /** What was asked for. {@code state} is the type of a list of the data's states. */

@@ -27,15 +27,16 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
 
   private final TracedFamily family;
   private final Counts counts;
-  private final List<long[]> valuation;
+  private final List<long[]> valuations;
   private final int[] rows;
 
   /** Takes the valuation of each state of the counts. */
-  MomentStart(TracedFamily family, Counts counts, List<long[]> valuation) {
+  MomentStart(TracedFamily family, Counts counts, List<long[]> valuations) {
     this.family = family;
     this.counts = counts;
-    this.valuation = valuation;
-    int[] left = IntStream.range(0, valuation.size()).filter(k -> counts.rowTotal(k) > 0).toArray();
+    this.valuations = valuations;
+    int[] left =
+        IntStream.range(0, valuations.size()).filter(k -> counts.rowTotal(k) > 0).toArray();
     int taken = Math.min(left.length, 2 + 2 * family.parameters().size());
     rows = IntStream.range(0, taken).map(k -> left[k * left.length / taken]).toArray();
   }
@@ -65,7 +66,7 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
       Model member = family.member(k -> Rational.of(values[k]).ball());
       DoubleStream.Builder distances = DoubleStream.builder();
       for (int from : rows) {
-        long[] state = valuation.get(from);
+        long[] state = valuations.get(from);
         SparseDistribution row =
             DistributionBuilder.of(state, member.row(state), TimeKind.DISCRETE);
         for (int cell = 0; cell < state.length; cell++) {
@@ -91,7 +92,8 @@ final class MomentStart implements LevenbergMarquardt.Residuals {
   private double observed(int from, int cell) {
     double sum = 0;
     for (int to : counts.targets(from)) {
-      sum += counts.get(from, to) * (double) (valuation.get(to)[cell] - valuation.get(from)[cell]);
+      sum +=
+          counts.get(from, to) * (double) (valuations.get(to)[cell] - valuations.get(from)[cell]);
     }
     return sum / counts.rowTotal(from);
   }

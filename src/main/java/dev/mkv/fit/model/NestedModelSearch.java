@@ -43,7 +43,7 @@ final class NestedModelSearch {
   private final FamilyRows inside;
 
   /** The chain's states, in the order of the family's rows. */
-  private final List<long[]> valuation;
+  private final List<long[]> valuations;
 
   /** How many of the family's weights are moves. A hidden family's start and laws follow them. */
   private final int moves;
@@ -61,7 +61,7 @@ final class NestedModelSearch {
     List<Value> states = family.states();
     var asData =
         Observations.of(states, Counts.builder(Lists.mapped(states, Notation::of)).build());
-    valuation = StateAlignment.of(asData, small);
+    valuations = StateAlignment.of(asData, small);
   }
 
   /** Fails unless the family has the chain at a point off its boundary, and is identified there. */
@@ -114,9 +114,9 @@ final class NestedModelSearch {
   /** The chain's weight for each of the family's moves, which must be the same moves. */
   private double[] weights() {
     Map<long[], Integer> rows = new TreeMap<>(Arrays::compare);
-    valuation.forEach(state -> rows.put(state, rows.size()));
+    valuations.forEach(state -> rows.put(state, rows.size()));
     double[] wanted = new double[inside.weights().length];
-    for (int from = 0; from < valuation.size(); from++) {
+    for (int from = 0; from < valuations.size(); from++) {
       SparseDistribution row = row(from);
       for (int k = 0; k < row.size(); k++) {
         Integer to = rows.get(row.states().get(k));
@@ -127,7 +127,7 @@ final class NestedModelSearch {
         }
       }
     }
-    for (int from = 0; from < valuation.size(); from++) {
+    for (int from = 0; from < valuations.size(); from++) {
       for (int entry = inside.start(from); entry < inside.start(from + 1); entry++) {
         if (wanted[entry] == 0) {
           throw new Failure(
@@ -147,7 +147,7 @@ final class NestedModelSearch {
    * Adds the chain's start and the numbers of its laws, as {@link HiddenEstimator} lays them out.
    */
   private void addHidden(double[] wanted) {
-    EmissionLaws laws = EmissionLaws.of(small, valuation);
+    EmissionLaws laws = EmissionLaws.of(small, valuations);
     EmissionLaws own = EmissionLaws.of(large);
     List<Real> start = HiddenEstimator.declaredStart(small);
     if (!laws.forms().equals(own.forms())) {
@@ -159,7 +159,7 @@ final class NestedModelSearch {
     }
     int entry = moves;
     for (int state = 0; state < start.size(); state++) {
-      wanted[entry++] = start.get(small.states().indexOf(valuation.get(state))).value();
+      wanted[entry++] = start.get(small.states().indexOf(valuations.get(state))).value();
     }
     for (Real number : laws.numbers()) {
       wanted[entry++] = number.value();
@@ -172,7 +172,7 @@ final class NestedModelSearch {
               + large.title(),
           ON_BOUNDARY);
     }
-    for (int a = 0; a < valuation.size(); a++) {
+    for (int a = 0; a < valuations.size(); a++) {
       for (int b = 0; b < a; b++) {
         requireApart(laws, own, a, b);
       }
@@ -224,7 +224,7 @@ final class NestedModelSearch {
 
   private SparseDistribution row(int from) {
     return DistributionBuilder.of(
-        valuation.get(from), small.row(valuation.get(from)), small.time());
+        valuations.get(from), small.row(valuations.get(from)), small.time());
   }
 
   /** The size against which a weight's distance from the one that is wanted is measured. */

@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates a family from data that show its states: step by step, or at some times. */
 public final class ObservedEstimator implements FamilyModel.Method {
-  /** A chain with a larger box is read only near the data, if they show every move. */
+  /**
+   * A chain whose variables' ranges allow more states than this is read only near the data, if they
+   * show every move.
+   */
   private static final int MAX_READ_WHOLE = 2000;
 
   /** The same for a chain that draws from laws, whose rows can be long. */
@@ -117,25 +120,25 @@ public final class ObservedEstimator implements FamilyModel.Method {
    * are all their targets, whose rates end a stay.
    */
   private static List<long[]> needed(Model member, Observations data, List<long[]> others) {
-    List<long[]> valuation = StateAlignment.of(data, member);
+    List<long[]> valuations = StateAlignment.of(data, member);
     var needed = new TreeSet<long[]>(Arrays::compare);
-    needed.addAll(valuation);
+    needed.addAll(valuations);
     needed.addAll(others);
     if (member.time() == TimeKind.CONTINUOUS) {
-      valuation.forEach(state -> needed.addAll(member.row(state).moves().states()));
+      valuations.forEach(state -> needed.addAll(member.row(state).moves().states()));
     } else {
-      needed.addAll(between(member, valuation, data.distantPairs()));
+      needed.addAll(between(member, valuations, data.distantPairs()));
     }
     return List.copyOf(needed);
   }
 
   /** The states that the chain can pass through between the two ends of a distant pair. */
-  private static Set<long[]> between(Model member, List<long[]> valuation, DistantPairs distant) {
+  private static Set<long[]> between(Model member, List<long[]> valuations, DistantPairs distant) {
     var found = new TreeSet<long[]>(Arrays::compare);
     // By the number of steps that are left, the states to go on from. The most are taken first.
     var open = new TreeMap<Integer, List<long[]>>();
     for (DistantPairs.Pair pair : distant.pairs()) {
-      open.computeIfAbsent(pair.steps(), any -> new ArrayList<>()).add(valuation.get(pair.from()));
+      open.computeIfAbsent(pair.steps(), any -> new ArrayList<>()).add(valuations.get(pair.from()));
     }
     while (!open.isEmpty()) {
       Map.Entry<Integer, List<long[]>> next = open.pollLastEntry();
@@ -157,18 +160,19 @@ public final class ObservedEstimator implements FamilyModel.Method {
   }
 
   /** The family, with another start if its laws give some step of the data next to no chance. */
-  private TracedFamily withinReach(TracedFamily family, Observations data, List<long[]> valuation) {
+  private TracedFamily withinReach(
+      TracedFamily family, Observations data, List<long[]> valuations) {
     if (chain.time() == TimeKind.CONTINUOUS || !RuleBased.drawsFromLaws(family.specimen())) {
       return family;
     }
     FamilyRows rows = Objects.requireNonNull(family.at(family.inside()));
     Counts counts = data.counts();
-    for (int from = 0; from < valuation.size(); from++) {
+    for (int from = 0; from < valuations.size(); from++) {
       for (int to : counts.targets(from)) {
         int entry =
-            rows.entry(family.indexOf(valuation.get(from)), family.indexOf(valuation.get(to)));
+            rows.entry(family.indexOf(valuations.get(from)), family.indexOf(valuations.get(to)));
         if (entry < 0 || !(rows.weights()[entry] > REMOTE)) {
-          return family.from(new MomentStart(family, counts, valuation).values());
+          return family.from(new MomentStart(family, counts, valuations).values());
         }
       }
     }
@@ -196,10 +200,10 @@ public final class ObservedEstimator implements FamilyModel.Method {
   }
 
   private FamilyModel.Solution solve(TracedFamily read, Observations data) {
-    List<long[]> valuation = StateAlignment.of(data, read.specimen());
-    TracedFamily family = withinReach(read, data, valuation);
-    int[] rows = new int[valuation.size()];
-    Arrays.setAll(rows, state -> family.indexOf(valuation.get(state)));
+    List<long[]> valuations = StateAlignment.of(data, read.specimen());
+    TracedFamily family = withinReach(read, data, valuations);
+    int[] rows = new int[valuations.size()];
+    Arrays.setAll(rows, state -> family.indexOf(valuations.get(state)));
     double[] began = new double[family.states().size()];
     Paths paths = chain.time() == TimeKind.CONTINUOUS ? data.paths() : null;
     boolean timed = paths != null && paths.hasTimes();
@@ -242,7 +246,9 @@ public final class ObservedEstimator implements FamilyModel.Method {
         + (data.distantPairs().isEmpty() ? "" : " and " + data.distantPairs().describe());
   }
 
-  /** Also adds up the paths that began in each state. */
+  /**
+   * The pairs of timed paths. It also counts in {@code began} the paths that began in each state.
+   */
   private ObservedPairs timed(
       TracedFamily family, Paths paths, boolean complete, int[] rows, double[] began) {
     var pairs = new SnapshotLikelihood.Builder();

@@ -72,7 +72,7 @@ final class ParameterTable implements Reportable {
             : maximum.spanning(level, (top, own) -> dependent(name, top, own)));
   }
 
-  /** A parameter that was given, or whose default follows the estimated ones. */
+  /** The interval of a parameter that was given, or whose default depends on the estimated ones. */
   private ConfidenceInterval dependent(String name, Maximum top, double confidence) {
     Variable variable = variable(name);
     double[] gradient = new double[names.size()];
@@ -92,7 +92,7 @@ final class ParameterTable implements Reportable {
         confidence);
   }
 
-  /** Its rows and columns are the names of the estimated parameters. */
+  /** The covariance matrix, whose rows and columns are the names of the estimated parameters. */
   Matrix covariance() {
     return new Matrix(
         "covariance",
@@ -134,11 +134,11 @@ final class ParameterTable implements Reportable {
               "on the boundary, with no standard error and a profile likelihood interval: "
                   + Words.list(held, "and")));
     }
-    for (Maximum rival : maximum.plausibleRivals(level)) {
+    for (Maximum competitor : maximum.plausibleRivals(level)) {
       blocks.add(
           new ReportBlock.Remark(
               "the intervals also span another maximum that fits nearly as well: "
-                  + rival.describe()));
+                  + competitor.describe()));
     }
     return blocks;
   }

@@ -22,7 +22,7 @@ import org.apache.commons.rng.UniformRandomProvider;
  * @param way what is drawn, in words
  */
 public record Resampler(String way, Function<UniformRandomProvider, Observations> source) {
-  /** Several threads may ask at once. */
+  /** Draws one resample. Several threads may call this at once. */
   public Observations draw(UniformRandomProvider random) {
     return source.apply(random);
   }

@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A family's rows as nodes of a tape. It holds wherever the rules would make the same choices. */
+/**
+ * A family's rows as nodes of a tape. The tape is valid wherever the rules would make the same
+ * choices.
+ */
 final class TapedRows {
   /** A law's length depends on its size, so the rules are read again after a change this large. */
   private static final double DRIFT = 4;

@@ -51,8 +51,8 @@ public final class TracedFamily implements RowFamily {
   private static final double[] SIZES = {0.3, 0.3, 0.08, 1e-2, 1e-3, 1e-5, 1e-8, 3, 100, 1e4};
 
   /**
-   * A trial value can make a law enormously long. A reading is given up when it has this many nodes
-   * more than a multiple of the longest so far.
+   * A trial value can make a law enormously long. Tracing the rules is given up when it has this
+   * many nodes more than a multiple of the longest so far.
    */
   private static final double FREE_NODES = 2e4;
 
@@ -65,7 +65,7 @@ public final class TracedFamily implements RowFamily {
   private final Workspace workspace;
   private final Function<Model, List<Real>> extras;
   private final List<Parameter> parameters;
-  private final List<long[]> valuation;
+  private final List<long[]> valuations;
   private final Map<long[], Integer> positions;
   private final DeclaredModel specimen;
   private final double[] inside;
@@ -91,9 +91,9 @@ public final class TracedFamily implements RowFamily {
     Workspace own = family.workspace;
     workspace = new Workspace(own.effort(), own.evaluator(), new NumberSystem() {});
     specimen = member(k -> Rational.of(inside[k]));
-    valuation = states.apply(specimen);
+    valuations = states.apply(specimen);
     positions = new TreeMap<>(Arrays::compare);
-    for (long[] state : valuation) {
+    for (long[] state : valuations) {
       positions.put(state, positions.size());
     }
     listsLaws = RuleBased.drawsFromLaws(specimen) || HiddenMarkov.emits(specimen);
@@ -106,7 +106,7 @@ public final class TracedFamily implements RowFamily {
     workspace = other.workspace;
     extras = other.extras;
     parameters = other.parameters;
-    valuation = other.valuation;
+    valuations = other.valuations;
     positions = other.positions;
     specimen = other.specimen;
     this.inside = inside;
@@ -243,7 +243,7 @@ public final class TracedFamily implements RowFamily {
     return settings.toString();
   }
 
-  /** A copy for another search, whose readings will not affect this one's. */
+  /** A copy for another search, whose tapes will not affect this one's. */
   public TracedFamily copy() {
     return new TracedFamily(this, inside, near);
   }
@@ -290,12 +290,12 @@ public final class TracedFamily implements RowFamily {
   private TapedRows read(double[] point, Tape tape) {
     Monitor monitor = workspace.effort().monitor();
     DeclaredModel member = member(tape::parameter);
-    int[] starts = new int[valuation.size() + 1];
+    int[] starts = new int[valuations.size() + 1];
     List<Integer> targets = new ArrayList<>();
     List<Real> weights = new ArrayList<>();
-    for (int from = 0; from < valuation.size(); from++) {
+    for (int from = 0; from < valuations.size(); from++) {
       monitor.progress("fitting", Double.NaN);
-      ExactRow row = member.row(valuation.get(from));
+      ExactRow row = member.row(valuations.get(from));
       Map<Integer, Real> entries = new TreeMap<>();
       for (int k = 0; k < row.moves().size(); k++) {
         entries.put(indexOf(row.moves().states().get(k)), row.moves().weights().get(k));
@@ -329,12 +329,12 @@ public final class TracedFamily implements RowFamily {
   }
 
   long[] valuation(int row) {
-    return valuation.get(row);
+    return valuations.get(row);
   }
 
   /** The states, in the order of the rows. */
   public List<Value> states() {
-    return Lists.lazy(valuation.size(), k -> specimen.space().state(valuation.get(k)));
+    return Lists.lazy(valuations.size(), k -> specimen.space().state(valuations.get(k)));
   }
 
   @Override

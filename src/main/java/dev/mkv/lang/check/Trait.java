@@ -32,6 +32,8 @@ public enum Trait {
   EVALUATES_EXACTLY,
   /** It works in doubles, which could pass for the fractions that they happen to be. */
   INEXACT,
+  /** Its first argument may be the name of a file, which it reads. */
+  READS_FILE,
   /** It writes a file, and so must be a statement of its own. */
   WRITES_FILE
 }

@@ -10,6 +10,7 @@ import dev.mkv.io.PathFile;
 import dev.mkv.io.PathOptions;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
 import dev.mkv.lang.value.Label;
@@ -49,6 +50,7 @@ public final class DataFunctions {
                 Loading.column("to"),
                 Loading.column("weight"),
                 Loading.column("missing"))
+            .with(Trait.READS_FILE)
             .help(
                 "The transition counts of some paths, or those in a file that holds a square table"
                     + " or a row for each move: see [data files](data-files.md#counts). `c[i, j]`"
@@ -62,6 +64,7 @@ public final class DataFunctions {
                 site -> dataType(site, "states", site.element("states")),
                 call -> observed(call, List.of(call.value("states")))),
         function("paths", pathParameters())
+            .with(Trait.READS_FILE)
             .help(
                 "Observed sequences, from a list of lists or from a CSV file. The other arguments"
                     + " describe the file: see [data files](data-files.md).")

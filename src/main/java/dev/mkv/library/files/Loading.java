@@ -9,6 +9,7 @@ import dev.mkv.io.WeightedGraph;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.ChainDefinition.Scaling;
 import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.value.Label;
 import dev.mkv.lang.value.Notation;
@@ -42,6 +43,7 @@ public final class Loading {
             column("to"),
             column("weight"),
             column("missing"))
+        .with(Trait.READS_FILE)
         .help(
             "A chain from a matrix or a list of edges in CSV, or from a `.mtx`, `.tra` or"
                 + " `.json` file: see [data files](data-files.md#chains).")

@@ -71,7 +71,7 @@ public final class DistributionFunctions {
                 "table",
                 Signature.Parameter.any("source"),
                 Signature.Parameter.of("columns", new Type.ListOf(Type.STRING)).optional())
-            .with(Trait.LISTS_LAW)
+            .with(Trait.LISTS_LAW, Trait.READS_FILE)
             .help(
                 "A distribution as a table of `state` and `probability`; or some columns of a CSV"
                     + " file, as a table of reals.")
