@@ -57,7 +57,7 @@ final class AccessChecker {
         : new Term.Primitive(index.span(), keyed.entry(), Operator.INDEX, operands);
   }
 
-  /** The keys that a value takes, and what it gives for them. */
+  /** The type of the keys that a value takes, and of the entries that it gives for them. */
   private static Type.Keyed keyed(Expr.Index index, Term target, Term key) {
     Type type = target.type();
     if (type instanceof Type.Keyed keyed) {
@@ -69,7 +69,7 @@ final class AccessChecker {
           : keyed(Type.INT, list.element());
     }
     if (type instanceof Type.Law law) {
-      // The chance of never is read at `inf`, which is a real.
+      // The probability that a time never comes is read at `inf`, which is a real.
       return keyed(
           law.outcome() == Type.INT && Types.isReal(key.type()) ? Type.REAL : law.outcome(),
           Type.REAL);

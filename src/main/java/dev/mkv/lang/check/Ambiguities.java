@@ -23,7 +23,7 @@ public final class Ambiguities {
     this.asked = asked;
   }
 
-  /** The second meanings that only a run can compare with the chain's. */
+  /** The alternative meanings that can be compared with the chain's only at run time. */
   List<Term.Rival> rivals() {
     return List.copyOf(rivals.values());
   }

@@ -168,7 +168,7 @@ final class BuiltinChecker {
             UnifiedTerms.of(items, terms, "the arguments").terms());
   }
 
-  /** The arguments by their parameters' names, with the open-ended ones gathered. */
+  /** The arguments by their parameters' names, with variadic ones gathered into one. */
   private static Map<String, Expr> arguments(Expr.Call call, Signature builtin) {
     List<String> names = Lists.mapped(builtin.arguments(), Signature.Parameter::name);
     List<Expr.Argument> given = new ArrayList<>(call.arguments());

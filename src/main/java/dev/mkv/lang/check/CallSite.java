@@ -82,7 +82,7 @@ public final class CallSite {
     return argument(name).term() instanceof Term.Constant;
   }
 
-  /** The chains that an argument uses, itself or through the script's {@code let}s. */
+  /** The chains that an argument uses, directly or through the script's {@code let}s. */
   public List<Type.Chain> chainsBehind(String name) {
     List<Type.Chain> chains = new ArrayList<>();
     for (Term term : Terms.behind(argument(name).term())) {

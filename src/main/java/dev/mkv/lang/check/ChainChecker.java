@@ -27,7 +27,7 @@ final class ChainChecker {
   private final List<TypedStatement.Define> constants = new ArrayList<>();
   private final List<ChainLine.Let> lets = new ArrayList<>();
 
-  /** What a {@code let} must not read if it is to be worked out once. */
+  /** The variables that a {@code let} must not read if it is to be evaluated only once. */
   private final List<Variable> varying = new ArrayList<>(List.of(step));
 
   ChainChecker(ExprChecker exprs, Statement.Chain chain, Scope script) {

@@ -133,7 +133,9 @@ public final class Checker {
     return term;
   }
 
-  /** Brings in a module's names, and gives the steps that define them if they are not yet run. */
+  /**
+   * Brings in a module's names, and gives the statements that define them if they are not yet run.
+   */
   private List<TypedStatement> load(
       Statement.Import statement, List<ScriptError> found, Monitor monitor) {
     if (levels == MAX_IMPORT_LEVELS) {

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
-/** Fits a term to the type that its place wants. What is written out is tested now. */
+/**
+ * Converts a term to the type that its context requires. A constant is validated now, and not at
+ * run time.
+ */
 public final class Coercion {
   private Coercion() {}
 

@@ -28,8 +28,8 @@ public record Command(
   }
 
   /**
-   * One move for each turn of some loops, or a single move if there are no loops. A move of weight
-   * 0 is not made, so its updates need not lead to a state.
+   * One move for each iteration of some loops, or a single move if there are no loops. A move of
+   * weight 0 is not made, so its updates need not lead to a state.
    *
    * @param updates what changes, all at once; with none, the chain stays where it is
    * @param weight a probability or a rate, which is multiplied by the probabilities of the loops'

@@ -16,7 +16,10 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
 
-/** Turns a value into one of a type that it {@linkplain Types#fits fits}, testing what must be. */
+/**
+ * Converts a value to a type that it {@linkplain Types#fits fits}, with the run-time checks that
+ * this needs.
+ */
 public final class Conversion {
   private Conversion() {}
 

@@ -95,7 +95,7 @@ final class ErrorCollector {
     return trial;
   }
 
-  /** Records a trial's errors after all, and gives its term. */
+  /** Records the errors that a trial held back, and gives its term. */
   Term accept(Trial trial) {
     found.addAll(trial.errors());
     return need(trial.term());

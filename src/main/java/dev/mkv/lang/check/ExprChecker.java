@@ -25,7 +25,7 @@ final class ExprChecker {
   private final AccessChecker accesses = new AccessChecker(this);
   private final BuiltinChecker calls = new BuiltinChecker(this);
 
-  /** The latest expression that is a whole statement. An import does not run those. */
+  /** The latest expression that is a whole statement. An import does not run such statements. */
   @Nullable Span statement;
 
   ExprChecker(ErrorCollector errors, Map<String, Signature> builtins) {
@@ -104,7 +104,10 @@ final class ExprChecker {
         span, new Type.Fields(names, types(span, values)), Operator.RECORD, values);
   }
 
-  /** Refuses a type that is too large, as tuples that each hold the last twice make it. */
+  /**
+   * The types of some parts. Refuses a type that is too large, as happens when each of a run of
+   * tuples holds the previous one twice.
+   */
   private static List<Type> types(Span span, List<Term> parts) {
     List<Type> types = Lists.mapped(parts, Term::type);
     if (size(types) > MAX_PARTS) {

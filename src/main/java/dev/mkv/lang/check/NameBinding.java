@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a name stands for. */
 sealed interface NameBinding {
-  /** A value. {@code kind} tells a chain's names apart, and is CONSTANT for all others. */
+  /**
+   * A value. {@code kind} tells the names of a chain apart, and is CONSTANT for all other names.
+   */
   record Bound(Term term, Type.Kind kind) implements NameBinding {
     Bound(Term term) {
       this(term, Type.Kind.CONSTANT);

@@ -1,6 +1,6 @@
 package dev.mkv.lang.check;
 
-/** The operations that have their own syntax. */
+/** The operations that have their own syntax. The comment on a constant describes its operands. */
 public enum Operator {
   ADD,
   SUBTRACT,
@@ -34,7 +34,7 @@ public enum Operator {
   POSITION,
   /** A value, and the name of its field. */
   FIELD,
-  /** To the result's type. */
+  /** A value, which is converted to the result's type. */
   CONVERT,
   /** A chain, and a record of the parameters that change. */
   MEMBER,

@@ -6,7 +6,10 @@ import dev.mkv.lang.syntax.Span;
 import dev.mkv.numeric.chain.TimeKind;
 import java.util.List;
 
-/** Types the line that makes a chain a sampler, and holds the chain's other lines to it. */
+/**
+ * Types the line that makes a chain a sampler, and checks that the chain's other lines agree with
+ * it.
+ */
 final class SamplerChecker {
   private SamplerChecker() {}
 

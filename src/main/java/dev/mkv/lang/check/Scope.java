@@ -9,7 +9,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The names in force at a place, in layers from the script's outward. */
+/**
+ * The names that are visible at a place, in nested layers of which the script's is the outermost.
+ */
 final class Scope {
   /** Who declared a layer's names. */
   enum Level {
@@ -121,9 +123,9 @@ final class Scope {
 
   /**
    * The meaning of a bare name: a local's, else a chain's, else the script's. A query's {@link
-   * Ambiguities} judge a name that is both its chain's and in force around the query. A {@code for}
-   * inside a chain or a query may hide a name of the chain, unless it could pass for a state
-   * variable.
+   * Ambiguities} decide about a name that is both its chain's and in force around the query. A
+   * {@code for} inside a chain or a query may hide a name of the chain, unless it could pass for a
+   * state variable.
    */
   @Nullable NameBinding resolve(Expr.Name name) {
     NameBinding local = null;

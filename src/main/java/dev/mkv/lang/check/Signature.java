@@ -84,7 +84,7 @@ public record Signature(
     return traits.contains(trait);
   }
 
-  /** Whether its bare name is a whole call. */
+  /** Whether its name alone, with no arguments, is a complete call. */
   public boolean standsAlone() {
     for (Parameter parameter : parameters()) {
       if (parameter.required()) {

@@ -8,7 +8,10 @@ import dev.mkv.lang.value.Lists;
 import java.util.Collections;
 import java.util.List;
 
-/** Types one statement at a time, declaring its names and adding its steps. */
+/**
+ * Types one statement at a time, declares its names, and adds the {@link TypedStatement}s that it
+ * gives.
+ */
 final class StatementChecker {
   private final ExprChecker exprs;
   private final Scope script;
@@ -96,7 +99,7 @@ final class StatementChecker {
     bind(written.name().text(), checked.variable());
   }
 
-  /** Each side of an {@code and} is asserted apart, so that a failure names the guilty one. */
+  /** Each side of an {@code and} is asserted separately, so that a failure names the false one. */
   private Expr claim(Expr condition) {
     if (condition instanceof Expr.Binary both && both.operator().equals("and")) {
       exprs.errors.all(List.of(both.left(), both.right()), this::claim);

@@ -99,7 +99,10 @@ public final class Terms {
     return found;
   }
 
-  /** Refuses a term that has grown too large, as names that each use the last twice make it. */
+  /**
+   * Refuses a term that has grown too large, as happens when each of a run of names uses the
+   * previous one twice.
+   */
   static Term limited(Term term, Span span) {
     int[] left = {MAX_NODES};
     if (any(term, part -> --left[0] < 0)) {

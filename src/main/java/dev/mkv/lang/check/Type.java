@@ -22,15 +22,15 @@ public sealed interface Type {
   enum Basic implements Type {
     INT,
     REAL,
-    /** A real held to [0, 1]. */
+    /** A real in [0, 1]. */
     PROB,
-    /** A real held to [0, inf). */
+    /** A real in [0, inf). */
     RATE,
     BOOL,
     STRING,
     /** A state from a file, which is matched by its text. */
     LABEL,
-    /** The members of an empty collection. */
+    /** The type of the members of an empty collection. */
     NOTHING
   }
 
@@ -92,7 +92,7 @@ public sealed interface Type {
     /** The member that holds the law on an {@code emit} line. No script can spell it. */
     public static final String EMISSION = "(the law that a state emits)";
 
-    /** The type of what it shows, or null if its states are not hidden. */
+    /** The type of what its states emit, or null if they are not hidden. */
     public @Nullable Type emitted() {
       Member law = members.get(EMISSION);
       return law == null ? null : ((Law) law.type()).outcome();

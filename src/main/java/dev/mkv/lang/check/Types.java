@@ -144,7 +144,9 @@ public final class Types {
     return parts(a).isEmpty() || parts(b).isEmpty() ? join(a, b) : pairwise(a, b, Types::comparing);
   }
 
-  /** Different chains with like states share the names that they declare alike. */
+  /**
+   * The join of two chains with compatible states has the names that both declare in the same way.
+   */
   private static @Nullable Type joinChains(Type.Chain a, Type.Chain b) {
     Type state = wider(a.state(), b.state());
     if (state == null || a.time() != b.time()) {

@@ -7,7 +7,10 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Rational;
 import java.util.AbstractList;
 
-/** The values of a long written list, which are made when asked for, since fractions are large. */
+/**
+ * The values of a long list of numerals. Each is made when it is asked for, since fractions take
+ * much memory.
+ */
 public final class WrittenNumbers extends AbstractList<Value> {
   private final Numerals numerals;
   private final Type type;

@@ -15,13 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Writes the code of the few built-ins that rules lean on. The evaluator runs all others. */
+/** Writes the code of the few built-ins that rules commonly use. The evaluator runs all others. */
 final class CallEmitter {
   private final TermEmitter terms;
   private final MethodWriter code;
   private final Term.Call call;
   private final List<Term> arguments;
-  private final Representation form;
+  private final Representation representation;
 
   CallEmitter(TermEmitter terms, Term.Call call) {
     this.terms = terms;
@@ -34,7 +34,7 @@ final class CallEmitter {
         arguments.add(given.term());
       }
     }
-    this.form = Representation.of(call.type());
+    this.representation = Representation.of(call.type());
   }
 
   /** Writes the code and returns true, or writes nothing if the evaluator is to do it. */
@@ -78,7 +78,7 @@ final class CallEmitter {
   }
 
   private void unary(String method) {
-    if (form == Representation.LONG) {
+    if (representation == Representation.LONG) {
       terms.emit(arguments.get(0));
       code.callStatic(Math.class, "absExact", "(J)J");
     } else {
@@ -90,7 +90,7 @@ final class CallEmitter {
 
   /** Replaces the number on the stack with the min or max of it and another. */
   private void combine(String method, Term other) {
-    if (form == Representation.LONG) {
+    if (representation == Representation.LONG) {
       terms.emit(other);
       code.callStatic(Math.class, method, "(JJ)J");
     } else {
@@ -105,7 +105,7 @@ final class CallEmitter {
     Term crossed =
         Term.Primitive.of(
             call.span(), Type.BOOL, Operator.LESS, arguments.get(2), arguments.get(1));
-    terms.doubtIf(crossed);
+    terms.fallBackIf(crossed);
     terms.emit(arguments.get(0));
     combine("max", arguments.get(1));
     combine("min", arguments.get(2));
@@ -122,21 +122,21 @@ final class CallEmitter {
             ? ((Term.Comprehension) collection).loops()
             : List.of(new Term.Loop(call.span(), item, collection, Term.TRUE));
     Term each = direct ? ((Term.Comprehension) collection).element() : item.read();
-    if (form == Representation.REGISTER) {
+    if (representation == Representation.REGISTER) {
       code.pushResult();
     }
     code.pushLong(unit);
-    if (form == Representation.REGISTER) {
+    if (representation == Representation.REGISTER) {
       code.call(RealRegister.class, "set", "(J)" + MethodWriter.REGISTER);
     }
-    int total = code.store(form);
+    int total = code.store(representation);
     terms.loops.emit(loops, masses -> accumulate(total, each, operation));
-    code.load(form, total);
+    code.load(representation, total);
   }
 
   private void accumulate(int total, Term each, String operation) {
-    code.load(form, total);
-    if (form == Representation.REGISTER) {
+    code.load(representation, total);
+    if (representation == Representation.REGISTER) {
       code.op(DUP);
       terms.emit(each);
       code.operate(operation, 2);
@@ -147,6 +147,6 @@ final class CallEmitter {
       }
       code.callStatic(Math.class, operation + "Exact", "(JJ)J");
     }
-    code.store(form, total);
+    code.store(representation, total);
   }
 }

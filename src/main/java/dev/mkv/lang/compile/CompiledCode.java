@@ -11,7 +11,10 @@ import dev.mkv.lang.value.Value;
 import java.util.Arrays;
 import java.util.List;
 
-/** The superclass of compiled code, with what it reads. Each thread has its own. */
+/**
+ * The superclass of the generated classes, which holds the constants and registers that they read.
+ * Each thread has its own instance.
+ */
 abstract class CompiledCode {
   /** A law's outcomes, with their probabilities ready for arithmetic. */
   record Outcomes(Value law, List<Value> values, RealRegister[] masses) {}
@@ -19,10 +22,10 @@ abstract class CompiledCode {
   /** A term that is left to the evaluator, and the compiled variables that it reads. */
   record Callback(Term term, List<Variable> variables) {}
 
-  /** The most turns of a compiled loop, which cannot be interrupted. */
+  /** The most iterations of a compiled loop, which cannot be interrupted. */
   private static final long MAX_TURNS = 1 << 24;
 
-  private final ConstantTable linkage;
+  private final ConstantTable constantTable;
   private final Outcomes[] laws;
 
   // The generated code reads these directly.
@@ -31,16 +34,17 @@ abstract class CompiledCode {
   final RealRegister[] registers;
   final CellDomain[] domains;
 
-  CompiledCode(ConstantTable linkage) {
-    this.linkage = linkage;
-    numbers = new long[linkage.numbers.size()];
-    Arrays.setAll(numbers, linkage.numbers::get);
-    values = linkage.values.toArray(new Value[0]);
+  CompiledCode(ConstantTable constantTable) {
+    this.constantTable = constantTable;
+    numbers = new long[constantTable.numbers.size()];
+    Arrays.setAll(numbers, constantTable.numbers::get);
+    values = constantTable.values.toArray(new Value[0]);
     domains =
-        Lists.mapped(linkage.space.axes(), StateSpace.Axis::domain).toArray(new CellDomain[0]);
-    registers = new RealRegister[linkage.reals.size()];
-    Arrays.setAll(registers, k -> new RealRegister().set(linkage.reals.get(k)));
-    laws = new Outcomes[linkage.laws];
+        Lists.mapped(constantTable.space.axes(), StateSpace.Axis::domain)
+            .toArray(new CellDomain[0]);
+    registers = new RealRegister[constantTable.reals.size()];
+    Arrays.setAll(registers, k -> new RealRegister().set(constantTable.reals.get(k)));
+    laws = new Outcomes[constantTable.laws];
   }
 
   /** Hands a state's branches to the writer. */
@@ -59,16 +63,16 @@ abstract class CompiledCode {
   }
 
   final Value callBack(int callback, Value[] arguments) {
-    Callback call = linkage.callbacks.get(callback);
-    Env env = linkage.env;
+    Callback call = constantTable.callbacks.get(callback);
+    Env env = constantTable.env;
     for (int k = 0; k < arguments.length; k++) {
       env = env.with(call.variables.get(k), arguments[k]);
     }
-    return linkage.evaluator.evaluate(call.term, env);
+    return constantTable.evaluator.evaluate(call.term, env);
   }
 
   final Value variable(int axis, long[] valuation) {
-    return linkage.space.axes().get(axis).value(valuation);
+    return constantTable.space.axes().get(axis).value(valuation);
   }
 
   /** Each place in the code keeps the last law that it met, which is usually the next too. */
@@ -101,7 +105,7 @@ abstract class CompiledCode {
     return list.items().get(position(index, list.items().size()));
   }
 
-  static void doubtIf(boolean condition) {
+  static void fallBackIf(boolean condition) {
     if (condition) {
       throw new FallbackToEvaluator();
     }

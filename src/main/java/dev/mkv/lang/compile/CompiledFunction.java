@@ -12,16 +12,16 @@ public final class CompiledFunction {
 
   private static final double ROUGH_ERROR = 0x1p-32;
 
-  private final CompiledCode machine;
+  private final CompiledCode compiled;
 
-  CompiledFunction(CompiledCode machine) {
-    this.machine = machine;
+  CompiledFunction(CompiledCode compiled) {
+    this.compiled = compiled;
   }
 
   /** The value at a state, or null if the evaluator must find it. */
   public @Nullable Value value(long[] valuation) {
     try {
-      return machine.boxed(valuation);
+      return compiled.boxed(valuation);
     } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {
       return null;
     }
@@ -30,7 +30,7 @@ public final class CompiledFunction {
   /** A real function's value to about nine digits, or NaN if the evaluator must find it. */
   public double roughly(long[] valuation) {
     try {
-      RealRegister real = machine.real(valuation);
+      RealRegister real = compiled.real(valuation);
       return real.error() <= ROUGH_ERROR * Math.abs(real.value()) ? real.value() : Double.NaN;
     } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {
       return Double.NaN;
@@ -40,7 +40,7 @@ public final class CompiledFunction {
   /** Stores a real function's value and gives its error, or NaN if the evaluator must find it. */
   public double store(long[] valuation, double[] values, int index) {
     try {
-      RealRegister real = machine.real(valuation);
+      RealRegister real = compiled.real(valuation);
       values[index] = real.value();
       return real.error() <= MAX_ERROR * Math.abs(real.value()) ? real.error() : Double.NaN;
     } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {

@@ -7,11 +7,11 @@ import dev.mkv.numeric.chain.RowBuffer;
 /** A chain's compiled rules, for one thread. */
 public final class CompiledRules {
 
-  private final CompiledCode machine;
+  private final CompiledCode compiled;
   private final RowWriter writer;
 
-  CompiledRules(CompiledCode machine, RowWriter writer) {
-    this.machine = machine;
+  CompiledRules(CompiledCode compiled, RowWriter writer) {
+    this.compiled = compiled;
     this.writer = writer;
   }
 
@@ -19,7 +19,7 @@ public final class CompiledRules {
   public boolean write(long[] valuation, RowBuffer row) {
     try {
       writer.start(valuation, row);
-      machine.rules(valuation, writer);
+      compiled.rules(valuation, writer);
       return writer.finish();
     } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {
       return false;

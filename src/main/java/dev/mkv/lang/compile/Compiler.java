@@ -66,7 +66,7 @@ public final class Compiler {
   /**
    * The rules that have no fixed source, compiled; or nothing, if they are best interpreted.
    *
-   * @param read the digits that the rules are given: those of {@code space}, and perhaps more
+   * @param read the cells that the rules are given: those of {@code space}, and perhaps more
    */
   public Optional<Supplier<CompiledRules>> rules(
       StateSpace space,
@@ -84,15 +84,20 @@ public final class Compiler {
     if (!writable || usesChains(terms)) {
       return Optional.empty();
     }
-    var linkage = new ConstantTable(read, evaluator, env);
+    var constantTable = new ConstantTable(read, evaluator, env);
     ClassWriter type = begin();
     for (int k = 0; k < rules.size(); k++) {
       Command rule = rules.get(k);
       method(
-          type, linkage, "rule" + k, RULES, RETURN, emitter -> new RuleEmitter(emitter).rule(rule));
+          type,
+          constantTable,
+          "rule" + k,
+          RULES,
+          RETURN,
+          emitter -> new RuleEmitter(emitter).rule(rule));
     }
     MethodVisitor all = type.visitMethod(0, "rules", RULES, null, null);
-    new RuleEmitter(new TermEmitter(new MethodWriter(all, linkage))).absorbing(absorbing);
+    new RuleEmitter(new TermEmitter(new MethodWriter(all, constantTable))).absorbing(absorbing);
     for (int k = 0; k < rules.size(); k++) {
       for (int argument = 0; argument < 3; argument++) {
         all.visitVarInsn(ALOAD, argument);
@@ -100,8 +105,10 @@ public final class Compiler {
       all.visitMethodInsn(INVOKEVIRTUAL, NAME, "rule" + k, RULES, false);
     }
     end(all, RETURN);
-    return load(type, linkage)
-        .map(machines -> () -> new CompiledRules(machines.get(), new RowWriter(space, completion)));
+    return load(type, constantTable)
+        .map(
+            instances ->
+                () -> new CompiledRules(instances.get(), new RowWriter(space, completion)));
   }
 
   /** A function of the state, compiled; or nothing, if it is best interpreted. */
@@ -109,11 +116,11 @@ public final class Compiler {
     if (usesChains(List.of(term))) {
       return Optional.empty();
     }
-    var linkage = new ConstantTable(space, evaluator, env);
+    var constantTable = new ConstantTable(space, evaluator, env);
     ClassWriter type = begin();
     method(
         type,
-        linkage,
+        constantTable,
         "boxed",
         "([J)" + MethodWriter.VALUE,
         ARETURN,
@@ -121,13 +128,13 @@ public final class Compiler {
     if (Representation.of(term.type()) == Representation.REGISTER) {
       method(
           type,
-          linkage,
+          constantTable,
           "real",
           "([J)" + MethodWriter.REGISTER,
           ARETURN,
           emitter -> emitter.emit(term));
     }
-    return load(type, linkage).map(machines -> () -> new CompiledFunction(machines.get()));
+    return load(type, constantTable).map(instances -> () -> new CompiledFunction(instances.get()));
   }
 
   /** Chains and their answers work things out when asked, which only one thread may do. */
@@ -156,24 +163,25 @@ public final class Compiler {
             return "java/lang/Object";
           }
         };
-    type.visit(V17, ACC_FINAL, NAME, null, MethodWriter.MACHINE, null);
+    type.visit(V17, ACC_FINAL, NAME, null, MethodWriter.COMPILED_CODE, null);
     MethodVisitor constructor = type.visitMethod(0, "<init>", CONSTRUCTOR, null, null);
     constructor.visitVarInsn(ALOAD, 0);
     constructor.visitVarInsn(ALOAD, 1);
-    constructor.visitMethodInsn(INVOKESPECIAL, MethodWriter.MACHINE, "<init>", CONSTRUCTOR, false);
+    constructor.visitMethodInsn(
+        INVOKESPECIAL, MethodWriter.COMPILED_CODE, "<init>", CONSTRUCTOR, false);
     end(constructor, RETURN);
     return type;
   }
 
   private static void method(
       ClassWriter type,
-      ConstantTable linkage,
+      ConstantTable constantTable,
       String name,
       String descriptor,
       int exit,
       Consumer<TermEmitter> body) {
     MethodVisitor method = type.visitMethod(0, name, descriptor, null, null);
-    body.accept(new TermEmitter(new MethodWriter(method, linkage)));
+    body.accept(new TermEmitter(new MethodWriter(method, constantTable)));
     end(method, exit);
   }
 
@@ -183,7 +191,7 @@ public final class Compiler {
     method.visitEnd();
   }
 
-  private Optional<Supplier<CompiledCode>> load(ClassWriter type, ConstantTable linkage) {
+  private Optional<Supplier<CompiledCode>> load(ClassWriter type, ConstantTable constantTable) {
     byte[] bytes;
     try {
       bytes = type.toByteArray();
@@ -191,7 +199,7 @@ public final class Compiler {
       return Optional.empty();
     }
     Constructor<? extends CompiledCode> constructor = classes.of(bytes);
-    return Optional.of(() -> instantiate(constructor, linkage));
+    return Optional.of(() -> instantiate(constructor, constantTable));
   }
 
   private static Constructor<? extends CompiledCode> define(byte[] bytes) {
@@ -204,9 +212,9 @@ public final class Compiler {
   }
 
   private static CompiledCode instantiate(
-      Constructor<? extends CompiledCode> constructor, ConstantTable linkage) {
+      Constructor<? extends CompiledCode> constructor, ConstantTable constantTable) {
     try {
-      return constructor.newInstance(linkage);
+      return constructor.newInstance(constantTable);
     } catch (ReflectiveOperationException impossible) {
       throw new LinkageError("compiled rules could not start", impossible);
     }

@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What compiled code refers to by number. Keeping the constants here, and out of the bytecode, lets
- * the members of a family share one class, and so the work of the JVM's own compiler.
+ * The constants that compiled code refers to by index. Keeping the constants here, and out of the
+ * bytecode, lets the members of a family share one class, and so the work of the JVM's own
+ * compiler.
  */
 final class ConstantTable {
   final StateSpace space;

@@ -119,8 +119,8 @@ final class LoopEmitter {
   }
 
   private void overLaw(Term.Loop loop, List<Integer> masses, Runnable inside) {
-    code.loadMachine();
-    code.pushInt(code.linkage.laws++);
+    code.loadThis();
+    code.pushInt(code.constantTable.laws++);
     terms.emit(loop.source());
     code.call(CompiledCode.class, "outcomes", "(I" + MethodWriter.VALUE + ")" + OUTCOMES);
     code.op(DUP);

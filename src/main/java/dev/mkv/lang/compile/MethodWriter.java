@@ -25,25 +25,25 @@ import java.util.function.IntConsumer;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
-/** One method of a {@link CompiledCode} being written: its locals, constants and calls. */
+/** Writes the bytecode of one method of a {@link CompiledCode}: its locals, constants and calls. */
 final class MethodWriter {
   static final String VALUE = "Ldev/mkv/lang/value/Value;";
   static final String REGISTER = "Ldev/mkv/lang/compile/RealRegister;";
-  static final String MACHINE = "dev/mkv/lang/compile/CompiledCode";
+  static final String COMPILED_CODE = "dev/mkv/lang/compile/CompiledCode";
 
   /** Numbers up to this size are written into the bytecode, where the JVM can exploit them. */
   private static final int MAX_INLINED = 64;
 
   /** The local that holds the state's valuation. */
-  private static final int DIGITS = 1;
+  private static final int VALUATION = 1;
 
-  final ConstantTable linkage;
+  final ConstantTable constantTable;
   private final MethodVisitor out;
   private int nextLocal = 3;
 
-  MethodWriter(MethodVisitor out, ConstantTable linkage) {
+  MethodWriter(MethodVisitor out, ConstantTable constantTable) {
     this.out = out;
-    this.linkage = linkage;
+    this.constantTable = constantTable;
   }
 
   void op(int opcode) {
@@ -59,27 +59,27 @@ final class MethodWriter {
   }
 
   /** Pops a value into a new local, and gives its slot. */
-  int store(Representation form) {
+  int store(Representation representation) {
     int slot = nextLocal;
-    nextLocal += form == Representation.LONG ? 2 : 1;
-    store(form, slot);
+    nextLocal += representation == Representation.LONG ? 2 : 1;
+    store(representation, slot);
     return slot;
   }
 
-  void store(Representation form, int slot) {
-    out.visitVarInsn(form.opcode(ISTORE), slot);
+  void store(Representation representation, int slot) {
+    out.visitVarInsn(representation.opcode(ISTORE), slot);
   }
 
-  void load(Representation form, int slot) {
-    out.visitVarInsn(form.opcode(ILOAD), slot);
+  void load(Representation representation, int slot) {
+    out.visitVarInsn(representation.opcode(ILOAD), slot);
   }
 
-  void loadMachine() {
+  void loadThis() {
     load(Representation.BOXED, 0);
   }
 
   void loadValuation() {
-    load(Representation.BOXED, DIGITS);
+    load(Representation.BOXED, VALUATION);
   }
 
   void pushInt(int number) {
@@ -90,17 +90,17 @@ final class MethodWriter {
     if (number >= -MAX_INLINED && number <= MAX_INLINED) {
       out.visitLdcInsn(number);
     } else {
-      element("numbers", "J", ConstantTable.add(linkage.numbers, number));
+      element("numbers", "J", ConstantTable.add(constantTable.numbers, number));
     }
   }
 
   void pushValue(Value value) {
-    element("values", VALUE, ConstantTable.add(linkage.values, value));
+    element("values", VALUE, ConstantTable.add(constantTable.values, value));
   }
 
   /** Pushes a new register that starts with this value. */
   void pushRegister(Real first) {
-    element("registers", REGISTER, ConstantTable.add(linkage.reals, first));
+    element("registers", REGISTER, ConstantTable.add(constantTable.reals, first));
   }
 
   /** Pushes a new register for the result of an operation. */
@@ -113,8 +113,8 @@ final class MethodWriter {
   }
 
   private void element(String array, String descriptor, int index) {
-    loadMachine();
-    out.visitFieldInsn(GETFIELD, MACHINE, array, "[" + descriptor);
+    loadThis();
+    out.visitFieldInsn(GETFIELD, COMPILED_CODE, array, "[" + descriptor);
     pushInt(index);
     op(descriptor.equals("J") ? LALOAD : AALOAD);
   }
@@ -191,16 +191,17 @@ final class MethodWriter {
     out.visitTypeInsn(CHECKCAST, internal(Value.class));
   }
 
-  void box(Representation form) {
-    switch (form) {
-      case LONG, BOOLEAN -> callStatic(Value.class, "of", "(" + form.descriptor + ")" + VALUE);
+  void box(Representation representation) {
+    switch (representation) {
+      case LONG, BOOLEAN ->
+          callStatic(Value.class, "of", "(" + representation.descriptor + ")" + VALUE);
       case REGISTER -> call(RealRegister.class, "box", "()" + VALUE);
       case BOXED -> {}
     }
   }
 
-  void unbox(Representation form) {
-    switch (form) {
+  void unbox(Representation representation) {
+    switch (representation) {
       case LONG -> call(Value.class, "asLong", "()J");
       case BOOLEAN -> call(Value.class, "asBoolean", "()Z");
       case REGISTER -> {

@@ -113,8 +113,8 @@ final class OperatorEmitter {
   }
 
   private void equal(Term a, Term b) {
-    Representation form = Representation.of(a.type());
-    if (form == Representation.LONG || form == Representation.REGISTER) {
+    Representation representation = Representation.of(a.type());
+    if (representation == Representation.LONG || representation == Representation.REGISTER) {
       compare(IFNE);
     } else if (a.type() instanceof Type.Tuple tuple && isSpeltOut(a) && isSpeltOut(b)) {
       Term all = Term.TRUE;

@@ -228,12 +228,12 @@ final class RealRegister {
     return rounded(log, U * Math.abs(log) + a.relativeError() * (1 + 2 * SMALL));
   }
 
-  /** A function's value, good to one ulp, whose logarithm is uncertain by {@code spread}. */
-  private RealRegister grown(double value, double spread) {
-    if (!(spread < SMALL)) {
+  /** A function's value, good to one ulp, whose logarithm is uncertain by {@code logError}. */
+  private RealRegister grown(double value, double logError) {
+    if (!(logError < SMALL)) {
       throw new FallbackToEvaluator();
     }
-    return rounded(value, value * (U + spread) * (1 + 4 * SMALL));
+    return rounded(value, value * (U + logError) * (1 + 4 * SMALL));
   }
 
   private double positive() {

@@ -22,7 +22,7 @@ enum Representation {
         : type == Type.BOOL ? BOOLEAN : Types.isReal(type) ? REGISTER : BOXED;
   }
 
-  /** The variant for this form of an instruction on ints, such as ILOAD. */
+  /** The variant for this representation of an instruction on ints, such as ILOAD. */
   int opcode(int onInts) {
     return org.objectweb.asm.Type.getType(descriptor).getOpcode(onInts);
   }

@@ -11,7 +11,10 @@ import dev.mkv.numeric.sparse.Moves;
 import java.util.Arrays;
 import java.util.List;
 
-/** Gathers the branches of one state from compiled code, and finishes the rows that are clean. */
+/**
+ * Collects the branches of one state from compiled code into a row. A row that is faulty or not
+ * accurate enough is left to the evaluator.
+ */
 final class RowWriter {
   /** A weight that has lost more than this to cancellation is worked out again exactly. */
   private static final double MAX_WEIGHT_ERROR = 0x1p-47;
@@ -30,7 +33,7 @@ final class RowWriter {
   private final long[] targetCode;
   private final long[] restCode;
 
-  /** The digit that the current branch has given each cell whose stamp is the current one. */
+  /** The ordinal that the current branch has given each cell whose stamp is the current one. */
   private final long[] given;
 
   private final long[] stamps;
@@ -155,7 +158,7 @@ final class RowWriter {
     }
   }
 
-  /** Completes the row, and says whether it is clean. */
+  /** Completes the row, or returns false if it must be left to the evaluator. */
   boolean finish() {
     if (absorbed) {
       row.stay(1, 0);

@@ -64,7 +64,7 @@ final class RuleEmitter {
     Term weight = branch.weight();
     if (weight == null) {
       if (!masses.isEmpty()) {
-        terms.doubtIf(Term.TRUE);
+        terms.fallBackIf(Term.TRUE);
       }
       target(branch);
       tell("rest");
@@ -115,7 +115,7 @@ final class RuleEmitter {
     code.call(RowWriter.class, axis.list() ? "setEntry" : "set", "(IJ)V");
   }
 
-  /** Pushes the digit of a value, which is out of range if the variable cannot take it. */
+  /** Pushes the ordinal of a value, which is out of range if the variable cannot take it. */
   private void ordinal(int variable, Term value) {
     CellDomain domain = terms.axis(variable).domain();
     IntRange range = domain.range();

@@ -39,8 +39,8 @@ final class TermEmitter {
 
   TermEmitter(MethodWriter code) {
     this.code = code;
-    this.axes = code.linkage.space.axes();
-    this.stateVariables = code.linkage.space.variables();
+    this.axes = code.constantTable.space.axes();
+    this.stateVariables = code.constantTable.space.variables();
     this.loops = new LoopEmitter(this);
   }
 
@@ -104,9 +104,9 @@ final class TermEmitter {
   }
 
   /** Leaves the state to the evaluator where a condition holds. */
-  void doubtIf(Term condition) {
+  void fallBackIf(Term condition) {
     emit(condition);
-    code.callStatic(CompiledCode.class, "doubtIf", "(Z)V");
+    code.callStatic(CompiledCode.class, "fallBackIf", "(Z)V");
   }
 
   /** Pops the value of a variable. */
@@ -128,7 +128,7 @@ final class TermEmitter {
     return axisOf(term) >= 0 && axis(axisOf(term)).list();
   }
 
-  /** Pushes the digit in one of a variable's cells, whose position among them is on the stack. */
+  /** Pushes the ordinal in one of a variable's cells, whose position among them is on the stack. */
   void ordinal(int position) {
     code.pushInt(axis(position).firstCell());
     code.op(IADD);
@@ -137,7 +137,7 @@ final class TermEmitter {
     code.op(LALOAD);
   }
 
-  /** As {@link #ordinal}, but pushes the value that the digit stands for. */
+  /** As {@link #ordinal}, but pushes the value that the ordinal stands for. */
   void cell(int position, Type type) {
     ordinal(position);
     IntRange range = axis(position).domain().range();
@@ -157,16 +157,17 @@ final class TermEmitter {
 
   private void constant(Term.Constant constant) {
     Value value = constant.value();
-    Representation form = Representation.of(constant.type());
-    if (form == Representation.BOOLEAN) {
+    Representation representation = Representation.of(constant.type());
+    if (representation == Representation.BOOLEAN) {
       code.op(value.asBoolean() ? ICONST_1 : ICONST_0);
-    } else if (form == Representation.LONG && value instanceof Int) {
+    } else if (representation == Representation.LONG && value instanceof Int) {
       code.pushLong(value.asLong());
-    } else if (form == Representation.REGISTER && Math.abs(value.asReal().value()) < 1e299) {
+    } else if (representation == Representation.REGISTER
+        && Math.abs(value.asReal().value()) < 1e299) {
       code.pushRegister(value.asReal());
     } else {
       code.pushValue(value);
-      code.unbox(form);
+      code.unbox(representation);
     }
   }
 
@@ -178,7 +179,7 @@ final class TermEmitter {
     } else if (position < 0) {
       callBack(read);
     } else if (axis(position).list()) {
-      code.loadMachine();
+      code.loadThis();
       code.pushInt(position);
       code.loadValuation();
       code.call(CompiledCode.class, "variable", "(I[J)" + MethodWriter.VALUE);
@@ -193,9 +194,10 @@ final class TermEmitter {
     List<Variable> variables = new ArrayList<>(Terms.free(term));
     variables.removeIf(
         variable -> !locals.containsKey(variable) && !stateVariables.contains(variable));
-    code.loadMachine();
+    code.loadThis();
     code.pushInt(
-        ConstantTable.add(code.linkage.callbacks, new CompiledCode.Callback(term, variables)));
+        ConstantTable.add(
+            code.constantTable.callbacks, new CompiledCode.Callback(term, variables)));
     code.pushValues(variables.size());
     for (int k = 0; k < variables.size(); k++) {
       code.op(DUP);

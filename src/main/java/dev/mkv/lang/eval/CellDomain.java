@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The values that one cell of a state can take, numbered by valuation. */
+/**
+ * The values that one cell of a state can take. The position of a value among them is its
+ * <em>ordinal</em>.
+ */
 public final class CellDomain {
   private final List<Value> values;
   private final List<Value> indexed = new IndexedValues();
@@ -61,13 +64,14 @@ public final class CellDomain {
   }
 
   /**
-   * Whether it has infinitely many values, of which {@link #size} counts those that can be held.
+   * Whether it has infinitely many values, of which {@link #size} counts those that can be
+   * represented.
    */
   public boolean isEndless() {
     return range != null && range.isEndless();
   }
 
-  /** Whether a digit stands for a value that is too far out to be held. */
+  /** Whether an ordinal stands for a value that is too far from 0 to be represented. */
   public boolean isTooFar(long ordinal) {
     return range != null
         && (ordinal < 0 ? range.lacksFirst() : ordinal >= size() && range.lacksLast());
@@ -99,7 +103,7 @@ public final class CellDomain {
         : values.get((int) ordinal);
   }
 
-  /** The digit of a value, or -1. */
+  /** The ordinal of a value, or -1. */
   public long ordinal(Value value) {
     if (range == null) {
       return valuation.getOrDefault(value, -1);
@@ -116,7 +120,7 @@ public final class CellDomain {
     return indexed;
   }
 
-  /** Whether a list is {@link #indexed}, so that a position in it is a digit. */
+  /** Whether a list is {@link #indexed}, so that a position in it is an ordinal. */
   public boolean isListedBy(List<Value> list) {
     return list instanceof IndexedValues own && equals(own.domain());
   }

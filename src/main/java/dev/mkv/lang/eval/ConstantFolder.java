@@ -59,7 +59,7 @@ public final class ConstantFolder {
     return Terms.map(term, this::fold);
   }
 
-  /** Whether it is, or gives a name to, something that will be evaluated anew. */
+  /** Whether a term is, or gives a name to, an operand that a built-in will evaluate anew. */
   private static boolean hasOperand(Term term) {
     return term instanceof Term.Let let
         ? Terms.any(let.body(), ConstantFolder::isAnew)

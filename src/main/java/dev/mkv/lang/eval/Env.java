@@ -17,7 +17,10 @@ public final class Env {
   private final Function<Variable, @Nullable Value> script;
   private final @Nullable Binding innermost;
 
-  /** If it has an origin, the value is that term's in the outer bindings, or an item of that. */
+  /**
+   * One local binding. If it has an origin, its value is that of the origin in the outer bindings,
+   * or an item of that value.
+   */
   private record Binding(
       Variable variable, Value value, @Nullable Term origin, int item, @Nullable Binding outer) {}
 
@@ -60,10 +63,10 @@ public final class Env {
   }
 
   /**
-   * The same variables, each worked out again from its definition when it is first read. This one
-   * is only read, so several threads may each have a replay of it.
+   * A copy in which each variable is evaluated again from its definition when it is first read. The
+   * original is only read, so several threads may each have a copy.
    *
-   * @param adopt gives the counterpart, in the replay, of a value that no term defines
+   * @param adopt gives the counterpart, in the copy, of a value that no term defines
    */
   public Env anew(Evaluator evaluator, BiFunction<Value, Env, Value> adopt) {
     return new Replay(this, evaluator, adopt).env;

@@ -30,13 +30,19 @@ public final class Evaluator {
     /** The record that holds an aggregate over laws. */
     Value aggregate(Term.Comprehension draws, Env env);
 
-    /** Gives each item of a list to an action, if it has a faster way to them, and says so. */
+    /**
+     * Gives each item of a list to an action and returns true, if the built-ins have a faster way
+     * to compute the items.
+     */
     default boolean sweep(Term.Comprehension list, Env env, Consumer<Value> action) {
       return false;
     }
   }
 
-  /** Is shown each turn of some loops, with the product of the laws' probabilities on the way. */
+  /**
+   * Receives each iteration of some loops, with the product of the probabilities of the outcomes
+   * drawn so far.
+   */
   public interface Turn {
     void take(Env env, Real probability);
   }

@@ -73,7 +73,7 @@ public record Interval(@Nullable Value only, double low, double high, long perio
         only, low, high, usable ? (long) newPeriod : 0, usable ? (long) newShift : 0);
   }
 
-  /** Whether the values themselves come round again. */
+  /** Whether the values themselves repeat, with no shift. */
   boolean isPeriodic() {
     return period > 0 && shift == 0;
   }
@@ -130,7 +130,9 @@ public record Interval(@Nullable Value only, double low, double high, long perio
     return product;
   }
 
-  /** An infinite bound stands for a finite number, so it gives 0 beside 0. */
+  /**
+   * A product of bounds. An infinite bound stands for a finite number, so its product with 0 is 0.
+   */
   private static double times(double a, double b) {
     return a == 0 || b == 0 ? 0 : a * b;
   }

@@ -19,9 +19,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The box that a chain's states lie in, and the way between a state and its valuation.
+ * The <em>box</em> that a chain's states lie in, which is the product of its variables' domains,
+ * and the conversion between a state and its valuation.
  *
- * <p>A variable takes one cell, except that one over {@code A^n} takes a cell for each entry.
+ * <p>A valuation has one ordinal for each <em>cell</em>. A variable takes one cell, except that one
+ * over {@code A^n} takes a cell for each entry.
  */
 public final class StateSpace {
   /** A state variable, the domain of its cells and where they are. */
@@ -104,7 +106,7 @@ public final class StateSpace {
     return new StateSpace(both, List.of(), List.of());
   }
 
-  /** This box followed by one more cell, whose digit is the step. */
+  /** This box followed by one more cell, whose ordinal is the step. */
   public StateSpace withClock(Variable step) {
     return new StateSpace(axes, List.of(step), List.of(new IntRange(0, Integer.MAX_VALUE - 1, 1)));
   }

@@ -9,25 +9,28 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 
-/** Never guesses at a repair: gives up the line of a chain, or else the whole statement. */
+/**
+ * Recovers from a syntax error without guessing at a repair: it skips the line of a chain, or else
+ * the whole statement.
+ */
 final class ErrorRecovery extends DefaultErrorStrategy {
-  private final SyntaxMessages complaints;
+  private final SyntaxMessages messages;
   private final List<ScriptError> errors;
 
-  ErrorRecovery(SyntaxMessages complaints, List<ScriptError> errors) {
-    this.complaints = complaints;
+  ErrorRecovery(SyntaxMessages messages, List<ScriptError> errors) {
+    this.messages = messages;
     this.errors = errors;
   }
 
   /** Reports a mistake in the statement or line whose first token is at {@code first}. */
   void report(RecognitionException mistake, int first) {
-    errors.add(complaints.about(mistake, first));
+    errors.add(messages.about(mistake, first));
   }
 
   @Override
   public void recover(org.antlr.v4.runtime.Parser parser, RecognitionException mistake) {
     ParserRuleContext context = parser.getContext();
-    if (!(context instanceof MkvParser.LineContext) || complaints.isInOpenBody(context.start)) {
+    if (!(context instanceof MkvParser.LineContext) || messages.isInOpenBody(context.start)) {
       throw mistake;
     }
     giveUpLine(parser, mistake, context.start);
@@ -57,7 +60,7 @@ final class ErrorRecovery extends DefaultErrorStrategy {
       Token next = parser.getCurrentToken();
       if (parser.isExpectedToken(next.getType())
           || next.getType() == MkvParser.END
-          || complaints.isInOpenBody(next)) {
+          || messages.isInOpenBody(next)) {
         return;
       }
       giveUpLine(parser, new InputMismatchException(parser), next);

@@ -28,7 +28,9 @@ final class NumberList extends CommonToken {
     ends = new int[bracketed.size()];
   }
 
-  /** The one token for those from a square bracket to its partner, if they are such a list. */
+  /**
+   * One token that replaces those from a square bracket to its partner, if they form such a list.
+   */
   static @Nullable NumberList of(List<CommonToken> bracketed) {
     if (bracketed.size() < MIN_TOKENS) {
       return null;

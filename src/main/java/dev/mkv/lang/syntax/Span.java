@@ -1,6 +1,6 @@
 package dev.mkv.lang.syntax;
 
-/** A stretch of a script, from {@code from} up to but not including {@code to}. */
+/** A range of a script, from {@code from} up to but not including {@code to}. */
 public record Span(Source source, int from, int to) {
   public int line() {
     return source.line(from);

@@ -5,7 +5,10 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
 
-/** All lists of one length over a collection, {@code {0, 1}^n}, with the last entry fastest. */
+/**
+ * All lists of one length over a collection, {@code {0, 1}^n}, ordered so that the last entry
+ * varies fastest.
+ */
 public final class CartesianPower extends AbstractList<Value> {
   private final List<Value> base;
   private final int length;

@@ -140,7 +140,9 @@ public record ContinuousLaw(
     }
   }
 
-  /** A function's value, with a bound from both ends of each input's own. */
+  /**
+   * A function's value, with an error bound from its values at both ends of each input's bounds.
+   */
   private Real bounded(Reading reading, Real x) {
     ContinuousDistribution law = inDoubles();
     double value = reading.at(law, x.value());

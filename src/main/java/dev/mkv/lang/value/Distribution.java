@@ -33,7 +33,10 @@ public interface Distribution extends Reportable {
     return null;
   }
 
-  /** Every outcome that may have mass. An endless tail stops where doubles can no longer see it. */
+  /**
+   * Every outcome that may have mass. An infinite support is cut off where the probabilities
+   * underflow.
+   */
   Support support();
 
   /** Whether its outcomes are whole numbers that go on past the end of its {@link #support}. */

@@ -6,7 +6,7 @@ import java.util.Objects;
 
 /** The whole numbers {@code first}, {@code first + step}, …, which may be too many to list. */
 public final class IntRange extends AbstractList<Value> {
-  /** An infinite end is held as a number about this far from 0, which nothing may pass. */
+  /** An infinite end is represented by a number about this far from 0, which no value may pass. */
   public static final long FAR = 1L << 60;
 
   private final long first;

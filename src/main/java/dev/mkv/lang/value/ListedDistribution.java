@@ -99,7 +99,10 @@ public interface ListedDistribution extends Distribution {
     return List.of(new ReportBlock.Table(List.of(heading(), "probability"), rows, this::remainder));
   }
 
-  /** The outcomes from one on: how many, their mass, and the likeliest, which may be among them. */
+  /**
+   * Describes the outcomes that are not shown: their number, their mass, and the likeliest outcome,
+   * which may be among them.
+   */
   private String remainder(int shown) {
     Support support = support();
     Real mass = Rational.ZERO;

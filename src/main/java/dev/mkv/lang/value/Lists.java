@@ -29,7 +29,9 @@ public final class Lists {
     };
   }
 
-  /** The same list, which reports progress as it is gone through, so that this can be stopped. */
+  /**
+   * A view of a list that reports progress as it is read, so that the reading can be interrupted.
+   */
   public static <T> List<T> reported(List<T> items, Monitor monitor) {
     return lazy(
         items.size(),

@@ -73,7 +73,10 @@ public final class Notation {
     return value instanceof Unknown ? "?" : collection(value, mostItems, reals);
   }
 
-  /** An exact number with a short decimal in full, and any other to its good digits. */
+  /**
+   * Writes an exact number with a short decimal in full, and any other number to its correct
+   * digits.
+   */
   public static String of(Real real) {
     int digits =
         !real.isExact() && real.plain() instanceof Rational exact ? decimalDigits(exact) : 0;

@@ -19,7 +19,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Observations: transition counts, or the paths that they come from. */
+/** Observed data: transition counts, or the paths that they come from. */
 public final class Observations implements Reportable {
   private final List<Value> states;
   private final Map<Value, Integer> positions = new HashMap<>();

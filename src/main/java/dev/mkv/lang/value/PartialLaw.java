@@ -4,7 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
 
-/** A law that can tell little of itself, and refuses the rest for one reason. */
+/** A law of which only a few properties can be read. It refuses all the others for one reason. */
 public interface PartialLaw extends Distribution {
   Failure refusal();
 

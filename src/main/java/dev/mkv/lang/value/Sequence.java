@@ -24,7 +24,10 @@ public record Sequence(@Override List<Value> items) implements Value {
     MemoryLimit.require(length * 64, "this list", remedy);
   }
 
-  /** What a value counts for in a list: its own items, if lists are like their first ones. */
+  /**
+   * The number of items that a value counts for in the size of a list, assuming that nested lists
+   * are all like their first ones.
+   */
   public static double itemsIn(Value value) {
     return value instanceof Sequence list
             && !(list.items instanceof IntRange

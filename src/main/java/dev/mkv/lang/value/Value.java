@@ -7,7 +7,7 @@ import java.util.List;
  * A value of the language. Values are immutable, though some work their parts out when asked.
  *
  * <p>The checker has proved each use right, so the conversions here cannot meet the wrong kind. The
- * plain values spell out equals and hashCode, because the generated ones slow the start.
+ * plain values spell out equals and hashCode, because the generated ones slow the JVM's start.
  */
 public interface Value {
   static Value of(long whole) {

@@ -11,9 +11,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Lists a chain's rows with their weights as they are given, in whatever arithmetic. */
+/**
+ * Lists a chain's rows with their weights as they are given, which keeps {@link Augmented} weights
+ * that doubles would lose.
+ */
 final class AugmentedListing {
-  /** About what a weight takes, with its share of the solvers' work. */
+  /** The approximate bytes for each weight, with its share of the solvers' memory. */
   private static final double BYTES_A_MOVE = 600;
 
   private final StateSet states;

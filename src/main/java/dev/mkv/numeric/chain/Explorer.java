@@ -19,7 +19,7 @@ public final class Explorer {
   /** The rows that are tried to foresee the size of a large chain. */
   private static final int SAMPLES = 256;
 
-  /** About how many moves a thread lists before it looks up. */
+  /** About how many moves make one block of a thread's work. */
   private static final int MOVES_PER_BLOCK = 1 << 16;
 
   private static final double MAX_MOVES = Integer.MAX_VALUE - 16;

@@ -17,19 +17,19 @@ public record FiniteChain(TimeKind time, Moves moves, Vector stays, IntFunction<
   }
 
   /**
-   * Whether its weights are {@link Exact}. A continuous chain with no move has no weight to tell
-   * by.
+   * Whether its weights are exact fractions or formulas. A continuous chain with no move has no
+   * weight to tell by.
    */
   public boolean isExact() {
     return moves.isExact() || stays.isExact();
   }
 
-  /** Whether its weights are of another arithmetic. */
+  /** Whether its weights are augmented numbers, such as those that have derivatives. */
   public boolean isAugmented() {
     return moves.isAugmented() || stays.isAugmented();
   }
 
-  /** This chain without what another arithmetic carries. */
+  /** This chain without the augmentation of its weights. */
   public FiniteChain plain() {
     return isAugmented() ? new FiniteChain(time, moves.plain(), stays.plain(), names) : this;
   }

@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * Compares, in doubles, the total weight that each state gives to each group with what the first
- * state of its own group gives. A partition lumps if and only if they always agree.
+ * Tests a partition for lumpability. It compares, in doubles, the total weight that each state
+ * gives to each group with what the first state of its own group gives. The partition is lumpable
+ * if and only if they always agree.
  */
 public final class LumpabilityCheck {
   private final FiniteChain chain;

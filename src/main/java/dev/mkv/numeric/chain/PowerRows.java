@@ -7,8 +7,8 @@ import dev.mkv.numeric.sparse.Moves;
 import java.util.function.IntFunction;
 
 /**
- * One thread's way to write the rows of a power of a discrete chain. It follows a state's mass step
- * by step, and visits only the states that hold some.
+ * Writes the rows of a power of a discrete chain, for one thread. It follows a state's mass step by
+ * step, and visits only the states that hold some.
  */
 public final class PowerRows {
   /** The mass that stands for 1, so that what underflows is far below a faint weight. */

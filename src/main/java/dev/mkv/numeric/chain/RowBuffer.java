@@ -9,17 +9,17 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Room for the moves out of one state, reused from state to state. */
+/** A buffer for the moves out of one state, which is reused from state to state. */
 public final class RowBuffer {
   private final StatePacking packing;
   private final int words;
   private final List<Real> given = new ArrayList<>();
   private Real givenStay = Rational.ZERO;
 
-  /** A weight of another arithmetic, which the doubles would lose. */
+  /** An augmented weight, which the doubles would lose. */
   private @Nullable Augmented augmented;
 
-  /** Whether anything was given as a {@link Real}. Compiled rows give nothing so. */
+  /** Whether any weight was given as a {@link Real}. Compiled rules give only doubles. */
   private boolean inReals;
 
   private long[] targets;

@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 /**
  * Turns a row of one chain into that of a chain made from it, in doubles and with its error.
  *
- * <p>Each edit says whether it could. It cannot where a weight comes near underflow.
+ * <p>Each edit returns whether it succeeded. It fails where a weight comes near underflow.
  */
 public final class RowEdits {
   /** Above this a weight is far from underflow, and from a {@link Moves#FAINT} one. */
@@ -42,7 +42,7 @@ public final class RowEdits {
   }
 
   /**
-   * Turns each move out of a region into a stay. It cannot if a target is not a state at all.
+   * Turns each move out of a region into a stay. Returns false if a target is not a state at all.
    *
    * @param valuation room for one state's valuation
    */

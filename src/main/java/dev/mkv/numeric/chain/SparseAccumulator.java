@@ -1,6 +1,9 @@
 package dev.mkv.numeric.chain;
 
-/** Positive weights being summed by state, which is emptied in time that follows its contents. */
+/**
+ * Sums positive weights by state. Clearing it takes time in proportion to the number of states that
+ * it holds.
+ */
 final class SparseAccumulator {
   final double[] weights;
   final int[] states;

@@ -3,10 +3,11 @@ package dev.mkv.numeric.chain;
 import java.util.Arrays;
 
 /**
- * Packs a state's valuation, each below its own radix, into as few longs as hold them.
+ * Packs a state's valuation, in which each cell's ordinal is below that cell's radix, into as few
+ * longs as hold it. The result is the state's <em>code</em>.
  *
- * <p>The last digit runs fastest, so codes compare word by word as the states are ordered. With one
- * word, a code is the state's position in the box of all digits.
+ * <p>The last cell varies fastest, so codes compare word by word as the states are ordered. With
+ * one word, a code is the state's position in the <em>box</em>, which is the set of all valuations.
  */
 public final class StatePacking {
   private static final double WORD_CAPACITY = 0x1p62;
@@ -43,7 +44,7 @@ public final class StatePacking {
     return radices.length;
   }
 
-  /** The number of digits that a cell can have. */
+  /** The number of values that a cell can have. */
   public long radix(int cell) {
     return radices[cell];
   }
@@ -52,7 +53,7 @@ public final class StatePacking {
     return radices.length == 0 ? 1 : wordOf[radices.length - 1] + 1;
   }
 
-  /** The number of all combinations of valuation. */
+  /** The number of all valuations. */
   public double boxSize() {
     return boxSize;
   }
@@ -79,7 +80,7 @@ public final class StatePacking {
     return code;
   }
 
-  /** Changes one digit of a packed code by {@code change}. */
+  /** Changes the ordinal of one cell of a packed code by {@code change}. */
   public void shift(long[] codes, int offset, int cell, long change) {
     codes[offset + wordOf[cell]] += change * strides[cell];
   }
@@ -93,7 +94,7 @@ public final class StatePacking {
     }
   }
 
-  /** Steps to the next combination in the box. */
+  /** Steps to the next valuation in the box. */
   void advance(long[] valuation) {
     for (int cell = valuation.length - 1; cell >= 0 && ++valuation[cell] == radices[cell]; cell--) {
       valuation[cell] = 0;

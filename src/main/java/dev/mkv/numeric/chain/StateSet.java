@@ -31,7 +31,7 @@ public final class StateSet {
 
   private static final int BLOCK = 1 << 14;
 
-  /** Is shown the states of a block in order. The valuation are reused between calls. */
+  /** Receives the states of a block in order. The valuation's array is reused between calls. */
   public interface Visitor {
     void visit(int index, long[] valuation);
   }
@@ -100,12 +100,14 @@ public final class StateSet {
     return new StateSet(packing, table, table.size());
   }
 
-  /** The states with these valuation. */
+  /** The states with these valuations. */
   public static StateSet of(StatePacking packing, List<long[]> states) {
     return gathered(packing, states::forEach);
   }
 
-  /** The states that {@code source} hands over, in any order. It may reuse the valuation. */
+  /**
+   * The states that {@code source} hands over, in any order. It may reuse the valuation's array.
+   */
   public static StateSet gathered(StatePacking packing, Consumer<Consumer<long[]>> source) {
     var table = new StateIndex(packing);
     source.accept(valuation -> table.add(packing.pack(valuation), 0));

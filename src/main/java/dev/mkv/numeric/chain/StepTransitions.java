@@ -35,7 +35,7 @@ public record StepTransitions(StateSet from, StateSet to, RectangularMoves trans
     private final long[] target;
     private final int[] start;
 
-    /** The weights as they were given, if they may be of another arithmetic. */
+    /** The weights as they were given, if they may be augmented. */
     private final List<Real> given = new ArrayList<>();
 
     private long[] codes;

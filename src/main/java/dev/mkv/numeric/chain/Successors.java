@@ -22,7 +22,7 @@ public interface Successors {
     }
   }
 
-  /** Whether a combination of valuation is a state. */
+  /** Whether a valuation is a state. */
   boolean allows(long[] valuation);
 
   /** Fails with the reason if a move from a state leads to what is not a state. */
@@ -33,7 +33,9 @@ public interface Successors {
     }
   }
 
-  /** Whether its weights may be of another arithmetic, so that every row is written carefully. */
+  /**
+   * Whether its weights may be augmented, so that every row must be written by {@link #carefully}.
+   */
   default boolean isAugmented() {
     return false;
   }

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One tail of a chain, with what has been proved of it. */
+/**
+ * One tail of a chain on the whole numbers, with its recurrence class and the functions that prove
+ * it.
+ */
 public final class ClassifiedTail {
   private final TailMoves tail;
   private final RecurrenceVerdict verdict;
@@ -38,7 +41,7 @@ public final class ClassifiedTail {
     return kind() == RecurrenceClass.TRANSIENT && tail.isLocal() && tail.drift(1).degree() > 1;
   }
 
-  /** What bounds the chance of coming back along a transient tail. */
+  /** The supermartingale that bounds the probability of coming back along a transient tail. */
   Supermartingale escape() {
     if (escape == null) {
       escape = Supermartingale.find(tail);
@@ -61,7 +64,10 @@ public final class ClassifiedTail {
         || LyapunovFunction.find(tails, 0) != null;
   }
 
-  /** What bounds the sum of |x|^degree along an excursion on any of one or two sides. */
+  /**
+   * The Lyapunov function that bounds the sum of |x|^degree along an excursion on either of one or
+   * two sides.
+   */
   static LyapunovFunction lyapunov(List<ClassifiedTail> sides, int degree) {
     List<TailMoves> tails = sides.stream().map(ClassifiedTail::tail).toList();
     return sides

@@ -1,8 +1,11 @@
 package dev.mkv.numeric.infinite;
 
-/** Says of a function that |f(x)| is at most size * (1 + |x|)^degree, with |x| the sum of sizes. */
+/**
+ * The bound |f(x)| ≤ size * (1 + |x|)^degree on a function f, where |x| is the sum of the absolute
+ * values of the state's variables.
+ */
 public record GrowthBound(double size, int degree) {
-  /** That of a condition. */
+  /** The bound on a condition, whose value is 0 or 1. */
   public static final GrowthBound UNIT = new GrowthBound(1, 0);
 
   public GrowthBound plus(GrowthBound other) {

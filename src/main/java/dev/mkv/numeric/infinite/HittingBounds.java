@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * LineSegment} of it and what is proved of its tails.
  */
 public final class HittingBounds {
-  /** Which of the states beyond the core of a side are in a set. */
+  /** Which of the states beyond the core of a side (see {@link LineSegment.Edge}) are in a set. */
   public enum Share {
     NONE,
     ALL,

@@ -20,7 +20,7 @@ import java.util.function.LongPredicate;
  */
 public final class LineSegment {
   /**
-   * Where a tail is cut.
+   * Where a tail is truncated.
    *
    * @param core the t beyond which the rules and the question no longer change
    * @param last the t of the last state that has its own row
@@ -35,7 +35,7 @@ public final class LineSegment {
   final BitSet fringe = new BitSet();
   private final IntToLongFunction position;
 
-  /** Takes the whole number that each state is. They rise. */
+  /** Takes the whole number that each state stands for, which must rise with the state's index. */
   public LineSegment(ChainAnalysis analysis, IntToLongFunction position, List<Edge> edges) {
     this.analysis = analysis;
     this.position = position;

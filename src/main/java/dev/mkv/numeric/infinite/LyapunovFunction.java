@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Lyapunov function V = scale * x^power whose drift is at most -|x|^degree wherever |x| is at
  * least {@code from} on some tails. By Dynkin's formula, V bounds the mean sum of |x|^degree until
- * the chain is back inside. A floor lies inside, where V can be taken as 0, and the power is even,
- * so the drift without the floor is no lower than the true one.
+ * the chain is back inside. The floor of a target (see {@link TailValue}) lies inside, where V can
+ * be taken as 0, and the power is even, so the drift without the floor is no lower than the true
+ * one.
  */
 record LyapunovFunction(int power, double scale, long from) {
   static final int HIGHEST_POWER = 20;

@@ -52,7 +52,7 @@ public record Majorant(double constant, Map<Integer, Double> slopes, GrowthBound
     return slopes.getOrDefault(variable, 0.0);
   }
 
-  /** It with a bound in the place of a draw. */
+  /** This bound with another bound substituted for a draw. */
   Majorant with(int draw, Majorant bound) {
     Map<Integer, Double> others = new HashMap<>(slopes);
     others.remove(draw);

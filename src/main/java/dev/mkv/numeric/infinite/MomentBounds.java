@@ -62,11 +62,11 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
     int order = function.degree();
     // With this offset, what does not grow with the state takes about a quarter of the rate.
     double time = 4 * order / rate;
-    Stride stride = stride(order);
-    double offset = discrete ? 1 + stride.b * time : offset(order, time);
+    StepBound stepBound = stepBound(order);
+    double offset = discrete ? 1 + stepBound.b * time : offset(order, time);
     double growth =
         discrete
-            ? Math.expm1(order * Math.log1p(Math.max(stride.a - 1, stride.b / offset)))
+            ? Math.expm1(order * Math.log1p(Math.max(stepBound.a - 1, stepBound.b / offset)))
             : growth(order, offset);
     if (growth > 0.999 * rate) {
       throw new Undecided("the reward may grow faster than the discount shrinks it");
@@ -77,15 +77,15 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
   /** The growth of the mean over a state's moves, of a function of both ends of a move. */
   public GrowthBound onMoves(GrowthBound function) {
     int order = function.degree();
-    Stride stride = stride(order);
+    StepBound stepBound = stepBound(order);
     return new GrowthBound(
-        function.size() * Math.pow(1 + Math.max(stride.a, stride.b), order), order);
+        function.size() * Math.pow(1 + Math.max(stepBound.a, stepBound.b), order), order);
   }
 
-  /** Each move takes the norm of |x| from s to at most a s + b. */
-  private record Stride(double a, double b) {}
+  /** The bound that each move takes the norm of |x| from s to at most a s + b. */
+  private record StepBound(double a, double b) {}
 
-  private Stride stride(int order) {
+  private StepBound stepBound(int order) {
     double a = 1;
     double b = 0;
     for (Leap leap : leaps) {
@@ -93,12 +93,12 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
       a = Math.max(a, norm.steepest());
       b = Math.max(b, norm.constant());
     }
-    return new Stride(a, b);
+    return new StepBound(a, b);
   }
 
   private double afterSteps(int order, double distance, double steps) {
-    Stride stride = stride(order);
-    return Math.pow(Math.pow(stride.a, steps) * (1 + distance + stride.b * steps), order);
+    StepBound stepBound = stepBound(order);
+    return Math.pow(Math.pow(stepBound.a, steps) * (1 + distance + stepBound.b * steps), order);
   }
 
   private double afterTime(int order, double distance, double time) {
@@ -106,7 +106,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
     return Math.pow(offset + distance, order) * Math.exp(growth(order, offset) * time);
   }
 
-  /** About as far as the steady rates carry the chain in a time. */
+  /** About how far the constant rates move the chain in a time. */
   private double offset(int order, double time) {
     double offset = 1;
     for (Leap leap : leaps) {

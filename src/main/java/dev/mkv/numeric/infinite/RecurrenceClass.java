@@ -5,13 +5,13 @@ package dev.mkv.numeric.infinite;
  * return.
  */
 public enum RecurrenceClass {
-  /** It comes back in a time of finite mean. */
+  /** The chain comes back in a time of finite mean. */
   POSITIVE("positive recurrent"),
-  /** It comes back, in a time of infinite mean. */
+  /** The chain comes back, in a time of infinite mean. */
   NULL("null recurrent"),
-  /** It comes back, and nothing is known of the mean time. */
+  /** The chain comes back, and nothing is known of the mean time. */
   RETURNS("unknown"),
-  /** It may never come back. */
+  /** The chain may never come back. */
   TRANSIENT("transient"),
   UNKNOWN("unknown");
 

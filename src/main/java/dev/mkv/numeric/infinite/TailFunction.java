@@ -15,7 +15,7 @@ public final class TailFunction {
 
   private final UnivariatePolynomial top;
 
-  /** Its leading coefficient is 1, within the bounds. */
+  /** The denominator. Its leading coefficient is 1, within the bounds. */
   final UnivariatePolynomial bottom;
 
   private TailFunction(UnivariatePolynomial top, UnivariatePolynomial bottom) {
@@ -80,7 +80,7 @@ public final class TailFunction {
     return top.degree() < 0;
   }
 
-  /** The power of t that it grows as, if it is not 0. */
+  /** The power of t that it grows as. The function must not be 0. */
   public int degree() {
     return top.degree() - bottom.degree();
   }

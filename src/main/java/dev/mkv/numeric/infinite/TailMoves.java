@@ -74,7 +74,7 @@ public record TailMoves(String name, int direction, boolean alone, long from, Li
       if (shift == null || !move.target.isLocal()) {
         continue;
       }
-      // A local draw is from an endless law, so it can be any count.
+      // A local draw is from a law with infinite support, so it can be any count.
       double length = shift.value();
       for (Real factor : move.target.draws().values()) {
         if (length <= 0 && factor.signum() > 0) {

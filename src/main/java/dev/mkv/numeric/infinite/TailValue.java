@@ -35,7 +35,7 @@ public record TailValue(
     return isRandom() ? null : base.constant();
   }
 
-  /** Its formula, where a draw may not stand. */
+  /** This number as a formula in t, for a place where no draw is allowed. */
   public TailFunction formula() {
     if (isRandom()) {
       throw new Undecided("a draw from an endless law is used other than by adding it");
@@ -134,12 +134,12 @@ public record TailValue(
     return moments[order];
   }
 
-  /** It less t, as if it had no floor. */
+  /** This number minus t, as if it had no floor. */
   TailValue jump() {
     return new TailValue(base.minus(TailFunction.T), draws, null, null);
   }
 
-  /** The logarithm of the mean of r to its power, or null if that mean may be infinite. */
+  /** The logarithm of E[r^X], where X is this number, or null if that mean may be infinite. */
   @Nullable TailFunction logPgf(Real r) {
     TailFunction sum = base.times(Reals.log(r));
     for (Map.Entry<RandomCount, Real> term : draws.entrySet()) {

@@ -22,7 +22,7 @@ public record TruncatedValue(Real value, double cutOff) {
     return value.isZero() && cutOff == 0;
   }
 
-  /** The value, with the cut-off in its bound. That must be finite. */
+  /** The value, with the truncation error added to its bound. That error must be finite. */
   public Real real() {
     return cutOff == 0 ? value : value.plus(Real.within(0, cutOff));
   }

@@ -3,7 +3,8 @@ package dev.mkv.numeric.infinite;
 import dev.mkv.numeric.real.Real;
 
 /**
- * Bounds on a number that hold at every state: it is at most {@code up}, and minus it {@code down}.
+ * Bounds on a number x that hold at every state: x is at most {@code up}, and -x is at most {@code
+ * down}.
  */
 public record TwoSidedBound(Majorant up, Majorant down) {
   private static final int HIGHEST_POWER = 32;
@@ -33,7 +34,7 @@ public record TwoSidedBound(Majorant up, Majorant down) {
     return new TwoSidedBound(down, up);
   }
 
-  /** That of a number which is one of two, or between them. */
+  /** The bounds on a number that is one of two, or lies between them. */
   public TwoSidedBound or(TwoSidedBound other) {
     return new TwoSidedBound(up.or(other.up), down.or(other.down));
   }
@@ -84,7 +85,7 @@ public record TwoSidedBound(Majorant up, Majorant down) {
         : new TwoSidedBound(up.times(factor), down.times(factor));
   }
 
-  /** That of 1 over it. A {@code whole} number that is not 0 is at least 1 in size. */
+  /** The bounds on the reciprocal. A {@code whole} number that is not 0 is at least 1 in size. */
   public TwoSidedBound reciprocal(boolean whole) {
     if (least() > 0) {
       return between(1 / most(), 1 / least());
@@ -98,7 +99,7 @@ public record TwoSidedBound(Majorant up, Majorant down) {
     return between(least() == 0 ? 0 : -1, 1);
   }
 
-  /** That of it to a power. */
+  /** The bounds on this number raised to a power. */
   public TwoSidedBound power(TwoSidedBound exponent) {
     double base = Math.max(most(), -least());
     if ((base <= 1 && exponent.least() >= 0) || (least() >= 1 && exponent.most() <= 0)) {

@@ -8,11 +8,11 @@ public final class Undecided extends Failure {
   public static final String NO_RULES =
       "only a chain that is declared by its own moves is read far out";
 
-  /** What can always be asked of an infinite chain. */
+  /** The remedy that names what can always be asked of an infinite chain. */
   public static final String REMEDY =
       "ask about a finite horizon with `within` or `after`, or about a finite part with `restrict`";
 
-  /** The same, where a horizon would not help. */
+  /** The remedy where a horizon would not help. */
   public static final String RESTRICT =
       "ask about a finite part, with `of restrict(C)` for a condition C that bounds the state";
 

@@ -28,7 +28,7 @@ final class UnivariatePolynomial {
     coefficients = Arrays.copyOf(given, length);
   }
 
-  /** It is -1 for the zero polynomial. */
+  /** The degree, which is -1 for the zero polynomial. */
   int degree() {
     return coefficients.length - 1;
   }
