@@ -23,8 +23,9 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a chain's weights balance. Doubles can only refute that, so what they pass is
- * checked again in the rules' own fractions, by their {@link Fingerprint}s, in linear time.
+ * Decides whether a chain is reversible or doubly stochastic. Doubles can only refute such a
+ * balance, so a chain that passes in doubles is checked again in the rules' own fractions, by their
+ * {@link Fingerprint}s, in linear time.
  */
 public final class BalanceCheck {
   private static final String STAGE = "checking the balance of the exact weights";
@@ -74,7 +75,7 @@ public final class BalanceCheck {
 
   /**
    * Doubles pass any cycle that has a weight below their range, and the smallest imbalances. So
-   * masses are spread once more, in numbers that can be worked out in more digits.
+   * masses are propagated once more, in numbers that can be worked out in more digits.
    */
   private boolean irrationalWeightsBalance() {
     boolean faint = Arrays.stream(moves.plain().weight()).anyMatch(weight -> weight <= Moves.FAINT);
@@ -103,7 +104,10 @@ public final class BalanceCheck {
     return gap.isZero() || !gap.hasSign();
   }
 
-  /** Spreads masses by detailed balance, and holds each to what every other move makes it. */
+  /**
+   * Propagates masses from state to state by detailed balance, and says whether every other move
+   * agrees with them.
+   */
   private boolean balances(IntFunction<Real> weight, BiPredicate<Real, Real> agree) {
     Real[] masses = Vectors.zeros(moves.size());
     Deque<Integer> waiting = new ArrayDeque<>();
@@ -114,7 +118,7 @@ public final class BalanceCheck {
       }
       while (!waiting.isEmpty()) {
         monitor.progress(STAGE, Double.NaN);
-        if (!spreads(waiting.remove(), masses, waiting, weight, agree)) {
+        if (!propagates(waiting.remove(), masses, waiting, weight, agree)) {
           return false;
         }
       }
@@ -122,7 +126,7 @@ public final class BalanceCheck {
     return true;
   }
 
-  private boolean spreads(
+  private boolean propagates(
       int state,
       Real[] masses,
       Deque<Integer> waiting,
@@ -145,7 +149,7 @@ public final class BalanceCheck {
     return true;
   }
 
-  /** Spreads masses from a state along the moves whose weights are exact both ways. */
+  /** Propagates masses from a state along the moves whose weights are exact both ways. */
   private boolean balancesFrom(int root, Fingerprint[] masses, int[] queue) {
     @Nullable Fingerprint[] exact = weights();
     masses[root] = Fingerprint.ONE;
@@ -230,7 +234,10 @@ public final class BalanceCheck {
     return exact;
   }
 
-  /** Shows each weight as the model's rows give it, with the position of its move. */
+  /**
+   * Passes each weight, as the model's rows give it, to an action along with the position of its
+   * move.
+   */
   private void forEachWeight(ObjIntConsumer<Real> action) {
     StateSet states = chain.stateSet();
     for (int state = 0; state < states.size(); state++) {

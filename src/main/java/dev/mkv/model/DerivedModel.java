@@ -7,8 +7,8 @@ import java.util.BitSet;
 import java.util.function.Supplier;
 
 /**
- * A chain made from others. Its {@link #row} is its meaning, and is worked out from theirs in
- * {@link Real} arithmetic. Listing it takes a quicker way in doubles where there is one.
+ * A chain made from other chains. It is defined by its {@link #row}, which is worked out from their
+ * rows in {@link Real} arithmetic. Listing it takes a quicker way in doubles where there is one.
  */
 public abstract class DerivedModel extends Model implements MissingRows {
   private final String title;
@@ -53,9 +53,9 @@ public abstract class DerivedModel extends Model implements MissingRows {
 
   /** Reading a row reads those that it is made from, and so meets any that is missing. */
   @Override
-  public final void requireRows(ListedChain explored, Supplier<BitSet> inUse) {
+  public final void requireRows(ListedChain listed, Supplier<BitSet> inUse) {
     if (lacksRows()) {
-      inUse.get().stream().forEach(index -> row(explored.stateSet().valuation(index)));
+      inUse.get().stream().forEach(index -> row(listed.stateSet().valuation(index)));
     }
   }
 }

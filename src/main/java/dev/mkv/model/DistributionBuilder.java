@@ -17,7 +17,10 @@ import java.util.function.Supplier;
 public final class DistributionBuilder {
   private final Map<long[], Real> sums = new TreeMap<>(Arrays::compare);
 
-  /** All that a state's row gives, with its stay in discrete time. */
+  /**
+   * A builder that holds the weights of a state's row. In discrete time that includes the
+   * probability of staying.
+   */
   public static SparseDistribution of(long[] state, ExactRow row, TimeKind time) {
     var all = new DistributionBuilder();
     all.add(row.moves(), Rational.ONE);
@@ -51,9 +54,9 @@ public final class DistributionBuilder {
     }
   }
 
-  public void add(SparseDistribution spread, Real factor) {
-    for (int k = 0; k < spread.size(); k++) {
-      add(spread.states().get(k), spread.weights().get(k).times(factor));
+  public void add(SparseDistribution distribution, Real factor) {
+    for (int k = 0; k < distribution.size(); k++) {
+      add(distribution.states().get(k), distribution.weights().get(k).times(factor));
     }
   }
 
@@ -65,7 +68,10 @@ public final class DistributionBuilder {
     return new SparseDistribution(new ArrayList<>(sums.keySet()), new ArrayList<>(sums.values()));
   }
 
-  /** These weights as the row of a state. In continuous time, what stays is no move. */
+  /**
+   * These weights as the row of a state. In continuous time, the weight of the state itself is
+   * dropped.
+   */
   public ExactRow rowOf(long[] state, TimeKind time) {
     Real stay = sums.remove(state);
     return new ExactRow(spread(), stay == null || time != TimeKind.DISCRETE ? Rational.ZERO : stay);

@@ -7,7 +7,10 @@ import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One state's row, as exactly as it is known: its moves to other states, and its stay. */
+/**
+ * One state's row, as exactly as it is known: its moves to other states, and its <em>stay</em>,
+ * which is the probability of remaining in the state.
+ */
 public record ExactRow(SparseDistribution moves, Real stay) {
   public static final ExactRow ABSORBING =
       new ExactRow(new SparseDistribution(List.of(), List.of()), Rational.ONE);
@@ -19,7 +22,9 @@ public record ExactRow(SparseDistribution moves, Real stay) {
     return weights;
   }
 
-  /** This row as a listing must be given it in some arithmetic. */
+  /**
+   * This row with its weights converted to a number system, as a listing in that system needs them.
+   */
   public ExactRow in(NumberSystem numbers) {
     if (!numbers.isExact()) {
       return this;

@@ -9,8 +9,8 @@ public final class FirstStep {
   private FirstStep() {}
 
   /**
-   * Where a chain is one step after a start, or in continuous time one jump after a state that
-   * moves.
+   * The distribution of the state one step after a start. In continuous time it is the distribution
+   * after the first jump, and the start must have a move.
    */
   public static SparseDistribution afterOneMove(Model model, SparseDistribution from) {
     var next = new DistributionBuilder();

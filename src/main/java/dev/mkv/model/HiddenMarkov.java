@@ -16,7 +16,7 @@ public interface HiddenMarkov {
     return model instanceof HiddenMarkov hidden && hidden.emits();
   }
 
-  /** The law of what a state shows, in a chain that emits. */
+  /** The law of what a state emits. The chain must have an {@code emit} line. */
   static Distribution emission(Model model, long[] valuation) {
     StateSpace space = model.space();
     try {

@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A chain, or a part that it never leaves, with its states numbered and its solvers at hand. */
+/**
+ * A chain, or a closed part of one, whose states are numbered and whose moves are stored, together
+ * with its solvers.
+ */
 public final class ListedChain extends NumberedStates {
   public final TermCache<HittingTime> hittings = new TermCache<>(REMEMBERED);
   public final TermCache<TimeLaw> timeLaws = new TermCache<>(REMEMBERED);
@@ -41,7 +44,7 @@ public final class ListedChain extends NumberedStates {
     this.rareMoves = rareMoves;
   }
 
-  /** The search that gave it moves which are too rare to be in the model's rows, if it has any. */
+  /** The search that added moves too rare to be in the model's rows, if this listing has any. */
   public Optional<RareMoveSearch> rareMoves() {
     return Optional.ofNullable(rareMoves);
   }
@@ -76,12 +79,15 @@ public final class ListedChain extends NumberedStates {
     return model.isWhole(this);
   }
 
-  /** Its step from all but the stopped states. In continuous time the weights are rates. */
-  public StepTransitions stride(BitSet stopped) {
-    return stride(stopped, chain.stays());
+  /**
+   * The transitions of one step from all but the stopped states. In continuous time the weights are
+   * rates.
+   */
+  public StepTransitions transitions(BitSet stopped) {
+    return transitions(stopped, chain.stays());
   }
 
-  private StepTransitions stride(BitSet stopped, Vector stays) {
+  private StepTransitions transitions(BitSet stopped, Vector stays) {
     return new StepTransitions(
         stateSet(), stateSet(), RectangularMoves.of(chain.moves(), stays, stopped));
   }
@@ -89,10 +95,10 @@ public final class ListedChain extends NumberedStates {
   /** The moves on which a reward is earned, with those from a state to itself in either time. */
   public StepTransitions movesEarning(StepFunction reward, BitSet stopped) {
     if (chain.time() == TimeKind.DISCRETE || !SelfLoops.possibleIn(model)) {
-      return stride(stopped);
+      return transitions(stopped);
     }
     BitSet earning = reward.mayEarnByStaying(this, stopped);
-    return stride(
+    return transitions(
         stopped,
         Vector.of(size(), state -> earning.get(state) ? selfLoopRate(state) : Rational.ZERO));
   }

@@ -14,11 +14,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how much of one chain to list, which is all of it or what a start reaches, and keeps the
+ * Decides whether to list all of a chain or only the states that a start reaches, and keeps the
  * result.
  */
 public final class ListingCache {
-  /** A box this small is built whole, so that a mistake in any state is found. */
+  /** A state space this small is listed whole, so that a mistake in any state is found. */
   private static final int ALWAYS_WHOLE = 10_000;
 
   private static final int SHARE_OF_BOX = 64;
@@ -68,8 +68,8 @@ public final class ListingCache {
     return whole;
   }
 
-  boolean isWhole(ListedChain explored) {
-    return explored.equals(whole);
+  boolean isWhole(ListedChain listed) {
+    return listed.equals(whole);
   }
 
   ListedChain from(List<long[]> starts) {
@@ -80,8 +80,9 @@ public final class ListingCache {
     if (whole != null || model.isInfinite() || model.needsWhole(starts) || box <= ALWAYS_WHOLE) {
       return whole();
     }
-    // Finding states takes one core, and listing a box takes all and needs no table. So the box
-    // takes over from a search that has found a fair share of it, and from a sweep over starts.
+    // A search for reachable states uses one core, while listing the whole state space uses all
+    // cores and needs no hash table. So the whole is listed once a search, or a sweep over starts,
+    // has found a fair share of it.
     Optional<StateSet> found =
         spent > box ? Optional.empty() : reachable(starts, wholeFailed ? box : box / SHARE_OF_BOX);
     if (found.isEmpty() && tryWhole()) {
@@ -95,7 +96,10 @@ public final class ListingCache {
     return whole != null || (part != null && part.holds(starts));
   }
 
-  /** Whether some starts reach more than about so many states. If not, those are built and kept. */
+  /**
+   * Whether some starts reach more than about {@code most} states. If not, the states that they
+   * reach are listed and kept.
+   */
   public boolean exceeds(List<long[]> starts, double most) {
     return !holds(starts) && reachable(starts, most).map(this::keep).isEmpty();
   }
@@ -110,7 +114,10 @@ public final class ListingCache {
     return reached;
   }
 
-  /** What is wrong with the whole, or too large in it, may lie where a start never goes. */
+  /**
+   * Tries to list the whole chain. A failure is not reported, since the faulty row or the excess of
+   * states may lie where a start never goes.
+   */
   private boolean tryWhole() {
     if (!wholeFailed) {
       try {
@@ -127,7 +134,7 @@ public final class ListingCache {
     return explorer(model.space().packing().boxSize()).reachable(starts, most);
   }
 
-  /** Lists some states that no row leaves, and those that rare outcomes lead to from them. */
+  /** Lists a closed set of states, and the states to which rare outcomes lead from them. */
   private ListedChain build(StateSet set, boolean all) {
     ListedChain built = list(set, explorer(set.size()), null);
     RareMoveSearch rare = RareMoveSearch.of(model, model).orElse(null);
@@ -170,14 +177,14 @@ public final class ListingCache {
     return new ListedChain(model, set, chain, rare);
   }
 
-  /** A derived chain's shortcuts are in doubles, so in another arithmetic its rows are read. */
+  /** A derived chain's shortcuts are in doubles, so with augmented numbers its rows are read. */
   private Explorer explorer(double rows) {
     return model.workspace.isAugmented() && model instanceof DerivedModel
         ? model.rowByRow()
         : model.explorer(rows);
   }
 
-  /** The states and moves that are held. */
+  /** The number of states and moves that are kept. */
   long weight() {
     ListedChain held = whole != null ? whole : part;
     return held == null ? 0 : (long) held.size() + held.chain().moves().count();

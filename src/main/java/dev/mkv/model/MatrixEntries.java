@@ -23,11 +23,10 @@ public final class MatrixEntries implements ExactMatrix.Entries {
   @Override
   public Real get(int row, int column) {
     if (row != held) {
-      ExactRow transitions = model.row(states.valuation(row));
-      SparseDistribution moves = transitions.moves();
+      ExactRow exactRow = model.row(states.valuation(row));
+      SparseDistribution moves = exactRow.moves();
       entries.clear();
-      entries.put(
-          row, model.time() == TimeKind.DISCRETE ? transitions.stay() : moves.sum().negate());
+      entries.put(row, model.time() == TimeKind.DISCRETE ? exactRow.stay() : moves.sum().negate());
       for (int k = 0; k < moves.size(); k++) {
         entries.put(states.indexOf(moves.states().get(k)), moves.weights().get(k));
       }

@@ -12,7 +12,7 @@ public interface MissingRows {
   boolean lacksRows();
 
   /** Fails if some of the states in use have no row. {@code inUse} is asked only if need be. */
-  void requireRows(ListedChain explored, Supplier<BitSet> inUse);
+  void requireRows(ListedChain listed, Supplier<BitSet> inUse);
 
   /** The row to list for a state. It may stand in for one that {@link #requireRows} guards. */
   ExactRow listedRow(long[] valuation);
@@ -21,9 +21,9 @@ public interface MissingRows {
     return model instanceof MissingRows partial && partial.lacksRows();
   }
 
-  static void require(Model model, ListedChain explored, Supplier<BitSet> inUse) {
+  static void require(Model model, ListedChain listed, Supplier<BitSet> inUse) {
     if (model instanceof MissingRows partial) {
-      partial.requireRows(explored, inUse);
+      partial.requireRows(listed, inUse);
     }
   }
 

@@ -28,17 +28,19 @@ import java.util.function.Supplier;
 
 /**
  * A chain as a value: its states, its start, and a way to work out the row of any one state. It is
- * listed only as far as a question needs.
+ * listed, which means that its states are numbered and its moves stored, only as far as a question
+ * needs.
  *
- * <p>A state is passed as its <em>digits</em>: for each cell of the {@link StateSpace}, the
- * position of its value. What only some chains have is in small interfaces apart, such as {@link
+ * <p>A state is passed as its <em>valuation</em>: an array that holds, for each cell of the {@link
+ * StateSpace}, the <em>ordinal</em> of the cell's value, which is its position in the cell's
+ * domain. Capabilities that only some chains have are separate interfaces, such as {@link
  * SelfLoops}, {@link MissingRows}, {@link HiddenMarkov}, {@link KnownLongRun} and {@link
  * RowSchedule.Source}.
  */
 public abstract class Model implements Family, Reportable {
   public final Workspace workspace;
 
-  /** The parts of it that have been built. */
+  /** The parts of this chain that have been listed. */
   public final ListingCache listings = new ListingCache(this);
 
   private final Map<Class<?>, Object> attachments = new HashMap<>();
@@ -49,7 +51,10 @@ public abstract class Model implements Family, Reportable {
 
   public abstract TimeKind time();
 
-  /** The box of its states. Fails if the chain is not ready, as with an unknown parameter. */
+  /**
+   * The space that its states lie in. Fails if the chain is not ready, as with an unknown
+   * parameter.
+   */
   public abstract StateSpace space();
 
   /** What one of its names means, as a term over the variables of its {@link #space}. */
@@ -58,7 +63,7 @@ public abstract class Model implements Family, Reportable {
   /** A state's row, or a failure that says what is wrong with it. */
   public abstract ExactRow row(long[] valuation);
 
-  /** Where it starts, if it says. */
+  /** The chain's own initial distribution, if it has one. */
   public abstract Optional<SparseDistribution> start();
 
   /**
@@ -68,7 +73,7 @@ public abstract class Model implements Family, Reportable {
     return false;
   }
 
-  /** Whether it has infinitely many states, so that it can be walked but never listed. */
+  /** Whether it has infinitely many states, so that it can be simulated but never listed. */
   public boolean isInfinite() {
     return false;
   }
@@ -87,7 +92,10 @@ public abstract class Model implements Family, Reportable {
     return RecurrenceVerdict.unknown(Undecided.NO_RULES).describe();
   }
 
-  /** Whether a row may have moves that are too unlikely to be listed. */
+  /**
+   * Whether a row may draw from a law with infinitely many outcomes, and so have moves that are too
+   * unlikely to be listed.
+   */
   public boolean drawsWithoutEnd() {
     return false;
   }
@@ -95,7 +103,7 @@ public abstract class Model implements Family, Reportable {
   /** The variables that its {@link #meaning}s read, beside those of the state. */
   public abstract Env env();
 
-  /** Whether a combination of valuation is declared to be a state. */
+  /** Whether a valuation is declared to be a state. */
   public boolean allows(long[] valuation) {
     return true;
   }
@@ -115,14 +123,14 @@ public abstract class Model implements Family, Reportable {
     return listedWhole();
   }
 
-  /** Why a combination of digits that it does not allow is no state. */
+  /** The reason why a valuation that the chain does not allow is not a state. */
   public String whyNoState(long[] valuation) {
     return "the chain's `where` leaves it out";
   }
 
-  /** The analysis of a part of it that has been built. */
-  ChainAnalysis analyse(ListedChain explored) {
-    return new ChainAnalysis(explored.chain(), workspace.effort(), workspace.plans());
+  /** The analysis of a listed part of this chain. */
+  ChainAnalysis analyse(ListedChain listed) {
+    return new ChainAnalysis(listed.chain(), workspace.effort(), workspace.plans());
   }
 
   /** The same chain in another workspace, or this one if only its term can make it again. */
@@ -130,12 +138,14 @@ public abstract class Model implements Family, Reportable {
     return this;
   }
 
-  /** Fails if the whole chain, once it is built, shows that it has no meaning. */
+  /**
+   * Checks what only a listing of the whole chain can show, and fails if the chain is ill defined.
+   */
   protected void check(ListedChain whole) {
     // Most chains are sound if their rows are.
   }
 
-  /** Lists the states that {@link #allows}. */
+  /** The set of the states that {@link #allows} accepts. */
   public StateSet declaredStates() {
     return StateSet.box(space().packing());
   }
@@ -182,7 +192,7 @@ public abstract class Model implements Family, Reportable {
     return states().size();
   }
 
-  /** The whole chain, built. */
+  /** The whole chain, listed. */
   public final ListedChain whole() {
     return listings.whole();
   }
@@ -201,11 +211,11 @@ public abstract class Model implements Family, Reportable {
     return whole;
   }
 
-  final boolean isWhole(ListedChain explored) {
-    return listings.isWhole(explored);
+  final boolean isWhole(ListedChain listed) {
+    return listings.isWhole(listed);
   }
 
-  /** A built part of the chain that holds these states and all that they reach. */
+  /** A listed part of the chain that holds these states and all that they reach. */
   public final ListedChain from(List<long[]> starts) {
     return listings.from(starts);
   }

@@ -5,7 +5,10 @@ import dev.mkv.numeric.chain.Successors;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A model's rows as the explorer wants them: compiled where that works, and else exact. */
+/**
+ * A model's rows as {@link Successors} for an explorer. They come from a shortcut in doubles where
+ * that works, and otherwise from the model's exact rows.
+ */
 public final class ModelSuccessors implements Successors {
   /** Writes a row quickly, or says that it cannot. */
   public interface Shortcut {
@@ -22,7 +25,7 @@ public final class ModelSuccessors implements Successors {
 
   public ModelSuccessors(Model model, @Nullable Shortcut shortcut, Predicate<long[]> allowed) {
     this.model = model;
-    // A shortcut is in doubles, and would drop unnoticed what another arithmetic carries.
+    // A shortcut works in doubles, and would silently drop the augmentation of a weight.
     this.shortcut = model.workspace.isAugmented() ? null : shortcut;
     this.allowed = allowed;
   }

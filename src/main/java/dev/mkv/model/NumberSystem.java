@@ -9,7 +9,7 @@ import dev.mkv.numeric.real.Real;
 
 /** The numbers in which a workspace's chains are written. */
 public interface NumberSystem {
-  /** Fractions, and numbers with bounds. Only these are compiled. */
+  /** Plain fractions, and doubles with error bounds. Only rules in these numbers are compiled. */
   NumberSystem USUAL = new NumberSystem() {};
 
   /** What a chain's parameter is taken to be, given its value, which may be unknown. */
@@ -25,12 +25,12 @@ public interface NumberSystem {
     return Value.of(number.value().plain());
   }
 
-  /** Whether nothing is rounded, and no sum that misses 1 is let pass. */
+  /** Whether nothing is rounded, so that probabilities must sum to exactly 1. */
   default boolean isExact() {
     return false;
   }
 
-  /** A finite number as a vector must be given it, so as not to turn it into a double. */
+  /** A finite number in the form that keeps a vector from rounding it to a double. */
   default Real lifted(Real number) {
     return isExact() ? ExactReal.of(number) : number;
   }

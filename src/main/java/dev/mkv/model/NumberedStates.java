@@ -70,12 +70,12 @@ public sealed class NumberedStates permits ListedChain {
     return true;
   }
 
-  public InitialLaw start(SparseDistribution spread) {
-    long[] order = new long[spread.size()];
+  public InitialLaw start(SparseDistribution distribution) {
+    long[] order = new long[distribution.size()];
     for (int k = 0; k < order.length; k++) {
-      int index = states.indexOf(spread.states().get(k));
+      int index = states.indexOf(distribution.states().get(k));
       if (index < 0) {
-        throw model.unreachable(model.space().state(spread.states().get(k)));
+        throw model.unreachable(model.space().state(distribution.states().get(k)));
       }
       order[k] = (long) index << Integer.SIZE | k;
     }
@@ -84,7 +84,8 @@ public sealed class NumberedStates permits ListedChain {
     Arrays.setAll(indices, k -> (int) (order[k] >> Integer.SIZE));
     return new InitialLaw(
         indices,
-        Lists.lazy(order.length, k -> numbers().lifted(spread.weights().get((int) order[k]))));
+        Lists.lazy(
+            order.length, k -> numbers().lifted(distribution.weights().get((int) order[k]))));
   }
 
   /** The members of a collection of states. A range may run past the states, if it meets them. */
@@ -109,7 +110,7 @@ public sealed class NumberedStates permits ListedChain {
     return members;
   }
 
-  /** The number of each of these states among others that hold them. */
+  /** The index of each of these states in another numbering, which must contain them all. */
   public int[] placesIn(NumberedStates others) {
     int[] places = new int[size()];
     Arrays.setAll(places, index -> others.states.indexOf(states.valuation(index)));

@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link StepFunction}, or a collection of states, as each thread of a simulation reads it. */
+/**
+ * Makes an {@link Observable} of a {@link StepFunction}, or of a collection of states, for each
+ * thread of a simulation.
+ */
 public final class Observables implements Supplier<Observable> {
   public final Model model;
   public final StepFunction stepFunction;
@@ -54,10 +57,11 @@ public final class Observables implements Supplier<Observable> {
     return () -> remembered(member, space.packing(), false);
   }
 
-  private static Observable remembered(Observable probe, StatePacking packing, boolean readsNext) {
+  private static Observable remembered(
+      Observable observable, StatePacking packing, boolean readsNext) {
     return Walkers.revisits(packing) && packing.words() == 1
-        ? new CachedObservable(probe, packing, readsNext)
-        : probe;
+        ? new CachedObservable(observable, packing, readsNext)
+        : observable;
   }
 
   @Override
@@ -109,7 +113,7 @@ public final class Observables implements Supplier<Observable> {
 
     @Override
     public double on(long[] state, long[] next, long step) {
-      // A function of the state alone reads only the first digits, and needs no copy of them.
+      // A function of the state alone reads only the first cells, and needs no copy of them.
       long[] read =
           stepFunction.readsNext() || stepFunction.usesStep() ? point(state, next, step) : state;
       if (function != null && condition) {

@@ -9,7 +9,10 @@ import java.util.Optional;
  * row lists them, and they change no number, but they can change which states reach which.
  */
 public interface RareMoveSearch {
-  /** A chain whose moves, whatever their weights, may be those of some rules. */
+  /**
+   * A chain that may have rare moves, because its moves are those of some rules, perhaps with other
+   * weights.
+   */
   interface Source {
     /** A new search for those of its moves that lead to states of {@code holder}. */
     Optional<RareMoveSearch> rareMoves(Model holder);
@@ -26,7 +29,7 @@ public interface RareMoveSearch {
    */
   boolean findIn(ListedChain listed, boolean whole);
 
-  /** The same rows, with the moves that were found. */
+  /** An explorer of the same rows, with the moves that were found added to them. */
   Explorer addedTo(Explorer listed);
 
   /** The states to which the moves that were found lead from one state. */

@@ -3,7 +3,7 @@ package dev.mkv.model;
 import dev.mkv.numeric.chain.RowBuffer;
 import dev.mkv.numeric.chain.Successors;
 
-/** A discrete chain's rows at one step after another. */
+/** Gives the rows of a discrete chain at one step after another. */
 public class RowSchedule implements Successors {
   /** A chain whose rows may change with the step. */
   public interface Source {
@@ -21,17 +21,17 @@ public class RowSchedule implements Successors {
     return model instanceof Source source ? source.schedule() : new RowSchedule(model);
   }
 
-  /** Turns to a step, and says whether the rows may differ from those of the last. */
+  /** Advances to a step, and says whether the rows may differ from those of the previous one. */
   protected boolean turnTo(long step) {
     return false;
   }
 
-  /** Turns to a step, and forgets how the earlier ones went. */
+  /** Moves to any step, and forgets the earlier ones. */
   protected void jumpTo(long step) {
     // Only rules can read the step.
   }
 
-  /** Warns that so many rows are about to be asked for. */
+  /** Announces that this many rows are about to be asked for. */
   protected void expect(int rows) {
     // Only rules can be compiled.
   }

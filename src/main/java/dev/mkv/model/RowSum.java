@@ -10,12 +10,18 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.List;
 
-/** Holds a discrete row to a sum of 1, or explains why it is not one. */
+/**
+ * Checks that a row of probabilities sums to 1 and closes a gap that is forgiven, or else explains
+ * what is wrong.
+ */
 public final class RowSum {
   /** A forgiven gap up to this is divided out, even where the row has a stay to take it up. */
   public static final double DIVIDED_OUT = 1e-12;
 
-  /** The complaint about a sum that changes with the parameter of a derivative, and its remedy. */
+  /**
+   * The reason in the error for a sum that changes with the parameter of a derivative. Its remedy
+   * follows.
+   */
   public static final String BY_CHANCE =
       "these probabilities sum to 1 only at this value of the parameter";
 

@@ -11,8 +11,8 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * Some distinct states, by their valuation, each with a positive weight. The weights need not sum
- * to 1.
+ * Some distinct states, given by their valuations, each with a positive weight. The weights need
+ * not sum to 1.
  */
 public record SparseDistribution(List<long[]> states, List<Real> weights) {
   public static SparseDistribution at(long[] state) {
@@ -41,12 +41,15 @@ public record SparseDistribution(List<long[]> states, List<Real> weights) {
     return Optional.of(dividedBy(sum()));
   }
 
-  /** The same states, whose weights are now the last of some numbers. */
+  /** The same states, with the last entries of a list as their weights. */
   public SparseDistribution withLast(List<Real> numbers) {
     return new SparseDistribution(states, numbers.subList(numbers.size() - size(), numbers.size()));
   }
 
-  /** A law from so many observations, after one more that is shared among some unseen states. */
+  /**
+   * This empirical law of {@code observations} observations, smoothed by one more that is shared
+   * among the unseen states.
+   */
   public SparseDistribution eased(double observations, List<long[]> unseen) {
     if (unseen.isEmpty()) {
       return this;

@@ -58,7 +58,10 @@ public final class StateFunction {
         valuation -> "in state " + Notation.of(space.state(valuation)));
   }
 
-  /** Takes the words that say, in an error, where it was evaluated. */
+  /**
+   * Takes a function that describes, for an error message, the point at which the term was
+   * evaluated.
+   */
   StateFunction(
       Workspace workspace,
       StateSpace space,
@@ -182,8 +185,8 @@ public final class StateFunction {
   }
 
   /** The states where a condition holds. */
-  public BitSet select(NumberedStates explored) {
-    return select(explored.size(), explored.stateSet()::visitAll);
+  public BitSet select(NumberedStates numbered) {
+    return select(numbered.size(), numbered.stateSet()::visitAll);
   }
 
   BitSet select(int size, Points points) {
@@ -200,8 +203,8 @@ public final class StateFunction {
   }
 
   /** Its value at each state. */
-  public List<Value> values(NumberedStates explored) {
-    return values(explored.size(), explored.stateSet()::visitAll);
+  public List<Value> values(NumberedStates numbered) {
+    return values(numbered.size(), numbered.stateSet()::visitAll);
   }
 
   List<Value> values(int size, Points points) {
@@ -217,8 +220,8 @@ public final class StateFunction {
   }
 
   /** A real function's value at each state. */
-  public Vector measure(NumberedStates explored) {
-    return measure(explored.size(), explored.stateSet()::visitAll);
+  public Vector measure(NumberedStates numbered) {
+    return measure(numbered.size(), numbered.stateSet()::visitAll);
   }
 
   Vector measure(int size, Points points) {

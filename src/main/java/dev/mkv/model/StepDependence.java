@@ -46,7 +46,7 @@ public final class StepDependence {
     }
   }
 
-  /** Turns to a step, and says whether the terms may differ from what they last were. */
+  /** Advances to a step, and says whether the terms may differ from what they last were. */
   public boolean turnTo(long now) {
     Env then = env.with(step, Value.of(now));
     boolean changed = false;

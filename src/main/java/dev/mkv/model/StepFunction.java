@@ -87,7 +87,7 @@ public final class StepFunction {
     return function.finite(function.at(point).asReal(), point).value();
   }
 
-  /** Reads at this step from now on, and says whether its values may have changed. */
+  /** Sets the step at which the function is read, and says whether its values may have changed. */
   public boolean turnTo(long now) {
     step = now;
     return usesStep && dependence.turnTo(now);
@@ -118,22 +118,24 @@ public final class StepFunction {
     }
   }
 
-  /** Its value on each entry of a step's transfer. */
-  public Vector measure(StepTransitions stride) {
-    RectangularMoves transfer = stride.transfer();
+  /** Its value on each transition of a step. */
+  public Vector measure(StepTransitions transitions) {
+    RectangularMoves transfer = transitions.transfer();
     StateFunction.Points moves =
         (visitors, parallel, monitor) ->
-            stride.from().visitAll(() -> onMoves(stride, visitors.get()), parallel, monitor);
+            transitions
+                .from()
+                .visitAll(() -> onMoves(transitions, visitors.get()), parallel, monitor);
     return function.measure(transfer.count(), moves);
   }
 
-  private StateSet.Visitor onMoves(StepTransitions stride, StateSet.Visitor visitor) {
+  private StateSet.Visitor onMoves(StepTransitions transitions, StateSet.Visitor visitor) {
     long[] point = point();
-    RectangularMoves transfer = stride.transfer();
+    RectangularMoves transfer = transitions.transfer();
     return (state, valuation) -> {
       System.arraycopy(valuation, 0, point, 0, cells);
       for (int at = transfer.start()[state]; at < transfer.start()[state + 1]; at++) {
-        System.arraycopy(stride.to().valuation(transfer.target()[at]), 0, point, cells, cells);
+        System.arraycopy(transitions.to().valuation(transfer.target()[at]), 0, point, cells, cells);
         visitor.visit(at, point);
       }
     };
@@ -155,7 +157,7 @@ public final class StepFunction {
     };
   }
 
-  /** Room for the valuation of a state and of the next, and then the step. */
+  /** A new array with room for the valuation of a state, that of the next state, and the step. */
   long[] point() {
     long[] point = new long[2 * cells + 1];
     point[2 * cells] = step;

@@ -15,14 +15,14 @@ public final class StepwiseListing {
   /** The most steps that are taken one by one. */
   public static final long MAX_STEPS = 100_000_000;
 
-  /** A box this small is shown whole, as it is for a chain that does not change. */
+  /** A state space this small is shown whole, as it is for a chain that does not change. */
   private static final int SHOWN_WHOLE = 10_000;
 
   private final Model model;
   private final RowSchedule schedule;
   private NumberedStates states;
   private BitSet stops = new BitSet();
-  private @Nullable StepTransitions stride;
+  private @Nullable StepTransitions transitions;
   private long step;
   private long turned = -1;
   private long edition;
@@ -50,7 +50,7 @@ public final class StepwiseListing {
         : new NumberedStates(model, model.states());
   }
 
-  /** Grows whenever the states, the stops or the stride change. */
+  /** A counter that grows whenever the states, the stopped states or the transitions change. */
   public long edition() {
     return edition;
   }
@@ -59,33 +59,34 @@ public final class StepwiseListing {
   public void stop(BitSet ended) {
     if (!ended.equals(stops)) {
       stops = ended;
-      stride = null;
+      transitions = null;
       edition++;
     }
   }
 
-  /** The step that is about to be taken. */
-  public StepTransitions stride() {
+  /** The transitions of the step that is about to be taken. */
+  public StepTransitions transitions() {
     if (turned != step) {
       turned = step;
-      stride = schedule.turnTo(step) ? null : stride;
+      transitions = schedule.turnTo(step) ? null : transitions;
     }
-    if (stride == null) {
+    if (transitions == null) {
       schedule.expect(states.size());
-      stride = StepTransitions.list(states.stateSet(), stops, schedule, states.effort().monitor());
+      transitions =
+          StepTransitions.list(states.stateSet(), stops, schedule, states.effort().monitor());
       edition++;
     }
-    return stride;
+    return transitions;
   }
 
   /** Takes the step, and gives its weights. */
   public RectangularMoves advance() {
-    StepTransitions taken = stride();
+    StepTransitions taken = transitions();
     step++;
     if (!taken.to().equals(taken.from())) {
       states = new NumberedStates(model, taken.to());
       stops = new BitSet();
-      stride = null;
+      transitions = null;
       edition++;
     }
     return taken.transfer();

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Remembers the last few results, by the terms that were asked and the values that they read. */
+/**
+ * Remembers the last few results, keyed by the terms that were evaluated and the values that they
+ * read.
+ */
 public final class TermCache<T> {
   /** Terms are told apart by identity, and values by equality. */
   public static final class Key {

@@ -115,7 +115,10 @@ public abstract class VariantModel extends DerivedModel
     return false;
   }
 
-  /** The explorer of its base, with an edit to each row that says whether it could be made. */
+  /**
+   * An explorer that reads the rows of the base and edits each one. The edit returns false if it
+   * cannot be made.
+   */
   public final Explorer editing(double rows, Predicate<RowBuffer> edit) {
     return base.explorer(rows)
         .rewritten(
@@ -172,9 +175,9 @@ public abstract class VariantModel extends DerivedModel
   }
 
   @Override
-  final ChainAnalysis analyse(ListedChain explored) {
-    ChainAnalysis own = super.analyse(explored);
-    return keepsEquilibria() && explored.isWhole()
+  final ChainAnalysis analyse(ListedChain listed) {
+    ChainAnalysis own = super.analyse(listed);
+    return keepsEquilibria() && listed.isWhole()
         ? own.sharingEquilibria(base.whole().analysis())
         : own;
   }

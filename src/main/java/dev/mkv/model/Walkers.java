@@ -13,8 +13,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The walkers of any chain, which follow its rows. How a row is read and drawn from depends on the
- * chain alone, so that a seed gives the same path whatever else the script has asked.
+ * Makes the walkers that simulate any chain by following its rows. How a row is read and drawn from
+ * depends on the chain alone, so that a seed gives the same path whatever else the script has
+ * asked.
  */
 public final class Walkers implements Supplier<Walker> {
   /** Rows are kept in a chain with at most this many states, or this many cells. */
@@ -25,7 +26,7 @@ public final class Walkers implements Supplier<Walker> {
   /** Rules are compiled in a chain that may have more states than this. */
   static final int MAX_INTERPRETED = 500;
 
-  private static final int FEW_DIGITS = 4096;
+  private static final int FEW_CELLS = 4096;
   private static final int ROWS_BETWEEN_REPORTS = 64;
 
   private final Model model;
@@ -42,7 +43,7 @@ public final class Walkers implements Supplier<Walker> {
   public static Optional<RowSource> fewRows(Model model) {
     synchronized (model.workspace) {
       StatePacking packing = model.space().packing();
-      return packing.boxSize() * packing.cells() <= FEW_DIGITS
+      return packing.boxSize() * packing.cells() <= FEW_CELLS
           ? new Walkers(model).get().rows()
           : Optional.empty();
     }

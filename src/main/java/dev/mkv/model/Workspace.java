@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the chains of one run share: the terms of their work, and what has been built so far. */
+/**
+ * What the chains of one run share: the settings, the number system, the compiler, and the listings
+ * that have been built so far.
+ */
 public final class Workspace {
   /** A chain or a function that needs fewer rows than this is interpreted, to start quickly. */
   private static final int ROWS_BEFORE_COMPILING = 400;
@@ -56,12 +59,12 @@ public final class Workspace {
     return numbers;
   }
 
-  /** Whether its numbers are other than the usual ones. */
+  /** Whether its numbers are augmented, as for a derivative or an exact answer. */
   public boolean isAugmented() {
     return !numbers.equals(NumberSystem.USUAL);
   }
 
-  /** A value of another workspace, as one of this. */
+  /** The counterpart in this workspace of a value that was made in another. */
   public Value adopt(Value value, Env script) {
     return value instanceof Model model ? model.within(this, script) : value;
   }
@@ -85,7 +88,7 @@ public final class Workspace {
     return derived.computeIfAbsent(kind, any -> new TermCache<>(MAX_DERIVED)).get(key, derive);
   }
 
-  /** The compiler, if this many more rows make it worth its start. */
+  /** The compiler, if reading this many more rows repays the cost of starting it. */
   public Optional<Compiler> compilerFor(double rows) {
     rowsSoFar += rows;
     if (isAugmented() || rows < MIN_COMPILED_ROWS || rowsSoFar < ROWS_BEFORE_COMPILING) {
@@ -116,12 +119,12 @@ public final class Workspace {
     built.addLast(busy);
   }
 
-  /** The states and moves of the chain that was last built. */
+  /** The number of states and moves of the chain that was last listed. */
   public long latestWeight() {
     return built.isEmpty() ? 0 : built.getLast().weight();
   }
 
-  /** Uses the classes that another has compiled, and adds its own to them. */
+  /** Shares the cache of compiled classes with another workspace. */
   public void shareClasses(Workspace other) {
     classes = other.classes;
   }

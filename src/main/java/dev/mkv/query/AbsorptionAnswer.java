@@ -14,7 +14,7 @@ import java.util.List;
 public interface AbsorptionAnswer extends Reportable {
   List<String> FIELDS = List.of("into", "time");
 
-  /** The refusal of a state that is asked for as an ending, and is none. */
+  /** The refusal of a transient state that is asked for as a place of absorption. */
   static Failure transientState(Value state) {
     return new Failure(
         "the chain cannot end in " + Notation.of(state) + ", which is transient",
@@ -34,7 +34,7 @@ public interface AbsorptionAnswer extends Reportable {
     return List.of(new ReportBlock.Table(List.of("ends in", "probability"), rows, "ending"));
   }
 
-  /** The probability of each ending. */
+  /** The probability of ending in each closed class. */
   Reportable into();
 
   TimeDistribution time();

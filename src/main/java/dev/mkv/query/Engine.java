@@ -15,7 +15,10 @@ import java.util.function.Function;
  * may still give nothing, which leaves the question to the next engine.
  */
 public interface Engine {
-  /** Whether the chain, and what the question reads of it, are of the kind that it is made for. */
+  /**
+   * Whether this engine is made for the question's kind of chain, and for what the question reads
+   * of it.
+   */
   boolean appliesTo(Question<?> question);
 
   default Optional<Function<Real, Value>> atTime(Question.AtTime question) {

@@ -14,7 +14,10 @@ import java.util.function.Function;
 /** The distribution of a function of a chain's state. */
 public record GroupedDistribution(@Override String heading, Grouping grouping, StateLaw law)
     implements ListedDistribution {
-  /** With up to this many values, each is asked for by itself, which tiny states cannot spoil. */
+  /**
+   * With up to this many values, the probability of each is solved for separately, so that states
+   * of tiny probability cannot spoil it.
+   */
   private static final int FEW = 64;
 
   @Override

@@ -71,7 +71,7 @@ public record Grouping(List<Value> values, int[] groups) {
       if (gap instanceof Augmented augmented && !augmented.isConstant()) {
         Augmented.requireSign(gap, "which values are equal");
       }
-      // With no digit known of one of them, that they overlap says nothing.
+      // If not even the sign of one of them is known, an overlap of their bounds says nothing.
       boolean known = a.asReal().plain().hasSign() && b.asReal().plain().hasSign();
       return known ? gap.isZero() || !gap.hasSign() : ValueOrder.equal(a, b);
     }

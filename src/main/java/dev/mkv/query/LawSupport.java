@@ -7,7 +7,10 @@ import dev.mkv.numeric.analysis.StateLaw;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 
-/** The numbered states that a law lies on, and what conditions and quantities come to there. */
+/**
+ * The numbered states that a law lies on, with the means to evaluate conditions and quantities at
+ * them.
+ */
 public interface LawSupport {
   NumberedStates states();
 
@@ -18,7 +21,7 @@ public interface LawSupport {
 
   Grouping group(Quantity observable);
 
-  /** What each state earns of a reward, in a step or a unit of time. */
+  /** The reward that each state earns in a step or a unit of time. */
   RewardRates earnings(Quantity reward);
 
   /** A law on these states, as a value. */

@@ -79,7 +79,7 @@ public final class Quantity {
         () -> TermCache.Key.UNREPEATABLE);
   }
 
-  /** This quantity as a real, where it is a number of any type. */
+  /** This numeric quantity, converted to a real. */
   public Quantity asReal() {
     return derived(Coercion.to(Type.REAL, argument.term(), span()), onMoves);
   }
@@ -113,12 +113,12 @@ public final class Quantity {
     return key.get().and(TermCache.Key.of(Value.of(onMoves)));
   }
 
-  /** It as a function of the state alone. Fails if it reads the step. */
+  /** This quantity as a function of the state alone. Fails if it reads the step. */
   public StateFunction function() {
     return StateFunction.of(model, argument, members, env);
   }
 
-  /** It as a function of the state, the next state and the step. */
+  /** This quantity as a function of the state, the next state and the step. */
   public StepFunction stepFunction() {
     return new StepFunction(model, argument, members, env);
   }

@@ -53,7 +53,9 @@ public sealed interface Question<A> {
     }
   }
 
-  /** Where it is in the long run. It needs a start only if it has several closed classes. */
+  /**
+   * Where the chain is in the long run. A start is needed only if it has several closed classes.
+   */
   record LongRun(Model model, StartingPoint start, LawReading reading) implements Question<Value> {
     @Override
     public Optional<Value> putTo(Engine engine) {
@@ -66,19 +68,20 @@ public sealed interface Question<A> {
     }
   }
 
-  /** Whether and when it is first in a target, without having been in an avoided state. */
+  /** Whether and when the chain first enters a target, without having been in an avoided state. */
   record Arrival(
       Model model, StartingPoint start, StateCondition target, StateCondition avoided, Kind kind)
       implements Question<ArrivalTime> {
     /** Where the chain begins, and from when an arrival counts. */
     public enum Kind {
-      /** It begins anywhere, and time 0 counts. */
+      /** The chain begins anywhere, and time 0 counts. */
       PASSAGE,
       /**
-       * It begins in the target, and arrives from step 1 on, or in continuous time after leaving.
+       * The chain begins in the target, and arrives from step 1 on, or in continuous time after
+       * leaving.
        */
       RETURN,
-      /** It begins outside the target, so that the time is the length of its stay there. */
+      /** The chain begins outside the target, so that the time is the length of its stay there. */
       EXIT
     }
 
@@ -121,7 +124,10 @@ public sealed interface Question<A> {
     }
   }
 
-  /** What it earns, in states or on moves, before it is first among some stops. */
+  /**
+   * The reward that the chain earns, in states or on moves, before it first enters one of the
+   * {@code stops}.
+   */
   record Accumulation(
       Model model,
       StartingPoint start,
@@ -140,7 +146,7 @@ public sealed interface Question<A> {
     }
   }
 
-  /** The closed class in which it ends, and when it gets there. */
+  /** The closed class in which the chain ends, and when it gets there. */
   record Absorption(Model model, StartingPoint start) implements Question<AbsorptionAnswer> {
     @Override
     public Optional<AbsorptionAnswer> putTo(Engine engine) {
@@ -148,7 +154,9 @@ public sealed interface Question<A> {
     }
   }
 
-  /** Its expected visits to each state: in all, or else between two visits to its start. */
+  /**
+   * The expected number of visits to each state: in all, or else between two visits to the start.
+   */
   record Visits(Model model, StartingPoint start, boolean perCycle) implements Question<Value> {
     @Override
     public Optional<Value> putTo(Engine engine) {
@@ -156,7 +164,7 @@ public sealed interface Question<A> {
     }
   }
 
-  /** The rows of its matrix of probabilities over a time. */
+  /** The rows of the matrix of transition probabilities over a time. */
   record MatrixAt(Model model, Real time) implements Question<List<Vector>> {
     @Override
     public Optional<List<Vector>> putTo(Engine engine) {
@@ -164,7 +172,7 @@ public sealed interface Question<A> {
     }
   }
 
-  /** Whether it is positive recurrent, null recurrent or transient. */
+  /** Whether the chain is positive recurrent, null recurrent or transient. */
   record Recurrence(Model model) implements Question<RecurrenceVerdict> {
     @Override
     public Optional<RecurrenceVerdict> putTo(Engine engine) {
@@ -173,7 +181,7 @@ public sealed interface Question<A> {
   }
 
   /**
-   * All its states and moves, for what is read off its whole graph or matrix.
+   * All the chain's states and moves, for what is read off its whole graph or matrix.
    *
    * @param everyRow whether it is a failure if a fit lacks the row of some state
    */

@@ -42,7 +42,8 @@ public final class Refusals {
   }
 
   /**
-   * Why no bound can stand in for the states that a part leaves out of a fraction or a derivative.
+   * The reason why a truncation cannot give an exact answer or a derivative: no bound can stand in
+   * for the states that it leaves out.
    */
   public static Undecided needsAllStates() {
     return new Undecided(NEEDS_ALL_STATES, Undecided.RESTRICT);

@@ -16,12 +16,12 @@ public record RewardWeights(Real discount, Real atEnd) {
     return Rational.ONE.minus(atEnd);
   }
 
-  /** What a reward is worth a step earlier. */
+  /** The discount factor: what a reward of 1 is worth a step earlier. */
   public Real factor() {
     return Rational.ONE.dividedBy(Rational.ONE.plus(discount));
   }
 
-  /** What tells work with these weights from work with others. */
+  /** The cache key of these weights. */
   public TermCache.Key key() {
     return TermCache.Key.of(Value.of(discount), Value.of(atEnd));
   }

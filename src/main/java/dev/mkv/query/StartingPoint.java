@@ -77,7 +77,7 @@ public final class StartingPoint {
         "add a clause such as `from " + Notation.of(first) + "`, or give the chain a `start` line");
   }
 
-  /** It by the numbers of some states, which must hold it. */
+  /** The initial law over some numbered states, which must include those of this start. */
   public InitialLaw in(NumberedStates states) {
     SparseDistribution from = require();
     return blaming(() -> states.start(from));
@@ -97,7 +97,7 @@ public final class StartingPoint {
     return key.get();
   }
 
-  /** Does something whose failure is the fault of this start. */
+  /** Runs some work, and reports its failure as an error of this start. */
   public <T> T blaming(Supplier<T> work) {
     return ScriptError.placing(clause, work);
   }

@@ -102,14 +102,14 @@ public final class StateCondition {
     return select(states, own -> own.stepFunction().select(states));
   }
 
-  /** The same, where {@code meeting} gives the states that meet its test. */
+  /** As {@link #in}, where {@code meeting} gives the states that meet its test. */
   public BitSet select(NumberedStates states, Function<Quantity, BitSet> meeting) {
     BitSet own =
         test != null ? meeting.apply(test) : blaming(() -> states.members(Value.of(members)));
     return complemented ? BitSets.complement(own, states.size()) : own;
   }
 
-  /** Does something whose failure is the fault of this set. */
+  /** Runs some work, and reports its failure as an error of this set. */
   public <T> T blaming(Supplier<T> work) {
     return ScriptError.placing(span, work);
   }

@@ -87,8 +87,8 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
   }
 
   /**
-   * The total variation distance of a time in steps from another law: the mass by which it exceeds
-   * that, step by step until next to none is still to come.
+   * The total variation distance of a time in steps from another law. It is the mass by which this
+   * law exceeds the other, summed step by step until almost no mass remains.
    */
   public Real distance(Distribution other, ComputeSettings effort) {
     int horizon = 16;
@@ -119,7 +119,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
     return own.isZero() ? own : Reals.max(Rational.ZERO, own.minus(other.probability(outcome)));
   }
 
-  /** Its mean and spread in words, or the chance that it never comes. */
+  /** Its mean and standard deviation in words, or the chance that it never comes. */
   public String describe() {
     if (mean().isInfinite()) {
       if (law.never().isZero()) {
@@ -134,7 +134,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
     }
     return "mean "
         + span(CorrectDigits.of(mean()))
-        + spread().map(sd -> ", standard deviation " + CorrectDigits.of(sd)).orElse("");
+        + standardDeviation().map(sd -> ", standard deviation " + CorrectDigits.of(sd)).orElse("");
   }
 
   private String span(String length) {
@@ -143,7 +143,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
   }
 
   /** The standard deviation, unless the mean is so large that the variance may overflow. */
-  private Optional<Real> spread() {
+  private Optional<Real> standardDeviation() {
     return mean().plain().upper() < LARGEST_SQUARABLE
         ? Optional.of(field("sd").asReal())
         : Optional.empty();
@@ -158,7 +158,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
   public List<ReportBlock> report() {
     List<ReportBlock> blocks = new ArrayList<>(List.of(new ReportBlock.Remark(describe())));
     if (!mean().isExact()
-        && spread().filter(sd -> !sd.isZero()).isPresent()
+        && standardDeviation().filter(sd -> !sd.isZero()).isPresent()
         && law.hasCheapQuantiles()) {
       landmarks().ifPresent(line -> blocks.add(new ReportBlock.Remark(line)));
     }
@@ -188,7 +188,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
           field("variance"),
           Value.of(law.never()));
     }
-    if (!mean().isInfinite() && spread().isEmpty()) {
+    if (!mean().isInfinite() && standardDeviation().isEmpty()) {
       return RecordValue.of(List.of("mean", "never"), field("mean"), Value.of(law.never()));
     }
     return RecordValue.of(

@@ -29,7 +29,7 @@ record ListedAbsorption(ListedChain chain, Absorption absorption) implements Abs
     return new Into();
   }
 
-  /** The probability of each ending. */
+  /** The probability of ending in each closed class. */
   private final class Into implements Reportable {
     private final ClassStructure structure = chain.analysis().structure();
 

@@ -13,7 +13,9 @@ import dev.mkv.query.Question;
 import dev.mkv.query.TimeDistribution;
 import java.util.BitSet;
 
-/** The arrival of a listed chain. Its solvers are kept with the chain, for other horizons. */
+/**
+ * The arrival time of a listed chain. Its solvers are kept with the chain, to serve other horizons.
+ */
 final class ListedArrival implements ArrivalTime {
   private final Question.Arrival question;
   private final ReachablePart part;
@@ -27,7 +29,7 @@ final class ListedArrival implements ArrivalTime {
         question.kind() == Question.Arrival.Kind.PASSAGE
             ? ReachablePart.of(question.model(), question.start())
             : fromHome(question);
-    chain = part.explored();
+    chain = part.listed();
     target = question.target().in(chain);
     avoided = question.avoided().in(chain);
   }

@@ -36,10 +36,10 @@ public final class ListedEngine implements Engine {
   @Override
   public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
     ReachablePart part = ReachablePart.of(question.model(), question.start());
-    var support = new ListedSupport(part.explored());
+    var support = new ListedSupport(part.listed());
     return Optional.of(
         time -> {
-          TransientAnalysis evolution = part.needingRows(time).explored().evolution();
+          TransientAnalysis evolution = part.needingRows(time).listed().evolution();
           return question.reading().from(support, evolution.after(part.start(), time));
         });
   }
@@ -58,7 +58,7 @@ public final class ListedEngine implements Engine {
     }
     ReachablePart part =
         start.find().isPresent() ? ReachablePart.of(model, start).needingRows(null) : null;
-    ListedChain chain = part == null ? model.everyRow() : part.explored();
+    ListedChain chain = part == null ? model.everyRow() : part.listed();
     if (chain.analysis().structure().closedClasses().length == 1 && chain.isWhole()) {
       start.markImmaterial();
     }
@@ -80,14 +80,14 @@ public final class ListedEngine implements Engine {
   @Override
   public Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
     ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
-    ListedChain chain = part.explored();
+    ListedChain chain = part.listed();
     return Optional.of(new ListedAbsorption(chain, chain.analysis().absorb(part.start())));
   }
 
   @Override
   public Optional<Value> visits(Question.Visits question) {
     ReachablePart part = ReachablePart.of(question.model(), question.start()).needingRows(null);
-    ListedChain chain = part.explored();
+    ListedChain chain = part.listed();
     IntFunction<Real> entries =
         question.perCycle()
             ? perCycle(part, question.start())
@@ -103,7 +103,7 @@ public final class ListedEngine implements Engine {
       throw start.error(
           "`invariant` counts between two visits to one state", "name a single state");
     }
-    ListedChain chain = part.explored();
+    ListedChain chain = part.listed();
     return chain.invariants.get(
         start.key(), () -> start.blaming(() -> ExpectedVisits.between(chain.analysis(), base[0])));
   }

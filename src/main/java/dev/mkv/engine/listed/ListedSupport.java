@@ -11,7 +11,7 @@ import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
 import java.util.BitSet;
 
-/** The states of a built chain, which are the same at all times. */
+/** The states of a listed chain, which are the same at all times. */
 public final class ListedSupport implements LawSupport {
   private final NumberedStates states;
   private final TermCache<Grouping> groupings = new TermCache<>(1);

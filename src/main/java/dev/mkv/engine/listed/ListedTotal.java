@@ -14,7 +14,8 @@ import dev.mkv.query.TotalAnswer;
 import java.util.BitSet;
 
 /**
- * What a listed chain earns. Its solvers are kept with the chain, for other starts and horizons.
+ * The total reward of a listed chain. Its solvers are kept with the chain, to serve other starts
+ * and horizons.
  */
 final class ListedTotal implements TotalAnswer {
   private final Question.Accumulation question;
@@ -24,7 +25,7 @@ final class ListedTotal implements TotalAnswer {
   ListedTotal(Question.Accumulation question) {
     this.question = question;
     part = ReachablePart.of(question.model(), question.start());
-    stops = question.stops().in(part.explored());
+    stops = question.stops().in(part.listed());
   }
 
   @Override
@@ -39,7 +40,7 @@ final class ListedTotal implements TotalAnswer {
     return rewards().forever(part.start());
   }
 
-  /** The steps that are taken to earn all that counts by a horizon. */
+  /** The number of steps that earn all the reward which counts by a horizon. */
   private Real stepsTaken(Real horizon) {
     int more =
         (question.reward().onMoves() ? 0 : -1) + (question.weights().atEnd().isZero() ? 0 : 1);
@@ -49,7 +50,7 @@ final class ListedTotal implements TotalAnswer {
   }
 
   private ExpectedReward rewards() {
-    ListedChain chain = part.explored();
+    ListedChain chain = part.listed();
     RewardWeights weights = question.weights();
     return chain.rewards.get(
         question.reward().key().and(question.stops().key()).and(weights.key()),
@@ -60,7 +61,7 @@ final class ListedTotal implements TotalAnswer {
                 earnings.mixed(
                     weights.atStart(),
                     weights.atEnd().times(weights.factor()),
-                    chain.stride(stops).transfer());
+                    chain.transitions(stops).transfer());
           }
           return new ExpectedReward(chain.analysis(), earnings, stops, weights.discount());
         });

@@ -14,26 +14,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a chain that a query's start can reach, and that start within it. */
-record ReachablePart(ListedChain explored, InitialLaw start) {
+record ReachablePart(ListedChain listed, InitialLaw start) {
   /** The part for a question that needs a start. */
   static ReachablePart of(Model model, StartingPoint start) {
-    ListedChain explored = model.from(start.require().states());
-    return new ReachablePart(explored, start.in(explored));
+    ListedChain listed = model.from(start.require().states());
+    return new ReachablePart(listed, start.in(listed));
   }
 
   /** Fails if the chain lacks a row that is needed before it stops, or before a horizon. */
   ReachablePart needingRows(@Nullable Real horizon, BitSet... ends) {
-    boolean counted = horizon != null && explored.chain().time() == TimeKind.DISCRETE;
+    boolean counted = horizon != null && listed.chain().time() == TimeKind.DISCRETE;
     long steps = horizon != null && counted ? Reals.floor(horizon) : Long.MAX_VALUE;
     if (steps > 0) {
       MissingRows.require(
-          explored.model(),
-          explored,
+          listed.model(),
+          listed,
           () -> {
             var stops = new BitSet();
             List.of(ends).forEach(stops::or);
             BitSet left =
-                Reachability.from(explored.chain().moves(), start.states(), stops, steps - 1);
+                Reachability.from(listed.chain().moves(), start.states(), stops, steps - 1);
             left.andNot(stops);
             return left;
           });

@@ -9,7 +9,7 @@ import dev.mkv.numeric.simulation.Trials;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** The terms on which one query is simulated, and where its simulated numbers go. */
+/** The settings under which one query is simulated, and the receiver of its simulated numbers. */
 public interface Estimator {
   Seed seed();
 

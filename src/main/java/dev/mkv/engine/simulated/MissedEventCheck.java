@@ -12,11 +12,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Holds a simulated mean against the chain's own equations. No run can tell what all the runs have
- * missed, so the question is solved too if that costs no more than the simulation did.
+ * Checks a simulated mean against the solution of the chain's own equations. The runs cannot reveal
+ * an event that all of them have missed, so the question is also solved if that costs no more than
+ * the simulation did.
  */
 final class MissedEventCheck {
-  /** A mean is held against its solution, at any cost, if the start reaches no more states. */
+  /** A mean is checked at any cost if the start reaches at most this many states. */
   private static final int ALWAYS_SOLVED = 1000;
 
   /** The same for all the states of a chain that changes with the step. */
@@ -33,13 +34,13 @@ final class MissedEventCheck {
 
   private final Model model;
   private final SimulationJob job;
-  private final OperationBudget allowance;
+  private final OperationBudget budget;
 
-  /** Takes a job that has been done. */
-  MissedEventCheck(Model model, SimulationJob job, OperationBudget allowance) {
+  /** Takes a job that has already been run. */
+  MissedEventCheck(Model model, SimulationJob job, OperationBudget budget) {
     this.model = model;
     this.job = job;
-    this.allowance = allowance;
+    this.budget = budget;
   }
 
   /** Fails if the solution is affordable, and is too far from the mean for chance. */
@@ -56,11 +57,12 @@ final class MissedEventCheck {
   private Optional<Real> solution(Supplier<Real> solved) {
     StatePacking packing = job.packing();
     double operations = COST_OF_SETTING_UP + COST_OF_STEP * (double) job.steps().sum();
-    // A sampler's step is local, and a single one of its rows may cost more than the whole walk.
+    // A sampler's step is local, and a single one of its rows may cost more than the whole
+    // simulation.
     if (!model.usesStep() && !job.hasRows() && packing.boxSize() * packing.cells() > operations) {
       return Optional.empty();
     }
-    return allowance.attempt(
+    return budget.attempt(
         isSmall() ? Double.POSITIVE_INFINITY : operations,
         MAX_LISTED_WORDS / Math.max(1, packing.words()),
         solved);
@@ -69,7 +71,7 @@ final class MissedEventCheck {
   private boolean isSmall() {
     return model.usesStep()
         ? job.packing().boxSize() <= ALWAYS_SOLVED_STEPWISE
-        : allowance
+        : budget
             .attempt(
                 Double.POSITIVE_INFINITY, Long.MAX_VALUE, () -> job.reachesAtMost(ALWAYS_SOLVED))
             .orElse(false);

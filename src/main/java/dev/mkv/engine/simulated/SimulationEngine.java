@@ -50,7 +50,7 @@ public final class SimulationEngine implements Engine {
     }
   }
 
-  /** A probability or a mean is simulated now, and a law when a part of it is read. */
+  /** Simulates a probability or a mean now. A law is simulated later, when a part of it is read. */
   private Value read(
       Model model, LawReading reading, BiFunction<LawReading.Subject, List<Value>, Real> simulate) {
     return reading.subject() instanceof LawReading.Law law
@@ -165,7 +165,7 @@ public final class SimulationEngine implements Engine {
       Function<TotalAnswer, Real> solved) {
     Model model = question.model();
     RewardWeights weights = question.weights();
-    var tariff =
+    var schedule =
         new RewardSchedule(
             question.reward().onMoves(),
             horizon,
@@ -177,7 +177,7 @@ public final class SimulationEngine implements Engine {
             trials.total(
                 WalkTerms.probes(model, question.reward()),
                 WalkTerms.ending(model, question.stops()),
-                tariff),
+                schedule),
         () -> solved.apply(solver.answer(question)));
   }
 }

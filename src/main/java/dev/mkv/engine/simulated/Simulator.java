@@ -15,7 +15,10 @@ import java.util.function.Supplier;
 
 /** Simulates numbers about one chain from one start. */
 record Simulator(Model model, SparseDistribution from, Estimator estimator) {
-  /** A share of independent runs, whose interval holds whatever they have missed. */
+  /**
+   * A proportion of independent runs. Its interval is valid even if the runs have missed a rare
+   * event.
+   */
   Real share(List<Value> inputs, Function<Trials, SimulatedMean> runs) {
     return estimator.next(inputs, part -> runs.apply(estimator.trials(job(part))));
   }
@@ -35,7 +38,10 @@ record Simulator(Model model, SparseDistribution from, Estimator estimator) {
         job, estimator.longRunSteps(), quantity, given, onMoves, estimator.level());
   }
 
-  /** Any mean that a rare and costly event could spoil. */
+  /**
+   * A mean that a rare and costly event could spoil, and that therefore gets a {@link
+   * MissedEventCheck}.
+   */
   Real checked(
       List<Value> inputs,
       Function<SimulationJob, SimulatedMean> simulation,

@@ -19,11 +19,13 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Turns a chain, and the parts of a question, into the terms of a walk. */
+/** Converts a chain and the parts of a question into the inputs of a simulation. */
 public final class WalkTerms {
   private WalkTerms() {}
 
-  /** The job of walking a chain from a start. {@code part} picks its stream of random numbers. */
+  /**
+   * The job of simulating a chain from a start. {@code part} picks its stream of random numbers.
+   */
   public static SimulationJob job(Model model, SparseDistribution start, Seed seed, long part) {
     StateSpace space = model.space();
     return new SimulationJob(
@@ -44,12 +46,12 @@ public final class WalkTerms {
     return new Observables(model, quantity.stepFunction());
   }
 
-  /** A set that is read now and then. */
+  /** The observables of a set whose membership is tested only now and then. */
   static Supplier<Observable> probes(Model model, StateCondition set) {
     return probes(model, set, test -> probes(model, test));
   }
 
-  /** A set that ends runs, and so is read at every step. */
+  /** The observables of a set that ends runs, and so is tested at every step. */
   public static Supplier<Observable> ending(Model model, StateCondition set) {
     return probes(model, set, test -> LocalCondition.around(probes(model, test), test.span()));
   }

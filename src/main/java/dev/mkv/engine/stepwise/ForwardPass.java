@@ -37,23 +37,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mass of a chain's states as it is carried from step to step. It only goes forward, and is
- * used for one question.
+ * The probability mass on a chain's states, advanced from step to step. A pass only goes forward,
+ * and serves one question.
  */
 final class ForwardPass implements LawSupport {
   /** The most multiplications that the steps ahead may be forecast to take. */
   private static final double MAX_WORK = 1e11;
 
   private final ComputeSettings effort;
-  private final StepwiseListing timeline;
+  private final StepwiseListing listing;
   private final Map<Quantity, StepFunction> functions = new HashMap<>();
   private final Map<StateCondition, Selection> selections = new HashMap<>();
   private Vector mass;
 
   ForwardPass(Model model, SparseDistribution from) {
     effort = model.workspace.effort();
-    timeline = new StepwiseListing(model, from.states());
-    mass = Vector.of(timeline.states().start(from).masses());
+    listing = new StepwiseListing(model, from.states());
+    mass = Vector.of(listing.states().start(from).masses());
   }
 
   /** The whole steps in a finite time, if they are few enough to take one by one. */
@@ -67,38 +67,38 @@ final class ForwardPass implements LawSupport {
     return Reals.floor(time);
   }
 
-  /** The rows of the product of the first matrices. */
+  /** The rows of the product of the transition matrices of the first {@code steps} steps. */
   static List<Vector> matrixAfter(Model model, long steps) {
     StateSet all = model.states();
     int size = all.size();
     TransientAnalysis.requireRoomForMatrix(size);
-    var timeline = new StepwiseListing(model, Lists.lazy(size, all::valuation));
-    NumberedStates first = timeline.states();
+    var listing = new StepwiseListing(model, Lists.lazy(size, all::valuation));
+    NumberedStates first = listing.states();
     List<Vector> rows = new ArrayList<>();
     for (int state = 0; state < size; state++) {
       var only = new BitSet();
       only.set(state);
       rows.add(Vector.indicator(only, size));
     }
-    while (timeline.step() < steps) {
-      RectangularMoves transfer = advance(timeline, steps, size);
+    while (listing.step() < steps) {
+      RectangularMoves transfer = advance(listing, steps, size);
       rows.replaceAll(row -> transfer.carry(row, Rational.ONE));
     }
-    int[] places = timeline.states().placesIn(first);
+    int[] places = listing.states().placesIn(first);
     ComputeSettings effort = model.workspace.effort();
     return Lists.mapped(
         rows, row -> new ListedLaw(Pointwise.placed(row, places, size), effort).probabilities());
   }
 
-  private static RectangularMoves advance(StepwiseListing timeline, long horizon, int rows) {
-    Monitor monitor = timeline.states().effort().monitor();
-    monitor.progress("following the steps", (double) timeline.step() / horizon);
-    RectangularMoves transfer = timeline.advance();
+  private static RectangularMoves advance(StepwiseListing listing, long horizon, int rows) {
+    Monitor monitor = listing.states().effort().monitor();
+    monitor.progress("following the steps", (double) listing.step() / horizon);
+    RectangularMoves transfer = listing.advance();
     monitor.spending(Monitor.COST_OF_MOVE + (double) transfer.count() * rows);
-    if (timeline.step() == horizon) {
+    if (listing.step() == horizon) {
       monitor.used("stepping", transfer.columns());
     }
-    double work = (double) (horizon - timeline.step()) * transfer.count() * rows;
+    double work = (double) (horizon - listing.step()) * transfer.count() * rows;
     if (work > MAX_WORK) {
       throw new Failure(
           "following "
@@ -109,23 +109,23 @@ final class ForwardPass implements LawSupport {
     return transfer;
   }
 
-  StepwiseListing timeline() {
-    return timeline;
+  StepwiseListing listing() {
+    return listing;
   }
 
-  /** The mass on the timeline's states. */
+  /** The mass on the states that can be occupied now. */
   Vector mass() {
     return mass;
   }
 
-  /** Takes one of the steps to a horizon, and keeps a share of the mass. */
+  /** Takes one step on the way to a horizon, and multiplies the mass by {@code kept}. */
   void advance(long horizon, Real kept) {
-    mass = advance(timeline, horizon, 1).carry(mass, kept);
+    mass = advance(listing, horizon, 1).carry(mass, kept);
   }
 
   /** Goes on to a step, on the way to a horizon, and gives the law there. */
   StateLaw lawAfter(long step, long horizon) {
-    while (timeline.step() < step) {
+    while (listing.step() < step) {
       advance(horizon, Rational.ONE);
     }
     return new ListedLaw(mass, effort);
@@ -134,13 +134,13 @@ final class ForwardPass implements LawSupport {
   /** A quantity, to be read at the present step. */
   private StepFunction now(Quantity quantity) {
     StepFunction function = functions.computeIfAbsent(quantity, Quantity::stepFunction);
-    function.turnTo(timeline.step());
+    function.turnTo(listing.step());
     return function;
   }
 
   @Override
   public NumberedStates states() {
-    return timeline.states();
+    return listing.states();
   }
 
   @Override
@@ -150,12 +150,12 @@ final class ForwardPass implements LawSupport {
 
   @Override
   public Vector measure(Quantity quantity) {
-    return now(quantity).measure(timeline.states(), new BitSet());
+    return now(quantity).measure(listing.states(), new BitSet());
   }
 
   @Override
   public Grouping group(Quantity observable) {
-    return Grouping.of(now(observable).values(timeline.states()));
+    return Grouping.of(now(observable).values(listing.states()));
   }
 
   @Override
@@ -163,19 +163,19 @@ final class ForwardPass implements LawSupport {
     return earnings(reward, now(reward), new BitSet());
   }
 
-  /** What the states earn at the present step, with nothing at those where the timeline stops. */
+  /** The reward that each state earns at the present step, which is 0 at the stops. */
   RewardRates earnings(Quantity reward, StepFunction function, BitSet stops) {
     if (!reward.onMoves()) {
-      return RewardRates.of(function.measure(timeline.states(), stops));
+      return RewardRates.of(function.measure(listing.states(), stops));
     }
-    StepTransitions moves = timeline.stride();
+    StepTransitions moves = listing.transitions();
     return RewardRates.ofMoves(moves.transfer(), function.measure(moves));
   }
 
   @Override
   public ListedDistribution distribution(StateLaw law) {
-    NumberedStates shown = timeline.shown();
-    NumberedStates held = timeline.states();
+    NumberedStates shown = listing.shown();
+    NumberedStates held = listing.states();
     return shown.size() == held.size()
         ? new StateDistribution(held, law)
         : new StateDistribution(
@@ -198,8 +198,8 @@ final class ForwardPass implements LawSupport {
 
     /** Those that can be occupied now. Nobody may change the set. */
     BitSet now() {
-      NumberedStates states = timeline.states();
-      boolean changed = test.isPresent() && test.get().turnTo(timeline.step());
+      NumberedStates states = listing.states();
+      boolean changed = test.isPresent() && test.get().turnTo(listing.step());
       if (changed || !states.equals(among)) {
         chosen = set.select(states, any -> test.orElseThrow().select(states));
         among = states;

@@ -18,15 +18,18 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first step in the target, before any avoided state. Only what has a horizon can be read of
- * it, and rising horizons continue one pass.
+ * The first step at which the chain is in the target, before any avoided state. Only results with a
+ * horizon can be read, and rising horizons continue one pass.
  */
 final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private final Question.Arrival question;
   private final SparseDistribution from;
   private final ComputeSettings effort;
 
-  /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
+  /**
+   * The pass to continue. It is null while the pass runs, so that a failure leaves no half-taken
+   * step.
+   */
   private @Nullable ForwardPass paused;
 
   /** The mass that arrives at the present step, that arrived before it, and that was lost. */
@@ -74,10 +77,10 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private ForwardPass goTo(long steps) {
     ForwardPass pass = paused;
     paused = null;
-    if (pass == null || pass.timeline().step() > steps) {
+    if (pass == null || pass.listing().step() > steps) {
       pass = begin();
     }
-    while (pass.timeline().step() < steps && pass.states().size() > 0) {
+    while (pass.listing().step() < steps && pass.states().size() > 0) {
       pass.advance(steps, Rational.ONE);
       count(pass);
     }
@@ -85,17 +88,16 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
     return pass;
   }
 
-  /** Takes out the mass that has come to its end at the present step. */
+  /** Removes and counts the mass that arrives or is lost at the present step. */
   private void count(ForwardPass pass) {
-    boolean leaving =
-        question.kind() == Question.Arrival.Kind.RETURN && pass.timeline().step() == 0;
+    boolean leaving = question.kind() == Question.Arrival.Kind.RETURN && pass.listing().step() == 0;
     BitSet target = leaving ? new BitSet() : pass.select(question.target());
     BitSet ended = BitSets.difference(pass.select(question.avoided()), target);
     earlier = earlier.plus(arriving);
     arriving = massOn(pass, target);
     missed = missed.plus(massOn(pass, ended));
     ended.or(target);
-    pass.timeline().stop(ended);
+    pass.listing().stop(ended);
     moving = BitSets.complement(ended, pass.states().size());
   }
 

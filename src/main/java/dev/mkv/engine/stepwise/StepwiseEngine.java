@@ -30,7 +30,7 @@ public final class StepwiseEngine implements Engine {
           @Override
           public Value apply(Real time) {
             long step = ForwardPass.steps(time);
-            if (step < pass.timeline().step()) {
+            if (step < pass.listing().step()) {
               pass = new ForwardPass(question.model(), from);
             }
             return question.reading().from(pass, pass.lawAfter(step, latest));

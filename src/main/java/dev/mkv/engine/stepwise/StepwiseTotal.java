@@ -12,11 +12,14 @@ import dev.mkv.query.RewardWeights;
 import dev.mkv.query.TotalAnswer;
 import org.jspecify.annotations.Nullable;
 
-/** What a chain earns up to a horizon. Rising horizons continue one pass. */
+/** The total reward of a chain up to a horizon. Rising horizons continue one pass. */
 final class StepwiseTotal implements TotalAnswer {
   private final Question.Accumulation question;
 
-  /** Is taken away while it is under way, so that a failure leaves no half-taken step. */
+  /**
+   * The sum to continue. It is null while the sum runs, so that a failure leaves no half-taken
+   * step.
+   */
   private @Nullable Sum paused;
 
   StepwiseTotal(Question.Accumulation question) {
@@ -38,7 +41,7 @@ final class StepwiseTotal implements TotalAnswer {
     return total;
   }
 
-  /** Gains and losses are summed apart, as {@link RewardRates} has it. */
+  /** Gains and losses, which are summed separately, as in {@link RewardRates}. */
   private record Amount(Real gained, Real lost) {
     static final Amount NONE = new Amount(Rational.ZERO, Rational.ZERO);
 
@@ -49,7 +52,7 @@ final class StepwiseTotal implements TotalAnswer {
 
   private final class Sum {
     private final ForwardPass pass = new ForwardPass(question.model(), question.start().require());
-    private final StepwiseListing timeline = pass.timeline();
+    private final StepwiseListing listing = pass.listing();
     private final StepFunction reward = question.reward().stepFunction();
     private final RewardWeights weights = question.weights();
     private @Nullable RewardRates earnings;
@@ -72,11 +75,11 @@ final class StepwiseTotal implements TotalAnswer {
 
     /** Goes on to a step, on the way to the last, and says whether any mass is left there. */
     private boolean goTo(long step, long last) {
-      while (timeline.step() < step && timeline.states().size() > 0) {
+      while (listing.step() < step && listing.states().size() > 0) {
         pass.advance(last, weights.factor());
       }
-      timeline.stop(pass.select(question.stops()));
-      return timeline.states().size() > 0;
+      listing.stop(pass.select(question.stops()));
+      return listing.states().size() > 0;
     }
 
     /** The total so far, with a share of what the present step earns. */
@@ -86,11 +89,11 @@ final class StepwiseTotal implements TotalAnswer {
       }
       if (question.reward().onMoves()) {
         // Listing the step is what shows whether it differs from the last.
-        timeline.stride();
+        listing.transitions();
       }
-      if (reward.turnTo(timeline.step()) || earnings == null || edition != timeline.edition()) {
+      if (reward.turnTo(listing.step()) || earnings == null || edition != listing.edition()) {
         earnings = pass.earnings(question.reward(), reward, pass.select(question.stops()));
-        edition = timeline.edition();
+        edition = listing.edition();
       }
       Vector mass = pass.mass();
       return total.plus(

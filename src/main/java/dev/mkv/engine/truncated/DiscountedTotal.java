@@ -34,15 +34,15 @@ record DiscountedTotal(
         model,
         FarStates.of(model).around(from.states(), Long.MAX_VALUE),
         horizon::wider,
-        cut -> {
-          double loss = loss(cut);
-          return new TruncatedValue(sum.apply(cut.chain()), loss);
+        truncation -> {
+          double loss = loss(truncation);
+          return new TruncatedValue(sum.apply(truncation.chain()), loss);
         });
   }
 
-  private double loss(Truncation cut) {
+  private double loss(Truncation truncation) {
 
-    double left = timeLeft(cut);
+    double left = timeLeft(truncation);
     if (left == 0 && !(model.isInfinite() && model.drawsWithoutEnd())) {
       return 0;
     }
@@ -50,18 +50,20 @@ record DiscountedTotal(
     double size =
         growth.degree() == 0
             ? growth.size()
-            : FarStates.of(model).spreading().boundDiscounted(growth, cut.farthest(), rate.lower());
+            : FarStates.of(model)
+                .momentBounds()
+                .boundDiscounted(growth, truncation.farthest(), rate.lower());
     return TruncatedValue.times(left, 4 * size);
   }
 
   /** The discounted time that the part spends in its fringe, which is absorbing. */
-  private double timeLeft(Truncation cut) {
-    if (cut.fringe().isEmpty()) {
+  private double timeLeft(Truncation truncation) {
+    if (truncation.fringe().isEmpty()) {
       return 0;
     }
-    ListedChain chain = cut.chain();
+    ListedChain chain = truncation.chain();
     BitSet stops = until.in(chain);
-    Vector there = Vector.indicator(cut.exits(stops), chain.size());
+    Vector there = Vector.indicator(truncation.exits(stops), chain.size());
     return new ExpectedReward(chain.analysis(), RewardRates.of(there), stops, rate)
         .forever(chain.start(from))
         .upper();

@@ -26,8 +26,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An infinite or a vast chain from a start up to a finite time. It moves as a finite part of it
- * does, until it steps onto the fringe.
+ * Analyses an infinite or a vast chain from a start up to a finite time. The chain moves exactly as
+ * a {@link Truncation} of it does until it steps onto the fringe.
  */
 final class FiniteHorizon {
   /** The most multiplications that the next part may be forecast to take. */
@@ -59,11 +59,11 @@ final class FiniteHorizon {
 
   /** The first part of a finite chain that it cannot leave in time. */
   ListedChain occupied() {
-    Truncation cut = first(time);
-    while (mayEscape(cut, new BitSet())) {
-      cut = Objects.requireNonNull(cut.wider());
+    Truncation truncation = first(time);
+    while (mayEscape(truncation, new BitSet())) {
+      truncation = Objects.requireNonNull(truncation.wider());
     }
-    return cut.chain();
+    return truncation.chain();
   }
 
   Real settle(Function<Truncation, TruncatedValue> question) {
@@ -71,25 +71,25 @@ final class FiniteHorizon {
         model, () -> Refinement.settle(model, first(time), this::wider, question));
   }
 
-  private boolean mayEscape(Truncation cut, BitSet stops) {
-    BitSet exits = cut.exits(stops);
+  private boolean mayEscape(Truncation truncation, BitSet stops) {
+    BitSet exits = truncation.exits(stops);
     if (time.isZero() || exits.isEmpty()) {
       return false;
     }
-    ListedChain chain = cut.chain();
+    ListedChain chain = truncation.chain();
     long steps = discrete ? Reals.floor(time) - 1 : Long.MAX_VALUE;
     return Reachability.from(chain.chain().moves(), chain.start(from).states(), stops, steps)
         .intersects(exits);
   }
 
   /** Bounds the chance of needing a row of the fringe in time, and before any of the stops. */
-  double escape(Truncation cut, BitSet stops) {
-    if (!mayEscape(cut, stops)) {
+  double escape(Truncation truncation, BitSet stops) {
+    if (!mayEscape(truncation, stops)) {
       return 0;
     }
-    ListedChain chain = cut.chain();
+    ListedChain chain = truncation.chain();
     InitialLaw start = chain.start(from);
-    BitSet exits = cut.exits(stops);
+    BitSet exits = truncation.exits(stops);
     if (Refinement.isAugmented(model)) {
       if (model.isInfinite() && (!discrete || chain.size() > FEW_STATES * 8)) {
         throw new Undecided(
@@ -103,8 +103,11 @@ final class FiniteHorizon {
         : new HittingTime(chain.chain(), start, exits, stops, chain.effort()).within(time).upper();
   }
 
-  /** Bounds what a chance of escape can change in the mean of a function at any one time. */
-  double loss(Truncation cut, double escape, Supplier<GrowthBound> function) {
+  /**
+   * Bounds how much a probability of reaching the fringe can change the mean of a function at any
+   * one time.
+   */
+  double loss(Truncation truncation, double escape, Supplier<GrowthBound> function) {
     boolean endless = model.isInfinite() && model.drawsWithoutEnd();
     boolean listable = !model.isInfinite() || (discrete && !endless);
     if (escape == 0 && !endless) {
@@ -115,7 +118,9 @@ final class FiniteHorizon {
       double size =
           growth.degree() == 0
               ? growth.size()
-              : FarStates.of(model).spreading().bound(growth, cut.farthest(), time.plain().upper());
+              : FarStates.of(model)
+                  .momentBounds()
+                  .bound(growth, truncation.farthest(), time.plain().upper());
       return TruncatedValue.times(escape, 4 * size);
     } catch (Undecided unbounded) {
       // The chain can occupy only finitely many states in time, and a wider part will hold them
@@ -123,65 +128,65 @@ final class FiniteHorizon {
       if (listable) {
         return Double.POSITIVE_INFINITY;
       }
-      requireNoExplosion(cut);
+      requireNoExplosion(truncation);
       throw unbounded;
     }
   }
 
   /** The next part, or null if it would take too long. */
-  @Nullable Truncation wider(Truncation cut) {
+  @Nullable Truncation wider(Truncation truncation) {
     if (!model.isInfinite()) {
-      return cut.wider();
+      return truncation.wider();
     }
-    requireNoExplosion(cut);
+    requireNoExplosion(truncation);
     Truncation wider;
     try {
-      wider = cut.wider();
+      wider = truncation.wider();
     } catch (ScriptError error) {
-      throw !discrete && work(cut) > MAX_RUNAWAY_WORK && error.reason().contains("overflow")
-          ? runaway(cut)
+      throw !discrete && work(truncation) > MAX_RUNAWAY_WORK && error.reason().contains("overflow")
+          ? runaway(truncation)
           : error;
     }
     if (wider == null) {
       return null;
     }
-    double swelling = (double) wider.chain().size() / cut.chain().size();
+    double swelling = (double) wider.chain().size() / truncation.chain().size();
     if (!discrete
-        && pace(wider) > 1.5 * swelling * pace(cut)
+        && pace(wider) > 1.5 * swelling * pace(truncation)
         && work(wider) > MAX_RUNAWAY_WORK
-        && isLeaking(cut, wider)) {
-      throw runaway(cut);
+        && isLeaking(truncation, wider)) {
+      throw runaway(truncation);
     }
     return wider.chain().size() > FEW_STATES && work(wider) > MAX_WORK ? null : wider;
   }
 
   /** Whether much mass still escapes, or the parts are no longer small. */
-  private boolean isLeaking(Truncation cut, Truncation wider) {
-    return escape(cut, new BitSet()) > 1e-3 || wider.chain().size() > FEW_STATES;
+  private boolean isLeaking(Truncation truncation, Truncation wider) {
+    return escape(truncation, new BitSet()) > 1e-3 || wider.chain().size() > FEW_STATES;
   }
 
-  private double pace(Truncation cut) {
-    return discrete ? 1 : cut.chain().chain().moves().fastest();
+  private double pace(Truncation truncation) {
+    return discrete ? 1 : truncation.chain().chain().moves().fastest();
   }
 
-  private double work(Truncation cut) {
-    return cut.chain().chain().moves().count() * pace(cut) * time.plain().value();
+  private double work(Truncation truncation) {
+    return truncation.chain().chain().moves().count() * pace(truncation) * time.plain().value();
   }
 
-  private Failure runaway(Truncation cut) {
+  private Failure runaway(Truncation truncation) {
     return new Failure(
         model.title()
             + " may explode, and make infinitely many jumps in a finite time: its rates grow fast,"
             + " and it leaves the nearest "
-            + Words.count(cut.chain().size(), "state")
+            + Words.count(truncation.chain().size(), "state")
             + " by then with probability "
-            + CorrectDigits.of(escape(cut, new BitSet())),
+            + CorrectDigits.of(escape(truncation, new BitSet())),
         "ask about a shorter time, or about a finite part with `restrict`");
   }
 
-  private void requireNoExplosion(Truncation cut) {
+  private void requireNoExplosion(Truncation truncation) {
     ClassifiedTail side = discrete ? null : FarStates.of(model).explosive();
-    if (side != null && cut.farthest() > 2.0 * side.tail().from()) {
+    if (side != null && truncation.farthest() > 2.0 * side.tail().from()) {
       throw new Failure(
           model.title()
               + " explodes: its rates grow so fast that it can make infinitely many jumps in a"

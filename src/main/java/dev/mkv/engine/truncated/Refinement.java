@@ -21,9 +21,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a question of ever larger parts of a chain, until what they leave out is bounded. */
+/**
+ * Asks a question of ever larger truncations of a chain, until the bound on what they leave out is
+ * small enough.
+ */
 final class Refinement {
-  /** The share of the tolerance that the cut-off should take, so that all printed digits hold. */
+  /**
+   * The share of the tolerance that the truncation error should take, so that all printed digits
+   * hold.
+   */
   static final double SHARE = 1e-4;
 
   /** A start is searched this far for an end to what it reaches. */
@@ -46,9 +52,9 @@ final class Refinement {
       Function<Truncation, @Nullable Truncation> widen,
       Function<Truncation, TruncatedValue> question) {
     ComputeSettings effort = model.workspace.effort();
-    Truncation cut = first;
+    Truncation truncation = first;
     while (true) {
-      TruncatedValue estimate = question.apply(cut);
+      TruncatedValue estimate = question.apply(truncation);
       Real value = estimate.value();
       double cutOff = estimate.cutOff();
       if (cutOff == 0) {
@@ -60,24 +66,24 @@ final class Refinement {
           || effort.accepts(own + cutOff, 0)) {
         return estimate.real();
       }
-      Truncation wider = widen.apply(cut);
+      Truncation wider = widen.apply(truncation);
       if (wider == null && effort.accepts(own + cutOff, size)) {
         return estimate.real();
       }
       if (wider == null) {
         throw new Undecided(
             "with "
-                + Words.count(cut.chain().size(), "state")
+                + Words.count(truncation.chain().size(), "state")
                 + " listed, what lies beyond them "
                 + (Double.isFinite(cutOff)
                     ? "may still change it by " + CorrectDigits.of(cutOff)
                     : "has no bound yet"));
       }
-      cut = wider;
+      truncation = wider;
     }
   }
 
-  /** Does some work, and words for the user a proof that fails in it. */
+  /** Runs some work, and turns a proof that fails in it into a refusal for the user. */
   static <T> T worded(Model model, Supplier<T> work) {
     try {
       return work.get();
@@ -93,15 +99,15 @@ final class Refinement {
   static Truncation enclosure(
       Model model, SparseDistribution from, Function<ListedChain, BitSet> stops, Undecided why) {
     try {
-      Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
-      while (cut != null) {
-        if (encloses(cut, from, stops)) {
-          return cut.withAllWaysOut();
+      Truncation truncation = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
+      while (truncation != null) {
+        if (encloses(truncation, from, stops)) {
+          return truncation.withAllWaysOut();
         }
-        ListedChain chain = cut.chain();
+        ListedChain chain = truncation.chain();
         boolean small =
             chain.size() < MAX_ENCLOSED && chain.chain().moves().count() < MAX_ENCLOSED_MOVES;
-        cut = small ? cut.wider() : null;
+        truncation = small ? truncation.wider() : null;
       }
     } catch (ScriptError | Undecided farOut) {
       // What goes wrong far out does not change that the question is open.
@@ -118,27 +124,27 @@ final class Refinement {
   /** The first part of a finite chain that it cannot leave from a start before some stops. */
   static ListedChain nearest(
       Model model, SparseDistribution from, Function<ListedChain, BitSet> stops) {
-    Truncation cut = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
-    while (!encloses(cut, from, stops)) {
-      cut = Objects.requireNonNull(cut.wider());
+    Truncation truncation = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
+    while (!encloses(truncation, from, stops)) {
+      truncation = Objects.requireNonNull(truncation.wider());
     }
     try {
-      return cut.withAllWaysOut().chain();
+      return truncation.withAllWaysOut().chain();
     } catch (Undecided faint) {
       return model.from(from.states());
     }
   }
 
   private static boolean encloses(
-      Truncation cut, SparseDistribution from, Function<ListedChain, BitSet> stops) {
-    if (cut.fringe().isEmpty()) {
+      Truncation truncation, SparseDistribution from, Function<ListedChain, BitSet> stops) {
+    if (truncation.fringe().isEmpty()) {
       return true;
     }
-    ListedChain chain = cut.chain();
+    ListedChain chain = truncation.chain();
     BitSet ends = stops.apply(chain);
     BitSet reached =
         Reachability.from(chain.chain().moves(), chain.start(from).states(), ends, Long.MAX_VALUE);
     reached.andNot(ends);
-    return !reached.intersects(cut.fringe());
+    return !reached.intersects(truncation.fringe());
   }
 }

@@ -6,7 +6,7 @@ import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.query.Quantity;
 
-/** How fast what a state earns can grow with its distance from 0. */
+/** Bounds how fast the reward of a state can grow with the state's distance from 0. */
 final class RewardGrowth {
   private RewardGrowth() {}
 
@@ -17,9 +17,9 @@ final class RewardGrowth {
       return growth;
     }
     GrowthBound move =
-        growth.degree() == 0 ? growth : FarStates.of(model).spreading().onMoves(growth);
+        growth.degree() == 0 ? growth : FarStates.of(model).momentBounds().onMoves(growth);
     return model.time() == TimeKind.DISCRETE
         ? move
-        : move.times(FarStates.of(model).spreading().weights());
+        : move.times(FarStates.of(model).momentBounds().weights());
   }
 }

@@ -21,12 +21,15 @@ import java.util.stream.IntStream;
 final class TailMembership {
   private TailMembership() {}
 
-  /** The set as each part of the line sees it. The focus takes in where its tails begin. */
+  /**
+   * Gives the set as it appears in each truncation of the line, and widens the focus to where its
+   * membership stops changing.
+   */
   static Function<Truncation, HittingBounds.Place> of(StateCondition set, LineChain.Focus focus) {
     HittingBounds.Share down = share(set, focus, -1);
     HittingBounds.Share up = share(set, focus, 1);
-    return cut ->
-        new HittingBounds.Place(set.in(cut.chain()), direction -> direction > 0 ? up : down);
+    return truncation ->
+        new HittingBounds.Place(set.in(truncation.chain()), direction -> direction > 0 ? up : down);
   }
 
   private static HittingBounds.Share share(
@@ -42,29 +45,29 @@ final class TailMembership {
 
   /** The state at which a chain on a line enters a set, if it is proved that there is just one. */
   static Optional<long[]> onlyEntrance(Model model, StateCondition set) {
-    Truncation cut;
+    Truncation truncation;
     try {
       LineChain line = FarStates.of(model).line();
       LineChain.Focus focus = line.focus();
       for (ClassifiedTail side : line.sides()) {
         HittingBounds.Share share = share(set, focus, side.tail().direction());
-        // A stretch holds the states that can fall into its core, if falls are bounded.
+        // A segment holds the states that can fall into its core, if falls are bounded.
         if (share == HittingBounds.Share.UNKNOWN
             || (share == HittingBounds.Share.NONE
                 && Double.isInfinite(side.tail().longestFall()))) {
           return Optional.empty();
         }
       }
-      cut = focus.cut();
+      truncation = focus.truncation();
     } catch (Undecided unread) {
       return Optional.empty();
     }
-    ListedChain chain = cut.chain();
+    ListedChain chain = truncation.chain();
     Moves moves = chain.chain().moves();
     BitSet inside = set.in(chain);
     int[] entrances =
         IntStream.range(0, chain.size())
-            .filter(state -> !inside.get(state) && !cut.fringe().get(state))
+            .filter(state -> !inside.get(state) && !truncation.fringe().get(state))
             .flatMap(
                 state ->
                     Arrays.stream(moves.target(), moves.start()[state], moves.start()[state + 1]))

@@ -18,14 +18,15 @@ import dev.mkv.query.StateCondition;
 import dev.mkv.query.TimeDistribution;
 import java.util.List;
 
-/** Where an infinite chain ends. It may also go off and never end. */
+/** Where an infinite chain is absorbed. It may also escape to infinity and never be absorbed. */
 record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value>> classes)
     implements AbsorptionAnswer {
   /** Fails as {@link Undecided} unless all the closed classes that it can end in are found. */
   static TruncatedAbsorption of(Model model, SparseDistribution from) {
-    Truncation cut = TruncatedHitting.line(model).focus().on(from.states()).cut().withAllWaysOut();
-    ListedChain chain = cut.chain();
-    LineSegment segment = cut.segment();
+    Truncation truncation =
+        TruncatedHitting.line(model).focus().on(from.states()).truncation().withAllWaysOut();
+    ListedChain chain = truncation.chain();
+    LineSegment segment = truncation.segment();
     List<List<Value>> classes =
         Lists.mapped(
             segment.closedClasses(),
@@ -56,7 +57,7 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
     return new Into();
   }
 
-  /** The probability of each ending. */
+  /** The probability of ending in each closed class. */
   private final class Into implements Reportable {
     @Override
     public Value at(List<Value> keys) {

@@ -38,8 +38,8 @@ record TruncatedArrival(Question.Arrival question, SparseDistribution from, Plan
     }
     var horizon = new FiniteHorizon(question.model(), from, time);
     return horizon.settle(
-        cut -> {
-          ListedChain part = cut.chain();
+        truncation -> {
+          ListedChain part = truncation.chain();
           var onPart =
               new Question.Arrival(
                   part.model(),
@@ -48,7 +48,8 @@ record TruncatedArrival(Question.Arrival question, SparseDistribution from, Plan
                   question.avoided(),
                   question.kind());
           BitSet stops = BitSets.union(question.target().in(part), question.avoided().in(part));
-          return new TruncatedValue(finite.answer(onPart).within(time), horizon.escape(cut, stops));
+          return new TruncatedValue(
+              finite.answer(onPart).within(time), horizon.escape(truncation, stops));
         });
   }
 }

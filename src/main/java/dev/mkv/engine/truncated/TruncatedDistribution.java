@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class TruncatedDistribution implements Distribution {
   private static final int HEAD = 12;
 
-  /** The most error in the probabilities of the head. */
+  /** The greatest error allowed in the probabilities of the {@link Head}. */
   private static final double HEAD_ERROR = 1e-13;
 
-  /** The most mass that a list of all the outcomes leaves out. */
+  /** The greatest mass that a list of all the outcomes may leave out. */
   private static final double UNSEEN = 1e-280;
 
   private final TruncatedLaw law;
@@ -112,7 +112,7 @@ public final class TruncatedDistribution implements Distribution {
   /** The law on finitely many states, with the bounds that the others add, unless it is whole. */
   public record Part(ListedDistribution law, Support support, boolean whole) {}
 
-  /** Enough of it for a picture. */
+  /** A part that holds enough of the law for a plot. */
   public Part likelyPart() {
     TruncatedLaw.View view = law.within(HEAD_ERROR);
     return new Part(listed(view.support(), view.law()), widened(view), view.error() == 0);

@@ -29,7 +29,10 @@ import java.util.function.Supplier;
 record TruncatedHitting(
     Model model, SparseDistribution from, StateCondition target, StateCondition avoided) {
 
-  /** A chain as one on a line whose tails are decided, or else {@link Undecided}. */
+  /**
+   * The chain as a {@link LineChain} whose tails are classified. Otherwise fails as {@link
+   * Undecided}.
+   */
   static LineChain line(Model model) {
     if (Refinement.isAugmented(model)) {
       throw Refusals.needsAllStates();
@@ -49,7 +52,7 @@ record TruncatedHitting(
   /** The probability of arriving, or else of never arriving. */
   Real chance(boolean arriving) {
     return answer(
-        (cut, pursuit) -> pursuit.chance(arriving),
+        (truncation, bounds) -> bounds.chance(arriving),
         chain ->
             arriving
                 ? chain.analysis().reach(chain.start(from), target.in(chain), avoided.in(chain))
@@ -59,16 +62,17 @@ record TruncatedHitting(
   /** The mean of the time of arrival, or else its variance. */
   Real moment(boolean variance) {
     return answer(
-        (cut, pursuit) ->
-            pursuit.chance(true).isZero()
+        (truncation, bounds) ->
+            bounds.chance(true).isZero()
                 ? TruncatedValue.of(Real.infinity())
-                : pursuit.moment(variance),
+                : bounds.moment(variance),
         chain -> variance ? time(chain).variance() : time(chain).mean());
   }
 
   /** A sum of rewards on the way, given how a finite chain works it out. */
   Real total(Function<ListedChain, Real> sum, Supplier<GrowthBound> reward) {
-    return answer((cut, pursuit) -> pursuit.total(() -> sum.apply(cut.chain()), reward), sum);
+    return answer(
+        (truncation, bounds) -> bounds.total(() -> sum.apply(truncation.chain()), reward), sum);
   }
 
   /** The law of the time of arrival, in a finite chain. */
@@ -97,16 +101,16 @@ record TruncatedHitting(
       Function<Truncation, HittingBounds.Place> avoiding = TailMembership.of(avoided, focus);
       return Refinement.settle(
           model,
-          focus.cut(),
+          focus.truncation(),
           Truncation::wider,
-          cut ->
+          truncation ->
               question.apply(
-                  cut,
+                  truncation,
                   new HittingBounds(
-                      cut.withAllWaysOut().segment(),
-                      cut.chain().start(from),
-                      to.apply(cut),
-                      avoiding.apply(cut))));
+                      truncation.withAllWaysOut().segment(),
+                      truncation.chain().start(from),
+                      to.apply(truncation),
+                      avoiding.apply(truncation))));
     } catch (Undecided open) {
       return finite.apply(Refinement.enclosure(model, from, this::stops, open).chain());
     }

@@ -22,7 +22,9 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The law of an infinite chain's state, with any condition on it, as its finite parts tell it. */
+/**
+ * The law of an infinite chain's state, possibly conditioned, as approximated by its truncations.
+ */
 abstract class TruncatedLaw {
   final Model model;
   final LawReading reading;
@@ -34,13 +36,16 @@ abstract class TruncatedLaw {
     this.first = first;
   }
 
-  /** The law on a part. */
-  abstract StateLaw on(Truncation cut);
+  /** The law on one truncation. */
+  abstract StateLaw on(Truncation truncation);
 
-  /** A mean under that law, with what the rest of the chain can change in it. */
-  abstract TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function);
+  /**
+   * A mean under the law on a truncation, with a bound on how much the rest of the chain can change
+   * it.
+   */
+  abstract TruncatedValue judge(Truncation truncation, Real mean, Supplier<GrowthBound> function);
 
-  abstract @Nullable Truncation wider(Truncation cut);
+  abstract @Nullable Truncation wider(Truncation truncation);
 
   /** The law at a time. It shares its parts with those at all times up to {@code latest}. */
   static TruncatedLaw at(
@@ -48,19 +53,19 @@ abstract class TruncatedLaw {
     var horizon = new FiniteHorizon(model, from, time);
     return new TruncatedLaw(model, reading, horizon.first(latest)) {
       @Override
-      StateLaw on(Truncation cut) {
-        return cut.chain().evolution().after(cut.chain().start(from), time);
+      StateLaw on(Truncation truncation) {
+        return truncation.chain().evolution().after(truncation.chain().start(from), time);
       }
 
       @Override
-      TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function) {
+      TruncatedValue judge(Truncation truncation, Real mean, Supplier<GrowthBound> function) {
         return new TruncatedValue(
-            mean, horizon.loss(cut, horizon.escape(cut, new BitSet()), function));
+            mean, horizon.loss(truncation, horizon.escape(truncation, new BitSet()), function));
       }
 
       @Override
-      @Nullable Truncation wider(Truncation cut) {
-        return horizon.wider(cut);
+      @Nullable Truncation wider(Truncation truncation) {
+        return horizon.wider(truncation);
       }
     };
   }
@@ -72,7 +77,7 @@ abstract class TruncatedLaw {
     if (!kinds.stream().allMatch(RecurrenceClass::returns)) {
       throw new Undecided("it is not sure to come back from far out");
     }
-    Truncation first = line.focus().cut();
+    Truncation first = line.focus().truncation();
     if (first.chain().analysis().structure().closedClasses().length > 1) {
       throw new Undecided("it has several closed classes, so ask `absorb` where it ends");
     }
@@ -82,46 +87,48 @@ abstract class TruncatedLaw {
     }
     return new TruncatedLaw(model, reading, first) {
       @Override
-      StateLaw on(Truncation cut) {
-        return cut.chain().analysis().stationary();
+      StateLaw on(Truncation truncation) {
+        return truncation.chain().analysis().stationary();
       }
 
       @Override
-      TruncatedValue judge(Truncation cut, Real mean, Supplier<GrowthBound> function) {
-        return cut.segment().longRun(mean, function.get());
+      TruncatedValue judge(Truncation truncation, Real mean, Supplier<GrowthBound> function) {
+        return truncation.segment().longRun(mean, function.get());
       }
 
       @Override
-      @Nullable Truncation wider(Truncation cut) {
-        return cut.wider();
+      @Nullable Truncation wider(Truncation truncation) {
+        return truncation.wider();
       }
     };
   }
 
-  /** The mean of a function that grows no faster than is said. */
+  /** The mean of a function whose growth has the given bound. */
   final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Supplier<GrowthBound> function) {
     return Refinement.worded(
         model,
-        () -> Refinement.settle(model, first, this::wider, cut -> estimate(cut, onPart, function)));
+        () ->
+            Refinement.settle(
+                model, first, this::wider, truncation -> estimate(truncation, onPart, function)));
   }
 
   private TruncatedValue estimate(
-      Truncation cut,
+      Truncation truncation,
       BiFunction<LawSupport, StateLaw, Real> onPart,
       Supplier<GrowthBound> function) {
-    var support = new ListedSupport(cut.chain());
-    StateLaw law = on(cut);
+    var support = new ListedSupport(truncation.chain());
+    StateLaw law = on(truncation);
     if (reading.given().isAbsent()) {
-      return judge(cut, onPart.apply(support, law), function);
+      return judge(truncation, onPart.apply(support, law), function);
     }
     TruncatedValue event =
-        judge(cut, law.probability(support.select(reading.given())), () -> GrowthBound.UNIT);
+        judge(truncation, law.probability(support.select(reading.given())), () -> GrowthBound.UNIT);
     double least = event.value().plain().lower() - event.cutOff();
     if (event.cutOff() > Math.max(least, ComputeSettings.SMALLEST)) {
       return new TruncatedValue(Rational.ZERO, Double.POSITIVE_INFINITY);
     }
     Real mean = onPart.apply(support, reading.conditioned(support, law));
-    double joint = judge(cut, mean.times(event.value()), function).cutOff();
+    double joint = judge(truncation, mean.times(event.value()), function).cutOff();
     return new TruncatedValue(
         mean,
         (joint + TruncatedValue.times(event.cutOff(), Math.abs(mean.plain().value()))) / least);
@@ -135,12 +142,13 @@ abstract class TruncatedLaw {
     return Refinement.worded(
         model,
         () -> {
-          for (Truncation cut = first; cut != null; cut = wider(cut)) {
+          for (Truncation truncation = first; truncation != null; truncation = wider(truncation)) {
             double error =
-                estimate(cut, (support, law) -> Rational.ONE, () -> GrowthBound.UNIT).cutOff();
+                estimate(truncation, (support, law) -> Rational.ONE, () -> GrowthBound.UNIT)
+                    .cutOff();
             if (error <= aim) {
-              var support = new ListedSupport(cut.chain());
-              return new View(support, reading.conditioned(support, on(cut)), error);
+              var support = new ListedSupport(truncation.chain());
+              return new View(support, reading.conditioned(support, on(truncation)), error);
             }
           }
           throw new Undecided("too much of its mass lies beyond the states that can be listed");

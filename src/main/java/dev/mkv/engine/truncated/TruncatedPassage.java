@@ -56,8 +56,8 @@ final class TruncatedPassage implements TimeLaw {
         model, from, target, FirstStep.meanStay(model, from), FirstStep.afterOneMove(model, from));
   }
 
-  private TimeLaw on(Truncation cut) {
-    ListedChain chain = cut.chain();
+  private TimeLaw on(Truncation truncation) {
+    ListedChain chain = truncation.chain();
     BitSet states = target.in(chain);
     return wait == null
         ? chain.analysis().passage(chain.start(from), states)
@@ -67,8 +67,8 @@ final class TruncatedPassage implements TimeLaw {
   /**
    * The states at which the time is surely over, which for a return are not known from the state.
    */
-  private BitSet stops(Truncation cut) {
-    return wait == null ? target.in(cut.chain()) : new BitSet();
+  private BitSet stops(Truncation truncation) {
+    return wait == null ? target.in(truncation.chain()) : new BitSet();
   }
 
   @Override
@@ -112,7 +112,9 @@ final class TruncatedPassage implements TimeLaw {
   private Real by(Real time, Function<TimeLaw, Real> reading) {
     var horizon = new FiniteHorizon(model, from, whole(time));
     return horizon.settle(
-        cut -> new TruncatedValue(reading.apply(on(cut)), horizon.escape(cut, stops(cut))));
+        truncation ->
+            new TruncatedValue(
+                reading.apply(on(truncation)), horizon.escape(truncation, stops(truncation))));
   }
 
   private Real whole(Real time) {
@@ -129,13 +131,13 @@ final class TruncatedPassage implements TimeLaw {
     return isBeyondReach(level)
         ? Real.infinity()
         : settle(
-            cut -> {
-              Real time = on(cut).quantile(level);
+            truncation -> {
+              Real time = on(truncation).quantile(level);
               boolean sure =
                   time.isInfinite()
-                      ? !canEscape(cut)
+                      ? !canEscape(truncation)
                       : new FiniteHorizon(model, from, Rational.of(time.plain().upper()))
-                              .escape(cut, stops(cut))
+                              .escape(truncation, stops(truncation))
                           <= slack;
               return new TruncatedValue(
                   time.isInfinite() && !sure ? Rational.ZERO : time,
@@ -156,12 +158,16 @@ final class TruncatedPassage implements TimeLaw {
     }
   }
 
-  private BitSet exits(Truncation cut) {
-    return cut.exits(stops(cut));
+  private BitSet exits(Truncation truncation) {
+    return truncation.exits(stops(truncation));
   }
 
-  private boolean canEscape(Truncation cut) {
-    return !cut.chain().analysis().reach(cut.chain().start(from), exits(cut), stops(cut)).isZero();
+  private boolean canEscape(Truncation truncation) {
+    return !truncation
+        .chain()
+        .analysis()
+        .reach(truncation.chain().start(from), exits(truncation), stops(truncation))
+        .isZero();
   }
 
   /** A path that escapes counts for at most s to the power of the time at which it does. */
@@ -171,10 +177,14 @@ final class TruncatedPassage implements TimeLaw {
       return approach.chance(true);
     }
     return settle(
-        cut -> {
-          Real value = on(cut).pgf(s);
-          TimeLaw escape = cut.chain().analysis().passage(cut.chain().start(from), exits(cut));
-          return new TruncatedValue(value, canEscape(cut) ? escape.pgf(s).upper() : 0);
+        truncation -> {
+          Real value = on(truncation).pgf(s);
+          TimeLaw escape =
+              truncation
+                  .chain()
+                  .analysis()
+                  .passage(truncation.chain().start(from), exits(truncation));
+          return new TruncatedValue(value, canEscape(truncation) ? escape.pgf(s).upper() : 0);
         });
   }
 

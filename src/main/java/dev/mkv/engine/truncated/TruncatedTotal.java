@@ -14,7 +14,7 @@ import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.TotalAnswer;
 
-/** What an infinite or a vast chain earns. */
+/** The total reward of an infinite or a vast chain. */
 final class TruncatedTotal implements TotalAnswer {
   private final Question.Accumulation question;
   private final Planner finite;
@@ -48,15 +48,19 @@ final class TruncatedTotal implements TotalAnswer {
     Real latest = question.weights().atEnd().isZero() ? time : time.plus(Rational.ONE);
     var horizon = new FiniteHorizon(model, from, latest);
     return horizon.settle(
-        cut -> {
-          double escape = horizon.escape(cut, question.stops().in(cut.chain()));
+        truncation -> {
+          double escape = horizon.escape(truncation, question.stops().in(truncation.chain()));
           double loss =
-              TruncatedValue.times(horizon.loss(cut, escape, this::growth), latest.plain().upper());
-          return new TruncatedValue(on(cut.chain().model()).within(time), loss);
+              TruncatedValue.times(
+                  horizon.loss(truncation, escape, this::growth), latest.plain().upper());
+          return new TruncatedValue(on(truncation.chain().model()).within(time), loss);
         });
   }
 
-  /** Tries the bound that a discount gives, then that of the stops, and then an enclosed start. */
+  /**
+   * Tries the bound that a discount gives, then the one that the stops give, and then a finite part
+   * that the start cannot leave.
+   */
   @Override
   public Real forever() {
     var open =

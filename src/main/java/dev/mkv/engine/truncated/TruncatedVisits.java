@@ -20,8 +20,8 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
- * The visits to each state of an infinite chain. It gets there with some chance, and the visits are
- * then geometric.
+ * The expected visits to each state of an infinite chain. The chain reaches a state with some
+ * probability, and the number of visits is then geometric.
  */
 final class TruncatedVisits implements Reportable {
   private static final int HEAD = 10;
@@ -30,7 +30,7 @@ final class TruncatedVisits implements Reportable {
   private final long[] base;
   private final Function<long[], Real> visits;
 
-  /** It prints the states near {@code base}. */
+  /** The report shows the states near {@code base}. */
   private TruncatedVisits(Model model, long[] base, Function<long[], Real> visits) {
     this.model = model;
     this.base = base;
@@ -54,7 +54,7 @@ final class TruncatedVisits implements Reportable {
         });
   }
 
-  /** The visits between two to a recurrent state, which has a move. */
+  /** The visits between two successive visits to a recurrent state, which must have a move. */
   static TruncatedVisits between(Model model, StartingPoint start, long[] base) {
     if (!neverBack(model, base).isZero()) {
       throw start.error(

@@ -30,8 +30,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Answers questions about an infinite chain. Of a vast finite one it answers those that the states
- * near the start may settle, and leaves the others to be listed.
+ * Answers questions about an infinite chain. For a vast chain, which is finite but very large, it
+ * answers those that the states near the start may settle, and leaves the others to the engine that
+ * lists it.
  */
 public final class TruncationEngine implements Engine {
   /** Answers a question about one finite part. */

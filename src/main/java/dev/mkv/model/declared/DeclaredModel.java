@@ -54,7 +54,10 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A member of a declared family of chains. */
+/**
+ * A chain that a script declares, at particular values of its parameters. The chains of one
+ * declaration form a <em>family</em>, and each is a <em>member</em> of it.
+ */
 public class DeclaredModel extends Model
     implements RuleBased,
         Sampler.Source,

@@ -1,2 +1,5 @@
-/** The chains that a script declares, which join rules, samplers and far states. */
+/**
+ * The chains that a script declares. {@link DeclaredModel} brings together their rules, their
+ * samplers and the analysis of infinite chains.
+ */
 package dev.mkv.model.declared;

@@ -21,7 +21,7 @@ final class BoundingBox {
   private final StateFunction condition;
   private final IntervalInterpreter intervals;
 
-  /** The least and the greatest digit of each cell. */
+  /** The least and the greatest ordinal of each cell. */
   private final long[] first;
 
   private final long[] last;
@@ -54,7 +54,10 @@ final class BoundingBox {
     bind(axis, Math.min(low, high), high);
   }
 
-  /** A count from 0 to {@code most} that is 0 or passes a test, as great as bisection finds one. */
+  /**
+   * A count from 0 to {@code most} that is 0 or passes a test. It is the greatest that bisection
+   * finds.
+   */
   private static long longestRun(long most, LongPredicate test) {
     long passes = 0;
     for (long limit = most; passes < limit; ) {
@@ -73,7 +76,7 @@ final class BoundingBox {
     return intervals.interpret(condition.term(), condition.env()).high() == 0;
   }
 
-  /** Lets a variable range between two digits. An infinite end of its range stays infinite. */
+  /** Lets a variable range between two ordinals. An infinite end of its range stays infinite. */
   private void bind(StateSpace.Axis axis, long low, long high) {
     IntRange range = axis.domain().range();
     Interval values = Interval.ANY;
@@ -96,7 +99,7 @@ final class BoundingBox {
     return Math.max(0, last[cell] - first[cell] + 1);
   }
 
-  /** The number of its combinations of valuation. */
+  /** The number of valuations in the box. */
   double size() {
     double size = 1;
     for (int cell = 0; cell < first.length; cell++) {
@@ -105,7 +108,7 @@ final class BoundingBox {
     return size;
   }
 
-  /** The combination at a position, with the last digit fastest. */
+  /** The valuation at a position, where the last cell varies fastest. */
   long[] valuation(int position) {
     long[] valuation = new long[first.length];
     long left = position;

@@ -42,10 +42,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A chain watched only while it is in a subset: each move out is replaced by the law of where the
- * chain comes back. A small stretch outside is eliminated exactly, and a large one by the solvers.
+ * chain comes back. A small set of states outside is eliminated exactly, and a large one by the
+ * solvers.
  */
 final class CensoredModel extends SubsetModel implements KnownLongRun {
-  /** About what a weight of a remembered return takes, with its share of the entry. */
+  /**
+   * The approximate bytes for each weight in {@link #returns}, with its share of the map's entry.
+   */
   private static final double BYTES_A_WEIGHT = 400;
 
   /** For states outside, the law of the first state inside. */
@@ -55,7 +58,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   private @Nullable SparseDistribution start;
   private KnownLongRun.@Nullable Law longRun;
 
-  /** The weights that {@link #returns} holds. */
+  /** The number of weights that {@link #returns} holds. */
   private long held;
 
   CensoredModel(Model base, StateSubset subset) {
@@ -215,7 +218,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
     return explorer(() -> outside).list(all, time(), whole.chain().names());
   }
 
-  /** An explorer takes no shortcut in another arithmetic, and would ask for the censored rows. */
+  /** An explorer takes no shortcut with augmented numbers, and would ask for the censored rows. */
   private static FiniteChain stoppedCarefully(FiniteChain chain, IntPredicate stops) {
     Moves moves = chain.moves();
     int[] start = new int[chain.size() + 1];

@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /**
  * A chain whose rows also have the faint moves that only rare outcomes of its laws make. The base
- * has those in its listing alone, so this is what other chains are made from, and what is saved.
+ * has those moves only in its listing, so derived chains and saved files are made from this one.
  */
 public final class CompletedModel extends VariantModel {
   private final RareMoveSearch rare;

@@ -28,8 +28,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chain of the groups of a partition. It is one only if the states of each group all give the
- * same total weight to every other group, and is refused otherwise.
+ * The lumped chain, whose states are the groups of a partition. It is a Markov chain only if the
+ * states of each group all give the same total weight to every other group, and is refused
+ * otherwise.
  */
 final class LumpedModel extends RestatedModel implements SelfLoops {
   private final Model base;
@@ -50,7 +51,7 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
     members = whole.stateSet();
     lumping = new LumpabilityCheck(whole.chain().plain(), groups, values.size(), monitor());
     compareExactly(lumping.suspects(), by);
-    // What a weight carries, such as its slope, must agree too, and doubles do not show it.
+    // A weight's augmentation, such as its derivative, must agree too, and doubles do not show it.
     if (!whole.chain().isAugmented() && lumping.isExact()) {
       return;
     }
@@ -122,11 +123,11 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
     return grouped(DistributionBuilder.of(valuation, base.row(valuation), time()));
   }
 
-  private DistributionBuilder grouped(SparseDistribution spread) {
+  private DistributionBuilder grouped(SparseDistribution distribution) {
     var totals = new DistributionBuilder();
-    for (int k = 0; k < spread.size(); k++) {
-      int group = groups[members.indexOf(spread.states().get(k))];
-      totals.add(new long[] {group}, spread.weights().get(k));
+    for (int k = 0; k < distribution.size(); k++) {
+      int group = groups[members.indexOf(distribution.states().get(k))];
+      totals.add(new long[] {group}, distribution.weights().get(k));
     }
     return totals;
   }
@@ -146,7 +147,10 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
     return SelfLoops.possibleIn(base);
   }
 
-  /** It is that of the group's states, which must agree. A move within the group is not counted. */
+  /**
+   * The self-loop rate of the group's states, which must agree. A move within the group is not
+   * counted.
+   */
   @Override
   public Real selfLoopRate(long[] valuation) {
     if (loopRates == null) {

@@ -23,7 +23,7 @@ import java.util.function.BiFunction;
 
 /**
  * Two independent chains side by side: both step at once in discrete time, and one jumps at a time
- * in continuous time. A state's two digits are the numbers of their states.
+ * in continuous time. A state has two cells, which hold the indices of the two chains' states.
  */
 final class ProductModel extends RestatedModel implements SelfLoops {
   private final Model first;

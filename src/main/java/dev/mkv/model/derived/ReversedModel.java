@@ -34,7 +34,9 @@ import java.util.function.IntFunction;
 
 /** A stationary chain run backwards: it moves from i to j with weight π(j) P(j, i) / π(i). */
 final class ReversedModel extends VariantModel {
-  /** The most states, over all small classes, that are reversed in exact arithmetic. */
+  /**
+   * The greatest number of states, over all small classes, that are reversed in exact arithmetic.
+   */
   private static final int MAX_FINE = 10_000;
 
   private static final String PROBABILITY = "the stationary probability of";
@@ -134,7 +136,7 @@ final class ReversedModel extends VariantModel {
     return Lists.lazy(states.length, k -> law.get(states[k]));
   }
 
-  /** Weighs the classes of these states, all at once. */
+  /** Finds the stationary masses in the classes of these states, all at once. */
   private void weigh(List<Integer> firsts) {
     ChainAnalysis analysis = forward.analysis();
     int[] starts = firsts.stream().mapToInt(Integer::intValue).toArray();
@@ -175,7 +177,8 @@ final class ReversedModel extends VariantModel {
     }
     DistributionBuilder known = fine.get(state);
     SparseDistribution back = (known != null ? known : movesBack(state)).spread();
-    // What flows in flows out, so a lone way back takes all the weight of leaving.
+    // The flow into a state equals the flow out, so a single reversed move takes the state's whole
+    // weight of leaving.
     return new ExactRow(
         back.size() == 1 ? new SparseDistribution(back.states(), List.of(own.moves().sum())) : back,
         own.stay());

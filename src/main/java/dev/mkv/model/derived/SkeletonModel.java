@@ -36,10 +36,10 @@ final class SkeletonModel extends VariantModel {
 
   private static final int MAX_STEPS = 1000;
 
-  /** The products that following every row may take and still count as no work. */
+  /** The number of multiplications, over all rows, that still counts as negligible. */
   private static final double LITTLE_WORK = 1e5;
 
-  /** Above this size a dense matrix is dear, even if it is the quicker way. */
+  /** Above this size a dense matrix is too costly, even if it is the quicker way. */
   private static final int MAX_DENSE = 2000;
 
   private final Real interval;

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 
 /**
  * The chain of another's last few states. Its states are the paths that the base can take, and each
- * of their valuation is the number of a state of the base.
+ * cell of a path holds the index of a state of the base.
  */
 final class SnakeModel extends RestatedModel implements SelfLoops {
   /** The longest snake, in steps. */

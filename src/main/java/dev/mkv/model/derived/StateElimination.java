@@ -21,12 +21,12 @@ final class StateElimination {
 
   private final int size;
 
-  /** The states that have rows, and after them the ways out. */
+  /** The states that have rows, followed by the exits. */
   private final List<long[]> states;
 
   private final SmallElimination elimination;
 
-  /** {@code moves} are those of {@code inner}. Any other state that they name is a way out. */
+  /** {@code moves} are those of {@code inner}. Any other state that they name is an exit. */
   StateElimination(List<long[]> inner, List<SparseDistribution> moves, Monitor monitor) {
     size = inner.size();
     states = new ArrayList<>(inner);
@@ -50,12 +50,12 @@ final class StateElimination {
     elimination = new SmallElimination(weights, monitor);
   }
 
-  /** A state from which there is no way out, if there is one. */
+  /** A state from which no exit can be reached, if there is one. */
   Optional<long[]> trap() {
     return elimination.trap().stream().mapToObj(states::get).findFirst();
   }
 
-  /** For each state, the law of the way out that it takes. There must be no {@link #trap}. */
+  /** For each state, the law of the exit that it takes. There must be no {@link #trap}. */
   List<SparseDistribution> exits() {
     List<SparseDistribution> exits = new ArrayList<>();
     for (Real[] chances : elimination.exits()) {

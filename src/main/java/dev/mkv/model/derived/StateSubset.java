@@ -162,7 +162,7 @@ public final class StateSubset {
     }
   }
 
-  /** Tests that digits are a state of a chain, and lie inside. */
+  /** A test that a valuation is a state of a chain and lies in the subset. */
   private Predicate<long[]> testIn(Model model, double rows) {
     Predicate<long[]> isState = model.explorer(rows).successors()::allows;
     return isState.and(tests(rows).each().get());

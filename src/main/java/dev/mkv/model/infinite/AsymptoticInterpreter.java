@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpreter.Result> {
   private static final int HIGHEST_POWER = 32;
 
-  /** A term far out: either one value at all those states, or a number that varies with t. */
+  /**
+   * The value of a term far out on the tail: either one value at all those states, or a number that
+   * varies with t.
+   */
   record Result(@Nullable Value value, @Nullable TailValue varying) {
     static Result of(Value value) {
       return new Result(value, null);
@@ -59,12 +62,12 @@ final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpre
         new Env(Map.of()));
   }
 
-  /** The t from which all that has been read holds. */
+  /** The least t from which all the formulas found so far hold. */
   long from() {
     return from;
   }
 
-  /** Whether all that has been read is a formula that holds at every state. */
+  /** Whether all the formulas found so far hold at every state. */
   boolean holdsEverywhere() {
     return !compared;
   }

@@ -45,7 +45,7 @@ public final class FarStates {
   private final Model model;
   private final TermCache<Truncation> cuts = new TermCache<>(REMEMBERED);
   private @Nullable LineChain line;
-  private @Nullable MomentBounds spreading;
+  private @Nullable MomentBounds momentBounds;
   private @Nullable Recurrence recurrence;
 
   private FarStates(Model model) {
@@ -84,16 +84,16 @@ public final class FarStates {
     }
   }
 
-  /** Whether a search soon finds an end to what some starts reach. */
+  /** Whether a short search shows that some starts reach only finitely many states. */
   public boolean encloses(List<long[]> starts) {
     try {
-      Truncation cut = around(starts, Long.MAX_VALUE);
-      while (cut != null
-          && !cut.fringe().isEmpty()
-          && cut.chain().chain().moves().count() < MAX_SEARCHED) {
-        cut = cut.wider();
+      Truncation truncation = around(starts, Long.MAX_VALUE);
+      while (truncation != null
+          && !truncation.fringe().isEmpty()
+          && truncation.chain().chain().moves().count() < MAX_SEARCHED) {
+        truncation = truncation.wider();
       }
-      return cut != null && cut.withAllWaysOut().fringe().isEmpty();
+      return truncation != null && truncation.withAllWaysOut().fringe().isEmpty();
     } catch (ScriptError | Undecided farOut) {
       return false;
     }
@@ -118,12 +118,14 @@ public final class FarStates {
     return model.space().packing().boxSize();
   }
 
-  /** Bounds on its moves. Fails as {@link Undecided} if there are none. */
-  public MomentBounds spreading() {
-    if (spreading == null) {
-      spreading = MoveBounds.of(rules());
+  /**
+   * Bounds on how fast the chain moves away from 0. Fails as {@link Undecided} if there are none.
+   */
+  public MomentBounds momentBounds() {
+    if (momentBounds == null) {
+      momentBounds = MoveBounds.of(rules());
     }
-    return spreading;
+    return momentBounds;
   }
 
   public Recurrence recurrence() {
@@ -178,9 +180,10 @@ public final class FarStates {
     return new Truncation(
         part,
         List.of(),
-        cut -> {
+        truncation -> {
           boolean quick =
-              most < QUICK_STATES && cut.chain().chain().moves().count() < FIRST_STATES * most;
+              most < QUICK_STATES
+                  && truncation.chain().chain().moves().count() < FIRST_STATES * most;
           int next = most * (quick ? 4 : 2);
           if (inner.size() >= most && isWorthListing(starts, most, next)) {
             return around(starts, depth, next);

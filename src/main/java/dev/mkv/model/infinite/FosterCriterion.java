@@ -31,7 +31,9 @@ public final class FosterCriterion {
   /** Where the drift is not negative at infinitely many states, in words. */
   private @Nullable String endless;
 
-  /** The least and greatest digits at which the drift of an infinite chain may not be negative. */
+  /**
+   * The least and greatest ordinals at which the drift of an infinite chain may not be negative.
+   */
   private long low;
 
   private long high;

@@ -151,7 +151,7 @@ final class GrowthInterpreter extends AbstractInterpreter<TwoSidedBound> {
     return super.visitRead(read);
   }
 
-  /** A name may stand for a tuple or a list, which has no envelope although its items have. */
+  /** A name may stand for a tuple or a list, which has no bounds although its items have. */
   @Override
   public TwoSidedBound visitLet(Term.Let let) {
     return interpret(Terms.substitute(let.body(), Map.of(let.variable(), let.value())));

@@ -19,10 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Bounds what the outcomes of an endless law, past those that are listed, add to a weighted sum.
+ * Bounds what the outcomes of a law with infinite support, past those that are listed, add to a
+ * weighted sum.
  *
  * <p>The summand is bounded by C (1 + z + z' + ...)^d in the draws, which is at most C (1 + z)^d (1
- * + z')^d and so on. The endless laws are log-concave: the ratio of each probability to the one
+ * + z')^d and so on. These laws are all log-concave: the ratio of each probability to the one
  * before never rises. So the rest of the sum lies under a geometric series.
  */
 public final class LawTail {
@@ -46,7 +47,7 @@ public final class LawTail {
   }
 
   /**
-   * The bound for nested loops, of which the first goes through the endless law.
+   * The bound for nested loops, of which the first goes through the law with infinite support.
    *
    * @throws Undecided if the summand is not known to grow slowly enough
    */

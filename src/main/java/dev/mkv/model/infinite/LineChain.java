@@ -32,7 +32,8 @@ public final class LineChain {
   final IntRange range;
 
   /**
-   * Every state lies between these. They are the ends of the range, unless {@code where} cuts it.
+   * Every state lies between these. They are the ends of the range, unless {@code where} narrows
+   * it.
    */
   long least;
 
@@ -93,7 +94,7 @@ public final class LineChain {
     return rules.space.variables().get(0);
   }
 
-  /** Where a question looks: its starts, and the sets of states that it names. */
+  /** The states that matter to a question: its starts, and the sets of states that it names. */
   public final class Focus {
     private final List<Long> reach = new ArrayList<>(cores);
 
@@ -133,7 +134,7 @@ public final class LineChain {
     /**
      * The smallest truncation that holds the states where the rules or the question still change.
      */
-    public Truncation cut() {
+    public Truncation truncation() {
       // Rounding up lets a sweep over starts share its work.
       List<Long> ends =
           Lists.mapped(
@@ -158,7 +159,7 @@ public final class LineChain {
       }
       return cuts.get(
           new TermCache.Key(List.of(), Lists.mapped(ends, end -> Value.of((long) end))),
-          () -> stretch(ends, first));
+          () -> segmentPart(ends, first));
     }
   }
 
@@ -180,7 +181,7 @@ public final class LineChain {
     return end(1, ends, margin) - end(-1, ends, margin) + 1;
   }
 
-  private Truncation stretch(List<Long> ends, long margin) {
+  private Truncation segmentPart(List<Long> ends, long margin) {
     long low = range.positionOf(end(-1, ends, margin));
     int width = (int) width(ends, margin);
     long high = low + width - 1;
@@ -196,15 +197,16 @@ public final class LineChain {
     for (int k = 0; k < sides.size(); k++) {
       edges.add(new LineSegment.Edge(sides.get(k), ends.get(k), ends.get(k) + margin));
     }
-    return new Truncation(part, edges, cut -> wider(cut, ends, margin));
+    return new Truncation(part, edges, truncation -> wider(truncation, ends, margin));
   }
 
-  private @Nullable Truncation wider(Truncation cut, List<Long> ends, long margin) {
-    double perRow = (double) cut.chain().chain().moves().count() / (double) width(ends, margin);
+  private @Nullable Truncation wider(Truncation truncation, List<Long> ends, long margin) {
+    double perRow =
+        (double) truncation.chain().chain().moves().count() / (double) width(ends, margin);
     long next = Math.max(margin * (perRow > FIRST_MARGIN ? 2 : 4), ends.get(0) / 4);
     double width = (double) width(ends, next);
     return width > Truncation.MAX_STATES || width * perRow > Truncation.MAX_MOVES
         ? null
-        : stretch(ends, next);
+        : segmentPart(ends, next);
   }
 }

@@ -73,12 +73,12 @@ public record Recurrence(RecurrenceVerdict verdict, @Nullable String closed) {
                 RecurrenceClass.RETURNS,
                 reason + "; so it comes back, but a jump to the other side may take long to undo")
             : new RecurrenceVerdict(kind, reason);
-    Truncation cut = line.focus().cut().withAllWaysOut();
-    LineSegment segment = cut.segment();
+    Truncation truncation = line.focus().truncation().withAllWaysOut();
+    LineSegment segment = truncation.segment();
     List<Integer> closed = segment.closedClasses();
     if (!closed.isEmpty() && !line.rules.definition.states().reachableOnly()) {
-      ClassStructure structure = cut.chain().analysis().structure();
-      Value states = cut.chain().states(structure.states(closed.get(0)));
+      ClassStructure structure = truncation.chain().analysis().structure();
+      Value states = truncation.chain().states(structure.states(closed.get(0)));
       return new Recurrence(
           RecurrenceVerdict.unknown(verdict.reason()), Notation.of(new SetValue(states.items())));
     }

@@ -51,7 +51,7 @@ final class TailReader {
     return far.holds(rules.commands.where(), rules.env);
   }
 
-  /** The t from which all that has been read holds. */
+  /** The least t from which all the formulas found so far hold. */
   long from() {
     return far.from();
   }
@@ -141,7 +141,9 @@ final class TailReader {
     }
   }
 
-  /** The endless laws are the Poisson and the geometric, which two moments tell apart. */
+  /**
+   * The laws with infinite support are the Poisson and the geometric, which two moments tell apart.
+   */
   private static RandomCount fixed(Distribution law) {
     Real mean = law.mean();
     return new RandomCount(

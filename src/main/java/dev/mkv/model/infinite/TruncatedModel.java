@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A finite part of an infinite chain. The inner states keep their rows. The states one move away
- * are the fringe: they are absorbing, or each has one move of weight 1.
+ * outside are the fringe: they are absorbing, or each has one move of weight 1.
  */
 final class TruncatedModel extends VariantModel {
   private final Explorer baseRows;

@@ -35,7 +35,10 @@ public final class Truncation {
   private double farthest;
   private @Nullable Truncation wider;
 
-  /** Takes its edges if it is a stretch of a line, and the way to the next part if there is one. */
+  /**
+   * Takes its edges if it is a segment of a line, and a function that makes the next part if there
+   * is one.
+   */
   Truncation(
       TruncatedModel model,
       List<LineSegment.Edge> edges,
@@ -56,7 +59,7 @@ public final class Truncation {
   Truncation(Model model, List<long[]> starts) {
     this.model = model;
     edges = List.of();
-    widen = cut -> null;
+    widen = truncation -> null;
     chain = () -> model.from(starts);
   }
 
@@ -97,18 +100,19 @@ public final class Truncation {
     return wider;
   }
 
-  /** It as a stretch of a line, if that is what it is. */
+  /** This part as a segment of a line, if it is one. */
   public LineSegment segment() {
-    ListedChain stretch = chain();
+    ListedChain listed = chain();
     return new LineSegment(
-        stretch.analysis(),
-        index -> model.space().state(stretch.stateSet().valuation(index)).asLong(),
+        listed.analysis(),
+        index -> model.space().state(listed.stateSet().valuation(index)).asLong(),
         edges);
   }
 
   /**
-   * Fails if the rows may hide a way out. An endless law is listed as far as doubles can see, and
-   * ends in faint moves. What it leaves out changes no number, but may lead to other states.
+   * Fails if the rows may hide a way out. A law with infinite support is listed as far as doubles
+   * can see, and ends in faint moves. What it leaves out changes no number, but may lead to other
+   * states.
    */
   public Truncation withAllWaysOut() {
     if (!model.drawsWithoutEnd() || !(model instanceof TruncatedModel part)) {

@@ -21,9 +21,9 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * What the rows of a file mean as a chain. A row is judged as it is written, and only then loses
- * the states that are dropped. A state is numbered among those that are kept, and a row in the
- * file.
+ * Interprets the rows of a file as a chain. A row is validated as it is written, and only then
+ * loses the states that are dropped. States are numbered among those that are kept, and rows by
+ * their positions in the file.
  */
 public final class LoadedRows {
   /** A file with fewer entries than this is read in exact arithmetic alone. */

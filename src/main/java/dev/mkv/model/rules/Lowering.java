@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
  * condition, and indexes the commands by their sources.
  */
 final class Lowering {
-  /** Past this many rules or absorbing states, those that name one state are looked up by it. */
+  /**
+   * Above this many rules or absorbing states, those that name a single state are found by a
+   * look-up instead of being tested in turn.
+   */
   private static final int MAX_TRIED = 64;
 
   private final Model model;

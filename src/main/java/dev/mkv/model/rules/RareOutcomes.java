@@ -30,7 +30,9 @@ import java.util.function.Consumer;
 final class RareOutcomes {
   /** What is being looked for. */
   interface Search {
-    /** Whether no move is wanted to any state whose digits lie between these, cell by cell. */
+    /**
+     * Whether the search needs no move to any state whose ordinals lie between these, cell by cell.
+     */
     boolean covers(long[] low, long[] high);
 
     /** Takes the target of a rare outcome. */
@@ -222,7 +224,8 @@ final class RareOutcomes {
         }
       }
     }
-    // Many outcomes that all lead to one non-state are a slip, which following them reports.
+    // Many outcomes that all lead to the same invalid state are a mistake, which is reported when
+    // they are followed.
     return valid ? search.covers(low, high) : oneOutcome;
   }
 

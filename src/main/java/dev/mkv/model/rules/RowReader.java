@@ -69,7 +69,10 @@ public final class RowReader {
    */
   private @Nullable SparseDistribution taken;
 
-  /** A branch that takes what is left. Its target matters only if something is. */
+  /**
+   * A branch with the weight {@code rest}. Its target matters only if some probability is left
+   * over.
+   */
   private record Rest(Command.Branch branch, Env env) {}
 
   public RowReader(ChainRules rules, long[] source, long step) {
@@ -89,7 +92,7 @@ public final class RowReader {
         return ExactRow.ABSORBING;
       }
       readRules();
-      return rules.isDiscrete() ? balanced() : new ExactRow(spread(), Rational.ZERO);
+      return rules.isDiscrete() ? balanced() : new ExactRow(moveWeights(), Rational.ZERO);
     } catch (ScriptError error) {
       throw placed(error);
     }
@@ -110,7 +113,7 @@ public final class RowReader {
   }
 
   /**
-   * Shows a search each branch of this state that draws from a law, and says whether it finished
+   * Runs a search on each branch of this state that draws from a law, and says whether it finished
    * them all.
    */
   boolean searchRareOutcomes(RareOutcomes.Search search) {
@@ -156,8 +159,8 @@ public final class RowReader {
     Span span = branches.get(0).span().through(branches.get(branches.size() - 1).span());
     applied.add(span);
     placeRest();
-    Real sum = spread().sum();
-    boolean isOne = RowSum.isOne(sum, spread().weights(), rules.exact);
+    Real sum = moveWeights().sum();
+    boolean isOne = RowSum.isOne(sum, moveWeights().weights(), rules.exact);
     if (isOne && !RowSum.isConstant(sum)) {
       throw new ScriptError(span, RowSum.BY_CHANCE, RowSum.NAME_THE_REST);
     }
@@ -167,7 +170,7 @@ public final class RowReader {
           "the start's probabilities sum to " + RowSum.text(sum) + ", not 1",
           "correct them, or let one be `rest`");
     }
-    return spread().dividedBy(sum);
+    return moveWeights().dividedBy(sum);
   }
 
   /** Adds the states at which only the rare outcomes of a draw start the chain. */
@@ -222,7 +225,7 @@ public final class RowReader {
       }
     }
     Real diagonal = entries.get(position).asReal();
-    Real out = rules.isDiscrete() || diagonal.isZero() ? null : spread().sum();
+    Real out = rules.isDiscrete() || diagonal.isZero() ? null : moveWeights().sum();
     if (out != null && !cancels(diagonal, out)) {
       throw new ScriptError(
           matrix.span,
@@ -240,7 +243,7 @@ public final class RowReader {
     Real gap = diagonal.plus(out);
     return rules.exact
         ? gap.isZero()
-        : RowGap.isForgiven(gap, new ExactRow(spread(), diagonal).weights());
+        : RowGap.isForgiven(gap, new ExactRow(moveWeights(), diagonal).weights());
   }
 
   private void rule(Command rule) {
@@ -397,14 +400,14 @@ public final class RowReader {
     return changed;
   }
 
-  private SparseDistribution spread() {
+  private SparseDistribution moveWeights() {
     return new SparseDistribution(List.copyOf(moves.keySet()), List.copyOf(moves.values()));
   }
 
   private ExactRow balanced() {
     placeRest();
     return new RowSum(new RuleOrigin(rules, applied), rules.exact)
-        .balance(new ExactRow(spread(), stay));
+        .balance(new ExactRow(moveWeights(), stay));
   }
 
   /** Whether what is left over is only the rarest outcomes of a law, which no row lists. */
@@ -438,7 +441,7 @@ public final class RowReader {
     if (rest == null && (starting || !rules.commands.completion().restStays())) {
       return;
     }
-    Real left = settled(Rational.ONE.minus(spread().sum().plus(stay)));
+    Real left = settled(Rational.ONE.minus(moveWeights().sum().plus(stay)));
     if (!left.isZero() && !(left.hasSign() && left.signum() < 0) && !isLawsTail(left)) {
       add(
           rest == null ? source : target(rest.branch, rest.env),

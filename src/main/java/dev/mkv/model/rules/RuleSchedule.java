@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** The schedule of a declared chain. Its rules are compiled once enough rows have been read. */
 public final class RuleSchedule extends RowSchedule {
   /**
-   * Compiled rules are set aside for a while when they have left this many more rows than they have
-   * written.
+   * Compiled rules are set aside for a while once the rows that they left to the evaluator
+   * outnumber those that they wrote by this many.
    */
   private static final int MAX_MISSES = 8;
 

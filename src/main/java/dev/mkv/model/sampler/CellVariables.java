@@ -48,7 +48,7 @@ final class CellVariables {
     return new ScopedTerm(this, folded(term));
   }
 
-  /** Works out the constants in a term, but leaves the making of one that may have underflowed. */
+  /** Folds the constants in a term, but leaves unevaluated a constant that may have underflowed. */
   private Term folded(Term term) {
     boolean closed = true;
     for (Variable variable : Terms.free(term)) {

@@ -32,7 +32,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the copies of a chain that are followed from the past, and how they are coupled. */
+/**
+ * Prepares coupling from the past: chooses the copies of a chain that are followed, and how they
+ * are coupled.
+ */
 public final class Coalescence {
   /** Monotonicity is checked state by state in a chain of up to this many. */
   private static final int MAX_CHECKED = 1 << 18;
@@ -53,7 +56,10 @@ public final class Coalescence {
     ASSUMED
   }
 
-  /** Each thread's two copies. */
+  /**
+   * The copies from the least and the greatest state, for each thread, with the evidence that they
+   * enclose all others.
+   */
   public record Sandwich(Supplier<CoupledCopies> copies, Evidence evidence) {}
 
   private final Model model;
@@ -71,7 +77,7 @@ public final class Coalescence {
             : model instanceof DerivedModel ? null : RuleBased.rulesOf(model);
   }
 
-  /** Each thread's copies from every state. */
+  /** Makes, for each thread, copies that start from every state. */
   public Supplier<CoupledCopies> fromAll() {
     boolean huge =
         !model.listedWhole()

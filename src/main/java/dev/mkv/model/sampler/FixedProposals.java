@@ -40,10 +40,10 @@ import org.jspecify.annotations.Nullable;
 final class FixedProposals implements HastingsCoupling.Referee {
   private static final int MAX_EDITS = 1 << 21;
 
-  /** Digits pass through doubles. */
+  /** Ordinals pass through doubles, so a cell may have at most this many values. */
   private static final double MAX_VALUES = 0x1p50;
 
-  /** The digit of a term's value, or NaN if the cell cannot take it. */
+  /** The ordinal of a term's value, or NaN if the cell cannot take it. */
   private record NewOrdinal(Term value, @Nullable Term asReal, CellDomain domain)
       implements LocalFormula {
     @Override

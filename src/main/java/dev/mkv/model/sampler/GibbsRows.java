@@ -105,7 +105,10 @@ final class GibbsRows {
     return law;
   }
 
-  /** From a state of weight 0. If no value of the cell does better, all are equally likely. */
+  /**
+   * The weights of a cell's values, from a state of weight 0. If no value of the cell does better,
+   * all are equally likely.
+   */
   private List<Real> escape(int cell, long[] valuation) {
     List<long[]> line = line(cell, valuation);
     List<Magnitude> weights = Lists.mapped(line, target::at);

@@ -27,7 +27,7 @@ import java.util.Map;
 final class HastingsRows {
   private static final long MAX_KEPT_WORDS = 1 << 23;
 
-  /** The logarithm of a ratio that is not worked out, lest it overflow. */
+  /** A ratio whose logarithm is above this is not worked out, since it might overflow. */
   private static final double FAR_ABOVE_ONE = 200;
 
   /** The chances that a proposal is accepted and that it is not. */
@@ -103,7 +103,10 @@ final class HastingsRows {
     return row;
   }
 
-  /** On a move from a state of positive weight, which the rules propose with this chance. */
+  /**
+   * The chances of accepting and rejecting a move from a state of positive weight, which the rules
+   * propose with probability {@code chance}.
+   */
   Verdict verdict(long[] from, long[] to, Real chance) {
     Magnitude gain = target.ratio(to, from);
     if (gain.signum() == 0) {

@@ -11,13 +11,13 @@ import java.util.Map;
 
 /** Couples a discrete chain by laying each state's branches along [0, 1], as they are written. */
 final class InversionCoupling implements Coupling {
-  private static final long MAX_KEPT_DIGITS = 1 << 22;
+  private static final long MAX_KEPT_WORDS = 1 << 22;
 
   private record Outcomes(List<long[]> states, double[] sums) {}
 
   private final ChainRules rules;
   private final Map<LongBuffer, Outcomes> known = new HashMap<>();
-  private long keptValuation;
+  private long keptWords;
 
   InversionCoupling(ChainRules rules) {
     this.rules = rules;
@@ -45,10 +45,10 @@ final class InversionCoupling implements Coupling {
     if (row == null) {
       long[] state = valuation.clone();
       row = read(state);
-      keptValuation += (long) row.sums.length * (state.length + 4);
-      if (keptValuation > MAX_KEPT_DIGITS) {
+      keptWords += (long) row.sums.length * (state.length + 4);
+      if (keptWords > MAX_KEPT_WORDS) {
         known.clear();
-        keptValuation = 0;
+        keptWords = 0;
       }
       known.put(LongBuffer.wrap(state), row);
     }

@@ -25,7 +25,7 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * A condition that ends the runs of a large sampler. Each comparison in it is kept as a running sum
- * of local terms, and the whole state is read only when those leave the condition in doubt.
+ * of local terms, and the whole state is read only when those leave the condition undecided.
  */
 public final class LocalCondition implements Supplier<Observable> {
   /** With no more cells than this, it is as quick to read them all. */
@@ -40,7 +40,7 @@ public final class LocalCondition implements Supplier<Observable> {
   /** The left side of a comparison, less the right. */
   private record Difference(FactorGraph graph, LocalFormulas<Summand> terms) {}
 
-  /** Gives 1 for true, -1 for false and 0 for doubt. */
+  /** Gives 1 for true, -1 for false and 0 for undecided. */
   private interface Verdict {
     int of(List<RunningSum> sums);
   }
@@ -71,7 +71,8 @@ public final class LocalCondition implements Supplier<Observable> {
   }
 
   /**
-   * The probes of a condition that is read at every step, made faster if it is such a condition.
+   * The observables of a condition that is read at every step, made faster by running sums where
+   * the condition allows that.
    */
   public static Supplier<Observable> around(Observables whole, Span span) {
     Model model = whole.model;

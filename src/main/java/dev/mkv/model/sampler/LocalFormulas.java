@@ -114,7 +114,10 @@ final class LocalFormulas<F extends LocalFormula> {
     return shape.table < 0 ? -1 : shape.entry(cellsOf.get(formula), valuation);
   }
 
-  /** Hands on a formula's shape, and the exact values of that shape's terms at a state. */
+  /**
+   * Applies {@code work} to a formula's shape and the exact values of that shape's terms at a
+   * state.
+   */
   <T> T exactly(int formula, long[] valuation, BiFunction<F, Function<Term, Value>, T> work) {
     Shape shape = shapeOf.get(formula);
     int[] read = cellsOf.get(formula);
@@ -128,7 +131,7 @@ final class LocalFormulas<F extends LocalFormula> {
     return own;
   }
 
-  /** One thread's way to their values. */
+  /** A reader of the formulas' values, for one thread. */
   LocalValues reader() {
     return new Reader();
   }

@@ -119,7 +119,7 @@ public final class Sampler {
     return edits;
   }
 
-  /** Takes the walkers that follow its rows. */
+  /** The sampler's walkers. {@code byRows} makes the general walkers that follow its rows. */
   public Supplier<Walker> walkers(Supplier<Walker> byRows) {
     double box = rules.space.packing().boxSize();
     if (!rules.isDiscrete() || (method.proposes() && box <= MAX_TABLED)) {
@@ -151,7 +151,10 @@ public final class Sampler {
     return box <= MAX_INSPECTED || (sparse && rules.space.packing().cells() <= Long.SIZE);
   }
 
-  /** Gives false, or fails if the chain is too large to be left to wander. */
+  /**
+   * Returns false, or fails if the chain is too large for a blind search for a state of positive
+   * weight.
+   */
   private boolean maySearchFrom(long[] valuation) {
     if (rules.space.packing().boxSize() > MAX_SEARCHED) {
       throw new Failure(

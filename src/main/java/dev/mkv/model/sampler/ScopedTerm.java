@@ -30,7 +30,7 @@ final class ScopedTerm {
 
   private static final int MAX_TURNS = 1 << 22;
 
-  /** One turn of some loops. It is taken where the ground {@code guard} holds. */
+  /** One iteration of some loops. It is taken where the ground {@code guard} holds. */
   record Turn(ScopedTerm inside, Term guard, Real probability) {}
 
   private record Binding(Variable variable, ScopedTerm value, @Nullable Binding outer) {}
@@ -50,7 +50,7 @@ final class ScopedTerm {
     this.bindings = bindings;
   }
 
-  /** Another term, in the same place. */
+  /** Another term with the same bindings. */
   ScopedTerm at(Term other) {
     return new ScopedTerm(cells, other, bindings);
   }
@@ -90,7 +90,10 @@ final class ScopedTerm {
     return null;
   }
 
-  /** The same number, seen through names, calls of functions, widenings and settled choices. */
+  /**
+   * The same number, after looking through names, function calls, widening conversions and choices
+   * whose condition is constant.
+   */
   ScopedTerm unwrapped() {
     ScopedTerm meaning = meaning(term);
     if (meaning != null) {
@@ -155,7 +158,7 @@ final class ScopedTerm {
         : Lists.lazy(found.size(), k -> new ScopedTerm(cells, found.get(k)));
   }
 
-  /** This term at each turn of some loops, or null if the state decides what they run over. */
+  /** This term at each iteration of some loops, or null if the state decides what they run over. */
   @Nullable List<Turn> turns(List<Term.Loop> loops) {
     return turns(loops, MAX_TURNS);
   }

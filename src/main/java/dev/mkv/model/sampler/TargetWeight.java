@@ -77,7 +77,7 @@ final class TargetWeight {
         "check the formula and the chain's parameters");
   }
 
-  /** The weight of a state, over that of another whose weight is positive. */
+  /** The weight of a state divided by that of {@code base}, whose weight is positive. */
   Magnitude ratio(long[] valuation, long[] base) {
     int[] touched = graph.between(valuation, base);
     Magnitude ratio = product(touched, valuation).dividedBy(product(touched, base));
@@ -121,7 +121,7 @@ final class TargetWeight {
     return "in state " + Notation.of(rules.space.state(valuation)) + ", ";
   }
 
-  /** One thread's way to its logarithm, in doubles. */
+  /** An evaluator of the weight's logarithm in doubles, for one thread. */
   LogWeight logarithm() {
     return new LogWeight(
         graph,

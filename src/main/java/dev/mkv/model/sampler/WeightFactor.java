@@ -116,7 +116,10 @@ sealed interface WeightFactor extends LocalFormula {
     }
   }
 
-  /** It is 0 if any factor is, though another may fail, as that one may guard it. */
+  /**
+   * A product. It is 0 if any factor is, even if another factor fails, since the zero may be
+   * guarding that one.
+   */
   record Product(List<WeightFactor> factors) implements WeightFactor {
     @Override
     public Magnitude exactly(Function<Term, Value> values) {
@@ -189,7 +192,7 @@ sealed interface WeightFactor extends LocalFormula {
     }
   }
 
-  /** The condition is 1 or 0. */
+  /** A choice between two factors, by a condition whose value is 1 or 0. */
   record Choice(Term condition, WeightFactor then, WeightFactor otherwise) implements WeightFactor {
     @Override
     public Magnitude exactly(Function<Term, Value> values) {
