@@ -72,7 +72,7 @@ public final class Session {
     Path directory = Objects.requireNonNullElse(whole.getParent(), whole);
     var script = new StringBuilder();
     for (Source source : succeeded) {
-      script.append(Transcript.moved(source, directory).strip()).append('\n');
+      script.append(Transcript.moved(source, directory, runner.filesRead()).strip()).append('\n');
     }
     try {
       runner.filesRead().requireUnread(file, file.toString());

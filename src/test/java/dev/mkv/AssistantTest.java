@@ -122,7 +122,7 @@ class AssistantTest {
     Files.writeString(folder.resolve("days.csv"), "state\na\nb\nb\na\n");
     Mkv mkv = Mkv.create().withFilesIn(folder);
     Session session = mkv.session();
-    session.eval("(fit paths(\"days.csv\")).n");
+    session.eval("let name = \"days.csv\"; (fit paths(name)).n");
     assertThrows(MkvException.class, () -> session.eval("100; 1 / 0"));
     assertEquals(6, session.eval("2 * ans").get(0).value().asLong());
     Path script = Files.createDirectory(folder.resolve("out")).resolve("saved.mkv");

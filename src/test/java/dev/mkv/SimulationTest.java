@@ -126,13 +126,13 @@ class SimulationTest {
   }
 
   /** Intervals at the level 0.8 miss often enough to show that they are not too wide, either. */
-  private static void assertCovers(String chain, String query, String effort, double truth) {
+  private static void assertCovers(String chain, String query, String settings, double truth) {
     String script =
         chain
             + "\n[estimate("
             + query
             + ") "
-            + effort
+            + settings
             + " level 0.8 seed k for k in 1.."
             + INTERVALS
             + "]";

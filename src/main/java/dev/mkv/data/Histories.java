@@ -92,7 +92,7 @@ public final class Histories {
   }
 
   /** For each history that was seen, in order, the counts of the states that followed it. */
-  public List<SuccessorCounts> sequels() {
+  public List<SuccessorCounts> successorCounts() {
     return successorCounts;
   }
 

@@ -84,19 +84,20 @@ public final class Library implements Evaluator.Builtins, RunContext {
   private int queriesUnderWay;
   private boolean sweeping;
 
-  public Library(ComputeSettings effort, FileGrant files) {
-    this(effort, NumberSystem.USUAL, files, new FileCache(), new Seeds(), List.of());
+  public Library(ComputeSettings settings, FileGrant files) {
+    this(settings, NumberSystem.USUAL, files, new FileCache(), new Seeds(), List.of());
   }
 
   private Library(
-      ComputeSettings effort,
+      ComputeSettings settings,
       NumberSystem numbers,
       FileGrant files,
       FileCache fileCache,
       Seeds seeds,
       List<Reevaluation> reevaluations) {
     this.workspace =
-        new Workspace(effort, new Evaluator(this, effort.monitor(), numbers.isExact()), numbers);
+        new Workspace(
+            settings, new Evaluator(this, settings.monitor(), numbers.isExact()), numbers);
     this.files = files;
     this.fileCache = fileCache;
     this.seeds = seeds;
@@ -109,7 +110,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     all.add(0, reevaluation);
     var fresh =
         new Library(
-            reevaluation.effort(workspace.effort()),
+            reevaluation.settings(workspace.settings()),
             reevaluation.numbers(workspace.numbers()),
             files,
             fileCache,

@@ -119,7 +119,7 @@ final class Sweep {
       Parallel.forEach(
           batches,
           batch -> {
-            library.workspace().effort().monitor().progress("sweeping", (double) batch / batches);
+            library.workspace().settings().monitor().progress("sweeping", (double) batch / batches);
             Term part =
                 withSource(
                     list, rows.subList(start.applyAsInt(batch), start.applyAsInt(batch + 1)));
@@ -127,7 +127,7 @@ final class Sweep {
                 library.anew(Terms.substitute(part, known), env, new Reevaluation() {}, false);
           });
     } catch (ScriptError leftToTheScript) {
-      library.workspace().effort().monitor().progress("sweeping", Double.NaN);
+      library.workspace().settings().monitor().progress("sweeping", Double.NaN);
     }
     int finished = 0;
     for (; finished < batches && results[finished] != null; finished++) {

@@ -48,7 +48,7 @@ public final class BalanceCheck {
   public BalanceCheck(ListedChain chain) {
     this.chain = chain;
     moves = chain.chain().moves();
-    monitor = chain.effort().monitor();
+    monitor = chain.settings().monitor();
   }
 
   /** Whether some law that is positive everywhere is in detailed balance. */

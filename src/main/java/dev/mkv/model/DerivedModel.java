@@ -29,7 +29,7 @@ public abstract class DerivedModel extends Model implements MissingRows {
   }
 
   public final Monitor monitor() {
-    return workspace.effort().monitor();
+    return workspace.settings().monitor();
   }
 
   /** An explorer on one thread, which tries a shortcut before it reads a row. */

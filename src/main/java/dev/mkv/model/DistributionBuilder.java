@@ -25,7 +25,7 @@ public final class DistributionBuilder {
     var all = new DistributionBuilder();
     all.add(row.moves(), Rational.ONE);
     all.add(state, time == TimeKind.DISCRETE ? row.stay() : Rational.ZERO);
-    return all.spread();
+    return all.build();
   }
 
   /**
@@ -64,7 +64,7 @@ public final class DistributionBuilder {
     return sums.getOrDefault(state, Rational.ZERO);
   }
 
-  public SparseDistribution spread() {
+  public SparseDistribution build() {
     return new SparseDistribution(new ArrayList<>(sums.keySet()), new ArrayList<>(sums.values()));
   }
 
@@ -74,6 +74,6 @@ public final class DistributionBuilder {
    */
   public ExactRow rowOf(long[] state, TimeKind time) {
     Real stay = sums.remove(state);
-    return new ExactRow(spread(), stay == null || time != TimeKind.DISCRETE ? Rational.ZERO : stay);
+    return new ExactRow(build(), stay == null || time != TimeKind.DISCRETE ? Rational.ZERO : stay);
   }
 }

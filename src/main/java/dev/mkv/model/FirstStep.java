@@ -20,7 +20,7 @@ public final class FirstStep {
           DistributionBuilder.of(state, model.row(state), model.time()),
           from.weights().get(k).times(meanStay(model, SparseDistribution.at(state))));
     }
-    return next.spread();
+    return next.build();
   }
 
   /** The mean time that {@link #afterOneMove} takes. */

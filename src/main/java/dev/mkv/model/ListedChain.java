@@ -62,7 +62,7 @@ public final class ListedChain extends NumberedStates {
 
   public TransientAnalysis evolution() {
     if (evolution == null) {
-      evolution = new TransientAnalysis(chain, effort());
+      evolution = new TransientAnalysis(chain, settings());
     }
     return evolution;
   }
@@ -104,7 +104,7 @@ public final class ListedChain extends NumberedStates {
   }
 
   private Real selfLoopRate(int state) {
-    effort().monitor().progress("listing the moves that stay", (double) state / size());
+    settings().monitor().progress("listing the moves that stay", (double) state / size());
     return numbers().lifted(SelfLoops.rate(model, stateSet().valuation(state)));
   }
 }

@@ -46,7 +46,7 @@ public final class ListingCache {
     }
     if (states == null) {
       states =
-          model.reachableOnly() && model.drawsWithoutEnd() ? whole().stateSet() : listedStates();
+          model.reachableOnly() && model.hasUnboundedDraws() ? whole().stateSet() : listedStates();
     }
     return states;
   }
@@ -59,7 +59,7 @@ public final class ListingCache {
 
   ListedChain whole() {
     if (whole == null) {
-      boolean grows = model.reachableOnly() && model.drawsWithoutEnd() && !model.isInfinite();
+      boolean grows = model.reachableOnly() && model.hasUnboundedDraws() && !model.isInfinite();
       ListedChain built = build(grows ? listedStates() : states(), !model.reachableOnly());
       model.check(built);
       whole = built;
@@ -142,7 +142,7 @@ public final class ListingCache {
 
       return built;
     }
-    for (int round = 0; model.drawsWithoutEnd() && rare.findIn(built, all); round++) {
+    for (int round = 0; model.hasUnboundedDraws() && rare.findIn(built, all); round++) {
       if (round == MAX_ROUNDS) {
         throw new Failure(
             "the states that "
@@ -171,7 +171,7 @@ public final class ListingCache {
     FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
     model
         .workspace
-        .effort()
+        .settings()
         .monitor()
         .used("listing " + Words.count(chain.moves().count(), "move"), set.size());
     return new ListedChain(model, set, chain, rare);

@@ -96,7 +96,7 @@ public abstract class Model implements Family, Reportable {
    * Whether a row may draw from a law with infinitely many outcomes, and so have moves that are too
    * unlikely to be listed.
    */
-  public boolean drawsWithoutEnd() {
+  public boolean hasUnboundedDraws() {
     return false;
   }
 
@@ -130,7 +130,7 @@ public abstract class Model implements Family, Reportable {
 
   /** The analysis of a listed part of this chain. */
   ChainAnalysis analyse(ListedChain listed) {
-    return new ChainAnalysis(listed.chain(), workspace.effort(), workspace.plans());
+    return new ChainAnalysis(listed.chain(), workspace.settings(), workspace.plans());
   }
 
   /** The same chain in another workspace, or this one if only its term can make it again. */
@@ -169,7 +169,7 @@ public abstract class Model implements Family, Reportable {
         space().packing(),
         () -> new ModelSuccessors(this, null),
         false,
-        workspace.effort().monitor());
+        workspace.settings().monitor());
   }
 
   /** All its states. */

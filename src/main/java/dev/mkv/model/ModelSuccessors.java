@@ -37,7 +37,7 @@ public final class ModelSuccessors implements Successors {
 
   @Override
   public void carefully(long[] valuation, RowBuffer row) {
-    model.workspace.effort().monitor().progress("building the chain", Double.NaN);
+    model.workspace.settings().monitor().progress("building the chain", Double.NaN);
     MissingRows.rowToList(model, valuation).in(model.workspace.numbers()).writeTo(row);
   }
 

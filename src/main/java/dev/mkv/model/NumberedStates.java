@@ -30,8 +30,8 @@ public sealed class NumberedStates permits ListedChain {
     return model;
   }
 
-  public ComputeSettings effort() {
-    return model.workspace.effort();
+  public ComputeSettings settings() {
+    return model.workspace.settings();
   }
 
   public NumberSystem numbers() {

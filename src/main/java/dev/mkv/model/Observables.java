@@ -124,7 +124,7 @@ public final class Observables implements Supplier<Observable> {
       } else if (function != null && !Double.isNaN(function.store(read, result, 0))) {
         return result[0];
       }
-      model.workspace.effort().monitor().progress("simulating", Double.NaN);
+      model.workspace.settings().monitor().progress("simulating", Double.NaN);
       synchronized (model.workspace) {
         return stepFunction.exactly(point(state, next, step));
       }

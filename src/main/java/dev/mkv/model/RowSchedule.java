@@ -47,7 +47,7 @@ public class RowSchedule implements Successors {
 
   @Override
   public final void carefully(long[] valuation, RowBuffer row) {
-    model.workspace.effort().monitor().progress("listing the next step", Double.NaN);
+    model.workspace.settings().monitor().progress("listing the next step", Double.NaN);
     row(valuation).in(model.workspace.numbers()).writeTo(row);
   }
 

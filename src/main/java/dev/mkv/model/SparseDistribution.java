@@ -50,7 +50,7 @@ public record SparseDistribution(List<long[]> states, List<Real> weights) {
    * This empirical law of {@code observations} observations, smoothed by one more that is shared
    * among the unseen states.
    */
-  public SparseDistribution eased(double observations, List<long[]> unseen) {
+  public SparseDistribution smoothed(double observations, List<long[]> unseen) {
     if (unseen.isEmpty()) {
       return this;
     }
@@ -59,7 +59,7 @@ public record SparseDistribution(List<long[]> states, List<Real> weights) {
     law.add(this, Rational.ONE.minus(share));
     Real each = share.dividedBy(Real.of(unseen.size()));
     unseen.forEach(state -> law.add(state, each));
-    return law.spread();
+    return law.build();
   }
 
   public int size() {

@@ -282,6 +282,6 @@ public final class StateFunction {
     }
     Optional<Supplier<CompiledFunction>> compiled = Optional.ofNullable(compiledForVisits);
     points.visitAll(
-        () -> visitors.apply(compiled), compiled.isPresent(), workspace.effort().monitor());
+        () -> visitors.apply(compiled), compiled.isPresent(), workspace.settings().monitor());
   }
 }

@@ -73,7 +73,7 @@ public final class StepwiseListing {
     if (transitions == null) {
       schedule.expect(states.size());
       transitions =
-          StepTransitions.list(states.stateSet(), stops, schedule, states.effort().monitor());
+          StepTransitions.list(states.stateSet(), stops, schedule, states.settings().monitor());
       edition++;
     }
     return transitions;

@@ -146,8 +146,8 @@ public abstract class VariantModel extends DerivedModel
   }
 
   @Override
-  public final boolean drawsWithoutEnd() {
-    return base.drawsWithoutEnd();
+  public final boolean hasUnboundedDraws() {
+    return base.hasUnboundedDraws();
   }
 
   @Override
@@ -178,7 +178,7 @@ public abstract class VariantModel extends DerivedModel
   final ChainAnalysis analyse(ListedChain listed) {
     ChainAnalysis own = super.analyse(listed);
     return keepsEquilibria() && listed.isWhole()
-        ? own.sharingEquilibria(base.whole().analysis())
+        ? own.sharingClassLaws(base.whole().analysis())
         : own;
   }
 }

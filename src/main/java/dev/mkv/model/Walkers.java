@@ -91,7 +91,7 @@ public final class Walkers implements Supplier<Walker> {
         schedule.jumpTo(step);
       }
       if (++written % ROWS_BETWEEN_REPORTS == 0) {
-        model.workspace.effort().monitor().progress("simulating", Double.NaN);
+        model.workspace.settings().monitor().progress("simulating", Double.NaN);
       }
       synchronized (turn) {
         if (successors.quickly(valuation, row)) {
@@ -114,7 +114,7 @@ public final class Walkers implements Supplier<Walker> {
     }
 
     private ExactRow exactly(long[] valuation) {
-      model.workspace.effort().monitor().progress("simulating", Double.NaN);
+      model.workspace.settings().monitor().progress("simulating", Double.NaN);
       synchronized (model.workspace) {
         return successors instanceof RowSchedule schedule
             ? schedule.row(valuation)

@@ -30,7 +30,7 @@ public final class Workspace {
   /** The states and moves that are kept for chains other than the one in use. */
   private static final long MAX_KEPT = 2_000_000;
 
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Evaluator evaluator;
   private final NumberSystem numbers;
   private final PlanCache plans = new PlanCache();
@@ -41,14 +41,14 @@ public final class Workspace {
   private @Nullable Compiler compiler;
   private double rowsSoFar;
 
-  public Workspace(ComputeSettings effort, Evaluator evaluator, NumberSystem numbers) {
+  public Workspace(ComputeSettings settings, Evaluator evaluator, NumberSystem numbers) {
     this.numbers = numbers;
-    this.effort = effort;
+    this.settings = settings;
     this.evaluator = evaluator;
   }
 
-  public ComputeSettings effort() {
-    return effort;
+  public ComputeSettings settings() {
+    return settings;
   }
 
   public Evaluator evaluator() {

@@ -59,7 +59,7 @@ public record LawReading(Subject subject, StateCondition given) {
     }
     BitSet event = support.select(given);
     NumberedStates states = support.states();
-    return given.blaming(() -> new ConditionalLaw(law, event, states.size(), states.effort()));
+    return given.blaming(() -> new ConditionalLaw(law, event, states.size(), states.settings()));
   }
 
   /** The answer under a law that is conditioned already. */
@@ -70,7 +70,7 @@ public record LawReading(Subject subject, StateCondition given) {
     if (subject instanceof Mean mean) {
       return Value.of(
           mean.quantity.onMoves()
-              ? support.earnings(mean.quantity).rate(law, support.states().effort())
+              ? support.earnings(mean.quantity).rate(law, support.states().settings())
               : law.expect(support.measure(mean.quantity)));
     }
     Quantity observable = ((Law) subject).observable;

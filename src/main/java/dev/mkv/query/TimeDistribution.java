@@ -90,9 +90,9 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
    * The total variation distance of a time in steps from another law. It is the mass by which this
    * law exceeds the other, summed step by step until almost no mass remains.
    */
-  public Real distance(Distribution other, ComputeSettings effort) {
+  public Real distance(Distribution other, ComputeSettings settings) {
     int horizon = 16;
-    while (toCome(horizon).plain().value() > 1e-4 * effort.tolerance()) {
+    while (toCome(horizon).plain().value() > 1e-4 * settings.tolerance()) {
       horizon *= 2;
       if (horizon > MAX_SUMMED) {
         throw new Failure(
@@ -102,7 +102,7 @@ public record TimeDistribution(TimeLaw law, TimeKind time, boolean isStay) imple
     }
     Real sum = excess(Value.of(Real.infinity()), other);
     for (long step = 0; step <= horizon; step++) {
-      effort.monitor().progress("comparing the two laws", (double) step / horizon);
+      settings.monitor().progress("comparing the two laws", (double) step / horizon);
       sum = sum.plus(excess(Value.of(step), other));
     }
     Real rest = toCome(horizon);

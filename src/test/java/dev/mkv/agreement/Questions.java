@@ -75,8 +75,8 @@ final class Questions {
     return new Question(text, truth, chain.discrete && subject.rational(), RUNS);
   }
 
-  private Question limit(String text, Function<Chain, BigDecimal> truth, String effort) {
-    return new Question(text, truth, subject.rational(), effort);
+  private Question limit(String text, Function<Chain, BigDecimal> truth, String settings) {
+    return new Question(text, truth, subject.rational(), settings);
   }
 
   private static Function<List<Integer>, BigDecimal> values(Chain c, Term term, int step) {

@@ -79,7 +79,7 @@ final class Trial {
       if (question.rational() && size <= 1000) {
         exact(question, truth);
       }
-      if (!question.effort().isEmpty() && dice.oneIn(2)) {
+      if (!question.settings().isEmpty() && dice.oneIn(2)) {
         estimate(question, truth.doubleValue());
       }
       if (size <= 100 && !Question.isInfinite(truth) && dice.oneIn(3)) {
@@ -101,7 +101,7 @@ final class Trial {
   }
 
   private void estimate(Question question, double truth) {
-    String text = "estimate(" + question.text() + ") " + question.effort() + " seed " + seed;
+    String text = "estimate(" + question.text() + ") " + question.settings() + " seed " + seed;
     ask(
         text,
         UNSUPPORTED,

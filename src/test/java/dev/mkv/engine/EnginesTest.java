@@ -87,7 +87,7 @@ class EnginesTest {
           }
 
           @Override
-          public OperationBudget allowance() {
+          public OperationBudget budget() {
             return new OperationBudget(Monitor.NONE);
           }
 

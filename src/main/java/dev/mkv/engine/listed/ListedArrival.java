@@ -73,7 +73,7 @@ final class ListedArrival implements ArrivalTime {
             key(),
             () ->
                 isReturn()
-                    ? new Sojourns(chain.analysis(), target).comeback(part.start())
+                    ? new Sojourns(chain.analysis(), target).returnLaw(part.start())
                     : chain.analysis().passage(part.start(), target));
     return new TimeDistribution(
         law, chain.chain().time(), question.kind() == Question.Arrival.Kind.EXIT);
@@ -98,7 +98,7 @@ final class ListedArrival implements ArrivalTime {
         .hittings
         .get(
             key(),
-            () -> new HittingTime(chain.chain(), part.start(), target, avoided, chain.effort()))
+            () -> new HittingTime(chain.chain(), part.start(), target, avoided, chain.settings()))
         .within(time);
   }
 }

@@ -23,7 +23,7 @@ public interface Estimator {
   long longRunSteps();
 
   /** Counts the work of the solvers that check a simulated mean. */
-  OperationBudget allowance();
+  OperationBudget budget();
 
   /**
    * The value to use for the next simulated number.

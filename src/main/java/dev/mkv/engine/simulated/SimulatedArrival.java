@@ -168,7 +168,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     }
     var runs =
         new Simulator(model, question.start().find().orElseGet(this::anyStateAtHome), estimator);
-    Supplier<Observable> home = WalkTerms.probes(model, question.home());
+    Supplier<Observable> home = WalkTerms.observables(model, question.home());
     Real share =
         estimator.next(
             List.of(),

@@ -58,16 +58,16 @@ public final class SimulationEngine implements Engine {
         : Value.of(simulate.apply(reading.subject(), List.of()));
   }
 
-  private static Supplier<Observable> probes(Model model, LawReading.Subject subject) {
+  private static Supplier<Observable> observables(Model model, LawReading.Subject subject) {
     return subject instanceof LawReading.Probability probability
-        ? WalkTerms.probes(model, probability.event())
-        : WalkTerms.probes(model, ((LawReading.Mean) subject).quantity());
+        ? WalkTerms.observables(model, probability.event())
+        : WalkTerms.observables(model, ((LawReading.Mean) subject).quantity());
   }
 
   private static Supplier<Observable> given(Model model, LawReading reading) {
     return reading.given().isAbsent()
         ? () -> Observable.ALWAYS
-        : WalkTerms.probes(model, reading.given());
+        : WalkTerms.observables(model, reading.given());
   }
 
   @Override
@@ -96,11 +96,12 @@ public final class SimulationEngine implements Engine {
       return runs.share(
           inputs,
           trials ->
-              trials.probability(probes(model, subject), given(model, reading), time.value()));
+              trials.probability(observables(model, subject), given(model, reading), time.value()));
     }
     return runs.mean(
         inputs,
-        trials -> trials.expectation(probes(model, subject), given(model, reading), time.value()),
+        trials ->
+            trials.expectation(observables(model, subject), given(model, reading), time.value()),
         () ->
             solver
                 .answer(new Question.AtTime(model, question.start().copy(), reading, time))
@@ -128,7 +129,7 @@ public final class SimulationEngine implements Engine {
         inputs,
         job -> {
           SimulatedMean found =
-              runs.longRun(job, probes(model, subject), given(model, reading), onMoves);
+              runs.longRun(job, observables(model, subject), given(model, reading), onMoves);
           return subject instanceof LawReading.Probability ? found.within(0, 1) : found;
         },
         () ->
@@ -175,7 +176,7 @@ public final class SimulationEngine implements Engine {
         List.of(),
         trials ->
             trials.total(
-                WalkTerms.probes(model, question.reward()),
+                WalkTerms.observables(model, question.reward()),
                 WalkTerms.ending(model, question.stops()),
                 schedule),
         () -> solved.apply(solver.answer(question)));

@@ -51,7 +51,7 @@ record Simulator(Model model, SparseDistribution from, Estimator estimator) {
         part -> {
           SimulationJob job = job(part);
           SimulatedMean found = simulation.apply(job);
-          new MissedEventCheck(model, job, estimator.allowance()).hold(found, solved);
+          new MissedEventCheck(model, job, estimator.budget()).hold(found, solved);
           return found;
         });
   }

@@ -38,25 +38,26 @@ public final class WalkTerms {
         seed,
         part,
         valuation -> Notation.of(space.state(valuation)),
-        model.workspace.effort().monitor(),
+        model.workspace.settings().monitor(),
         new LongAdder());
   }
 
-  public static Observables probes(Model model, Quantity quantity) {
+  public static Observables observables(Model model, Quantity quantity) {
     return new Observables(model, quantity.stepFunction());
   }
 
   /** The observables of a set whose membership is tested only now and then. */
-  static Supplier<Observable> probes(Model model, StateCondition set) {
-    return probes(model, set, test -> probes(model, test));
+  static Supplier<Observable> observables(Model model, StateCondition set) {
+    return observables(model, set, test -> observables(model, test));
   }
 
   /** The observables of a set that ends runs, and so is tested at every step. */
   public static Supplier<Observable> ending(Model model, StateCondition set) {
-    return probes(model, set, test -> LocalCondition.around(probes(model, test), test.span()));
+    return observables(
+        model, set, test -> LocalCondition.around(observables(model, test), test.span()));
   }
 
-  private static Supplier<Observable> probes(
+  private static Supplier<Observable> observables(
       Model model, StateCondition set, Function<Quantity, Supplier<Observable>> ofTest) {
     if (set.isAbsent()) {
       return () -> Observable.NEVER;

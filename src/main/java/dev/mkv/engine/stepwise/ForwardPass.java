@@ -44,14 +44,14 @@ final class ForwardPass implements LawSupport {
   /** The most multiplications that the steps ahead may be forecast to take. */
   private static final double MAX_WORK = 1e11;
 
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final StepwiseListing listing;
   private final Map<Quantity, StepFunction> functions = new HashMap<>();
   private final Map<StateCondition, Selection> selections = new HashMap<>();
   private Vector mass;
 
   ForwardPass(Model model, SparseDistribution from) {
-    effort = model.workspace.effort();
+    settings = model.workspace.settings();
     listing = new StepwiseListing(model, from.states());
     mass = Vector.of(listing.states().start(from).masses());
   }
@@ -85,13 +85,13 @@ final class ForwardPass implements LawSupport {
       rows.replaceAll(row -> transfer.carry(row, Rational.ONE));
     }
     int[] places = listing.states().placesIn(first);
-    ComputeSettings effort = model.workspace.effort();
+    ComputeSettings settings = model.workspace.settings();
     return Lists.mapped(
-        rows, row -> new ListedLaw(Pointwise.placed(row, places, size), effort).probabilities());
+        rows, row -> new ListedLaw(Pointwise.placed(row, places, size), settings).probabilities());
   }
 
   private static RectangularMoves advance(StepwiseListing listing, long horizon, int rows) {
-    Monitor monitor = listing.states().effort().monitor();
+    Monitor monitor = listing.states().settings().monitor();
     monitor.progress("following the steps", (double) listing.step() / horizon);
     RectangularMoves transfer = listing.advance();
     monitor.spending(Monitor.COST_OF_MOVE + (double) transfer.count() * rows);
@@ -128,7 +128,7 @@ final class ForwardPass implements LawSupport {
     while (listing.step() < step) {
       advance(horizon, Rational.ONE);
     }
-    return new ListedLaw(mass, effort);
+    return new ListedLaw(mass, settings);
   }
 
   /** A quantity, to be read at the present step. */
@@ -181,7 +181,8 @@ final class ForwardPass implements LawSupport {
         : new StateDistribution(
             shown,
             new ListedLaw(
-                Pointwise.placed(law.probabilities(), held.placesIn(shown), shown.size()), effort));
+                Pointwise.placed(law.probabilities(), held.placesIn(shown), shown.size()),
+                settings));
   }
 
   /** The states of a set, which are worked out again only when they may have changed. */

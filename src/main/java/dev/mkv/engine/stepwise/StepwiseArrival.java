@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private final Question.Arrival question;
   private final SparseDistribution from;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
 
   /**
    * The pass to continue. It is null while the pass runs, so that a failure leaves no half-taken
@@ -44,7 +44,7 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
   StepwiseArrival(Question.Arrival question, SparseDistribution from) {
     this.question = question;
     this.from = from;
-    effort = question.model().workspace.effort();
+    settings = question.model().workspace.settings();
     paused = begin();
   }
 
@@ -62,7 +62,7 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
   private Real by(long steps) {
     ForwardPass pass = goTo(steps);
     Real rest = missed.plus(massOn(pass, moving));
-    return ListedLaw.chance(earlier.plus(arriving), rest, effort);
+    return ListedLaw.chance(earlier.plus(arriving), rest, settings);
   }
 
   private ForwardPass begin() {
@@ -116,7 +116,7 @@ final class StepwiseArrival implements ArrivalTime, PartialLaw {
     ForwardPass pass = goTo(steps(time));
 
     Real rest = earlier.plus(missed).plus(massOn(pass, moving));
-    return ListedLaw.chance(arriving, rest, effort);
+    return ListedLaw.chance(arriving, rest, settings);
   }
 
   @Override

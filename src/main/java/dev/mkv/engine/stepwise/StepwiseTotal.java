@@ -70,7 +70,7 @@ final class StepwiseTotal implements TotalAnswer {
       }
       Amount all =
           horizon > 0 && last == horizon && goTo(horizon, last) ? withStep(weights.atEnd()) : total;
-      return RewardRates.net(all.gained, all.lost, question.model().workspace.effort());
+      return RewardRates.net(all.gained, all.lost, question.model().workspace.settings());
     }
 
     /** Goes on to a step, on the way to the last, and says whether any mass is left there. */

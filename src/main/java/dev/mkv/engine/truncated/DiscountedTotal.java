@@ -43,7 +43,7 @@ record DiscountedTotal(
   private double loss(Truncation truncation) {
 
     double left = timeLeft(truncation);
-    if (left == 0 && !(model.isInfinite() && model.drawsWithoutEnd())) {
+    if (left == 0 && !(model.isInfinite() && model.hasUnboundedDraws())) {
       return 0;
     }
     GrowthBound growth = reward.get();

@@ -100,7 +100,9 @@ final class FiniteHorizon {
     }
     return stops.isEmpty()
         ? chain.evolution().atMost(start, time, exits)
-        : new HittingTime(chain.chain(), start, exits, stops, chain.effort()).within(time).upper();
+        : new HittingTime(chain.chain(), start, exits, stops, chain.settings())
+            .within(time)
+            .upper();
   }
 
   /**
@@ -108,7 +110,7 @@ final class FiniteHorizon {
    * one time.
    */
   double loss(Truncation truncation, double escape, Supplier<GrowthBound> function) {
-    boolean endless = model.isInfinite() && model.drawsWithoutEnd();
+    boolean endless = model.isInfinite() && model.hasUnboundedDraws();
     boolean listable = !model.isInfinite() || (discrete && !endless);
     if (escape == 0 && !endless) {
       return 0;

@@ -51,7 +51,7 @@ final class Refinement {
       Truncation first,
       Function<Truncation, @Nullable Truncation> widen,
       Function<Truncation, TruncatedValue> question) {
-    ComputeSettings effort = model.workspace.effort();
+    ComputeSettings settings = model.workspace.settings();
     Truncation truncation = first;
     while (true) {
       TruncatedValue estimate = question.apply(truncation);
@@ -62,12 +62,12 @@ final class Refinement {
       }
       double size = Math.abs(value.plain().value());
       double own = value.plain().bound();
-      if (cutOff <= SHARE * Math.max(effort.tolerance() * size, own)
-          || effort.accepts(own + cutOff, 0)) {
+      if (cutOff <= SHARE * Math.max(settings.tolerance() * size, own)
+          || settings.accepts(own + cutOff, 0)) {
         return estimate.real();
       }
       Truncation wider = widen.apply(truncation);
-      if (wider == null && effort.accepts(own + cutOff, size)) {
+      if (wider == null && settings.accepts(own + cutOff, size)) {
         return estimate.real();
       }
       if (wider == null) {

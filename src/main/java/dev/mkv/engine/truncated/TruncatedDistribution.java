@@ -142,7 +142,7 @@ public final class TruncatedDistribution implements Distribution {
     List<Integer> shown =
         IntStream.range(0, sizes.length)
             .filter(
-                k -> sizes[k] > 0 && model.workspace.effort().accepts(2 * view.error(), sizes[k]))
+                k -> sizes[k] > 0 && model.workspace.settings().accepts(2 * view.error(), sizes[k]))
             .boxed()
             .sorted(Comparator.comparingDouble(k -> -sizes[k]))
             .limit(HEAD)

@@ -51,7 +51,7 @@ final class TruncatedPassage implements TimeLaw {
   }
 
   /** Takes a start in the target. In continuous time that is one state, which has a move. */
-  static TruncatedPassage comeback(Model model, SparseDistribution from, StateCondition target) {
+  static TruncatedPassage returnLaw(Model model, SparseDistribution from, StateCondition target) {
     return new TruncatedPassage(
         model, from, target, FirstStep.meanStay(model, from), FirstStep.afterOneMove(model, from));
   }
@@ -61,7 +61,7 @@ final class TruncatedPassage implements TimeLaw {
     BitSet states = target.in(chain);
     return wait == null
         ? chain.analysis().passage(chain.start(from), states)
-        : new Sojourns(chain.analysis(), states).comeback(chain.start(from));
+        : new Sojourns(chain.analysis(), states).returnLaw(chain.start(from));
   }
 
   /**
@@ -126,7 +126,7 @@ final class TruncatedPassage implements TimeLaw {
   public Real quantile(Real level) {
     double slack =
         Refinement.SHARE
-            * model.workspace.effort().tolerance()
+            * model.workspace.settings().tolerance()
             * Math.min(level.plain().value(), 1 - level.plain().value());
     return isBeyondReach(level)
         ? Real.infinity()

@@ -142,7 +142,7 @@ public final class TruncationEngine implements Engine {
           new Question.Arrival(
               near(model, from), question.start(), target, question.avoided(), question.kind()));
     }
-    var law = new TimeDistribution(TruncatedPassage.comeback(model, from, target), model.time());
+    var law = new TimeDistribution(TruncatedPassage.returnLaw(model, from, target), model.time());
     return () -> law;
   }
 
@@ -211,7 +211,7 @@ public final class TruncationEngine implements Engine {
     }
     Truncation first = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
     return Optional.of(
-        first.fringe().isEmpty() && !model.drawsWithoutEnd()
+        first.fringe().isEmpty() && !model.hasUnboundedDraws()
             ? on.apply(first.chain().model())
             : TruncatedVisits.ever(model, from));
   }

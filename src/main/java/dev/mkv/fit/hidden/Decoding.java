@@ -26,12 +26,12 @@ public final class Decoding {
    * Follows the chain through the series.
    *
    * @param moveDoubt the relative error of the probabilities of the start and of the moves
-   * @param doubts the absolute error of each of the laws' numbers
+   * @param absoluteErrors the absolute error of each of the laws' numbers
    */
   public Decoding(
       HiddenChain chain,
       double moveDoubt,
-      double[] doubts,
+      double[] absoluteErrors,
       ObservationSeries series,
       Monitor monitor) {
     this.chain = chain;
@@ -43,7 +43,7 @@ public final class Decoding {
             ? CAUTION
                 * (trellis.rounding()
                     + moveDoubt * series.positions()
-                    + trellis.table.error(trellis.shares(), doubts))
+                    + trellis.table.error(trellis.shares(), absoluteErrors))
             : 0;
   }
 

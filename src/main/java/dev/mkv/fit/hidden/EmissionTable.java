@@ -169,9 +169,9 @@ final class EmissionTable {
   }
 
   /** To first order, the error that the densities put in the log-likelihood. */
-  double error(double[] shares, double[] doubts) {
+  double error(double[] shares, double[] absoluteErrors) {
     double error = 0;
-    double[] score = new double[doubts.length];
+    double[] score = new double[absoluteErrors.length];
     for (int state = 0; state < size; state++) {
       monitor.progress(Trellis.STAGE, Double.NaN);
       boolean listed = emissions[state].kind() == LawFamily.LISTED;
@@ -186,7 +186,7 @@ final class EmissionTable {
         densities[state].addScore(x, share, score, offsets[state]);
         int first = offsets[state] + (listed ? (int) x : 0);
         for (int k = first; k < (listed ? first + 1 : offsets[state + 1]); k++) {
-          error += doubts[k] == 0 ? 0 : Math.abs(score[k]) * doubts[k];
+          error += absoluteErrors[k] == 0 ? 0 : Math.abs(score[k]) * absoluteErrors[k];
           score[k] = 0;
         }
       }

@@ -62,11 +62,12 @@ public final class InitialHistories {
     for (Histories.Run first : data.firsts()) {
       seen.merge(filled(first.states(), data.order(), data.finals()), first.count(), Double::sum);
     }
-    var openings =
+    var initialHistories =
         new InitialHistories(data.order(), seen, data.finals(), prior ? data.labels().size() : 0);
-    data.sequels()
-        .forEach(successors -> openings.histories.put(successors.history(), successors.total()));
-    return openings;
+    data.successorCounts()
+        .forEach(
+            successors -> initialHistories.histories.put(successors.history(), successors.total()));
+    return initialHistories;
   }
 
   /** A run that ends in a final state, with that repeated up to the length of a history. */

@@ -36,7 +36,7 @@ public final class Maximum implements SamplingDistribution {
   private final ActiveSet face;
   private final ProfileLikelihood profile;
   private final double[] values;
-  private final double[] doubts;
+  private final double[] absoluteErrors;
   private final double height;
   private final double[][] covariance;
 
@@ -66,7 +66,7 @@ public final class Maximum implements SamplingDistribution {
     profile = new ProfileLikelihood(search.optimiser(), values, height, start);
     covariance = covariance(information, first);
     double[][] other = covariance(information, second);
-    doubts = new double[values.length];
+    absoluteErrors = new double[values.length];
     double worst = 0;
     for (int i = 0; i < values.length; i++) {
       double se = Math.sqrt(covariance[i][i]);
@@ -80,7 +80,8 @@ public final class Maximum implements SamplingDistribution {
     for (int i = 0; i < values.length; i++) {
       // Noise in the gradient shows in the information, a thousand times larger.
       double noise = 0.1 * covarianceDoubt * Math.sqrt(covariance[i][i]);
-      doubts[i] = CAUTION * Math.abs(search.step()[i]) + ROUNDING * Math.abs(values[i]) + noise;
+      absoluteErrors[i] =
+          CAUTION * Math.abs(search.step()[i]) + ROUNDING * Math.abs(values[i]) + noise;
     }
   }
 
@@ -90,7 +91,7 @@ public final class Maximum implements SamplingDistribution {
     face = other.face;
     profile = other.profile;
     values = other.values;
-    doubts = other.doubts;
+    absoluteErrors = other.absoluteErrors;
     height = other.height;
     covariance = other.covariance;
     covarianceDoubt = other.covarianceDoubt;
@@ -108,7 +109,7 @@ public final class Maximum implements SamplingDistribution {
   }
 
   /** The competing maxima that a likelihood ratio test at a confidence level would not reject. */
-  public List<Maximum> plausibleRivals(double level) {
+  public List<Maximum> plausibleOthers(double level) {
     return competitors.stream().filter(competitor -> room(competitor, level) > 0).toList();
   }
 
@@ -127,7 +128,7 @@ public final class Maximum implements SamplingDistribution {
   /** Whether a value of a parameter is too far from the estimate to be the same one found again. */
   boolean differs(int k, double value) {
     double scale = varies(k) ? 0.01 * Math.sqrt(covariance[k][k]) : 1e-9 * Math.abs(typical[k]);
-    return Math.abs(value - values[k]) > scale + 100 * doubts[k];
+    return Math.abs(value - values[k]) > scale + 100 * absoluteErrors[k];
   }
 
   boolean isApartFrom(double[] other) {
@@ -176,7 +177,7 @@ public final class Maximum implements SamplingDistribution {
   }
 
   public Real estimate(int k) {
-    return onBoundary(k) ? Rational.of(values[k]) : Real.within(values[k], doubts[k]);
+    return onBoundary(k) ? Rational.of(values[k]) : Real.within(values[k], absoluteErrors[k]);
   }
 
   /** Whether a parameter lies at an end of its range. */
@@ -232,7 +233,7 @@ public final class Maximum implements SamplingDistribution {
     ConfidenceInterval own = local.apply(this, level);
     Real low = own.low();
     Real high = own.high();
-    for (Maximum competitor : plausibleRivals(level)) {
+    for (Maximum competitor : plausibleOthers(level)) {
       double reach = ConfidenceInterval.quantile(level) * Math.sqrt(room(competitor, level));
       ConfidenceInterval other = local.apply(competitor, Erf.value(reach / Math.sqrt(2)));
       low = Reals.min(low, other.low());
@@ -256,12 +257,12 @@ public final class Maximum implements SamplingDistribution {
    * them: a profile interval at 95% reaches about as far as two. The others make room at a
    * constraint.
    */
-  public double[] eased() {
-    double[] eased = values.clone();
-    for (int k = 0; k < eased.length; k++) {
+  public double[] smoothed() {
+    double[] smoothed = values.clone();
+    for (int k = 0; k < smoothed.length; k++) {
       if (onBoundary(k)) {
         ConfidenceInterval interval = interval(k, ConfidenceInterval.USUAL_LEVEL);
-        eased[k] = (interval.low().value() + interval.high().value()) / 2;
+        smoothed[k] = (interval.low().value() + interval.high().value()) / 2;
       }
     }
     Constraints constraints = likelihood.constraints(values);
@@ -269,14 +270,14 @@ public final class Maximum implements SamplingDistribution {
       double[] slopes = constraints.gradients()[j];
       double lack =
           -constraints.slacks()[j] / 2
-              - Coordinates.dot(slopes, Coordinates.plus(eased, -1, values));
-      double[] room = new double[eased.length];
+              - Coordinates.dot(slopes, Coordinates.plus(smoothed, -1, values));
+      double[] room = new double[smoothed.length];
       Arrays.setAll(room, k -> slopes[k] * covariance[k][k]);
       if (lack > 0 && Coordinates.dot(slopes, room) > 0) {
-        Coordinates.add(eased, lack / Coordinates.dot(slopes, room), room);
+        Coordinates.add(smoothed, lack / Coordinates.dot(slopes, room), room);
       }
     }
-    return eased;
+    return smoothed;
   }
 
   /** The top of the profile interval for the sum of some probabilities, which are all at 0. */

@@ -19,7 +19,7 @@ public final class MixtureFit {
   private static final int MAX_PARAMETERS = 1000;
 
   private final Histories seen;
-  private final InitialHistories openings;
+  private final InitialHistories initialHistories;
   private final MixtureLikelihood mixture;
 
   private final SimplexParameters shares;
@@ -27,7 +27,7 @@ public final class MixtureFit {
 
   public MixtureFit(Histories seen, Monitor monitor) {
     this.seen = seen;
-    openings = InitialHistories.of(seen, false);
+    initialHistories = InitialHistories.of(seen, false);
     mixture = new MixtureLikelihood(seen);
     int[] starts = mixture.starts();
     long count = mixture.entries() - (Arrays.stream(starts).distinct().count() - 1);
@@ -63,8 +63,8 @@ public final class MixtureFit {
     return seen;
   }
 
-  public InitialHistories openings() {
-    return openings;
+  public InitialHistories initialHistories() {
+    return initialHistories;
   }
 
   public Maximum maximum() {

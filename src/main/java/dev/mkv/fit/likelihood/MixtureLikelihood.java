@@ -35,15 +35,15 @@ final class MixtureLikelihood {
   MixtureLikelihood(Histories seen) {
     lags = seen.order();
     states = seen.labels().size();
-    List<SuccessorCounts> sequels = seen.sequels();
+    List<SuccessorCounts> successorCounts = seen.successorCounts();
     counts =
-        sequels.stream()
+        successorCounts.stream()
             .flatMapToDouble(successors -> Arrays.stream(successors.counts()))
             .toArray();
     long[] moves = new long[counts.length * lags];
     var distinct = new SumTable();
     int at = 0;
-    for (SuccessorCounts successors : sequels) {
+    for (SuccessorCounts successors : successorCounts) {
       for (int next : successors.next()) {
         for (int lag = 0; lag < lags; lag++) {
           moves[at] = (long) successors.history()[lags - 1 - lag] * states + next;

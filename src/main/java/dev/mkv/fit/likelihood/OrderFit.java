@@ -29,10 +29,11 @@ public final class OrderFit {
   private final int order;
   private final FreeFit cells;
   private final List<int[]> histories;
-  private final InitialHistories openings;
+  private final InitialHistories initialHistories;
 
-  private OrderFit(int order, FreeFit cells, List<int[]> histories, InitialHistories openings) {
-    this.openings = openings;
+  private OrderFit(
+      int order, FreeFit cells, List<int[]> histories, InitialHistories initialHistories) {
+    this.initialHistories = initialHistories;
     this.order = order;
     this.cells = cells;
     this.histories = histories;
@@ -76,8 +77,9 @@ public final class OrderFit {
           "a prior on every history of " + Words.count(seen.order(), "state"),
           "leave out `prior`, or use a lower order");
     }
-    InitialHistories openings = InitialHistories.of(seen, !prior.isZero());
-    List<int[]> histories = prior.isZero() ? listed(seen, openings) : all(states, seen.order());
+    InitialHistories initialHistories = InitialHistories.of(seen, !prior.isZero());
+    List<int[]> histories =
+        prior.isZero() ? listed(seen, initialHistories) : all(states, seen.order());
     List<String> labels = new ArrayList<>();
     var ended = new BitSet();
     for (int[] history : histories) {
@@ -85,7 +87,7 @@ public final class OrderFit {
       labels.add(label(history, seen.labels()));
     }
     Counts.Builder counts = Counts.builder(labels);
-    for (SuccessorCounts successors : seen.sequels()) {
+    for (SuccessorCounts successors : seen.successorCounts()) {
       int from = find(histories, successors.history());
       for (int k = 0; k < successors.next().length; k++) {
         boolean stays = ended.get(from) && successors.next()[k] == successors.last();
@@ -94,7 +96,10 @@ public final class OrderFit {
       }
     }
     return new OrderFit(
-        seen.order(), FreeFit.of(counts.build(), prior, ended, states), histories, openings);
+        seen.order(),
+        FreeFit.of(counts.build(), prior, ended, states),
+        histories,
+        initialHistories);
   }
 
   /** A history as a message writes it. */
@@ -106,10 +111,12 @@ public final class OrderFit {
     return text.toString();
   }
 
-  private static List<int[]> listed(Histories seen, InitialHistories openings) {
+  private static List<int[]> listed(Histories seen, InitialHistories initialHistories) {
     NavigableSet<int[]> histories = new TreeSet<>(Arrays::compare);
-    openings.runs().stream().filter(run -> run.length == seen.order()).forEach(histories::add);
-    for (SuccessorCounts successors : seen.sequels()) {
+    initialHistories.runs().stream()
+        .filter(run -> run.length == seen.order())
+        .forEach(histories::add);
+    for (SuccessorCounts successors : seen.successorCounts()) {
       histories.add(successors.history());
       for (int k = 0; k < successors.next().length; k++) {
         histories.add(Histories.run(successors, k, seen.order() - 1));
@@ -171,8 +178,8 @@ public final class OrderFit {
   }
 
   /** How the paths began. */
-  public InitialHistories openings() {
-    return openings;
+  public InitialHistories initialHistories() {
+    return initialHistories;
   }
 
   /** The state that stands for one of its {@link #histories}. */

@@ -34,7 +34,7 @@ public final class PathSimulator {
     this.fit = fit;
     labels = paths.labels();
     FreeFit cells = fit.cells();
-    openingCounts = fit.openings().counts().stream().mapToDouble(Real::value).toArray();
+    openingCounts = fit.initialHistories().counts().stream().mapToDouble(Real::value).toArray();
     pathCount = Arrays.stream(openingCounts).sum();
     visits = new double[fit.rows()];
     Arrays.setAll(visits, from -> cells.absorbing(from) ? 0 : cells.counts().rowTotal(from));
@@ -64,16 +64,16 @@ public final class PathSimulator {
         moves[from] = GuideTableDiscreteSampler.of(random, Resampling.weights(fit.cells(), from));
       }
     }
-    DiscreteSampler openings = GuideTableDiscreteSampler.of(random, openingCounts);
+    DiscreteSampler initialHistories = GuideTableDiscreteSampler.of(random, openingCounts);
     // Steps that are left over go into paths that are resumed at a typical history.
     DiscreteSampler resumptions =
-        steps == 0 ? openings : GuideTableDiscreteSampler.of(random, visits);
+        steps == 0 ? initialHistories : GuideTableDiscreteSampler.of(random, visits);
     List<int[]> drawn = new ArrayList<>();
     int[] path = new int[longest + fit.order()];
     for (long left = steps; left > 0 || drawn.size() < pathCount; ) {
       int[] first =
           drawn.size() < pathCount
-              ? fit.openings().runs().get(openings.sample())
+              ? fit.initialHistories().runs().get(initialHistories.sample())
               : fit.histories().get(resumptions.sample());
       System.arraycopy(first, 0, path, 0, first.length);
       int length = first.length;

@@ -18,8 +18,8 @@ final class EmpiricalStart {
    * of each history.
    */
   static Optional<SparseDistribution> of(
-      InitialHistories openings, List<Real> counts, Function<int[], long[]> valuation) {
-    Map<int[], Real> law = openings.law(counts);
+      InitialHistories initialHistories, List<Real> counts, Function<int[], long[]> valuation) {
+    Map<int[], Real> law = initialHistories.law(counts);
     return law.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -28,8 +28,9 @@ final class EmpiricalStart {
   }
 
   /** A remark for the report if there are paths and yet they give no initial law. */
-  static List<ReportBlock> report(InitialHistories openings) {
-    return openings.counts().isEmpty() || !openings.law(openings.counts()).isEmpty()
+  static List<ReportBlock> report(InitialHistories initialHistories) {
+    return initialHistories.counts().isEmpty()
+            || !initialHistories.law(initialHistories.counts()).isEmpty()
         ? List.of()
         : List.of(
             new ReportBlock.Remark(

@@ -253,18 +253,18 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   }
 
   @Override
-  public Fit eased(Workspace other, Env script) {
+  public Fit smoothed(Workspace other, Env script) {
     Maximum maximum = solution.maximum;
     if (maximum.onConstraint()) {
       throw Objects.requireNonNull(boundary());
     }
     List<Real> estimates = new ArrayList<>(sampling().estimates());
-    double[] eased = maximum.eased();
-    for (int k = 0; k < eased.length; k++) {
-      if (!Double.isFinite(eased[k])) {
+    double[] smoothed = maximum.smoothed();
+    for (int k = 0; k < smoothed.length; k++) {
+      if (!Double.isFinite(smoothed[k])) {
         throw Objects.requireNonNull(boundary());
       }
-      estimates.set(k, Rational.of(eased[k]));
+      estimates.set(k, Rational.of(smoothed[k]));
     }
     return at(other, script, estimates);
   }
@@ -272,7 +272,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   @Override
   public List<List<Real>> alternatives(double level) {
     return Lists.mapped(
-        solution.maximum.plausibleRivals(level),
+        solution.maximum.plausibleOthers(level),
         competitor ->
             SamplingDistribution.joined(competitor, SamplingDistribution.ofCounts(firsts.weights()))
                 .estimates());

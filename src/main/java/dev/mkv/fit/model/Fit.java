@@ -67,7 +67,7 @@ public interface Fit extends Reportable {
   @Nullable Failure boundary();
 
   /** As {@link #at}, moved off its {@link #boundary} about as far as one observation would. */
-  Fit eased(Workspace other, Env script);
+  Fit smoothed(Workspace other, Env script);
 
   /**
    * Other values of the estimates of its {@link #sampling}, at separate maxima of the likelihood

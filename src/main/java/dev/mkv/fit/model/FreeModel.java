@@ -87,7 +87,7 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
   }
 
   public static FreeModel fit(Workspace workspace, Request request, Observations data) {
-    Monitor monitor = workspace.effort().monitor();
+    Monitor monitor = workspace.settings().monitor();
     OrderFit layout =
         switch (request.order) {
           case 0 -> OrderFit.independent(data.counts(), data.distantPairs(), request.prior);
@@ -113,7 +113,13 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
             : layout.cells();
     Observations listed = request.lists ? Observations.of(lists(layout, data), fit.counts()) : data;
     return new FreeModel(
-        workspace, request, data, listed, layout, fit, FreeRows.fitted(fit, layout.openings()));
+        workspace,
+        request,
+        data,
+        listed,
+        layout,
+        fit,
+        FreeRows.fitted(fit, layout.initialHistories()));
   }
 
   private static List<Value> lists(OrderFit layout, Observations data) {
@@ -210,7 +216,7 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
   @Override
   public Optional<SparseDistribution> start() {
     return EmpiricalStart.of(
-        layout.openings(), rows.firsts(), first -> new long[] {layout.state(first)});
+        layout.initialHistories(), rows.firsts(), first -> new long[] {layout.state(first)});
   }
 
   @Override
@@ -272,8 +278,8 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
   }
 
   @Override
-  public Fit eased(Workspace other, Env script) {
-    return new FreeModel(other, request, data, listed, layout, fit, rows.eased(layout, fit));
+  public Fit smoothed(Workspace other, Env script) {
+    return new FreeModel(other, request, data, listed, layout, fit, rows.smoothed(layout, fit));
   }
 
   @Override
@@ -365,7 +371,7 @@ public final class FreeModel extends EnumeratedModel implements Fit, MissingRows
     if (request.order > 0 && !isSearched()) {
       blocks.addAll(FitReport.unused(data));
     }
-    blocks.addAll(EmpiricalStart.report(layout.openings()));
+    blocks.addAll(EmpiricalStart.report(layout.initialHistories()));
     if (!unestimated().isEmpty()) {
       blocks.add(
           new ReportBlock.Remark(

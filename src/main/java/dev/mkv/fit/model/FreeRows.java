@@ -20,17 +20,17 @@ import java.util.function.IntFunction;
  * @param firsts how many paths had each of the fit's {@link InitialHistories}
  */
 record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean moved) {
-  /** {@link #eased} adds at most about this many moves in all, and at least one to a row. */
+  /** {@link #smoothed} adds at most about this many moves in all, and at least one to a row. */
   private static final int MAX_EASED = 100_000;
 
-  static FreeRows fitted(CellFit fit, InitialHistories openings) {
+  static FreeRows fitted(CellFit fit, InitialHistories initialHistories) {
     return new FreeRows(
         row -> {
           List<long[]> targets = valuations(fit.targets(row));
           return new SparseDistribution(
               targets, Lists.mapped(targets, to -> fit.probability(row, (int) to[0])));
         },
-        openings.counts(),
+        initialHistories.counts(),
         false);
   }
 
@@ -52,12 +52,12 @@ record FreeRows(IntFunction<SparseDistribution> rows, List<Real> firsts, boolean
   }
 
   /** As though each row had one more observation, shared among its unseen moves. */
-  FreeRows eased(OrderFit layout, CellFit fit) {
+  FreeRows smoothed(OrderFit layout, CellFit fit) {
     int most = Math.max(1, MAX_EASED / layout.rows());
     return new FreeRows(
         row ->
             rows.apply(row)
-                .eased(
+                .smoothed(
                     fit.counts().rowTotal(row),
                     valuations(layout.unseen(row, fit.targets(row), most))),
         firsts,

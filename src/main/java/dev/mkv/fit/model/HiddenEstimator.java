@@ -76,7 +76,7 @@ public final class HiddenEstimator implements FamilyModel.Method {
     }
     var fit =
         new HiddenFit(
-            hidden, shown.series(), shown::impossible, specimen.workspace.effort().monitor());
+            hidden, shown.series(), shown::impossible, specimen.workspace.settings().monitor());
     HiddenFit.Result earlier = first;
     HiddenFit.Result result = earlier == null ? fit.search() : fit.follow(earlier);
     if (earlier == null) {

@@ -46,7 +46,7 @@ final class HiddenRows {
 
   HiddenRows(Model chain, EmittedData shown) {
     series = shown.series();
-    monitor = chain.workspace.effort().monitor();
+    monitor = chain.workspace.settings().monitor();
     int size = list(chain);
     start = start(chain);
     EmissionLaws laws = EmissionLaws.of(chain);
@@ -73,7 +73,7 @@ final class HiddenRows {
   /** Lists the moves, and in discrete time the stays. An endless law may lead to any state. */
   private int list(Model chain) {
     StateSet all = chain.states();
-    boolean endless = chain.drawsWithoutEnd();
+    boolean endless = chain.hasUnboundedDraws();
     MemoryLimit.require(
         endless ? 60.0 * all.size() * all.size() : 0,
         "following an endless law among these hidden states",

@@ -61,7 +61,7 @@ public final class LikelihoodRatioTest {
     this.small = small;
     this.large = large;
     data = large.observations();
-    monitor = small.workspace.effort().monitor();
+    monitor = small.workspace.settings().monitor();
   }
 
   public static Outcome of(Model small, Fit large) {
@@ -176,7 +176,8 @@ public final class LikelihoodRatioTest {
       if (lower.layout().order() >= order) {
         throw notNested(small, large, "it does not have the lower order");
       }
-      LikelihoodRatio.sharing(seen.sequels(), lower.layout().order()).forEach(ratio::addPooled);
+      LikelihoodRatio.sharing(seen.successorCounts(), lower.layout().order())
+          .forEach(ratio::addPooled);
     } else {
       Model refitted = free.isSearched() ? small : onCommonObservations(seen, order);
       addSuccessors(new Forecast(refitted, data), seen, order, ratio);
@@ -207,7 +208,8 @@ public final class LikelihoodRatioTest {
   }
 
   private void addSuccessors(Forecast forecast, Histories seen, int order, LikelihoodRatio ratio) {
-    List<List<SuccessorCounts>> groups = LikelihoodRatio.sharing(seen.sequels(), forecast.memory());
+    List<List<SuccessorCounts>> groups =
+        LikelihoodRatio.sharing(seen.successorCounts(), forecast.memory());
     Forecast.Law first = forecast.after(groups.get(0).get(0).history());
     for (List<SuccessorCounts> group : groups) {
       Forecast.Law law = forecast.after(group.get(0).history());
@@ -219,7 +221,7 @@ public final class LikelihoodRatioTest {
       }
     }
     if (order == 0) {
-      add(seen.shortened(0).sequels(), first, ratio);
+      add(seen.shortened(0).successorCounts(), first, ratio);
     }
   }
 
@@ -245,7 +247,7 @@ public final class LikelihoodRatioTest {
 
   private void requireAbsorbing(FreeModel free, Histories seen) {
     var forecast = new Forecast(small, small instanceof Fit fit ? fit.observations() : data);
-    for (SuccessorCounts successors : seen.sequels()) {
+    for (SuccessorCounts successors : seen.successorCounts()) {
       if (free.absorbing().get(successors.last())
           && forecast.after(successors.history()).allowed().size() > 1) {
         throw notNested(

@@ -41,7 +41,7 @@ public final class LogLikelihood {
   public LogLikelihood(Model model, Observations data) {
     this.model = model;
     this.data = data;
-    monitor = model.workspace.effort().monitor();
+    monitor = model.workspace.settings().monitor();
   }
 
   /**
@@ -114,7 +114,7 @@ public final class LogLikelihood {
   private Real term(double count, Real probability) {
     Real size = probability.plain();
     if (size.isZero()
-        ? model.drawsWithoutEnd()
+        ? model.hasUnboundedDraws()
         : size.upper() < ComputeSettings.SMALLEST && !(size instanceof Rational)) {
       throw tooFaint();
     }
@@ -125,7 +125,8 @@ public final class LogLikelihood {
     var forecast = new Forecast(model, data);
     Real sum = Rational.ZERO;
     Failure lacking = null;
-    for (SuccessorCounts successors : data.histories(forecast.memory(), monitor).sequels()) {
+    for (SuccessorCounts successors :
+        data.histories(forecast.memory(), monitor).successorCounts()) {
       monitor.progress("scoring", Double.NaN);
       try {
         Forecast.Law law = forecast.after(successors.history());
@@ -180,7 +181,7 @@ public final class LogLikelihood {
           DistributionBuilder.of(state, MissingRows.rowToList(model, state), TimeKind.DISCRETE),
           mass instanceof Rational ? mass.ball() : mass);
     }
-    return next.spread();
+    return next.build();
   }
 
   private static Real weightOf(long[] state, SparseDistribution law) {
@@ -270,7 +271,7 @@ public final class LogLikelihood {
                 .thenComparingInt(Pair::to));
     Paths paths = data.paths();
     if (paths == null || !paths.hasTimes()) {
-      for (SuccessorCounts successors : data.histories(1, monitor).sequels()) {
+      for (SuccessorCounts successors : data.histories(1, monitor).successorCounts()) {
         for (int k = 0; k < successors.next().length; k++) {
           pairs.put(new Pair(successors.last(), 1, successors.next()[k]), successors.counts()[k]);
         }

@@ -73,7 +73,7 @@ public final class MixtureModel extends EnumeratedModel implements Fit {
   }
 
   public static MixtureModel fit(Workspace workspace, Source source) {
-    Monitor monitor = workspace.effort().monitor();
+    Monitor monitor = workspace.settings().monitor();
     source.data.requireStepsSuffice("a mixture");
     var fit = new MixtureFit(source.data.histories(source.lags, monitor), monitor);
     return new MixtureModel(
@@ -81,7 +81,7 @@ public final class MixtureModel extends EnumeratedModel implements Fit {
         source,
         fit,
         blocks(source, fit, fit.maximum().estimates()),
-        fit.openings().counts(),
+        fit.initialHistories().counts(),
         false);
   }
 
@@ -148,7 +148,7 @@ public final class MixtureModel extends EnumeratedModel implements Fit {
   @Override
   public Optional<SparseDistribution> start() {
     return EmpiricalStart.of(
-        fit.openings(), firsts, first -> Arrays.stream(first).asLongStream().toArray());
+        fit.initialHistories(), firsts, first -> Arrays.stream(first).asLongStream().toArray());
   }
 
   @Override
@@ -209,14 +209,14 @@ public final class MixtureModel extends EnumeratedModel implements Fit {
   }
 
   @Override
-  public Fit eased(Workspace other, Env script) {
+  public Fit smoothed(Workspace other, Env script) {
     double[] expected = fit.expectedCounts();
-    List<SparseDistribution> eased = new ArrayList<>();
+    List<SparseDistribution> smoothed = new ArrayList<>();
     for (int block = 0; block < blocks.size(); block++) {
       double size = Arrays.stream(expected, fit.start(block - 1), fit.start(block)).sum();
-      eased.add(blocks.get(block).eased(size, zeros(block)));
+      smoothed.add(blocks.get(block).smoothed(size, zeros(block)));
     }
-    return new MixtureModel(other, source, fit, eased, firsts, true);
+    return new MixtureModel(other, source, fit, smoothed, firsts, true);
   }
 
   @Override
@@ -289,7 +289,7 @@ public final class MixtureModel extends EnumeratedModel implements Fit {
                     "the matrix that the lags share; an estimate of 0 counts as no parameter"),
                 FitReport.table(moves(), "move")));
     report.addAll(FitReport.unused(source.data));
-    report.addAll(EmpiricalStart.report(fit.openings()));
+    report.addAll(EmpiricalStart.report(fit.initialHistories()));
     return report;
   }
 

@@ -77,7 +77,7 @@ final class NestedModelSearch {
     Maximum found;
     try {
       RowLikelihood closeness = (rows, byWeight) -> closeness(wanted, rows, byWeight);
-      Monitor monitor = large.workspace.effort().monitor();
+      Monitor monitor = large.workspace.settings().monitor();
       var maximiser = new Maximiser(closeness.optimiser(family, monitor), family.inside());
       found =
           maximiser.search(
@@ -85,7 +85,7 @@ final class NestedModelSearch {
               family.isLinear() ? GlobalSearch.Extent.IMAGES : GlobalSearch.Extent.WHOLE,
               null);
     } catch (Failure unsettled) {
-      large.workspace.effort().monitor().progress("testing", Double.NaN);
+      large.workspace.settings().monitor().progress("testing", Double.NaN);
       throw new Failure(
           "no one value of the parameters of " + large.title() + " gives " + small.title(),
           LikelihoodRatioTest.NOT_NESTED);

@@ -214,7 +214,7 @@ public final class ObservedEstimator implements FamilyModel.Method {
             : counted(family, data, rows, began);
     FirstStateLikelihood firsts = stationary ? new FirstStateLikelihood(began) : null;
     Maximum maximum =
-        FamilyFit.of(family, sample, firsts, first, chain.workspace.effort().monitor());
+        FamilyFit.of(family, sample, firsts, first, chain.workspace.settings().monitor());
     if (first == null) {
       first = maximum;
     }
@@ -266,7 +266,7 @@ public final class ObservedEstimator implements FamilyModel.Method {
     } else {
       exact.forEach(state -> entered.set(family.specimen().indexOf(state)));
     }
-    return pairs.build(entered, chain.workspace.effort().monitor());
+    return pairs.build(entered, chain.workspace.settings().monitor());
   }
 
   private ObservedPairs counted(
@@ -295,7 +295,7 @@ public final class ObservedEstimator implements FamilyModel.Method {
       return new StepLikelihood(steps.build(), distant);
     }
     distant.pairs().forEach(pair -> pairs.add(pair.from(), pair.to(), pair.steps(), pair.count()));
-    return pairs.build(new BitSet(), chain.workspace.effort().monitor());
+    return pairs.build(new BitSet(), chain.workspace.settings().monitor());
   }
 
   private List<ReportBlock> comparison(

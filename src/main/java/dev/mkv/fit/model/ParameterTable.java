@@ -134,7 +134,7 @@ final class ParameterTable implements Reportable {
               "on the boundary, with no standard error and a profile likelihood interval: "
                   + Words.list(held, "and")));
     }
-    for (Maximum competitor : maximum.plausibleRivals(level)) {
+    for (Maximum competitor : maximum.plausibleOthers(level)) {
       blocks.add(
           new ReportBlock.Remark(
               "the intervals also span another maximum that fits nearly as well: "

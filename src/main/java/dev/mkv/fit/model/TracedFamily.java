@@ -89,7 +89,7 @@ public final class TracedFamily implements RowFamily {
     near = false;
     parameters = parameters(family);
     Workspace own = family.workspace;
-    workspace = new Workspace(own.effort(), own.evaluator(), new NumberSystem() {});
+    workspace = new Workspace(own.settings(), own.evaluator(), new NumberSystem() {});
     specimen = member(k -> Rational.of(inside[k]));
     valuations = states.apply(specimen);
     positions = new TreeMap<>(Arrays::compare);
@@ -288,7 +288,7 @@ public final class TracedFamily implements RowFamily {
   }
 
   private TapedRows read(double[] point, Tape tape) {
-    Monitor monitor = workspace.effort().monitor();
+    Monitor monitor = workspace.settings().monitor();
     DeclaredModel member = member(tape::parameter);
     int[] starts = new int[valuations.size() + 1];
     List<Integer> targets = new ArrayList<>();
@@ -391,7 +391,7 @@ public final class TracedFamily implements RowFamily {
         }
       } catch (ScriptError | Failure onOrPastTheBoundary) {
         unreadable = values.clone();
-        workspace.effort().monitor().progress("fitting", Double.NaN);
+        workspace.settings().monitor().progress("fitting", Double.NaN);
       }
     }
     return rows.choosesAlike() ? rows : null;

@@ -17,15 +17,15 @@ public final class Ambiguities {
   /** The chain that the query's {@code of} gives, or null if it asks the current chain. */
   private final @Nullable Term asked;
 
-  private final Map<String, Term.Rival> rivals = new LinkedHashMap<>();
+  private final Map<String, Term.OtherMeaning> otherMeanings = new LinkedHashMap<>();
 
   Ambiguities(@Nullable Term asked) {
     this.asked = asked;
   }
 
   /** The alternative meanings that can be compared with the chain's only at run time. */
-  List<Term.Rival> rivals() {
-    return List.copyOf(rivals.values());
+  List<Term.OtherMeaning> otherMeanings() {
+    return List.copyOf(otherMeanings.values());
   }
 
   /** Notes a use of one of the chain's names, which also has a meaning outside the query. */
@@ -38,7 +38,7 @@ public final class Ambiguities {
     if (!constant || Types.join(chains.term().type(), yours.type()) == null) {
       throw twoNames(name, chains.kind(), local);
     }
-    rivals.putIfAbsent(name.text(), new Term.Rival(name.span(), name.text(), yours));
+    otherMeanings.putIfAbsent(name.text(), new Term.OtherMeaning(name.span(), name.text(), yours));
   }
 
   /** Notes an inner query that has no {@code of}, and so goes to the current chain. */
@@ -49,7 +49,8 @@ public final class Ambiguities {
     if (!Types.fits(current.type(), asked.type())) {
       throw twoChains(query, "the current chain", "another");
     }
-    rivals.putIfAbsent(QueryNames.CHAIN, new Term.Rival(query, QueryNames.CHAIN, current));
+    otherMeanings.putIfAbsent(
+        QueryNames.CHAIN, new Term.OtherMeaning(query, QueryNames.CHAIN, current));
   }
 
   static ScriptError twoNames(Expr.Name name, Type.Kind kind, boolean local) {

@@ -48,7 +48,7 @@ final class BuiltinChecker {
         builtin,
         checked,
         query == null ? List.of() : query.used(checked.values()),
-        ambiguities == null ? List.of() : ambiguities.rivals());
+        ambiguities == null ? List.of() : ambiguities.otherMeanings());
   }
 
   /** A chain that changes with the step can be followed only for a given number of steps. */

@@ -11,7 +11,7 @@ public final class QueryNames {
   /** Goes before the name of a state variable, for its value after a move. */
   public static final String NEXT = "next.";
 
-  /** Stands for the query's chain itself, in a {@link Term.Rival}. */
+  /** Stands for the query's chain itself, in a {@link Term.OtherMeaning}. */
   public static final String CHAIN = "the chain";
 
   private QueryNames() {}

@@ -105,7 +105,7 @@ public sealed interface Term {
    *
    * @param arguments the arguments and clauses that were given, by name; a query always has "of"
    * @param members the chain's names that they use, which the query binds
-   * @param rivals what the script could also mean by those names, or by the chain
+   * @param otherMeanings what the script could also mean by those names, or by the chain
    */
   record Call(
       Span span,
@@ -113,7 +113,7 @@ public sealed interface Term {
       Signature builtin,
       Map<String, Argument> arguments,
       List<Variable> members,
-      List<Rival> rivals)
+      List<OtherMeaning> otherMeanings)
       implements Term {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -137,7 +137,7 @@ public sealed interface Term {
    *
    * @param name a constant of the query's chain, or {@link QueryNames#CHAIN} for the chain itself
    */
-  record Rival(Span span, String name, Term term) {}
+  record OtherMeaning(Span span, String name, Term term) {}
 
   /** Goes through a collection, or through a law's outcomes if {@code source} is a law. */
   record Loop(Span span, Variable variable, Term source, Term filter) {

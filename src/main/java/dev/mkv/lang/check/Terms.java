@@ -232,12 +232,13 @@ public final class Terms {
               (name, given) ->
                   arguments.put(
                       name, new Term.Argument(given.span(), function.apply(given.term()))));
-      List<Term.Rival> rivals =
+      List<Term.OtherMeaning> otherMeanings =
           Lists.mapped(
-              call.rivals(),
-              rival -> new Term.Rival(rival.span(), rival.name(), function.apply(rival.term())));
+              call.otherMeanings(),
+              rival ->
+                  new Term.OtherMeaning(rival.span(), rival.name(), function.apply(rival.term())));
       return new Term.Call(
-          call.span(), call.type(), call.builtin(), arguments, call.members(), rivals);
+          call.span(), call.type(), call.builtin(), arguments, call.members(), otherMeanings);
     }
   }
 }

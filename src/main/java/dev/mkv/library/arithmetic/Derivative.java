@@ -148,7 +148,7 @@ public final class Derivative implements Reevaluation, NumberSystem {
           "this is infinite, so it has no derivative",
           "ask about something finite, such as a probability");
     }
-    return Value.of(derivative.checkedSlope(answer, call.workspace().effort()));
+    return Value.of(derivative.checkedSlope(answer, call.workspace().settings()));
   }
 
   /**
@@ -184,7 +184,7 @@ public final class Derivative implements Reevaluation, NumberSystem {
     return term instanceof Term.Read;
   }
 
-  private Real checkedSlope(Real answer, ComputeSettings effort) {
+  private Real checkedSlope(Real answer, ComputeSettings settings) {
     Real slope = Dual.slope(answer);
     double unit = largest > 0 ? largest : 1;
     double leastScale = Math.max(SMALLEST, ABOUT_ZERO * Math.abs(answer.plain().value())) / unit;
@@ -194,10 +194,10 @@ public final class Derivative implements Reevaluation, NumberSystem {
             && !slope.hasSign()
             && ABOUT_ZERO * slope.bound() * unit <= answer.plain().bound();
     if (!bothVanish
-        && !effort.accepts(slope.bound(), Math.max(Math.abs(slope.value()), leastScale))) {
+        && !settings.accepts(slope.bound(), Math.max(Math.abs(slope.value()), leastScale))) {
       throw new Failure(
           "no method kept the tolerance of "
-              + CorrectDigits.of(effort.tolerance())
+              + CorrectDigits.of(settings.tolerance())
               + " for this derivative, whose terms cancel: the best reached "
               + CorrectDigits.withBound(slope),
           "ask about the long run or a shorter time, or accept less with `--tolerance`");

@@ -30,7 +30,7 @@ final class AmbiguityCheck {
   private AmbiguityCheck() {}
 
   /** Refuses the query unless the script's value of an ambiguous name equals the chain's. */
-  static void requireAgreement(Term.Rival rival, Value scriptValue, Model model) {
+  static void requireAgreement(Term.OtherMeaning rival, Value scriptValue, Model model) {
     if (rival.name().equals(QueryNames.CHAIN)) {
       if (!isSameChain(model, (Model) scriptValue)) {
         throw Ambiguities.twoChains(rival.span(), ((Model) scriptValue).title(), model.title());

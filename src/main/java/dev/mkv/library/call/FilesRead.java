@@ -18,6 +18,12 @@ public final class FilesRead {
     }
   }
 
+  /** Whether this path was read, as opposed to another name of the same file. */
+  public boolean contains(Path file) {
+    Path wanted = file.toAbsolutePath().normalize();
+    return names.keySet().stream().anyMatch(read -> read.normalize().equals(wanted));
+  }
+
   /** Refuses a file that was read, under whatever name or link. */
   public void requireUnread(Path file, String name) {
     names.forEach(

@@ -74,7 +74,7 @@ public final class Invocation {
       // The chain that this gives is pending too, and its arguments are not read.
       return;
     }
-    for (Term.Rival rival : call.rivals()) {
+    for (Term.OtherMeaning rival : call.otherMeanings()) {
       AmbiguityCheck.requireAgreement(
           rival, workspace().evaluator().evaluate(rival.term(), env), model);
     }
@@ -124,7 +124,7 @@ public final class Invocation {
   }
 
   public Monitor monitor() {
-    return workspace().effort().monitor();
+    return workspace().settings().monitor();
   }
 
   public boolean has(String name) {

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  */
 public interface Reevaluation {
   /** The tolerance and the monitor to use, given those of the enclosing evaluation. */
-  default ComputeSettings effort(ComputeSettings before) {
+  default ComputeSettings settings(ComputeSettings before) {
     return before;
   }
 

@@ -60,6 +60,7 @@ public final class NumberFunctions {
                 Signature.Parameter.any("low"),
                 Signature.Parameter.any("high"))
             .is(Intrinsic.CLAMP)
+            .with(Trait.HAS_KINKS)
             .help("The nearest number to x from `low` to `high`.")
             .example("clamp(12, 0, 10)")
             .typed(site -> alike(site, "x", "low", "high"), NumberFunctions::clamp),

@@ -124,7 +124,8 @@ public final class DistributionFunctions {
   private static Value distance(Invocation call) {
     boolean swapped = !(law(call, "d") instanceof ListedDistribution);
     if (swapped && !(law(call, "e") instanceof ListedDistribution)) {
-      return Value.of(unlistedDistance(law(call, "d"), law(call, "e"), call.workspace().effort()));
+      return Value.of(
+          unlistedDistance(law(call, "d"), law(call, "e"), call.workspace().settings()));
     }
     Distribution.Support support = law(call, swapped ? "e" : "d").support();
     Distribution other = law(call, swapped ? "d" : "e");
@@ -159,12 +160,12 @@ public final class DistributionFunctions {
   }
 
   private static Real unlistedDistance(
-      Distribution first, Distribution second, ComputeSettings effort) {
+      Distribution first, Distribution second, ComputeSettings settings) {
     if (first instanceof TimeDistribution steps && steps.time() == TimeKind.DISCRETE) {
-      return steps.distance(second, effort);
+      return steps.distance(second, settings);
     }
     if (second instanceof TimeDistribution steps && steps.time() == TimeKind.DISCRETE) {
-      return steps.distance(first, effort);
+      return steps.distance(first, settings);
     }
     throw new Failure(
         "`distance` sums over the outcomes of one of its laws, and neither of these has outcomes"

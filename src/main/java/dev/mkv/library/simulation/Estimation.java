@@ -218,7 +218,7 @@ final class Estimation {
     }
 
     @Override
-    public ComputeSettings effort(ComputeSettings before) {
+    public ComputeSettings settings(ComputeSettings before) {
       return new ComputeSettings(before.tolerance(), budget);
     }
 
@@ -269,7 +269,7 @@ final class Estimation {
       }
 
       @Override
-      public OperationBudget allowance() {
+      public OperationBudget budget() {
         return budget;
       }
 

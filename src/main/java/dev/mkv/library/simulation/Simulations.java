@@ -123,7 +123,7 @@ public final class Simulations {
     RankTest test =
         RankTest.of(
             job,
-            WalkTerms.probes(model, statistic),
+            WalkTerms.observables(model, statistic),
             call.time("steps", call.value("steps")).value(),
             call.integer("runs"),
             sampler != null);

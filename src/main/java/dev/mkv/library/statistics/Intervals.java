@@ -129,13 +129,13 @@ final class Intervals {
       if (boundary == null) {
         continue;
       }
-      Real eased =
+      Real smoothed =
           statistic.attempt(
               (original, made) ->
                   original.equals(fit)
-                      ? fit.eased(made.workspace(), made.env())
+                      ? fit.smoothed(made.workspace(), made.env())
                       : Statistic.unmoved(original, made));
-      Real shift = eased == null ? null : eased.minus(statistic.estimate());
+      Real shift = smoothed == null ? null : smoothed.minus(statistic.estimate());
       if (shift == null || shift.abs().lower() > se.value()) {
         throw call.error(
             Statistic.OPERAND,

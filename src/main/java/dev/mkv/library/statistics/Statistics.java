@@ -147,7 +147,7 @@ public final class Statistics {
               .mapToInt(
                   state -> numbers.computeIfAbsent(Notation.bare(state), any -> numbers.size()))
               .toArray();
-      for (SuccessorCounts successors : data.histories(1, call.monitor()).sequels()) {
+      for (SuccessorCounts successors : data.histories(1, call.monitor()).successorCounts()) {
         int[] next = Arrays.stream(successors.next()).map(state -> renumbered[state]).toArray();
         rows.add(
             new SuccessorCounts(

@@ -279,8 +279,8 @@ public class DeclaredModel extends Model
   }
 
   @Override
-  public boolean drawsWithoutEnd() {
-    return declaredRules().drawsWithoutEnd();
+  public boolean hasUnboundedDraws() {
+    return declaredRules().hasUnboundedDraws();
   }
 
   @Override
@@ -357,7 +357,7 @@ public class DeclaredModel extends Model
   @Override
   public boolean needsWhole(List<long[]> starts) {
     return super.needsWhole(starts)
-        || (space().packing().boxSize() <= StateSet.MAX_STATES && drawsWithoutEnd());
+        || (space().packing().boxSize() <= StateSet.MAX_STATES && hasUnboundedDraws());
   }
 
   @Override

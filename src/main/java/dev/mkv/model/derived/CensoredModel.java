@@ -80,7 +80,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   @Override
   public Optional<SparseDistribution> start() {
     if (start == null && base.start().isPresent()) {
-      start = watched(base.start().get(), "its start").spread();
+      start = watched(base.start().get(), "its start").build();
     }
     return Optional.ofNullable(start);
   }
@@ -96,7 +96,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
         var inside = new NumberedStates(this, states());
         Vector masses = whole.analysis().shares(InitialLaw.at(0)).select(inside.placesIn(whole));
         longRun =
-            ListedLaw.proportionalTo(masses, workspace.effort())
+            ListedLaw.proportionalTo(masses, workspace.settings())
                 .map(law -> new KnownLongRun.Law(inside, law))
                 .orElse(null);
       }
@@ -123,7 +123,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
       }
     }
     if (!near) {
-      SparseDistribution away = far.spread();
+      SparseDistribution away = far.build();
       seen.add(solve(away.dividedBy(away.sum()), origin), away.sum());
     }
     return seen;
@@ -149,7 +149,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
           outside.add(target);
         }
       }
-      rows.add(row.spread());
+      rows.add(row.build());
     }
     var reduction = new StateElimination(outside, rows, monitor());
     if (reduction.trap().isPresent()) {
@@ -171,7 +171,7 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   private SparseDistribution solve(SparseDistribution from, String origin) {
     ListedChain whole = base.whole();
     if (stopped == null) {
-      stopped = new ChainAnalysis(stoppedInside(whole), workspace.effort(), workspace.plans());
+      stopped = new ChainAnalysis(stoppedInside(whole), workspace.settings(), workspace.plans());
     }
     Absorption absorption = stopped.absorb(whole.start(from));
     int[] classes = absorption.reachedClasses();

@@ -26,7 +26,7 @@ public final class CompletedModel extends VariantModel {
   /** The chain itself, unless it can be listed and then has such moves. */
   public static Model of(Model base) {
     boolean listable =
-        base.drawsWithoutEnd()
+        base.hasUnboundedDraws()
             && (base.space().isEndless()
                 ? !base.isInfinite()
                 : base.space().packing().boxSize() <= StateSet.MAX_STATES);

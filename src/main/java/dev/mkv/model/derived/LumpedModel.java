@@ -67,7 +67,7 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
         DistributionBuilder expected = firstTotals.computeIfAbsent(first, this::totals);
         DistributionBuilder found = totals(state);
         for (DistributionBuilder either : List.of(expected, found)) {
-          for (long[] group : either.spread().states()) {
+          for (long[] group : either.build().states()) {
             if (group[0] != groups[state] && !agree(expected.get(group), found.get(group))) {
               throw broken(by, first, state, group);
             }
@@ -137,7 +137,7 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
   public ExactRow row(long[] valuation) {
     var row = new DistributionBuilder();
     row.add(
-        totals(lumping.first((int) valuation[0])).spread(),
+        totals(lumping.first((int) valuation[0])).build(),
         exact ? Rational.ONE : Real.within(1, 2 * lumping.error()));
     return row.rowOf(valuation, time());
   }
@@ -175,7 +175,7 @@ final class LumpedModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Optional<SparseDistribution> start() {
-    return base.start().map(start -> grouped(start).spread());
+    return base.start().map(start -> grouped(start).build());
   }
 
   @Override

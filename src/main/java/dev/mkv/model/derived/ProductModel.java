@@ -41,7 +41,7 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   private static List<Value> states(Model part) {
-    return Lists.reported(part.stateValues(), part.workspace.effort().monitor());
+    return Lists.reported(part.stateValues(), part.workspace.settings().monitor());
   }
 
   @Override
@@ -63,7 +63,7 @@ final class ProductModel extends RestatedModel implements SelfLoops {
       return pairs(fromA, fromB).rowOf(valuation, time());
     }
     DistributionBuilder row = pairs(fromA, SparseDistribution.at(b));
-    row.add(pairs(SparseDistribution.at(a), fromB).spread(), Rational.ONE);
+    row.add(pairs(SparseDistribution.at(a), fromB).build(), Rational.ONE);
     return row.rowOf(valuation, time());
   }
 
@@ -96,7 +96,7 @@ final class ProductModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Optional<SparseDistribution> start() {
-    return first.start().flatMap(a -> second.start().map(b -> pairs(a, b).spread()));
+    return first.start().flatMap(a -> second.start().map(b -> pairs(a, b).build()));
   }
 
   @Override

@@ -176,7 +176,7 @@ final class ReversedModel extends VariantModel {
       return own;
     }
     DistributionBuilder known = fine.get(state);
-    SparseDistribution back = (known != null ? known : movesBack(state)).spread();
+    SparseDistribution back = (known != null ? known : movesBack(state)).build();
     // The flow into a state equals the flow out, so a single reversed move takes the state's whole
     // weight of leaving.
     return new ExactRow(

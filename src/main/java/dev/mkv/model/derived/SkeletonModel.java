@@ -85,7 +85,7 @@ final class SkeletonModel extends VariantModel {
     var law = new DistributionBuilder();
     law.add(valuation, Rational.ONE);
     for (int step = 0; step < interval.value(); step++) {
-      SparseDistribution before = law.spread();
+      SparseDistribution before = law.build();
       law = new DistributionBuilder();
       for (int k = 0; k < before.size(); k++) {
         monitor().progress("building the chain", Double.NaN);

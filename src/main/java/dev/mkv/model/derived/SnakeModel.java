@@ -106,14 +106,14 @@ final class SnakeModel extends RestatedModel implements SelfLoops {
           start.weights().get(k));
     }
     for (int step = 0; step < steps; step++) {
-      SparseDistribution paths = law.spread();
+      SparseDistribution paths = law.build();
       law = new DistributionBuilder();
       for (int k = 0; k < paths.size(); k++) {
         monitor().progress("finding the start", (double) step / steps);
-        law.add(onward(paths.states().get(k)).spread(), paths.weights().get(k));
+        law.add(onward(paths.states().get(k)).build(), paths.weights().get(k));
       }
     }
-    return law.spread();
+    return law.build();
   }
 
   @Override

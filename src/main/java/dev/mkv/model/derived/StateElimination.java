@@ -63,7 +63,7 @@ final class StateElimination {
       for (int way = 0; way < chances.length; way++) {
         law.add(states.get(size + way), chances[way]);
       }
-      SparseDistribution exit = law.spread();
+      SparseDistribution exit = law.build();
       exits.add(exit.size() == 1 ? SparseDistribution.at(exit.states().get(0)) : exit);
     }
     return exits;

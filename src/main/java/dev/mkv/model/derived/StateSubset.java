@@ -152,7 +152,7 @@ public final class StateSubset {
     }
     try {
       return StateSet.where(
-          space.packing(), () -> testIn(model, box), false, model.workspace.effort().monitor());
+          space.packing(), () -> testIn(model, box), false, model.workspace.settings().monitor());
     } catch (Failure failure) {
       throw box <= StateSet.MAX_SEARCHED
           ? failure
@@ -170,7 +170,7 @@ public final class StateSubset {
 
   private static StateSet gather(
       Model model, int count, IntFunction<long @Nullable []> states, Predicate<long[]> wanted) {
-    Monitor monitor = model.workspace.effort().monitor();
+    Monitor monitor = model.workspace.settings().monitor();
     return StateSet.gathered(
         model.space().packing(),
         add -> {

@@ -106,7 +106,7 @@ public final class FosterCriterion {
       for (int k = 0; k < states.size(); k++) {
         model
             .workspace
-            .effort()
+            .settings()
             .monitor()
             .progress("working out the drift", (double) k / states.size());
         if (model.allows(states.get(k)) && !falls(states.get(k))) {

@@ -23,7 +23,7 @@ final class MoveBounds {
 
   private final ChainRules rules;
   private final GrowthInterpreter bounds;
-  private final List<MomentBounds.Leap> leaps = new ArrayList<>();
+  private final List<MomentBounds.JumpBound> leaps = new ArrayList<>();
 
   /** The draws of the loops that the present branch is inside. */
   private final List<MomentBounds.Count> counts = new ArrayList<>();
@@ -119,6 +119,6 @@ final class MoveBounds {
         rules.isDiscrete() || weight == null
             ? Majorant.of(1)
             : bounds.interpret(weight, env).size();
-    leaps.add(new MomentBounds.Leap(rate, distance, List.copyOf(counts)));
+    leaps.add(new MomentBounds.JumpBound(rate, distance, List.copyOf(counts)));
   }
 }

@@ -132,7 +132,7 @@ final class TailReader {
   }
 
   private void turn(Command.Branch branch, int depth, Env env, Real mass) {
-    rules.model.workspace.effort().monitor().progress("reading the rules far out", Double.NaN);
+    rules.model.workspace.settings().monitor().progress("reading the rules far out", Double.NaN);
     if (++turns > MAX_BRANCHES) {
       throw new Undecided("its rules have too many branches to be read far out");
     }

@@ -115,7 +115,7 @@ public final class Truncation {
    * states.
    */
   public Truncation withAllWaysOut() {
-    if (!model.drawsWithoutEnd() || !(model instanceof TruncatedModel part)) {
+    if (!model.hasUnboundedDraws() || !(model instanceof TruncatedModel part)) {
       return this;
     }
     RareMoveSearch rare = RareMoveSearch.of(part.base, part.base).orElse(null);

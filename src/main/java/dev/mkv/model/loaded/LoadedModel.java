@@ -28,7 +28,7 @@ public final class LoadedModel extends EnumeratedModel implements SelfLoops {
   public LoadedModel(Workspace workspace, String title, LoadedRows rows) {
     super(workspace, title, Type.LABEL, Label.states(rows.labels()));
     this.rows = rows;
-    rows.check(workspace.effort().monitor());
+    rows.check(workspace.settings().monitor());
   }
 
   @Override
@@ -62,7 +62,7 @@ public final class LoadedModel extends EnumeratedModel implements SelfLoops {
         space().packing(),
         () -> new ModelSuccessors(this, (valuation, row) -> rows.quickly((int) valuation[0], row)),
         false,
-        workspace.effort().monitor());
+        workspace.settings().monitor());
   }
 
   @Override

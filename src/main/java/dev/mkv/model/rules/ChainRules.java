@@ -53,7 +53,7 @@ public final class ChainRules {
   private @Nullable MatrixLine laterMatrix;
   private long laterStep;
 
-  private @Nullable Boolean drawsWithoutEnd;
+  private @Nullable Boolean hasUnboundedDraws;
   private @Nullable Boolean mayLoop;
 
   private @Nullable StateSet declared;
@@ -158,11 +158,11 @@ public final class ChainRules {
   }
 
   /** Whether some rule may draw from a law that has no last outcome. */
-  public boolean drawsWithoutEnd() {
-    if (drawsWithoutEnd == null) {
-      drawsWithoutEnd = commands.branches().anyMatch(RareOutcomes::mayHave);
+  public boolean hasUnboundedDraws() {
+    if (hasUnboundedDraws == null) {
+      hasUnboundedDraws = commands.branches().anyMatch(RareOutcomes::mayHave);
     }
-    return drawsWithoutEnd;
+    return hasUnboundedDraws;
   }
 
   /** Whether some branch may lead back to the state that it leaves. */
@@ -207,7 +207,7 @@ public final class ChainRules {
                   packing,
                   () -> test(compiled),
                   compiled.isPresent(),
-                  model.workspace.effort().monitor())
+                  model.workspace.settings().monitor())
               : StateSet.box(packing);
     }
     if (declared.size() == 0) {

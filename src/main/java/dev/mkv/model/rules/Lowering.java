@@ -73,7 +73,7 @@ final class Lowering {
     Term where = fold(definition.states().where());
     Term absorbing = absorbing();
     for (Command written : dynamics.rules()) {
-      model.workspace.effort().monitor().progress("reading the rules", Double.NaN);
+      model.workspace.settings().monitor().progress("reading the rules", Double.NaN);
       add(written);
     }
     var completion =

@@ -163,7 +163,7 @@ public final class RareMoves implements RareMoveSearch {
      * consecutive states that it is known to reach.
      */
     void findBetweenClasses() {
-      Components classes = new Components(moves, new BitSet(), listed.effort().monitor());
+      Components classes = new Components(moves, new BitSet(), listed.settings().monitor());
       long[] runs = new long[classes.count()];
       triesLeft = MAX_TRIES + (long) TRIES_PER_STATE * states.size();
       for (int each = 0; each < runs.length; each++) {
@@ -243,7 +243,7 @@ public final class RareMoves implements RareMoveSearch {
 
     private boolean search(int state) {
       source = states.valuation(state);
-      listed.effort().monitor().progress("following rare outcomes", Double.NaN);
+      listed.settings().monitor().progress("following rare outcomes", Double.NaN);
       return new RowReader(rules, source, 0).searchRareOutcomes(this);
     }
 

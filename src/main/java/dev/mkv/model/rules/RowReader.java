@@ -299,7 +299,7 @@ public final class RowReader {
 
   private Real settled(Real weight) {
     return Precision.settled(
-        weight, SHARE_OF_TOLERANCE * rules.model.workspace.effort().tolerance());
+        weight, SHARE_OF_TOLERANCE * rules.model.workspace.settings().tolerance());
   }
 
   private static void checkWeight(Real weight, Span span) {

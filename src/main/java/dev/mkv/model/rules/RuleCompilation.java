@@ -43,7 +43,7 @@ public final class RuleCompilation {
         };
     boolean parallel = compiled.isPresent() && rules.hasWhere() == where.isPresent() && !lookUp;
     return new Explorer(
-        rules.space.packing(), steppers, parallel, model.workspace.effort().monitor());
+        rules.space.packing(), steppers, parallel, model.workspace.settings().monitor());
   }
 
   /** The compiled rules for one thread, which are given a state's valuation and then the step. */

@@ -127,6 +127,6 @@ final class CellVariables {
   }
 
   void tick() {
-    rules.model.workspace.effort().monitor().progress("taking the rules apart", Double.NaN);
+    rules.model.workspace.settings().monitor().progress("taking the rules apart", Double.NaN);
   }
 }

@@ -69,7 +69,7 @@ public final class Coalescence {
 
   public Coalescence(Model model) {
     this.model = model;
-    monitor = model.workspace.effort().monitor();
+    monitor = model.workspace.settings().monitor();
     sampler = Sampler.of(model);
     rules =
         sampler != null

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * and with cells to set that do not depend on the state. A branch whose guard fails changes
  * nothing.
  */
-final class FixedProposals implements HastingsCoupling.Referee {
+final class FixedProposals implements HastingsCoupling.AcceptanceRule {
   private static final int MAX_EDITS = 1 << 21;
 
   /** Ordinals pass through doubles, so a cell may have at most this many values. */

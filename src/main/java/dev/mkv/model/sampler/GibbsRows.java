@@ -61,7 +61,7 @@ final class GibbsRows {
     var row = new DistributionBuilder();
     row.add(valuation, Rational.ONE);
     for (int cell = 0; cell < valuation.length; cell++) {
-      SparseDistribution before = row.spread();
+      SparseDistribution before = row.build();
       requireRoom((double) before.size() * packing.radix(cell));
       row = new DistributionBuilder();
       for (int k = 0; k < before.size(); k++) {
@@ -69,7 +69,7 @@ final class GibbsRows {
         redraw(
             cell, state, positive || target.at(state).signum() > 0, before.weights().get(k), row);
         if (k % 1024 == 1023) {
-          rules.model.workspace.effort().monitor().progress("building the chain", Double.NaN);
+          rules.model.workspace.settings().monitor().progress("building the chain", Double.NaN);
         }
       }
     }

@@ -86,7 +86,7 @@ final class HastingsRows {
     LongBuffer key = LongBuffer.wrap(packing.pack(valuation));
     Proposals row = proposed.get(key);
     if (row == null) {
-      rules.model.workspace.effort().monitor().progress("reading proposals", Double.NaN);
+      rules.model.workspace.settings().monitor().progress("reading proposals", Double.NaN);
       ExactRow read = new RowReader(rules, valuation, 0).row();
       row =
           new Proposals(

@@ -56,7 +56,7 @@ final class InversionCoupling implements Coupling {
   }
 
   private Outcomes read(long[] state) {
-    rules.model.workspace.effort().monitor().progress("reading rows", Double.NaN);
+    rules.model.workspace.settings().monitor().progress("reading rows", Double.NaN);
     SparseDistribution branches;
     synchronized (rules.model.workspace) {
       branches = new RowReader(rules, state, 0).inWrittenOrder();

@@ -38,7 +38,7 @@ public final class Absorption {
     }
     boolean byItself = shares == null && analysis.hasRoomForEnding(classIndex);
     return Tolerance.keep(
-        analysis.effort(),
+        analysis.settings(),
         byItself || analysis.hasFewEndings()
             ? analysis.endingIn(classIndex).hit(start)
             : share(classIndex));
@@ -55,7 +55,7 @@ public final class Absorption {
 
   /** The probability of ending in each of {@link #reachedClasses}. */
   public Vector intoAll() {
-    return Tolerance.keep(analysis.effort(), shares());
+    return Tolerance.keep(analysis.settings(), shares());
   }
 
   /** The law of the time until the chain is in a closed class. */

@@ -41,18 +41,18 @@ final class AccumulatedReward {
   private final Vector reward;
   private final BitSet stops;
   private final Real discount;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private @Nullable SinkChain values;
-  private @Nullable SinkChain doubts;
+  private @Nullable SinkChain absoluteErrors;
   private @Nullable DualAccumulatedReward dual;
 
   AccumulatedReward(
-      FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings effort) {
+      FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings settings) {
     this.chain = chain;
     this.reward = reward;
     this.stops = stops;
     this.discount = discount;
-    this.effort = effort;
+    this.settings = settings;
   }
 
   /** The total up to a positive time. Its bound is yet to be held to the tolerance. */
@@ -65,15 +65,15 @@ final class AccumulatedReward {
         || start.isAugmented()
         || time instanceof Augmented
         || discount instanceof Augmented) {
-      var adjoint = new AdjointGradient(chain, stops, effort.monitor());
+      var adjoint = new AdjointGradient(chain, stops, settings.monitor());
       if (adjoint.isNeeded(start, reward)) {
         var plain =
-            new AccumulatedReward(chain.plain(), reward.plain(), stops, discount.plain(), effort);
+            new AccumulatedReward(chain.plain(), reward.plain(), stops, discount.plain(), settings);
         return Dual.of(
             plain.within(start.plain(), time), adjoint.total(start, time, reward, kept()));
       }
       if (dual == null) {
-        dual = new DualAccumulatedReward(chain, reward, stops, discount, effort);
+        dual = new DualAccumulatedReward(chain, reward, stops, discount, settings);
       }
       return dual.within(start, time);
     }
@@ -82,12 +82,12 @@ final class AccumulatedReward {
       return start.mean(summed(Reals.floor(time)));
     }
     int reach = RUN * Math.floorDiv(Math.getExponent(time.upper()), RUN) + RUN;
-    if (values == null || doubts == null || values.reach != reach) {
+    if (values == null || absoluteErrors == null || values.reach != reach) {
       values = new SinkChain(Vectors.centres(reward), reach);
-      doubts = new SinkChain(Vectors.doubts(reward), reach);
+      absoluteErrors = new SinkChain(Vectors.absoluteErrors(reward), reach);
     }
     Real total = values.total(start, time, 0);
-    double doubt = doubts.total(start, time, total.value()).upper();
+    double doubt = absoluteErrors.total(start, time, total.value()).upper();
     return total.isZero() && doubt == 0
         ? total
         : widened(total, reward.relative() * total.upper() + doubt);
@@ -96,7 +96,7 @@ final class AccumulatedReward {
   private Real exactly(InitialLaw start, Real time) {
     long steps = ExactTransientSolver.steps(chain, time);
     if (chain.time() == TimeKind.DISCRETE) {
-      new ExactTransientSolver(chain, stops, effort.monitor()).requireRoom(steps);
+      new ExactTransientSolver(chain, stops, settings.monitor()).requireRoom(steps);
       return start.mean(summed(steps));
     }
     // Only a chain that never moves comes this far.
@@ -117,8 +117,8 @@ final class AccumulatedReward {
     Real kept = kept();
     Vector total = reward;
     for (long done = 1; done < steps; done++) {
-      effort.monitor().progress("summing the steps", (double) done / steps);
-      effort.monitor().spending(step.count());
+      settings.monitor().progress("summing the steps", (double) done / steps);
+      settings.monitor().spending(step.count());
       total = Vectors.combine(Rational.ONE, reward, kept, step.apply(total));
     }
     return total;
@@ -147,7 +147,7 @@ final class AccumulatedReward {
             "use a larger unit for the reward, or a shorter time");
       }
       rewardFactor = Rational.of(Math.scalb(1.0, Math.min(exponent, Double.MAX_EXPONENT)));
-      solver = largest == 0 ? null : new FloatingTransientSolver(withSinks(exact), stops, effort);
+      solver = largest == 0 ? null : new FloatingTransientSolver(withSinks(exact), stops, settings);
     }
 
     private FiniteChain withSinks(Vector exact) {

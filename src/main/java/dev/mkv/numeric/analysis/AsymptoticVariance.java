@@ -60,8 +60,8 @@ final class AsymptoticVariance {
     double scale =
         best.hasSign()
             ? best.plain().value()
-            : analysis.effort().tolerance() * meanProduct(function, function).plain().value();
-    return Tolerance.keep(analysis.effort(), best, scale);
+            : analysis.settings().tolerance() * meanProduct(function, function).plain().value();
+    return Tolerance.keep(analysis.settings(), best, scale);
   }
 
   private static Real sharper(Real one, Real other) {

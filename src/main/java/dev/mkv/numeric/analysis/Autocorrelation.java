@@ -20,7 +20,7 @@ public final class Autocorrelation {
   /** The share of the tolerance that each side aims at. Only their sum is held to it. */
   private static final double SHARE = 0.25;
 
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Vector centred;
   private final List<Side> sides = new ArrayList<>();
 
@@ -30,7 +30,7 @@ public final class Autocorrelation {
   private record Side(InitialLaw start, Real weight, TransientAnalysis evolution) {}
 
   Autocorrelation(ChainAnalysis analysis, Vector law, Vector nearlyCentred) {
-    effort = analysis.effort();
+    settings = analysis.settings();
     centred = Pointwise.minus(nearlyCentred, law.dot(nearlyCentred));
     Real variance = Pointwise.times(law, centred).dot(centred);
     if (variance.isZero() || variance.mayVanish()) {
@@ -39,7 +39,7 @@ public final class Autocorrelation {
               + " told from 0",
           "give one that differs between the recurrent states");
     }
-    var finer = new ComputeSettings(SHARE * effort.tolerance(), effort.monitor());
+    var finer = new ComputeSettings(SHARE * settings.tolerance(), settings.monitor());
     for (int sign : new int[] {1, -1}) {
       Vector masses =
           Pointwise.times(
@@ -65,6 +65,6 @@ public final class Autocorrelation {
       Real later = side.evolution.term(side.start, lag, centred);
       correlation = correlation.plus(side.weight.times(later));
     }
-    return Tolerance.keep(effort, correlation, 1);
+    return Tolerance.keep(settings, correlation, 1);
   }
 }

@@ -54,7 +54,7 @@ public final class ChainAnalysis {
   private static final double GOAL_BYTES_A_STATE = 100;
 
   private final FiniteChain chain;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Solver solver;
   private final LruCache<ReachAvoid> goals;
   private final Map<Integer, ReachAvoid> endings = new HashMap<>();
@@ -66,10 +66,10 @@ public final class ChainAnalysis {
   private @Nullable ExpectedVisits lastVisits;
   private @Nullable StationaryRegime regime;
 
-  public ChainAnalysis(FiniteChain chain, ComputeSettings effort, PlanCache plans) {
+  public ChainAnalysis(FiniteChain chain, ComputeSettings settings, PlanCache plans) {
     this.chain = chain;
-    this.effort = effort;
-    solver = new Solver(chain.moves(), effort, plans);
+    this.settings = settings;
+    solver = new Solver(chain.moves(), settings, plans);
     double fitting = MemoryLimit.limit() / 10 / (GOAL_BYTES_A_STATE * chain.size());
     goals = new LruCache<>((int) Math.max(2, Math.min(MAX_GOALS, fitting)));
   }
@@ -78,7 +78,7 @@ public final class ChainAnalysis {
    * Takes the stationary law of each closed class that it has in common with another chain from
    * that chain, which must number its states alike and have the same laws.
    */
-  public ChainAnalysis sharingEquilibria(ChainAnalysis other) {
+  public ChainAnalysis sharingClassLaws(ChainAnalysis other) {
     lender = other;
     return this;
   }
@@ -89,7 +89,7 @@ public final class ChainAnalysis {
 
   public ClassStructure structure() {
     if (structure == null) {
-      structure = new ClassStructure(chain, effort.monitor());
+      structure = new ClassStructure(chain, settings.monitor());
     }
     return structure;
   }
@@ -135,7 +135,7 @@ public final class ChainAnalysis {
    * state. A state in both sets counts as the target.
    */
   public Real reach(InitialLaw start, BitSet target, BitSet avoided) {
-    return Tolerance.keep(effort, goal(target, avoided).hit(start));
+    return Tolerance.keep(settings, goal(target, avoided).hit(start));
   }
 
   /** The law of the first time, 0 included, at which the chain is in the target. */
@@ -182,8 +182,8 @@ public final class ChainAnalysis {
         .allMatch(state -> net.isZero(state) || net.get(state).mayVanish());
   }
 
-  ComputeSettings effort() {
-    return effort;
+  ComputeSettings settings() {
+    return settings;
   }
 
   Solver solver() {
@@ -206,7 +206,7 @@ public final class ChainAnalysis {
    */
   Components componentsStopping(BitSet stops) {
     return chain.moves().leave(stops)
-        ? new Components(chain.moves(), stops, effort.monitor())
+        ? new Components(chain.moves(), stops, settings.monitor())
         : structure().components();
   }
 
@@ -225,15 +225,15 @@ public final class ChainAnalysis {
         classIndex, any -> goal(BitSets.of(structure().states(classIndex)), new BitSet()));
   }
 
-  ClassStationaryLaw equilibrium(int classIndex) {
+  ClassStationaryLaw classLaw(int classIndex) {
     if (lender != null) {
       int theirs = lender.structure().classOf(structure().firstState(classIndex));
       if (lender.structure().size(theirs) == structure().size(classIndex)) {
-        return lender.equilibrium(theirs);
+        return lender.classLaw(theirs);
       }
     }
     return equilibria.computeIfAbsent(
-        classIndex, any -> solver.equilibrium(structure().states(classIndex)));
+        classIndex, any -> solver.classLaw(structure().states(classIndex)));
   }
 
   private Failure severalClosedClasses(int[] closed) {

@@ -13,14 +13,14 @@ public final class ConditionalLaw implements StateLaw {
   private final StateLaw law;
   private final BitSet event;
   private final int size;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Real mass;
 
-  public ConditionalLaw(StateLaw law, BitSet event, int size, ComputeSettings effort) {
+  public ConditionalLaw(StateLaw law, BitSet event, int size, ComputeSettings settings) {
     this.law = law;
     this.event = event;
     this.size = size;
-    this.effort = effort;
+    this.settings = settings;
     this.mass = law.probability(event);
     if (!mass.isExact() && !(mass.plain().lower() > ComputeSettings.SMALLEST)) {
       throw new Failure(
@@ -37,7 +37,7 @@ public final class ConditionalLaw implements StateLaw {
     BitSet outside = BitSets.difference(event, states);
     Real share = law.probability(inside).dividedBy(mass);
     return Tolerance.keep(
-        effort,
+        settings,
         share.plain().value() < 0.5
             ? share
             : Rational.ONE.minus(law.probability(outside).dividedBy(mass)));
@@ -50,7 +50,7 @@ public final class ConditionalLaw implements StateLaw {
 
   @Override
   public Vector probabilities() {
-    return Tolerance.keep(effort, within(law.probabilities(), mass).atMostOne());
+    return Tolerance.keep(settings, within(law.probabilities(), mass).atMostOne());
   }
 
   /** The entries on the event, over a divisor, and 0 elsewhere. */

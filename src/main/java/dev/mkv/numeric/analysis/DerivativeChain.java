@@ -144,8 +144,8 @@ final class DerivativeChain {
     return stops;
   }
 
-  static ComputeSettings finer(ComputeSettings effort) {
-    return new ComputeSettings(FINER * effort.tolerance(), effort.monitor());
+  static ComputeSettings finer(ComputeSettings settings) {
+    return new ComputeSettings(FINER * settings.tolerance(), settings.monitor());
   }
 
   /** A function of the state, times one factor on the second copy and another on the third. */

@@ -31,17 +31,17 @@ final class DualAccumulatedReward {
   private List<AccumulatedReward> copyTotals = List.of();
 
   DualAccumulatedReward(
-      FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings effort) {
+      FiniteChain chain, Vector reward, BitSet stops, Real discount, ComputeSettings settings) {
     this.reward = reward.plain();
     this.discount = discount.plain();
-    plain = new FloatingTransientSolver(chain.plain(), stops, effort);
+    plain = new FloatingTransientSolver(chain.plain(), stops, settings);
     derivativeChain = new DerivativeChain(chain, plain.chain, stops, discount);
     Vector slopes = DualTransientSolver.slopes(reward);
-    total = new AccumulatedReward(plain.chain, this.reward, stops, this.discount, effort);
+    total = new AccumulatedReward(plain.chain, this.reward, stops, this.discount, settings);
     rising =
-        new AccumulatedReward(plain.chain, Vectors.gains(slopes), stops, this.discount, effort);
+        new AccumulatedReward(plain.chain, Vectors.gains(slopes), stops, this.discount, settings);
     falling =
-        new AccumulatedReward(plain.chain, Vectors.losses(slopes), stops, this.discount, effort);
+        new AccumulatedReward(plain.chain, Vectors.losses(slopes), stops, this.discount, settings);
   }
 
   Real within(InitialLaw start, Real horizon) {
@@ -71,6 +71,6 @@ final class DualAccumulatedReward {
         derivativeChain.lifted(reward, second, third),
         derivativeChain.stops(),
         discount,
-        DerivativeChain.finer(plain.effort));
+        DerivativeChain.finer(plain.settings));
   }
 }

@@ -28,12 +28,12 @@ final class DualTransientSolver implements TransientSolver {
   private @Nullable DerivativeChain derivativeChain;
   private @Nullable FloatingTransientSolver derivativeSolver;
 
-  DualTransientSolver(FiniteChain chain, BitSet stopped, ComputeSettings effort) {
+  DualTransientSolver(FiniteChain chain, BitSet stopped, ComputeSettings settings) {
     this.stopped = stopped;
     size = chain.size();
-    plain = new FloatingTransientSolver(chain.plain(), stopped, effort);
+    plain = new FloatingTransientSolver(chain.plain(), stopped, settings);
     this.chain = chain;
-    adjoint = new AdjointGradient(chain, stopped, effort.monitor());
+    adjoint = new AdjointGradient(chain, stopped, settings.monitor());
   }
 
   private DerivativeChain derivativeChain() {
@@ -141,7 +141,7 @@ final class DualTransientSolver implements TransientSolver {
           new FloatingTransientSolver(
               derivativeChain().chain(),
               derivativeChain().stops(),
-              DerivativeChain.finer(plain.effort));
+              DerivativeChain.finer(plain.settings));
     }
     return derivativeSolver;
   }

@@ -51,7 +51,8 @@ public final class ExpectedReward {
   public Real within(InitialLaw start, Real time) {
     return time.isZero()
         ? Rational.ZERO
-        : RewardRates.net(gains.within(start, time), losses.within(start, time), analysis.effort());
+        : RewardRates.net(
+            gains.within(start, time), losses.within(start, time), analysis.settings());
   }
 
   /** The total with no horizon, which may be infinite. */
@@ -67,7 +68,7 @@ public final class ExpectedReward {
     // v = r + Pv / (1 + d) is (d + I - P) v = (1 + d) r.
     Real factor =
         analysis.chain().time() == TimeKind.DISCRETE ? Rational.ONE.plus(discount) : Rational.ONE;
-    return RewardRates.net(gained.times(factor), lost.times(factor), analysis.effort());
+    return RewardRates.net(gained.times(factor), lost.times(factor), analysis.settings());
   }
 
   private LinearSystem system() {
@@ -126,7 +127,7 @@ public final class ExpectedReward {
     if (losses.isSureOn(states) && gains.vanishesOn(states)) {
       return -1;
     }
-    Real rate = rewardRates.rate(analysis.longRun(InitialLaw.at(first)), analysis.effort());
+    Real rate = rewardRates.rate(analysis.longRun(InitialLaw.at(first)), analysis.settings());
     if (rate.isExact()) {
       Augmented.requireSign(rate, "whether the total grows or falls without end");
     }
@@ -163,7 +164,7 @@ public final class ExpectedReward {
       }
       if (accumulated == null) {
         accumulated =
-            new AccumulatedReward(analysis.chain(), reward, stops, discount, analysis.effort());
+            new AccumulatedReward(analysis.chain(), reward, stops, discount, analysis.settings());
       }
       return accumulated.within(start, time);
     }

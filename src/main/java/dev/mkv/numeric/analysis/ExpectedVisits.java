@@ -44,7 +44,7 @@ public final class ExpectedVisits {
     if (onTheWay == null) {
       onTheWay = ending.occupation();
     }
-    return Tolerance.keep(analysis.effort(), onTheWay.finite(state));
+    return Tolerance.keep(analysis.settings(), onTheWay.finite(state));
   }
 
   /**
@@ -69,7 +69,7 @@ public final class ExpectedVisits {
         analysis.chain().time() == TimeKind.DISCRETE ? Rational.ONE : Pointwise.sum(leaving);
     return state ->
         Tolerance.keep(
-            analysis.effort(),
+            analysis.settings(),
             (state == base ? Rational.ONE : times.finite(state)).dividedBy(rate));
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FloatingTransientSolver implements TransientSolver {
   final FiniteChain chain;
-  final ComputeSettings effort;
+  final ComputeSettings settings;
   private final BitSet stopped;
   private double drift;
   private @Nullable Propagator propagator;
@@ -36,12 +36,15 @@ final class FloatingTransientSolver implements TransientSolver {
 
   /** The last function whose mean was asked, as its positive part, negative part and error. */
   private record Parts(
-      Vector function, Optional<Payoff> gains, Optional<Payoff> losses, Optional<Payoff> doubts) {}
+      Vector function,
+      Optional<Payoff> gains,
+      Optional<Payoff> losses,
+      Optional<Payoff> absoluteErrors) {}
 
-  FloatingTransientSolver(FiniteChain chain, BitSet stopped, ComputeSettings effort) {
+  FloatingTransientSolver(FiniteChain chain, BitSet stopped, ComputeSettings settings) {
     this.chain = chain;
     this.stopped = stopped;
-    this.effort = effort;
+    this.settings = settings;
   }
 
   @Override
@@ -65,7 +68,7 @@ final class FloatingTransientSolver implements TransientSolver {
     if (propagator == null || doubt > drift || drift > Math.max(1e-14, 16 * doubt)) {
       drift = 2 * doubt;
       propagator =
-          new Propagator(chain.moves(), discrete ? chain.stays() : null, stopped, drift, effort);
+          new Propagator(chain.moves(), discrete ? chain.stays() : null, stopped, drift, settings);
       trajectory = null;
     }
     return propagator;
@@ -86,7 +89,7 @@ final class FloatingTransientSolver implements TransientSolver {
 
   private Vector longRun(InitialLaw from) {
     // Its error enters a bound three times.
-    var finer = new ComputeSettings(effort.tolerance() / 10, effort.monitor());
+    var finer = new ComputeSettings(settings.tolerance() / 10, settings.monitor());
     return new ChainAnalysis(chain, finer, new PlanCache()).shares(from);
   }
 
@@ -99,7 +102,9 @@ final class FloatingTransientSolver implements TransientSolver {
   public Real probability(InitialLaw from, Real time, BitSet states) {
     var set = (BitSet) states.clone();
     Real chance = direct(from, time, new Payoff.Indicator(set, true));
-    return chance.value() > 0.5 ? likely(from, time, chance, set) : Tolerance.keep(effort, chance);
+    return chance.value() > 0.5
+        ? likely(from, time, chance, set)
+        : Tolerance.keep(settings, chance);
   }
 
   @Override
@@ -107,7 +112,7 @@ final class FloatingTransientSolver implements TransientSolver {
     Real chance = direct(from, time, new Payoff.Single(state));
     return chance.value() > 0.5
         ? likely(from, time, chance, BitSets.of(state))
-        : Tolerance.keep(effort, chance);
+        : Tolerance.keep(settings, chance);
   }
 
   /** The mean of a payoff of 0 or 1, which at time 0 is as exact as the start. */
@@ -122,13 +127,13 @@ final class FloatingTransientSolver implements TransientSolver {
     boolean light = time.isZero() || trajectory(from, time).light();
     Real rest = light ? direct(from, time, others) : mean(from, time, others, 1);
     boolean better = rest.bound() <= chance.bound() || chance.value() >= 1;
-    return Tolerance.keep(effort, better ? Rational.ONE.minus(rest) : chance, chance.value());
+    return Tolerance.keep(settings, better ? Rational.ONE.minus(rest) : chance, chance.value());
   }
 
   @Override
   public Real expect(InitialLaw from, Real time, Vector function) {
     Mean mean = signedMean(from, time, function);
-    return Tolerance.keep(effort, mean.value, mean.size);
+    return Tolerance.keep(settings, mean.value, mean.size);
   }
 
   /** The mean of a finite function, whose bound is yet to be held to the tolerance. */
@@ -148,7 +153,8 @@ final class FloatingTransientSolver implements TransientSolver {
     Real losses = mean(from, time, parts.losses, gains.value());
     Real size = gains.plus(losses);
     double doubt =
-        function.relative() * size.upper() + mean(from, time, parts.doubts, size.value()).upper();
+        function.relative() * size.upper()
+            + mean(from, time, parts.absoluteErrors, size.value()).upper();
     Real mean = gains.minus(losses);
     return new Mean(doubt == 0 ? mean : mean.ball().widen(doubt), size.value());
   }

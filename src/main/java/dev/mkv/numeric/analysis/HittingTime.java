@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class HittingTime {
   private final FiniteChain chain;
   private final boolean discrete;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final TransientAnalysis evolution;
   private final InitialLaw start;
   private final BitSet target;
@@ -37,14 +37,18 @@ public final class HittingTime {
   private @Nullable Vector entering;
 
   public HittingTime(
-      FiniteChain chain, InitialLaw start, BitSet target, BitSet avoided, ComputeSettings effort) {
+      FiniteChain chain,
+      InitialLaw start,
+      BitSet target,
+      BitSet avoided,
+      ComputeSettings settings) {
     this.chain = chain;
-    this.effort = effort;
+    this.settings = settings;
     this.start = start;
     this.target = (BitSet) target.clone();
     discrete = chain.time() == TimeKind.DISCRETE;
     stopped = BitSets.union(target, avoided);
-    evolution = new TransientAnalysis(chain, stopped, effort);
+    evolution = new TransientAnalysis(chain, stopped, settings);
   }
 
   /** The probability that T is at most this finite time. */
@@ -137,7 +141,7 @@ public final class HittingTime {
     var search =
         new QuantileSearch(
             chain,
-            effort,
+            settings,
             time -> {
               Real surplus =
                   evolution.floating.mean(start, time, side, goal.value() / 1e4).minus(goal);
@@ -159,7 +163,7 @@ public final class HittingTime {
    * quantile moves so as to keep its probability.
    */
   private Real slopedQuantile(Real level, Real ever) {
-    var plain = new HittingTime(chain.plain(), start.plain(), target, stopped, effort);
+    var plain = new HittingTime(chain.plain(), start.plain(), target, stopped, settings);
     Real time = plain.quantile(level.plain(), ever.plain());
     Real surplus = within(time).minus(level);
     if (discrete) {
@@ -174,7 +178,7 @@ public final class HittingTime {
   /** The most steps that the way to the target can take. It is infinite if the way has a loop. */
   private Real longestWay() {
     Moves moves = chain.moves();
-    var components = new Components(moves, stopped, effort.monitor());
+    var components = new Components(moves, stopped, settings.monitor());
     BitSet onTheWay = Reachability.from(moves, start.states(), stopped, Long.MAX_VALUE);
     onTheWay.and(components.leadingTo(target));
     int[] steps = new int[chain.size()];

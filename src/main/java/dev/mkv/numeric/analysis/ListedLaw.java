@@ -11,9 +11,9 @@ import java.util.BitSet;
 import java.util.Optional;
 
 /** A law whose every probability has been worked out. */
-public record ListedLaw(Vector masses, ComputeSettings effort) implements StateLaw {
+public record ListedLaw(Vector masses, ComputeSettings settings) implements StateLaw {
   /** The law in proportion to some masses, if their sum is large enough to lose it no digits. */
-  public static Optional<StateLaw> proportionalTo(Vector masses, ComputeSettings effort) {
+  public static Optional<StateLaw> proportionalTo(Vector masses, ComputeSettings settings) {
     Real total = Pointwise.sum(masses);
     if (!(total.plain().lower() > ComputeSettings.SMALLEST)) {
       return Optional.empty();
@@ -22,19 +22,19 @@ public record ListedLaw(Vector masses, ComputeSettings effort) implements StateL
         Pointwise.times(masses, Pointwise.constant(Rational.ONE.dividedBy(total), masses.size()));
     Vector plain = law.plain();
     for (int state = 0; state < law.size(); state++) {
-      if (!effort.accepts(plain.bound(state), plain.values()[state])) {
+      if (!settings.accepts(plain.bound(state), plain.values()[state])) {
         return Optional.empty();
       }
     }
-    return Optional.of(new ListedLaw(law, effort));
+    return Optional.of(new ListedLaw(law, settings));
   }
 
   /**
    * A probability, sharpened by that of its complement. Fails unless it is within the tolerance.
    */
-  public static Real chance(Real direct, Real contrary, ComputeSettings effort) {
+  public static Real chance(Real direct, Real contrary, ComputeSettings settings) {
     return Tolerance.keep(
-        effort, direct.plain().value() > 0.5 ? Tolerance.sharper(direct, contrary) : direct);
+        settings, direct.plain().value() > 0.5 ? Tolerance.sharper(direct, contrary) : direct);
   }
 
   /**
@@ -54,7 +54,7 @@ public record ListedLaw(Vector masses, ComputeSettings effort) implements StateL
   public Real probability(int state) {
     Real direct = masses.get(state);
     return direct.plain().value() <= 0.5
-        ? Tolerance.keep(effort, direct)
+        ? Tolerance.keep(settings, direct)
         : probability(BitSets.of(state));
   }
 
@@ -64,13 +64,13 @@ public record ListedLaw(Vector masses, ComputeSettings effort) implements StateL
     return chance(
         masses.dot(Vector.indicator(states, masses.size())),
         masses.dot(Vector.indicator(others, masses.size())),
-        effort);
+        settings);
   }
 
   @Override
   public Real expect(Vector function) {
     return Tolerance.keep(
-        effort, masses.dot(function), masses.plain().dot(function.plain().abs()).value());
+        settings, masses.dot(function), masses.plain().dot(function.plain().abs()).value());
   }
 
   @Override
@@ -78,6 +78,6 @@ public record ListedLaw(Vector masses, ComputeSettings effort) implements StateL
     BitSet possible = Vectors.support(masses);
     return possible.cardinality() == 1
         ? Vector.indicator(possible, masses.size())
-        : Tolerance.keep(effort, masses.atMostOne());
+        : Tolerance.keep(settings, masses.atMostOne());
   }
 }

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class LongRunLaw implements StateLaw {
   private final ChainAnalysis analysis;
   private final ClassStructure structure;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Absorption ending;
   private @Nullable Vector probabilities;
 
   LongRunLaw(ChainAnalysis analysis, Absorption ending) {
     this.analysis = analysis;
     this.structure = analysis.structure();
-    this.effort = analysis.effort();
+    this.settings = analysis.settings();
     this.ending = ending;
   }
 
@@ -34,14 +34,14 @@ final class LongRunLaw implements StateLaw {
     if (share.isZero() || structure.size(classIndex) == 1) {
       return share;
     }
-    ClassStationaryLaw equilibrium = analysis.equilibrium(classIndex);
-    int place = Arrays.binarySearch(equilibrium.states(), state);
-    Real probability = share.times(equilibrium.law().finite(place));
+    ClassStationaryLaw classLaw = analysis.classLaw(classIndex);
+    int place = Arrays.binarySearch(classLaw.states(), state);
+    Real probability = share.times(classLaw.law().finite(place));
     if (Tolerance.nearlySure(probability)) {
 
       probability = Tolerance.sharper(probability, mass(complement(BitSets.of(state))));
     }
-    return Tolerance.keep(effort, probability);
+    return Tolerance.keep(settings, probability);
   }
 
   @Override
@@ -52,20 +52,20 @@ final class LongRunLaw implements StateLaw {
     }
     Real direct = mass(states);
     return Tolerance.keep(
-        effort, Tolerance.nearlySure(direct) ? Tolerance.sharper(direct, mass(others)) : direct);
+        settings, Tolerance.nearlySure(direct) ? Tolerance.sharper(direct, mass(others)) : direct);
   }
 
   @Override
   public Real expect(Vector function) {
     Real mean = mean(function);
-    return effort.accepts(mean.plain().bound(), mean.plain().value())
+    return settings.accepts(mean.plain().bound(), mean.plain().value())
         ? mean
-        : Tolerance.keep(effort, mean, Math.max(0, mean(function.plain().abs()).plain().lower()));
+        : Tolerance.keep(settings, mean, Math.max(0, mean(function.plain().abs()).plain().lower()));
   }
 
   @Override
   public Vector probabilities() {
-    return Tolerance.keep(effort, shares());
+    return Tolerance.keep(settings, shares());
   }
 
   /** Every state's probability, with a bound that is not held to the tolerance. */
@@ -89,7 +89,7 @@ final class LongRunLaw implements StateLaw {
   private Vector lawOf(int classIndex) {
     return structure.size(classIndex) == 1
         ? Vector.of(List.of(Rational.ONE))
-        : analysis.equilibrium(classIndex).law();
+        : analysis.classLaw(classIndex).law();
   }
 
   private Real mass(BitSet states) {
@@ -112,8 +112,8 @@ final class LongRunLaw implements StateLaw {
     if (structure.size(classIndex) == 1) {
       return function.get(structure.firstState(classIndex));
     }
-    ClassStationaryLaw equilibrium = analysis.equilibrium(classIndex);
-    return equilibrium.mean(function.select(equilibrium.states()));
+    ClassStationaryLaw classLaw = analysis.classLaw(classIndex);
+    return classLaw.mean(function.select(classLaw.states()));
   }
 
   private boolean canBeIn(BitSet states) {

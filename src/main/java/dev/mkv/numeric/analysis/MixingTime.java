@@ -45,7 +45,7 @@ public final class MixingTime {
     this.entries = entries;
     this.level = level;
     propagator =
-        new FloatingTransientSolver(analysis.chain(), new BitSet(), analysis.effort())
+        new FloatingTransientSolver(analysis.chain(), new BitSet(), analysis.settings())
             .propagator(Rational.ONE);
     discrete = analysis.chain().time() == TimeKind.DISCRETE;
     size = analysis.chain().size();
@@ -119,7 +119,7 @@ public final class MixingTime {
         return early;
       }
       Real time =
-          new QuantileSearch(analysis.chain(), analysis.effort(), this::surplus).find(early);
+          new QuantileSearch(analysis.chain(), analysis.settings(), this::surplus).find(early);
       if (discrete && time instanceof Rational step) {
         decided(step);
       }
@@ -161,7 +161,7 @@ public final class MixingTime {
 
     private Optional<Real> exactSurplus(int steps) {
       int[] all = IntStream.range(0, size).toArray();
-      ExactMatrix matrix = ExactMatrix.of(entries, all, analysis.effort().monitor()).orElse(null);
+      ExactMatrix matrix = ExactMatrix.of(entries, all, analysis.settings().monitor()).orElse(null);
       if (matrix == null) {
         return Optional.empty();
       }
@@ -184,7 +184,7 @@ public final class MixingTime {
         return Optional.empty();
       }
       Vector stationary =
-          new Solver(matrix.moves(), analysis.effort(), new PlanCache()).equilibrium(all).law();
+          new Solver(matrix.moves(), analysis.settings(), new PlanCache()).classLaw(all).law();
       Real worst = Rational.ZERO;
       for (Rational[] law : laws) {
         worst = Reals.max(worst, distance(law, stationary));

@@ -25,7 +25,7 @@ final class PassageLaw implements TimeLaw {
 
   private final ChainAnalysis analysis;
   private final FiniteChain chain;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final InitialLaw start;
   private final BitSet target;
   private @Nullable HittingTime hitting;
@@ -33,24 +33,26 @@ final class PassageLaw implements TimeLaw {
   PassageLaw(ChainAnalysis analysis, InitialLaw start, BitSet target) {
     this.analysis = analysis;
     this.chain = analysis.chain();
-    this.effort = analysis.effort();
+    this.settings = analysis.settings();
     this.start = start;
     this.target = target;
   }
 
   @Override
   public Real never() {
-    return Tolerance.keep(effort, goal().miss(start));
+    return Tolerance.keep(settings, goal().miss(start));
   }
 
   @Override
   public Real mean() {
-    return goal().canMiss(start) ? Real.infinity() : Tolerance.keep(effort, goal().mean(start));
+    return goal().canMiss(start) ? Real.infinity() : Tolerance.keep(settings, goal().mean(start));
   }
 
   @Override
   public Real variance() {
-    return goal().canMiss(start) ? Real.infinity() : Tolerance.keep(effort, goal().variance(start));
+    return goal().canMiss(start)
+        ? Real.infinity()
+        : Tolerance.keep(settings, goal().variance(start));
   }
 
   @Override
@@ -106,7 +108,7 @@ final class PassageLaw implements TimeLaw {
       return start.massOn(target::get);
     }
     if (gap.isZero()) {
-      return Tolerance.keep(effort, goal().hit(start));
+      return Tolerance.keep(settings, goal().hit(start));
     }
     if (!s.hasSign() || !gap.hasSign() || s.signum() < 0 || gap.signum() < 0) {
       throw new Failure(
@@ -117,7 +119,7 @@ final class PassageLaw implements TimeLaw {
     }
     Real odds = gap.dividedBy(s);
     Real killing = chain.time() == TimeKind.DISCRETE ? odds : logOfOnePlus(odds);
-    return Tolerance.keep(effort, goal().survive(start, killing));
+    return Tolerance.keep(settings, goal().survive(start, killing));
   }
 
   /**
@@ -138,7 +140,7 @@ final class PassageLaw implements TimeLaw {
 
   private HittingTime hitting() {
     if (hitting == null) {
-      hitting = new HittingTime(chain, start, target, new BitSet(), effort);
+      hitting = new HittingTime(chain, start, target, new BitSet(), settings);
     }
     return hitting;
   }

@@ -27,7 +27,7 @@ final class QuantileSearch {
 
   private final FiniteChain chain;
   private final boolean discrete;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final Function<Rational, Real> surplus;
   private DoubleSupplier earliest = () -> 0;
 
@@ -37,9 +37,9 @@ final class QuantileSearch {
   private Rational above = Rational.ZERO;
 
   /** Takes the function, which is negative at time 0. */
-  QuantileSearch(FiniteChain chain, ComputeSettings effort, Function<Rational, Real> surplus) {
+  QuantileSearch(FiniteChain chain, ComputeSettings settings, Function<Rational, Real> surplus) {
     this.chain = chain;
-    this.effort = effort;
+    this.settings = settings;
     discrete = chain.time() == TimeKind.DISCRETE;
     this.surplus = surplus;
   }
@@ -66,7 +66,8 @@ final class QuantileSearch {
       return above;
     }
     Real middle = least.plus(above).times(HALF);
-    return Tolerance.keep(effort, middle.ball().widen(above.minus(middle).upper()), middle.value());
+    return Tolerance.keep(
+        settings, middle.ball().widen(above.minus(middle).upper()), middle.value());
   }
 
   /** A step, or a power of two near the shortest mean stay. */

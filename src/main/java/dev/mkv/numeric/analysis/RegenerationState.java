@@ -66,7 +66,7 @@ final class RegenerationState {
         fromRow.times.finite(to).plus(share.times(fromStationary().total.plus(Rational.ONE)));
     Real losses = fromStationary().times.finite(to).plus(share.times(fromRow.total));
     return Tolerance.keep(
-        analysis.effort(), gains.minus(losses), gains.plain().value() + losses.plain().value());
+        analysis.settings(), gains.minus(losses), gains.plain().value() + losses.plain().value());
   }
 
   /**

@@ -25,9 +25,9 @@ public record RewardRates(Vector gains, Vector losses) {
   /**
    * A total from those of its gains and its losses, which fails unless it is within the tolerance.
    */
-  public static Real net(Real gained, Real lost, ComputeSettings effort) {
+  public static Real net(Real gained, Real lost, ComputeSettings settings) {
     return Tolerance.keep(
-        effort, gained.minus(lost), gained.plain().value() + lost.plain().value());
+        settings, gained.minus(lost), gained.plain().value() + lost.plain().value());
   }
 
   /**
@@ -41,8 +41,8 @@ public record RewardRates(Vector gains, Vector losses) {
   }
 
   /** The mean reward rate under a law. */
-  public Real rate(StateLaw law, ComputeSettings effort) {
-    return net(mean(law, gains), mean(law, losses), effort);
+  public Real rate(StateLaw law, ComputeSettings settings) {
+    return net(mean(law, gains), mean(law, losses), settings);
   }
 
   private static Real mean(StateLaw law, Vector part) {

@@ -52,7 +52,7 @@ public final class Sojourns {
    * The first time in the set after a start in it: from step 1 on, or in continuous time after
    * leaving it. There the chain starts in a copy of the set, which is not yet the target.
    */
-  public TimeLaw comeback(InitialLaw start) {
+  public TimeLaw returnLaw(InitialLaw start) {
     if (chain.time() == TimeKind.DISCRETE) {
       Vector now = start.spread(chain.size());
       Vector next =
@@ -69,7 +69,7 @@ public final class Sojourns {
             state -> chain.names().apply(state < size ? state : copied[state - size]));
     int[] copies = new int[start.states().length];
     Arrays.setAll(copies, k -> size + Arrays.binarySearch(copied, start.states()[k]));
-    return new ChainAnalysis(doubled, analysis.effort(), new PlanCache())
+    return new ChainAnalysis(doubled, analysis.settings(), new PlanCache())
         .passage(new InitialLaw(copies, start.masses()), inside);
   }
 

@@ -34,7 +34,7 @@ public final class Spectrum {
 
   private final ChainAnalysis analysis;
   private final ClassStructure structure;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private final ExactMatrix.Entries entries;
   private final boolean discrete;
   private final Submatrix matrix;
@@ -48,7 +48,7 @@ public final class Spectrum {
     this.analysis = analysis;
     this.entries = entries;
     structure = analysis.structure();
-    effort = analysis.effort();
+    settings = analysis.settings();
     FiniteChain chain = analysis.chain();
     discrete = chain.time() == TimeKind.DISCRETE;
     matrix = new Submatrix(chain.moves(), discrete ? chain.stays() : lessExits(chain.moves()));
@@ -136,11 +136,11 @@ public final class Spectrum {
   }
 
   private void requireSharp(double radius, String what) {
-    if (!effort.accepts(radius, 1)) {
+    if (!settings.accepts(radius, 1)) {
       throw new Failure(
           what
               + " of this chain is too ill-conditioned to be given within "
-              + CorrectDigits.of(effort.tolerance())
+              + CorrectDigits.of(settings.tolerance())
               + ": rounding in its matrix "
               + (radius < 0.1
                   ? "could move it by " + CorrectDigits.of(Real.within(radius, 0), 1)
@@ -153,7 +153,9 @@ public final class Spectrum {
   }
 
   private ClassSpectrum of(int classIndex) {
-    effort.monitor().progress("finding eigenvalues", (double) classIndex / structure.classCount());
+    settings
+        .monitor()
+        .progress("finding eigenvalues", (double) classIndex / structure.classCount());
     int[] states = structure.states(classIndex);
     List<int[]> phases = discrete ? structure.cyclicClasses(classIndex) : List.of();
     for (int[] phase : phases) {
@@ -163,8 +165,8 @@ public final class Spectrum {
         matrix.on(states),
         structure.closed(classIndex),
         phases,
-        () -> ExactMatrix.of(entries, states, effort.monitor()),
-        effort);
+        () -> ExactMatrix.of(entries, states, settings.monitor()),
+        settings);
   }
 
   /**
@@ -190,7 +192,7 @@ public final class Spectrum {
               ? new Eigenvector(
                   left ? lawOf(closed[index]) : endingIn(closed[index]),
                   new Vector(new double[analysis.chain().size()], 0))
-              : Eigenvector.of(matrix, eigenvalues(), index, left, effort);
+              : Eigenvector.of(matrix, eigenvalues(), index, left, settings);
       if (vectors.size() == MAX_KEPT_VECTORS) {
         vectors.clear();
       }
@@ -207,6 +209,6 @@ public final class Spectrum {
 
     ReachAvoid goal = analysis.endingIn(classIndex);
     return Vector.of(
-        analysis.chain().size(), state -> Tolerance.keep(effort, goal.hit(InitialLaw.at(state))));
+        analysis.chain().size(), state -> Tolerance.keep(settings, goal.hit(InitialLaw.at(state))));
   }
 }

@@ -40,7 +40,7 @@ public final class StationaryRegime {
       Real other = regeneration().moved().kemeny();
       constant = other.plain().bound() < constant.plain().bound() ? other : constant;
     }
-    return Tolerance.keep(analysis.effort(), constant);
+    return Tolerance.keep(analysis.settings(), constant);
   }
 
   /** An entry of (I - P + 1π)⁻¹, or of (1π - Q)⁻¹, for an irreducible chain. */

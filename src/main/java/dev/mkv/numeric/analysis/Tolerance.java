@@ -16,30 +16,30 @@ final class Tolerance {
 
   private Tolerance() {}
 
-  static Real keep(ComputeSettings effort, Real answer) {
-    return keep(effort, answer, answer.plain().value());
+  static Real keep(ComputeSettings settings, Real answer) {
+    return keep(settings, answer, answer.plain().value());
   }
 
   /** The answer, if its error is small enough beside {@code scale}. */
-  static Real keep(ComputeSettings effort, Real answer, double scale) {
+  static Real keep(ComputeSettings settings, Real answer, double scale) {
     if (!answer.isExact()) {
-      require(effort, answer.plain(), scale, "");
+      require(settings, answer.plain(), scale, "");
     }
     return answer;
   }
 
-  static Vector keep(ComputeSettings effort, Vector answers) {
+  static Vector keep(ComputeSettings settings, Vector answers) {
     if (answers.isExact()) {
       return answers;
     }
     if (answers.isAugmented()) {
-      keep(effort, answers.plain());
+      keep(settings, answers.plain());
       return answers;
     }
     for (int i = 0; i < answers.size(); i++) {
       double value = answers.values()[i];
-      if (!Double.isFinite(value) || !effort.accepts(answers.bound(i), value)) {
-        require(effort, answers.finite(i), value, " for one of the probabilities");
+      if (!Double.isFinite(value) || !settings.accepts(answers.bound(i), value)) {
+        require(settings, answers.finite(i), value, " for one of the probabilities");
       }
     }
     return answers;
@@ -67,14 +67,14 @@ final class Tolerance {
    * Fails unless the answer is within the tolerance. {@code part} says which part of the answer
    * this is, if it is not the whole.
    */
-  private static void require(ComputeSettings effort, Real answer, double scale, String part) {
+  private static void require(ComputeSettings settings, Real answer, double scale, String part) {
     double value = answer.value();
     double bound = answer.bound();
-    if (!effort.accepts(bound, scale)) {
+    if (!settings.accepts(bound, scale)) {
       double reached = bound / Math.max(Math.abs(scale), ComputeSettings.SMALLEST);
       throw new Failure(
           "no method kept the tolerance of "
-              + CorrectDigits.of(effort.tolerance())
+              + CorrectDigits.of(settings.tolerance())
               + part
               + ": the best reached "
               + (Double.isFinite(value + bound)

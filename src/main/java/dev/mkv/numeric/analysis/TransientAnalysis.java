@@ -25,19 +25,19 @@ public final class TransientAnalysis {
 
   private final FiniteChain chain;
   private final BitSet stopped;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
   private @Nullable TransientSolver augmented;
 
-  public TransientAnalysis(FiniteChain chain, ComputeSettings effort) {
-    this(chain, new BitSet(), effort);
+  public TransientAnalysis(FiniteChain chain, ComputeSettings settings) {
+    this(chain, new BitSet(), settings);
   }
 
   /** The stopped states keep what reaches them. */
-  TransientAnalysis(FiniteChain chain, BitSet stopped, ComputeSettings effort) {
+  TransientAnalysis(FiniteChain chain, BitSet stopped, ComputeSettings settings) {
     this.chain = chain;
     this.stopped = stopped;
-    this.effort = effort;
-    floating = new FloatingTransientSolver(chain, stopped, effort);
+    this.settings = settings;
+    floating = new FloatingTransientSolver(chain, stopped, settings);
   }
 
   /** The law of the state at a time, worked out only as precisely as it is asked. */
@@ -63,7 +63,7 @@ public final class TransientAnalysis {
                 .map(start -> augmented(start).probabilities(start, time))
                 .toList()
             : floating.propagator(time).matrix(Reals.guess(time));
-    rows.forEach(row -> Tolerance.keep(effort, row));
+    rows.forEach(row -> Tolerance.keep(settings, row));
     return rows;
   }
 
@@ -88,8 +88,8 @@ public final class TransientAnalysis {
     if (augmented == null) {
       augmented =
           chain.isExact() || start.isExact()
-              ? new ExactTransientSolver(chain, stopped, effort.monitor())
-              : new DualTransientSolver(chain, stopped, effort);
+              ? new ExactTransientSolver(chain, stopped, settings.monitor())
+              : new DualTransientSolver(chain, stopped, settings);
     }
     return augmented;
   }
@@ -126,7 +126,7 @@ public final class TransientAnalysis {
     @Override
     public Vector probabilities() {
       if (all == null) {
-        all = Tolerance.keep(effort, solver().probabilities(start, time));
+        all = Tolerance.keep(settings, solver().probabilities(start, time));
       }
       return all;
     }

@@ -99,21 +99,21 @@ public final class HittingBounds {
   }
 
   private TruncatedValue outcome(boolean arriving) {
-    double comeback = 0;
+    double returnLaw = 0;
     for (LineSegment.Edge edge : crossed) {
       if (isLost(edge) && edge.side().tail().longestFall() > 0) {
-        comeback += edge.side().escape().chanceBack(edge.last(), edge.core());
+        returnLaw += edge.side().escape().chanceBack(edge.last(), edge.core());
       }
     }
     Real inside = ending(start, arriving);
     if (!reached.intersects(open)) {
-      return new TruncatedValue(inside, comeback);
+      return new TruncatedValue(inside, returnLaw);
     }
     Real leaving = leaving();
     Real later = later(arriving);
     return new TruncatedValue(
         inside.plus(leaving.times(Rational.of(later.value()))),
-        comeback + TruncatedValue.times(leaving.upper(), later.bound()));
+        returnLaw + TruncatedValue.times(leaving.upper(), later.bound()));
   }
 
   private Real leaving() {

@@ -6,7 +6,7 @@ import java.util.List;
  * Bounds how fast a chain of any dimension can move away from 0, from bounds on its rules that hold
  * at every state. Here |x| is the sum of the sizes of the unbounded variables.
  */
-public record MomentBounds(boolean discrete, List<Leap> leaps) {
+public record MomentBounds(boolean discrete, List<JumpBound> leaps) {
   /**
    * A draw whose norm of order m, given all before it, is at most {@code mean + m * spread}.
    *
@@ -21,7 +21,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
    * @param distance a bound on |x| after the move
    * @param counts the draws that the distance may read, in the order in which they are made
    */
-  public record Leap(Majorant rate, Majorant distance, List<Count> counts) {
+  public record JumpBound(Majorant rate, Majorant distance, List<Count> counts) {
     /** A bound in |x| alone on the norm of the distance, by Minkowski's inequality. */
     private Majorant norm(int order) {
       Majorant norm = distance;
@@ -39,7 +39,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
   /** The growth of the sum of all the weights out of a state. */
   public GrowthBound weights() {
     GrowthBound sum = GrowthBound.UNIT;
-    for (Leap leap : discrete ? List.<Leap>of() : leaps) {
+    for (JumpBound leap : discrete ? List.<JumpBound>of() : leaps) {
       sum = sum.plus(leap.rate.growth());
     }
     return sum;
@@ -88,7 +88,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
   private StepBound stepBound(int order) {
     double a = 1;
     double b = 0;
-    for (Leap leap : leaps) {
+    for (JumpBound leap : leaps) {
       Majorant norm = leap.norm(order);
       a = Math.max(a, norm.steepest());
       b = Math.max(b, norm.constant());
@@ -109,7 +109,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
   /** About how far the constant rates move the chain in a time. */
   private double offset(int order, double time) {
     double offset = 1;
-    for (Leap leap : leaps) {
+    for (JumpBound leap : leaps) {
       offset += Math.max(0, leap.rate.constant()) * Math.max(0, leap.norm(order).constant()) * time;
     }
     return offset;
@@ -120,7 +120,7 @@ public record MomentBounds(boolean discrete, List<Leap> leaps) {
    */
   private double growth(int order, double offset) {
     double c = 0;
-    for (Leap leap : leaps) {
+    for (JumpBound leap : leaps) {
       Majorant norm = leap.norm(order);
       double a = Math.max(1, norm.steepest());
       double b = Math.max(0, norm.constant());

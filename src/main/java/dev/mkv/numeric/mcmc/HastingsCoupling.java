@@ -20,7 +20,7 @@ public final class HastingsCoupling implements Coupling {
   }
 
   /** Consults the model's rules when an edit has no outcome, or leads to a weight of 0. */
-  public interface Referee {
+  public interface AcceptanceRule {
     /** The failure to throw when some edit has no valid outcome at this state. */
     RuntimeException fault(long[] valuation);
 
@@ -33,7 +33,7 @@ public final class HastingsCoupling implements Coupling {
   private final LocalValues functions;
   private final LogWeight weight;
   private final Acceptance acceptance;
-  private final Referee referee;
+  private final AcceptanceRule acceptanceRule;
 
   /**
    * The cached outcomes as {@link LocalUpdateIndex} numbers them, and room for one uncached
@@ -56,13 +56,13 @@ public final class HastingsCoupling implements Coupling {
       LocalValues functions,
       LogWeight weight,
       Acceptance acceptance,
-      Referee referee) {
+      AcceptanceRule acceptanceRule) {
     this.edits = edits;
     this.sites = sites;
     this.functions = functions;
     this.weight = weight;
     this.acceptance = acceptance;
-    this.referee = referee;
+    this.acceptanceRule = acceptanceRule;
     cells = new int[edits.editsOf.length];
     others = new long[cells.length];
     outcomes = new double[sites.entries() + 1 + cells.length];
@@ -147,11 +147,11 @@ public final class HastingsCoupling implements Coupling {
       exchange(valuation);
     }
     boolean barred = gain == Double.NEGATIVE_INFINITY;
-    boolean outside = barred && !referee.allows(valuation);
+    boolean outside = barred && !acceptanceRule.allows(valuation);
     double back = barred ? 0 : acceptance == Acceptance.ALWAYS ? 1 : proposed(valuation);
     exchange(valuation);
     if (outside) {
-      throw referee.fault(valuation);
+      throw acceptanceRule.fault(valuation);
     }
     double ratio = back == 0 ? 0 : Math.exp(back == there ? gain : gain + Math.log(back / there));
     return acceptance == Acceptance.BARKER ? 1 / (1 + 1 / ratio) : Math.min(1, ratio);
@@ -160,7 +160,7 @@ public final class HastingsCoupling implements Coupling {
   private long newOrdinal(int edit, int k, long[] valuation) {
     double ordinal = functions.at(edits.starts[edit] + k, valuation);
     if (Double.isNaN(ordinal)) {
-      throw referee.fault(valuation);
+      throw acceptanceRule.fault(valuation);
     }
     return (long) ordinal;
   }

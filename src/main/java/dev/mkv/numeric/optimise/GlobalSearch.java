@@ -192,11 +192,11 @@ public final class GlobalSearch {
   }
 
   /** The maxima along one parameter through a point. */
-  private List<double[]> scan(double[] through, int k, double allowance) {
+  private List<double[]> scan(double[] through, int k, double budget) {
     double[] grid =
         Grids.of(range(k), through[k], typical[k], function.characteristicValues(through, k));
     return new LineScan(function, point(j -> j == k ? 0 : through[j]), point(j -> j == k ? 1 : 0))
-        .maxima(through[k], grid, allowance);
+        .maxima(through[k], grid, budget);
   }
 
   /** Multiplies all the positive parameters by one factor, as a change of speed would. */

@@ -48,14 +48,14 @@ final class LineScan {
    * higher than the function there.
    *
    * @param grid values of t, rising
-   * @param allowance the work that may be spent on the grid
+   * @param budget the work that may be spent on the grid
    */
-  List<double[]> maxima(double origin, double[] grid, double allowance) {
+  List<double[]> maxima(double origin, double[] grid, double budget) {
     Sample home = sample(origin);
     List<Sample> found = new ArrayList<>();
     List<Bracket> brackets = new ArrayList<>();
     for (int side = -1; side <= 1; side += 2) {
-      List<Sample> samples = walk(home, grid, side, allowance / 2);
+      List<Sample> samples = walk(home, grid, side, budget / 2);
       boolean away = false;
       for (int k = 1; k < samples.size(); k++) {
         Sample near = samples.get(k - 1);
@@ -90,7 +90,7 @@ final class LineScan {
    * Goes outward to one side, since far points can cost much more than near ones. It stops where
    * the function has levelled off and only the cost still grows.
    */
-  private List<Sample> walk(Sample home, double[] grid, int side, double allowance) {
+  private List<Sample> walk(Sample home, double[] grid, int side, double budget) {
     double[] ahead = Arrays.stream(grid).filter(t -> side * (t - home.t) > 0).toArray();
     List<Sample> samples = new ArrayList<>(List.of(home));
     double begun = function.spent();
@@ -107,12 +107,12 @@ final class LineScan {
       boolean futile =
           Math.abs(sample.height - last.height) < noise(sample)
               && function.lastCost() > 1.1 * lastCost;
-      if (function.wasTooCostly() || wasted > WASTE * allowance || futile || used >= allowance) {
+      if (function.wasTooCostly() || wasted > WASTE * budget || futile || used >= budget) {
         break;
       }
       lastCost = function.lastCost();
       // Points are skipped evenly if the rest would cost more than is left.
-      at += Math.max(1, (ahead.length - at) * used / (samples.size() - 1) / (allowance - used));
+      at += Math.max(1, (ahead.length - at) * used / (samples.size() - 1) / (budget - used));
     }
     return samples;
   }

@@ -9,12 +9,12 @@ public final class FractionBudget {
   private static final int SHORT = 62;
 
   /** The total length in bits of the long fractions that are kept. */
-  private long allowance = 2_000_000;
+  private long budget = 2_000_000;
 
   public Real keep(Real number) {
     if (number instanceof Rational exact && exact.bits() > SHORT) {
-      allowance -= exact.bits();
-      return allowance < 0 ? exact.rounded() : exact;
+      budget -= exact.bits();
+      return budget < 0 ? exact.rounded() : exact;
     }
     return number;
   }

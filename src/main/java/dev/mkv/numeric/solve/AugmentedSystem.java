@@ -60,7 +60,7 @@ final class AugmentedSystem {
    * The stationary law of a closed class, from the time spent between visits to {@code
    * regeneration}.
    */
-  static Vector equilibrium(Solver solver, int[] states, int regeneration) {
+  static Vector classLaw(Solver solver, int[] states, int regeneration) {
     BitSet others = BitSets.of(states);
     others.clear(regeneration);
     var system = new AugmentedSystem(solver, others, Rational.ZERO);
@@ -140,7 +140,7 @@ final class AugmentedSystem {
 
   private Method choose(boolean exactSide) {
     if (moves.isExact() || killing instanceof ExactReal || exactSide) {
-      return new ExactSystem(moves, unknown, killing, solver.effort.monitor())::solve;
+      return new ExactSystem(moves, unknown, killing, solver.settings.monitor())::solve;
     }
     if (unknown.cardinality() <= TINY) {
       return new Aside(unknown.length() - 1);

@@ -60,7 +60,7 @@ public final class ClassStationaryLaw {
   public Real mean(Vector function) {
     tryDirectly();
     if (toIterate != null && !function.isAugmented() && loneMeans < MAX_LONE_MEANS) {
-      Monitor monitor = solver.effort.monitor();
+      Monitor monitor = solver.settings.monitor();
       Optional<Real> mean = MeanIteration.of(toIterate, function, solver.aim(), monitor);
       monitor.used("iteration", states.length);
       loneMeans++;
@@ -77,8 +77,7 @@ public final class ClassStationaryLaw {
     }
     if (solver.moves.isAugmented()) {
       law =
-          AugmentedSystem.equilibrium(
-              solver, states, solver.moves.isExact() ? states[0] : busiest());
+          AugmentedSystem.classLaw(solver, states, solver.moves.isExact() ? states[0] : busiest());
       return;
     }
     Moves moves = Subchain.of(solver.moves, states, Rational.ZERO).moves();
@@ -86,7 +85,7 @@ public final class ClassStationaryLaw {
       law = DetailedBalance.law(moves, solver.sharp()).orElse(null);
     }
     if (law != null) {
-      solver.effort.monitor().used("detailed balance", states.length);
+      solver.settings.monitor().used("detailed balance", states.length);
       return;
     }
     law = eliminate(moves, solver.plans.costs.atFirst(moves)).orElse(null);
@@ -98,7 +97,7 @@ public final class ClassStationaryLaw {
 
   /** The state that is entered most often. */
   private int busiest() {
-    double[] shares = solver.plain().equilibrium(states).law().values();
+    double[] shares = solver.plain().classLaw(states).law().values();
     double[] leaving = solver.plain().moves.leaving();
     int busiest = 0;
     for (int k = 1; k < states.length; k++) {
@@ -110,10 +109,10 @@ public final class ClassStationaryLaw {
 
   private Vector iterate(Moves moves) {
     Vector masses =
-        StationaryIteration.of(moves, moves.size(), solver.aim(), solver.effort.monitor());
-    solver.effort.monitor().used("iteration", states.length);
+        StationaryIteration.of(moves, moves.size(), solver.aim(), solver.settings.monitor());
+    solver.settings.monitor().used("iteration", states.length);
     Vector iterated = Bounds.normalised(masses);
-    return solver.effort.accepts(2 * masses.relative(), 1)
+    return solver.settings.accepts(2 * masses.relative(), 1)
         ? iterated
         : eliminate(moves, solver.plans.costs.asLastResort()).orElse(iterated);
   }
@@ -123,8 +122,8 @@ public final class ClassStationaryLaw {
     if (plan.isEmpty()) {
       return Optional.empty();
     }
-    Vector eliminated = plan.get().stationary(moves, solver.effort.monitor());
-    solver.effort.monitor().used("elimination", states.length);
+    Vector eliminated = plan.get().stationary(moves, solver.settings.monitor());
+    solver.settings.monitor().used("elimination", states.length);
     return Optional.of(eliminated);
   }
 }

@@ -48,7 +48,7 @@ final class ComponentSystem {
     faintExit = part.faintExit();
     hasExit = part.hasExit();
     if (hasExit && !eliminate(part, solver.plans.costs.atFirst(moves))) {
-      iterated = new IterativeSystem(part, solver.effort.monitor());
+      iterated = new IterativeSystem(part, solver.settings.monitor());
       bytes = ITERATION_BYTES_A_STATE * moves.size() + ITERATION_BYTES_A_MOVE * moves.count();
     }
   }
@@ -150,10 +150,10 @@ final class ComponentSystem {
   private boolean eliminate(Subchain part, double mostFlops) {
     Optional<EliminationPlan> plan = solver.plan(part.moves(), mostFlops);
     if (plan.isPresent()) {
-      factors = plan.get().factor(part.moves(), part.exit(), solver.effort.monitor());
+      factors = plan.get().factor(part.moves(), part.exit(), solver.settings.monitor());
       bytes = plan.get().bytes();
       iterated = null;
-      solver.effort.monitor().used("elimination", part.moves().size());
+      solver.settings.monitor().used("elimination", part.moves().size());
     }
     return plan.isPresent();
   }

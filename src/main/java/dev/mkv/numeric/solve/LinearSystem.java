@@ -220,13 +220,13 @@ public final class LinearSystem {
 
   void report(int done, int total) {
     if (done % COMPONENTS_A_REPORT == 0) {
-      solver.effort.monitor().progress("solving class by class", (double) done / total);
+      solver.settings.monitor().progress("solving class by class", (double) done / total);
     }
   }
 
   void substituted(int states) {
     if (states > 0) {
-      solver.effort.monitor().used("substitution", states);
+      solver.settings.monitor().used("substitution", states);
     }
   }
 }

@@ -33,15 +33,15 @@ public final class Solver {
   private static final double LEAST_SHARE = 0.01;
 
   final Moves moves;
-  final ComputeSettings effort;
+  final ComputeSettings settings;
   final PlanCache plans;
   private final Map<Key, Kept> leastRecentFirst = new LinkedHashMap<>();
   private double keptBytes;
   private @Nullable Solver plain;
 
-  public Solver(Moves moves, ComputeSettings effort, PlanCache plans) {
+  public Solver(Moves moves, ComputeSettings settings, PlanCache plans) {
     this.moves = moves;
-    this.effort = effort;
+    this.settings = settings;
     this.plans = plans;
   }
 
@@ -51,14 +51,14 @@ public final class Solver {
   }
 
   /** The long run inside a closed class of several states, which are given in rising order. */
-  public ClassStationaryLaw equilibrium(int[] states) {
+  public ClassStationaryLaw classLaw(int[] states) {
     return new ClassStationaryLaw(this, states);
   }
 
   /** The solver of these moves without their augmentation. */
   Solver plain() {
     if (plain == null) {
-      plain = moves.isAugmented() ? new Solver(moves.plain(), effort, plans) : this;
+      plain = moves.isAugmented() ? new Solver(moves.plain(), settings, plans) : this;
     }
     return plain;
   }
@@ -83,13 +83,13 @@ public final class Solver {
   /** A plan of elimination that fits in memory and in {@code mostFlops}, if there is one. */
   Optional<EliminationPlan> plan(Moves part, double mostFlops) {
     Optional<EliminationPlan> plan =
-        mostFlops < 0 ? Optional.empty() : plans.find(part, mostFlops, effort.monitor());
+        mostFlops < 0 ? Optional.empty() : plans.find(part, mostFlops, settings.monitor());
     return plan.isPresent() && plan.get().bytes() <= MemoryLimit.limit() ? plan : Optional.empty();
   }
 
   /** The relative error that iteration should leave in a whole answer. */
   double aim() {
-    return AIM * Math.min(effort.tolerance(), 1);
+    return AIM * Math.min(settings.tolerance(), 1);
   }
 
   /** The relative error that iteration should add on a component of this size. */
@@ -99,7 +99,7 @@ public final class Solver {
 
   /** The relative error within which an answer is not worth another method. */
   double sharp() {
-    return SHARP * effort.tolerance();
+    return SHARP * settings.tolerance();
   }
 
   public boolean isSharp(Real answer) {
@@ -107,7 +107,7 @@ public final class Solver {
   }
 
   boolean isSharp(double value, double bound) {
-    return effort.accepts(bound / SHARP, value);
+    return settings.accepts(bound / SHARP, value);
   }
 
   private void makeRoom() {

@@ -46,7 +46,7 @@ final class TangentSystem implements AugmentedSystem.Method {
   TangentSystem(Solver solver, BitSet unknown, Real killing) {
     this.unknown = unknown;
     moves = solver.moves;
-    monitor = solver.effort.monitor();
+    monitor = solver.settings.monitor();
     states = unknown.stream().toArray();
     BitSet stopped = BitSets.complement(unknown, moves.size());
     system =

@@ -136,7 +136,7 @@ public record RectangularMoves(int[] start, int[] target, Vector weights, int co
     }
     double[] sums = new double[columns];
     double[] rests = new double[columns];
-    double[] doubts = new double[columns];
+    double[] absoluteErrors = new double[columns];
     double[] weight = weights.values();
     double[] faint = weights.absolute();
     double[] unsure = mass.absolute();
@@ -151,7 +151,8 @@ public record RectangularMoves(int[] start, int[] target, Vector weights, int co
         sums[next] = sum;
         if (term < TINY || doubt > 0 || (faint != null && faint[at] > 0)) {
           double slack = faint == null ? 0 : faint[at];
-          doubts[next] += doubt * weight[at] + (held + doubt) * slack + 4 * Double.MIN_VALUE;
+          absoluteErrors[next] +=
+              doubt * weight[at] + (held + doubt) * slack + 4 * Double.MIN_VALUE;
         }
       }
     }
@@ -165,13 +166,13 @@ public record RectangularMoves(int[] start, int[] target, Vector weights, int co
     for (int next = 0; next < columns; next++) {
       sums[next] = (sums[next] + rests[next]) * scale;
       // One of the roundings above pays for a doubt that is small beside its entry.
-      if (doubts[next] > 0) {
-        boolean slight = doubts[next] * 0x1p55 < sums[next];
-        doubts[next] = slight ? 0 : doubts[next] * outward + 2 * Double.MIN_VALUE;
+      if (absoluteErrors[next] > 0) {
+        boolean slight = absoluteErrors[next] * 0x1p55 < sums[next];
+        absoluteErrors[next] = slight ? 0 : absoluteErrors[next] * outward + 2 * Double.MIN_VALUE;
         absolute |= !slight;
       }
     }
-    return new Vector(sums, relative, absolute ? doubts : null);
+    return new Vector(sums, relative, absolute ? absoluteErrors : null);
   }
 
   private Real kept(Real mass) {

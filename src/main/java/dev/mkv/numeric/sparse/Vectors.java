@@ -96,7 +96,7 @@ public final class Vectors {
   }
 
   /** The absolute parts of the bounds, as exact values. */
-  public static Vector doubts(Vector vector) {
+  public static Vector absoluteErrors(Vector vector) {
     return new Vector(vector.absolute() == null ? new double[vector.size()] : vector.absolute(), 0);
   }
 

@@ -163,8 +163,8 @@ class IterationTest {
 
   @Test
   void aToleranceOutOfReachSaysWhatWasReached() {
-    var effort = new ComputeSettings(1e-17, monitor);
-    var analysis = new ChainAnalysis(repair(6, 0.1, true).chain(), effort, Forced.iteration());
+    var settings = new ComputeSettings(1e-17, monitor);
+    var analysis = new ChainAnalysis(repair(6, 0.1, true).chain(), settings, Forced.iteration());
     Failure failure = assertThrows(Failure.class, () -> analysis.stationary().probability(0));
     assertTrue(failure.reason().contains("the best reached"), failure.reason());
     assertTrue(failure.remedy().contains("--tolerance"), failure.remedy());

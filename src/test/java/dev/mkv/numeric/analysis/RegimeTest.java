@@ -157,7 +157,7 @@ class RegimeTest {
     void checkReturnsAndStays(int base, int other) {
       BigDecimal rate = discrete ? law[base] : law[base].multiply(sum(j -> sample.weight(base, j)));
       var alone = new Sojourns(analysis, Sample.set(base));
-      assertCovers(ONE.divide(rate, DIGITS), alone.comeback(alone.typical()).mean(), name);
+      assertCovers(ONE.divide(rate, DIGITS), alone.returnLaw(alone.typical()).mean(), name);
       assertCovers(
           law[other].divide(rate, DIGITS),
           ExpectedVisits.between(analysis, base).apply(other),
@@ -167,7 +167,7 @@ class RegimeTest {
       BigDecimal mass = mean(i -> set.get(i) ? ONE : ZERO);
       BigDecimal flow = mean(i -> sum(j -> set.get(i) && !set.get(j) ? sample.weight(i, j) : ZERO));
       if (discrete) {
-        assertCovers(ONE.divide(mass, DIGITS), spells.comeback(spells.typical()).mean(), name);
+        assertCovers(ONE.divide(mass, DIGITS), spells.returnLaw(spells.typical()).mean(), name);
       }
       if (flow.signum() > 0) {
         BitSet outside = BitSets.complement(set, analysis.chain().size());

@@ -138,7 +138,7 @@ class ProofsTest {
     Majorant size = Majorant.of(1, 1);
     var bounds =
         new MomentBounds(
-            false, List.of(new MomentBounds.Leap(size, size.plus(Majorant.of(1)), List.of())));
+            false, List.of(new MomentBounds.JumpBound(size, size.plus(Majorant.of(1)), List.of())));
     double mean = Math.exp(time);
     double bound = bounds.bound(new GrowthBound(1, 2), 1, time);
     assertTrue(1 + 2 * mean + (2 * mean * mean - mean) <= bound && Double.isFinite(bound));

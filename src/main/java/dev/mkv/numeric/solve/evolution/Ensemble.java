@@ -138,7 +138,7 @@ public final class Ensemble {
       masses.add(mass);
     }
     if (masses.size() == base.size()) {
-      propagator.effort.monitor().used(propagator.kernel.stepping(), stationary.size());
+      propagator.settings.monitor().used(propagator.kernel.stepping(), stationary.size());
     } else if (squarable) {
       masses.addAll(squaring.advance(base.subList(masses.size(), base.size()), time));
     } else {

@@ -36,7 +36,7 @@ final class LongHorizonMethods {
     this.propagator = propagator;
     this.cutoff = cutoff;
     kernel = propagator.kernel;
-    monitor = propagator.effort.monitor();
+    monitor = propagator.settings.monitor();
   }
 
   LongHorizonMethods finer(double lower) {

@@ -73,7 +73,7 @@ final class MethodChooser {
 
     this.cutoff = cutoff;
     stepper = propagator.stepper;
-    monitor = propagator.effort.monitor();
+    monitor = propagator.settings.monitor();
     longHorizon = new LongHorizonMethods(propagator, cutoff);
     latest = origin.mass;
     previous = latest;
@@ -223,7 +223,7 @@ final class MethodChooser {
     Budget budget =
         dense <= MAX_WORK
             ? new Budget(0, dense, error)
-            : new Budget(0, MAX_WORK, propagator.effort.tolerance());
+            : new Budget(0, MAX_WORK, propagator.settings.tolerance());
     MassVector mass = step(from, time, budget);
     if (mass.time().equals(time)) {
       monitor.used(propagator.kernel.stepping(), mass.states().length);

@@ -23,7 +23,7 @@ public final class Propagator {
   final StoppedMoves kernel;
   final LocalRegion.Finder finder;
   final Stepper stepper;
-  final ComputeSettings effort;
+  final ComputeSettings settings;
 
   /** The relative error that answers aim at. */
   final double aim;
@@ -42,13 +42,13 @@ public final class Propagator {
    * @param drift the share by which a continuous time may differ from the one that is asked for
    */
   public Propagator(
-      Moves moves, @Nullable Vector stays, BitSet stopped, double drift, ComputeSettings effort) {
-    this.effort = effort;
-    aim = effort.tolerance() / 100;
+      Moves moves, @Nullable Vector stays, BitSet stopped, double drift, ComputeSettings settings) {
+    this.settings = settings;
+    aim = settings.tolerance() / 100;
     // A span of time is rounded once on its own and once as a number of ticks.
     kernel = new StoppedMoves(moves, stays, stopped, stays == null ? drift + 3 * ROUNDOFF : 0);
     finder = new LocalRegion.Finder(kernel);
-    stepper = new Stepper(kernel, finder, effort.monitor(), 0);
+    stepper = new Stepper(kernel, finder, settings.monitor(), 0);
   }
 
   /**
@@ -68,13 +68,13 @@ public final class Propagator {
       return shared;
     }
     LocalRegion region = finder.around(states, Squaring.MAX_STATES, Double.MAX_VALUE);
-    shared = new Squaring(kernel, region, effort.monitor());
+    shared = new Squaring(kernel, region, settings.monitor());
     return shared;
   }
 
   /** The error at which stepping gives way to a squaring of this cost, which keeps more digits. */
   double steppingError(double dense) {
-    return dense < 1e6 ? 1e-4 * aim : dense < 1e9 ? aim : effort.tolerance() / 2;
+    return dense < 1e6 ? 1e-4 * aim : dense < 1e9 ? aim : settings.tolerance() / 2;
   }
 
   /** The distribution from each state. Rows are stepped one by one until squaring is cheaper. */
@@ -99,7 +99,7 @@ public final class Propagator {
       rows.add(row(origin, mass));
     }
     if (rows.size() == size) {
-      effort.monitor().used(kernel.stepping(), size);
+      settings.monitor().used(kernel.stepping(), size);
     } else if (dense > MethodChooser.MAX_WORK) {
       throw refusal(Math.min(dense, size * stepper.forecast()));
     } else {
@@ -113,12 +113,12 @@ public final class Propagator {
   private Vector row(MassVector origin, MassVector mass) {
     BitSet possible = mass.holders();
     if (possible.cardinality() < kernel.size()) {
-      possible = new TransientSupport(kernel, origin.states(), effort.monitor()).at(mass.time());
+      possible = new TransientSupport(kernel, origin.states(), settings.monitor()).at(mass.time());
     }
     Vector row = mass.spread(kernel.size(), possible);
     for (int state = 0; state < row.size(); state++) {
       double value = row.values()[state];
-      if (possible.get(state) && !effort.accepts(2 * mass.loss(), value)) {
+      if (possible.get(state) && !settings.accepts(2 * mass.loss(), value)) {
         MassVector bracketed = bracket(origin, mass.time(), mass.loss());
         return bracketed == null ? row : bracketed.spread(kernel.size(), possible);
       }
@@ -135,11 +135,11 @@ public final class Propagator {
     if (loss > 1e-3 || origin.lost() > 0) {
       return null;
     }
-    var budget = new Budget(0, MethodChooser.MAX_WORK, effort.tolerance());
+    var budget = new Budget(0, MethodChooser.MAX_WORK, settings.tolerance());
     List<MassVector> extremes = new ArrayList<>();
     for (int side = -1; side <= 1; side += 2) {
       MassVector mass =
-          new Stepper(kernel, finder, effort.monitor(), side)
+          new Stepper(kernel, finder, settings.monitor(), side)
               .advance(origin, time, MassVector.FINEST, budget);
       if (!mass.time().equals(time)) {
         return null;

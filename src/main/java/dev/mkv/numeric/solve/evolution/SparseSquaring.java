@@ -50,7 +50,7 @@ final class SparseSquaring {
 
   private MassVector sample;
   private double errorOfAPeriod;
-  private double allowance;
+  private double budget;
   private double bytes;
   private boolean failed;
 
@@ -63,7 +63,7 @@ final class SparseSquaring {
   SparseSquaring(Propagator propagator, double cutoff, int typical) {
     this.cutoff = cutoff;
     kernel = propagator.kernel;
-    monitor = propagator.effort.monitor();
+    monitor = propagator.settings.monitor();
     stepper = new Stepper(kernel, propagator.finder, monitor, 0);
     period = Math.scalb(1.0, Math.getExponent(PERIOD_TICKS / kernel.pace()));
     sums = new double[kernel.size()];
@@ -115,7 +115,7 @@ final class SparseSquaring {
     while (levels.size() <= plan.level) {
       levels.add(new MassVector[kernel.size()]);
     }
-    allowance = 4 * plan.work + 1e7;
+    budget = 4 * plan.work + 1e7;
     MassVector mass = from.above(cutoff);
     for (int level = plan.level; level >= 0; level--) {
       Rational last = to.subtract(Rational.of(Math.scalb(period, level)));
@@ -143,7 +143,7 @@ final class SparseSquaring {
     double terms = 0;
     for (int k = 0; k < rows.length; k++) {
       MassVector row = row(from.states()[k], level);
-      if (row == null || allowance < 0 || bytes > 2 * room) {
+      if (row == null || budget < 0 || bytes > 2 * room) {
         return null;
       }
       rows[k] = row;
@@ -151,7 +151,7 @@ final class SparseSquaring {
       relative = Math.max(relative, row.held().relative());
       lost += held[k] * MassVector.PER_UNIT * row.lost();
     }
-    allowance -= TERM * terms;
+    budget -= TERM * terms;
     for (int k = 0; k < rows.length; k++) {
       add(held[k], rows[k]);
     }
@@ -215,7 +215,7 @@ final class SparseSquaring {
           stepper
               .advance(MassVector.at(state), Rational.of(period), cutoff, unlimited)
               .above(cutoff);
-      allowance -= stepper.spent();
+      budget -= stepper.spent();
     } else {
       MassVector half = row(state, level - 1);
       row = half == null ? null : leap(half, level - 1);

@@ -54,7 +54,7 @@ final class SteadyStateDetection {
     if (settled != null && known && inPhase(settled.time(), time).equals(settled.time())) {
       return settled.time().compareTo(time) <= 0 ? settled.until(time) : null;
     }
-    var budget = new Budget(0, MAX_LEG_WORK, propagator.effort.tolerance() / 4);
+    var budget = new Budget(0, MAX_LEG_WORK, propagator.settings.tolerance() / 4);
     MassVector mass = propagator.stepper.advance(from, inPhase(from.time(), time), cutoff, budget);
     double gap = Double.POSITIVE_INFINITY;
     while (true) {
@@ -75,7 +75,7 @@ final class SteadyStateDetection {
       }
       MassVector limit = compare(mass);
       if (limit.loss() <= LongHorizonMethods.tolerated(mass, cutoff)) {
-        propagator.effort.monitor().used("distance from the long run", region.size());
+        propagator.settings.monitor().used("distance from the long run", region.size());
         settled = limit;
         settledCutoff = cutoff;
         return limit.until(time);
@@ -119,7 +119,7 @@ final class SteadyStateDetection {
       double apart = Math.abs(held[state] - centres[place]);
       double least = centres[place] - radii[place];
       if (apart <= propagator.aim * least + known
-          && known < propagator.effort.tolerance() * least) {
+          && known < propagator.settings.tolerance() * least) {
         relative = Math.max(relative, 1.01 * (apart + known) / least);
       } else {
         lost += apart + known;

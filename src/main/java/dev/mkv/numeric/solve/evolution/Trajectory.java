@@ -31,7 +31,7 @@ public final class Trajectory {
     this.propagator = propagator;
     origin = start.mass();
     StoppedMoves kernel = propagator.kernel;
-    support = new TransientSupport(kernel, origin.states(), propagator.effort.monitor());
+    support = new TransientSupport(kernel, origin.states(), propagator.settings.monitor());
     double share =
         Math.min(1e-8, propagator.aim) * (kernel.moves.count() < FEW_MOVES ? 1e-22 : 1e-7);
     chooser =

@@ -23,7 +23,7 @@ public record ClassSpectrum(
     boolean closed,
     List<int[]> phases,
     Supplier<Optional<ExactMatrix>> exact,
-    ComputeSettings effort) {
+    ComputeSettings settings) {
   /** Beyond this size one modulus comes sooner by iteration than with all the others. */
   private static final int FEW_STATES = 300;
 
@@ -44,11 +44,11 @@ public record ClassSpectrum(
     Optional<Symmetrisation> form = Symmetrisation.of(block);
     if (form.isPresent()) {
       requireSize(form.get().mostStates(), "a reversible class like this");
-      return pinned(form.get().eigenvalues(effort.monitor()));
+      return pinned(form.get().eigenvalues(settings.monitor()));
     }
     List<Eigenvalue> best = phases.size() > 1 ? byPeriod() : Gershgorin.unknown(block.size());
     if (!isSharp(best) && block.size() <= Gershgorin.MAX_STATES) {
-      best = sharper(best, pinned(Gershgorin.eigenvalues(block.dense(), effort.monitor())));
+      best = sharper(best, pinned(Gershgorin.eigenvalues(block.dense(), settings.monitor())));
     }
     List<Eigenvalue> doubtful = new ArrayList<>(best);
     doubtful.removeIf(this::isSettled);
@@ -56,7 +56,7 @@ public record ClassSpectrum(
       List<Eigenvalue> deflated = deflated(doubtful);
       best = isSharp(deflated) ? deflated : sharper(best, deflated);
     }
-    if (Eigenvalue.widest(best) > effort.tolerance()) {
+    if (Eigenvalue.widest(best) > settings.tolerance()) {
       requireSize(Gershgorin.MAX_STATES, "a class that is not reversible");
     }
     return best;
@@ -70,11 +70,11 @@ public record ClassSpectrum(
     int size = block.size();
     Optional<Symmetrisation> form = size == 1 ? Optional.empty() : Symmetrisation.of(block);
     if (form.isPresent() && form.get().isTridiagonal()) {
-      return form.get().ranked(new int[] {0, size - (closed ? 2 : 1)}, effort.monitor());
+      return form.get().ranked(new int[] {0, size - (closed ? 2 : 1)}, settings.monitor());
     }
     if (form.isPresent() && size > FEW_STATES) {
-      Eigenvalue modulus = Lanczos.modulus(form.get(), closed, effort);
-      if (modulus.radius() <= effort.tolerance()) {
+      Eigenvalue modulus = Lanczos.modulus(form.get(), closed, settings);
+      if (modulus.radius() <= settings.tolerance()) {
         return List.of(modulus);
       }
       if (size > form.get().mostStates()) {
@@ -120,7 +120,7 @@ public record ClassSpectrum(
   }
 
   private boolean isSharp(List<Eigenvalue> values) {
-    return Eigenvalue.widest(values) <= SHARP * effort.tolerance();
+    return Eigenvalue.widest(values) <= SHARP * settings.tolerance();
   }
 
   private static List<Eigenvalue> sharper(List<Eigenvalue> first, List<Eigenvalue> second) {
@@ -149,9 +149,9 @@ public record ClassSpectrum(
     if (matrix.isEmpty() || values.isEmpty()) {
       return Gershgorin.unknown(block.size());
     }
-    effort.monitor().used("exact deflation", block.size());
+    settings.monitor().used("exact deflation", block.size());
     if (values.size() < block.size()) {
-      values.addAll(Gershgorin.eigenvalues(matrix.get().dense(), effort.monitor()));
+      values.addAll(Gershgorin.eigenvalues(matrix.get().dense(), settings.monitor()));
     }
     return pinned(values);
   }
@@ -165,7 +165,7 @@ public record ClassSpectrum(
     if (phases.get(first).length > Gershgorin.MAX_STATES) {
       return Gershgorin.unknown(block.size());
     }
-    List<Eigenvalue> powers = Gershgorin.eigenvalues(roundTrip(first), effort.monitor());
+    List<Eigenvalue> powers = Gershgorin.eigenvalues(roundTrip(first), settings.monitor());
     if (closed) {
       Eigenvalue.pin(powers, root());
     }
@@ -187,7 +187,7 @@ public record ClassSpectrum(
     double[] column = new double[block.size()];
     var moves = block.moves();
     for (int j = 0; j < places.length; j++) {
-      effort.monitor().progress(DenseEnclosure.STAGE, (double) j / places.length);
+      settings.monitor().progress(DenseEnclosure.STAGE, (double) j / places.length);
       for (int i = 0; i < places.length; i++) {
         column[places[i]] = i == j ? 1 : 0;
       }
@@ -216,7 +216,7 @@ public record ClassSpectrum(
     double steps =
         Math.min(100.0 * x.length, POWER_WORK / (block.moves().count() + 4.0 * x.length));
     for (int step = 0; step < steps && high - low > 64 * ROUNDOFF; step++) {
-      effort.monitor().progress(DenseEnclosure.STAGE, Double.NaN);
+      settings.monitor().progress(DenseEnclosure.STAGE, Double.NaN);
       block.times(x, product);
       double least = 2;
       double most = 0;

@@ -25,7 +25,7 @@ public record Eigenvector(Vector re, Vector im) {
 
   /** The vector of one of all the eigenvalues, with 1 as its largest entry. */
   public static Eigenvector of(
-      Submatrix whole, List<Eigenvalue> all, int index, boolean left, ComputeSettings effort) {
+      Submatrix whole, List<Eigenvalue> all, int index, boolean left, ComputeSettings settings) {
     if (!isAlone(all, index, all.get(index))) {
       throw new Failure(
           "this eigenvalue is repeated, or too near another to tell, so it has no one eigenvector",
@@ -40,14 +40,14 @@ public record Eigenvector(Vector re, Vector im) {
           "use a smaller chain, or `lump` this one");
     }
     DenseEnclosure matrix = left ? whole.dense().transposed() : whole.dense();
-    Monitor monitor = effort.monitor();
+    Monitor monitor = settings.monitor();
     monitor.progress(DenseEnclosure.STAGE, Double.NaN);
     Eigenvector vector = enclose(matrix, new int[whole.size()], all, index);
-    if (vector == null || vector.error() > effort.tolerance() / 1000) {
+    if (vector == null || vector.error() > settings.tolerance() / 1000) {
       Eigenvector other = enclose(matrix, matrix.balance(monitor), all, index);
       vector = vector == null || (other != null && other.error() < vector.error()) ? other : vector;
     }
-    if (vector == null || !(vector.error() <= effort.tolerance())) {
+    if (vector == null || !(vector.error() <= settings.tolerance())) {
       throw new Failure(
           "this eigenvector is too ill-conditioned to be given within the tolerance",
           "ask for the eigenvalues alone, as in `spectrum.modulus`, or use a smaller chain");
@@ -114,17 +114,17 @@ public record Eigenvector(Vector re, Vector im) {
       DenseEnclosure matrix, Eigenvalue value, ComplexVector x, int pin) {
     int size = matrix.size();
     var jacobian = new ZMatrixRMaj(size, size);
-    double[] doubts = new double[size];
+    double[] absoluteErrors = new double[size];
     for (int i = 0; i < size; i++) {
       for (int j = 0; j < size; j++) {
         jacobian.set(i, j, matrix.centres()[i][j], 0);
-        doubts[i] += matrix.radii()[i][j];
+        absoluteErrors[i] += matrix.radii()[i][j];
       }
       double own = matrix.centres()[i][i] - value.re();
-      doubts[i] += ROUNDOFF * Math.abs(own);
+      absoluteErrors[i] += ROUNDOFF * Math.abs(own);
       jacobian.set(i, i, own, -value.im());
       jacobian.set(i, pin, -x.re()[i], -x.im()[i]);
     }
-    return new InverseBound(jacobian, doubts);
+    return new InverseBound(jacobian, absoluteErrors);
   }
 }

@@ -15,7 +15,7 @@ final class InverseBound {
   private final double[] defects;
 
   /** Takes X, and for each of its rows a bound on the sum of the errors in that row. */
-  InverseBound(ZMatrixRMaj matrix, double[] doubts) {
+  InverseBound(ZMatrixRMaj matrix, double[] absoluteErrors) {
     int size = matrix.numRows;
     guess = new ZMatrixRMaj(size, size);
     if (!CommonOps_ZDRM.invert(matrix.copy(), guess)) {
@@ -28,7 +28,7 @@ final class InverseBound {
     double[] slack = times(matrix, ones);
     for (int i = 0; i < size; i++) {
       product.setReal(i, i, product.getReal(i, i) - 1);
-      slack[i] = (size + 4) * ROUNDOFF * slack[i] + doubts[i];
+      slack[i] = (size + 4) * ROUNDOFF * slack[i] + absoluteErrors[i];
     }
     defects = times(guess, slack);
     double[] seen = times(product, ones);

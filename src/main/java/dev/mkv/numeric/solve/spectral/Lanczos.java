@@ -32,7 +32,7 @@ final class Lanczos {
   private static final int MAX_STEPS = 60_000;
 
   private final Submatrix matrix;
-  private final ComputeSettings effort;
+  private final ComputeSettings settings;
 
   /** The unit eigenvector of the eigenvalue 1, which is taken out of the matrix; or else 0. */
   private final double[] top;
@@ -42,25 +42,25 @@ final class Lanczos {
 
   private final int mostSteps;
 
-  private Lanczos(Submatrix matrix, double[] top, ComputeSettings effort) {
+  private Lanczos(Submatrix matrix, double[] top, ComputeSettings settings) {
     this.matrix = matrix;
     this.top = top;
-    this.effort = effort;
+    this.settings = settings;
     rounding = (matrix.mostMoves() + 32) * ROUNDOFF;
     mostSteps =
         (int) Math.min(MAX_STEPS, MAX_WORK / (matrix.moves().count() + 8.0 * matrix.size()));
   }
 
   /** The modulus, with a radius that is large if the work ran out. */
-  static Eigenvalue modulus(Symmetrisation form, boolean closed, ComputeSettings effort) {
+  static Eigenvalue modulus(Symmetrisation form, boolean closed, ComputeSettings settings) {
     Submatrix matrix = form.matrix();
-    effort.monitor().used("Lanczos from random starts", matrix.size());
+    settings.monitor().used("Lanczos from random starts", matrix.size());
     double[] top = closed ? form.roots().clone() : new double[matrix.size()];
     double error = form.error();
     if (closed) {
       divide(top, Math.sqrt(dot(top, top)));
     }
-    var lanczos = new Lanczos(matrix, top, effort);
+    var lanczos = new Lanczos(matrix, top, settings);
     double[] residual = new double[top.length];
     lanczos.apply(top, residual);
     error += 3 * (Math.sqrt(dot(residual, residual)) + lanczos.rounding);
@@ -71,7 +71,7 @@ final class Lanczos {
         seed -> {
           Run run = lanczos.new Run(seed);
           uppers[seed] = run.upperBound();
-          if (seed == 0 && uppers[seed] - run.ritz <= 2 * effort.tolerance()) {
+          if (seed == 0 && uppers[seed] - run.ritz <= 2 * settings.tolerance()) {
             lower[0] = run.lowerBound();
           }
         });
@@ -134,7 +134,7 @@ final class Lanczos {
     }
 
     private void step() {
-      effort.monitor().progress(DenseEnclosure.STAGE, Double.NaN);
+      settings.monitor().progress(DenseEnclosure.STAGE, Double.NaN);
       apply(current, next);
       double before = steps == 0 ? 0 : betas[steps - 1];
       double alpha = 0;
@@ -158,7 +158,7 @@ final class Lanczos {
 
     double upperBound() {
       restart();
-      double aim = effort.tolerance() / 100;
+      double aim = settings.tolerance() / 100;
       double lastGap = Double.POSITIVE_INFINITY;
       while (true) {
         for (int count = steps / 16; count >= 0 && steps <= mostSteps; count--) {
@@ -174,9 +174,9 @@ final class Lanczos {
           gap *= 1.5;
         }
         double upper = Math.min(1, ritz + gap);
-        boolean stalled = gap <= effort.tolerance() / 2 && gap >= lastGap && gap < 1e9 * rounding;
+        boolean stalled = gap <= settings.tolerance() / 2 && gap >= lastGap && gap < 1e9 * rounding;
         boolean hopeless =
-            STEPS_A_GAP / Math.sqrt(Math.max(1 - ritz, effort.tolerance() / 16)) > mostSteps;
+            STEPS_A_GAP / Math.sqrt(Math.max(1 - ritz, settings.tolerance() / 16)) > mostSteps;
         if (upper - ritz <= aim || stalled || hopeless || steps > mostSteps) {
           return upper;
         }
