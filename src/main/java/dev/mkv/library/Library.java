@@ -2,7 +2,10 @@ package dev.mkv.library;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
+import dev.mkv.engine.branching.BranchingEngine;
+import dev.mkv.engine.lattice.LatticeEngine;
 import dev.mkv.engine.listed.ListedEngine;
+import dev.mkv.engine.series.SeriesEngine;
 import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
 import dev.mkv.lang.check.Signature;
@@ -66,7 +69,13 @@ public final class Library implements Evaluator.Builtins, RunContext {
   private static final Map<String, Builtin> BY_NAME = byName();
 
   private static final Planner PLANNER =
-      Planner.solving(new StepwiseEngine(), new TruncationEngine(), new ListedEngine());
+      Planner.solving(
+          new StepwiseEngine(),
+          new BranchingEngine(),
+          new LatticeEngine(),
+          new SeriesEngine(),
+          new TruncationEngine(),
+          new ListedEngine());
 
   private final Workspace workspace;
   private final FileGrant files;

@@ -1,0 +1,2 @@
+/** Answers questions about a chain on a line whose answers are sums of series. */
+package dev.mkv.engine.series;
