@@ -4,8 +4,6 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.Vector;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -45,7 +43,7 @@ public interface Engine {
     return Optional.empty();
   }
 
-  default Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
+  default Optional<Value> matrixAt(Question.MatrixAt question) {
     return Optional.empty();
   }
 
@@ -54,6 +52,30 @@ public interface Engine {
   }
 
   default Optional<ListedChain> wholeChain(Question.WholeChain question) {
+    return Optional.empty();
+  }
+
+  default Optional<ChainStructure> structure(Question.Structure question) {
+    return Optional.empty();
+  }
+
+  default Optional<Value> transitions(Question.Transitions question) {
+    return Optional.empty();
+  }
+
+  default Optional<Value> limit(Question.Limit question) {
+    return Optional.empty();
+  }
+
+  default Optional<Real> correlation(Question.Correlation question) {
+    return Optional.empty();
+  }
+
+  default Optional<Real> longRunVariance(Question.LongRunVariance question) {
+    return Optional.empty();
+  }
+
+  default Optional<Real> mixing(Question.Mixing question) {
     return Optional.empty();
   }
 }

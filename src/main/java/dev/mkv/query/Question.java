@@ -9,7 +9,6 @@ import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -164,10 +163,10 @@ public sealed interface Question<A> {
     }
   }
 
-  /** The rows of the matrix of transition probabilities over a time. */
-  record MatrixAt(Model model, Real time) implements Question<List<Vector>> {
+  /** The matrix of transition probabilities over a time. */
+  record MatrixAt(Model model, Real time) implements Question<Value> {
     @Override
-    public Optional<List<Vector>> putTo(Engine engine) {
+    public Optional<Value> putTo(Engine engine) {
       return engine.matrixAt(this);
     }
   }
@@ -189,6 +188,67 @@ public sealed interface Question<A> {
     @Override
     public Optional<ListedChain> putTo(Engine engine) {
       return engine.wholeChain(this);
+    }
+  }
+
+  /** The classes, the periods and the symmetries of the chain. */
+  record Structure(Model model) implements Question<ChainStructure> {
+    @Override
+    public Optional<ChainStructure> putTo(Engine engine) {
+      return engine.structure(this);
+    }
+  }
+
+  /** The transition matrix, or the generator in continuous time. */
+  record Transitions(Model model) implements Question<Value> {
+    @Override
+    public Optional<Value> putTo(Engine engine) {
+      return engine.transitions(this);
+    }
+  }
+
+  /** The limit of the matrix of transition probabilities over a long time. */
+  record Limit(Model model) implements Question<Value> {
+    @Override
+    public Optional<Value> putTo(Engine engine) {
+      return engine.limit(this);
+    }
+  }
+
+  /** The correlation of a quantity with itself after a lag, in the stationary regime. */
+  record Correlation(Model model, Quantity quantity, Real lag) implements Question<Real> {
+    @Override
+    public Optional<Real> putTo(Engine engine) {
+      return engine.correlation(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return List.of(quantity);
+    }
+  }
+
+  /** The limit of the variance of a quantity's total over a time, divided by that time. */
+  record LongRunVariance(Model model, Quantity quantity) implements Question<Real> {
+    @Override
+    public Optional<Real> putTo(Engine engine) {
+      return engine.longRunVariance(this);
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+      return List.of(quantity);
+    }
+  }
+
+  /**
+   * The first time at which the distance from the stationary law is at most a level: from the start
+   * if that is given, and else from the worst one.
+   */
+  record Mixing(Model model, StartingPoint start, Real level) implements Question<Real> {
+    @Override
+    public Optional<Real> putTo(Engine engine) {
+      return engine.mixing(this);
     }
   }
 }

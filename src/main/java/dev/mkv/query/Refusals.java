@@ -71,4 +71,11 @@ public final class Refusals {
             + reason,
         why.remedy());
   }
+
+  /** The refusal of the limit of a matrix, when something named has a period. */
+  public static Failure noLimit(String periodic, int period) {
+    return new Failure(
+        "the powers of the matrix have no limit, since " + periodic + " has period " + period,
+        "ask `stationary` for the long-run share of time");
+  }
 }

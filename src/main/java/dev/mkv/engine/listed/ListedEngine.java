@@ -2,11 +2,16 @@ package dev.mkv.engine.listed;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.lang.value.Matrix;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.KnownLongRun;
 import dev.mkv.model.ListedChain;
+import dev.mkv.model.MatrixEntries;
 import dev.mkv.model.Model;
+import dev.mkv.numeric.analysis.Autocorrelation;
 import dev.mkv.numeric.analysis.ExpectedVisits;
+import dev.mkv.numeric.analysis.ListedLaw;
+import dev.mkv.numeric.analysis.MixingTime;
 import dev.mkv.numeric.analysis.StateLaw;
 import dev.mkv.numeric.analysis.TransientAnalysis;
 import dev.mkv.numeric.chain.TimeKind;
@@ -16,8 +21,10 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
+import dev.mkv.query.ChainStructure;
 import dev.mkv.query.Engine;
 import dev.mkv.query.LawReading;
+import dev.mkv.query.Quantity;
 import dev.mkv.query.Question;
 import dev.mkv.query.StartingPoint;
 import dev.mkv.query.TotalAnswer;
@@ -109,8 +116,18 @@ public final class ListedEngine implements Engine {
   }
 
   @Override
-  public Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
-    return Optional.of(question.model().everyRow().evolution().matrixAfter(question.time()));
+  public Optional<Value> matrixAt(Question.MatrixAt question) {
+    Model model = question.model();
+    return Optional.of(matrix(model, model.everyRow().evolution().matrixAfter(question.time())));
+  }
+
+  /** The matrix with these rows, one for each state of a finite chain. */
+  public static Value matrix(Model model, List<Vector> rows) {
+    return new Matrix(
+        "a matrix",
+        model.stateValues(),
+        model::indexOf,
+        (i, j) -> Value.of(ListedLaw.entry(rows.get(i), j)));
   }
 
   @Override
@@ -132,5 +149,54 @@ public final class ListedEngine implements Engine {
   public Optional<ListedChain> wholeChain(Question.WholeChain question) {
     Model model = question.model();
     return Optional.of(question.everyRow() ? model.everyRow() : model.whole());
+  }
+
+  @Override
+  public Optional<ChainStructure> structure(Question.Structure question) {
+    return Optional.of(new ListedStructure(question.model().everyRow()));
+  }
+
+  @Override
+  public Optional<Value> transitions(Question.Transitions question) {
+    Model model = question.model();
+    // Building the chain finds a mistake in any row, though only some are read.
+    model.whole();
+    var entries = new MatrixEntries(model);
+    return Optional.of(
+        new Matrix(
+            "a matrix",
+            model.stateValues(),
+            model::indexOf,
+            (i, j) -> Value.of(entries.get(i, j))));
+  }
+
+  @Override
+  public Optional<Value> limit(Question.Limit question) {
+    return Optional.of(new ListedStructure(question.model().everyRow()).limit());
+  }
+
+  @Override
+  public Optional<Real> correlation(Question.Correlation question) {
+    ListedChain chain = question.model().everyRow();
+    Quantity quantity = question.quantity();
+    Autocorrelation correlation =
+        chain.correlations.get(
+            quantity.key(), () -> chain.analysis().regime().autocorrelation(quantity.on(chain)));
+    return Optional.of(correlation.after(question.lag()));
+  }
+
+  @Override
+  public Optional<Real> longRunVariance(Question.LongRunVariance question) {
+    ListedChain chain = question.model().everyRow();
+    return Optional.of(chain.analysis().regime().asymptoticVariance(question.quantity().on(chain)));
+  }
+
+  @Override
+  public Optional<Real> mixing(Question.Mixing question) {
+    ListedChain chain = question.model().everyRow();
+    var mixing =
+        new MixingTime(chain.analysis(), new MatrixEntries(question.model()), question.level());
+    StartingPoint start = question.start();
+    return Optional.of(start.isGiven() ? mixing.from(start.in(chain)) : mixing.worst());
   }
 }

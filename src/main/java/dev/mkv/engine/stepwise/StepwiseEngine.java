@@ -1,14 +1,13 @@
 package dev.mkv.engine.stepwise;
 
+import dev.mkv.engine.listed.ListedEngine;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
 import dev.mkv.query.Question;
 import dev.mkv.query.TotalAnswer;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -54,8 +53,10 @@ public final class StepwiseEngine implements Engine {
   }
 
   @Override
-  public Optional<List<Vector>> matrixAt(Question.MatrixAt question) {
+  public Optional<Value> matrixAt(Question.MatrixAt question) {
     return Optional.of(
-        ForwardPass.matrixAfter(question.model(), ForwardPass.steps(question.time())));
+        ListedEngine.matrix(
+            question.model(),
+            ForwardPass.matrixAfter(question.model(), ForwardPass.steps(question.time()))));
   }
 }

@@ -6,19 +6,13 @@ import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
-import dev.mkv.lang.value.Matrix;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.BalanceCheck;
-import dev.mkv.model.ListedChain;
-import dev.mkv.numeric.analysis.Autocorrelation;
 import dev.mkv.numeric.analysis.ChainAnalysis;
-import dev.mkv.numeric.analysis.ClassStructure;
-import dev.mkv.numeric.analysis.InitialLaw;
-import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.query.Question;
 import java.util.List;
 
 /** Queries about the limiting and the stationary behaviour of a chain. */
@@ -36,13 +30,14 @@ public final class LongRunQueries {
                 "The limit of `matrix after n`. A discrete chain has none if a closed class is"
                     + " periodic.")
             .example(Examples.RUIN + "limit")
-            .typed(StructureQueries::matrixType, LongRunQueries::limit),
+            .typed(
+                StructureQueries::matrixType, call -> call.ask(new Question.Limit(call.model()))),
         query("reversible")
             .help(
                 "Whether some law that is positive everywhere is in detailed balance. A chain with"
                     + " a transient state is not reversible.")
             .example(Examples.QUEUE + "reversible")
-            .gives(Type.BOOL, call -> Value.of(new BalanceCheck(call.everyRow()).reversible())),
+            .gives(Type.BOOL, call -> Value.of(StructureQueries.structure(call).reversible())),
         query("kemeny")
             .with(Trait.GIVES_NONNEGATIVE)
             .help(
@@ -63,34 +58,6 @@ public final class LongRunQueries {
             .gives(Type.REAL, LongRunQueries::asymptoticVariance));
   }
 
-  private static Value limit(Invocation call) {
-    ListedChain chain = call.everyRow();
-    ChainAnalysis analysis = chain.analysis();
-    if (chain.chain().time() == TimeKind.DISCRETE) {
-      requireAperiodic(chain);
-    }
-    return new Matrix(
-        "a matrix",
-        chain.states(),
-        chain.model()::indexOf,
-        (i, j) -> Value.of(analysis.longRun(InitialLaw.at(i)).probability(j)));
-  }
-
-  private static void requireAperiodic(ListedChain chain) {
-    ClassStructure structure = chain.analysis().structure();
-    for (int closed : structure.closedClasses()) {
-      int period = structure.period(closed).orElseThrow();
-      if (period > 1) {
-        throw new Failure(
-            "the powers of the matrix have no limit, since state "
-                + chain.chain().names().apply(structure.firstState(closed))
-                + " has period "
-                + period,
-            "ask `stationary` for the long-run share of time");
-      }
-    }
-  }
-
   private static Value kemeny(Invocation call) {
     ChainAnalysis analysis = call.everyRow().analysis();
     if (analysis.structure().classCount() > 1) {
@@ -105,16 +72,10 @@ public final class LongRunQueries {
 
   private static Value autocorrelation(Invocation call) {
     Real lag = call.time("after", call.value("after"));
-    ListedChain chain = call.everyRow();
-    Autocorrelation correlation =
-        chain.correlations.get(
-            call.quantity("X").key(),
-            () -> chain.analysis().regime().autocorrelation(call.quantity("X").on(chain)));
-    return Value.of(correlation.after(lag));
+    return Value.of(call.ask(new Question.Correlation(call.model(), call.quantity("X"), lag)));
   }
 
   private static Value asymptoticVariance(Invocation call) {
-    ListedChain chain = call.everyRow();
-    return Value.of(chain.analysis().regime().asymptoticVariance(call.quantity("X").on(chain)));
+    return Value.of(call.ask(new Question.LongRunVariance(call.model(), call.quantity("X"))));
   }
 }

@@ -11,13 +11,11 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.ListedChain;
-import dev.mkv.model.MatrixEntries;
-import dev.mkv.numeric.analysis.MixingTime;
 import dev.mkv.numeric.analysis.Spectrum;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.query.Question;
 import java.util.List;
 
 /** Queries about eigenvalues, and how fast a chain forgets its start. */
@@ -76,9 +74,7 @@ public final class SpectralQueries {
           "a distance to mix to must be above 0 and at most 1, and this is " + Notation.of(level),
           "the usual choice is `mixing(0.25)`");
     }
-    ListedChain chain = call.everyRow();
-    var mixing = new MixingTime(chain.analysis(), new MatrixEntries(call.model()), level);
-    Real time = call.has("from") ? mixing.from(call.start().in(chain)) : mixing.worst();
+    Real time = call.ask(new Question.Mixing(call.model(), call.start(), level));
     return call.model().time() == TimeKind.DISCRETE
             && time instanceof Rational steps
             && steps.numerator().bitLength() < Long.SIZE

@@ -9,32 +9,24 @@ import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.Matrix;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
-import dev.mkv.model.BalanceCheck;
-import dev.mkv.model.ListedChain;
-import dev.mkv.model.MatrixEntries;
 import dev.mkv.model.Model;
-import dev.mkv.numeric.analysis.ClassStructure;
-import dev.mkv.numeric.analysis.ListedLaw;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.query.ChainStructure;
 import dev.mkv.query.Question;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.OptionalLong;
 
 /** Queries about a chain's states, moves and classes. */
 public final class StructureQueries {
-  private static final String RECURRENT = "positive recurrent";
   private static final List<String> SUMMARY =
       List.of(
           "time",
@@ -84,13 +76,11 @@ public final class StructureQueries {
         query("irreducible")
             .help("Whether every state can reach every other.")
             .example(Examples.RUIN + "irreducible")
-            .gives(
-                Type.BOOL,
-                call -> Value.of(call.everyRow().analysis().structure().classCount() == 1)),
+            .gives(Type.BOOL, call -> Value.of(structure(call).irreducible())),
         query("ergodic")
             .help("Whether the chain is irreducible and, in discrete time, aperiodic.")
             .example(Examples.WEATHER + "ergodic")
-            .gives(Type.BOOL, call -> Value.of(isErgodic(call.everyRow()))),
+            .gives(Type.BOOL, call -> Value.of(isErgodic(call.model(), structure(call)))),
         query("period")
             .help("The period of a discrete chain. If its classes differ in period, ask `classes`.")
             .example("import urns\nperiod of Ehrenfest")
@@ -108,22 +98,14 @@ public final class StructureQueries {
     return new Type.Keyed("matrix", List.of(state, state), Type.REAL);
   }
 
+  static ChainStructure structure(Invocation call) {
+    return call.ask(new Question.Structure(call.model()));
+  }
+
   private static Value matrix(Invocation call) {
-    Model model = call.model();
-    if (call.has("after")) {
-      List<Vector> rows =
-          call.ask(new Question.MatrixAt(model, call.time("after", call.value("after"))));
-      return new Matrix(
-          "a matrix",
-          model.stateValues(),
-          model::indexOf,
-          (i, j) -> Value.of(ListedLaw.entry(rows.get(i), j)));
-    }
-    // Building the chain finds a mistake in any row, though only some are read.
-    call.ask(new Question.WholeChain(model, false));
-    var entries = new MatrixEntries(model);
-    return new Matrix(
-        "a matrix", model.stateValues(), model::indexOf, (i, j) -> Value.of(entries.get(i, j)));
+    return call.has("after")
+        ? call.ask(new Question.MatrixAt(call.model(), call.time("after", call.value("after"))))
+        : call.ask(new Question.Transitions(call.model()));
   }
 
   private static Type.Fields classType(Type.Chain chain) {
@@ -139,32 +121,29 @@ public final class StructureQueries {
   }
 
   private static Value classes(Invocation call) {
-    ListedChain chain = call.everyRow();
-    ClassStructure structure = chain.analysis().structure();
+    List<ChainStructure.CommunicatingClass> classes = structure(call).classes();
     List<String> columns = classType((Type.Chain) call.type("of")).names();
+    boolean discrete = call.model().time() == TimeKind.DISCRETE;
     return Value.of(
         Lists.lazy(
-            structure.classCount(),
+            classes.size(),
             k -> {
+              ChainStructure.CommunicatingClass each = classes.get(k);
               List<Value> row =
-                  new ArrayList<>(
-                      List.of(
-                          chain.states(structure.states(k)),
-                          Value.of(structure.closed(k) ? RECURRENT : "transient")));
-              if (chain.chain().time() == TimeKind.DISCRETE) {
-                OptionalInt period = structure.period(k);
+                  new ArrayList<>(List.of(each.states(), Value.of(each.kind().label())));
+              if (discrete) {
+                OptionalInt period = each.period();
                 row.add(
                     period.isPresent() ? Value.of(period.getAsInt()) : Value.of(Real.infinity()));
-                row.add(Value.of(Lists.mapped(structure.cyclicClasses(k), chain::states)));
+                row.add(Value.of(each.cyclicSets()));
               }
               return new RecordValue(columns, row);
             }));
   }
 
-  private static boolean isErgodic(ListedChain chain) {
-    ClassStructure structure = chain.analysis().structure();
-    return structure.classCount() == 1
-        && (chain.chain().time() == TimeKind.CONTINUOUS || structure.period(0).orElseThrow() == 1);
+  private static boolean isErgodic(Model model, ChainStructure structure) {
+    return structure.irreducible()
+        && (model.time() == TimeKind.CONTINUOUS || structure.periods(false).equals(List.of(1)));
   }
 
   private static Type periodType(CallSite site) {
@@ -175,7 +154,7 @@ public final class StructureQueries {
   }
 
   private static Value period(Invocation call) {
-    List<Value> periods = periods(call.everyRow().analysis().structure(), false);
+    List<Value> periods = periods(structure(call), false);
     if (periods.size() > 1) {
       throw new Failure(
           call.model().title()
@@ -186,14 +165,12 @@ public final class StructureQueries {
     return periods.get(0);
   }
 
-  private static List<Value> periods(ClassStructure structure, boolean closedOnly) {
-    Set<Integer> periods = new TreeSet<>();
-    for (int k = 0; k < structure.classCount(); k++) {
-      if (structure.closed(k) || !closedOnly) {
-        structure.period(k).ifPresent(periods::add);
-      }
-    }
-    return Lists.mapped(List.copyOf(periods), period -> Value.of((long) period));
+  private static List<Value> periods(ChainStructure structure, boolean closedOnly) {
+    return Lists.mapped(structure.periods(closedOnly), period -> Value.of((long) period));
+  }
+
+  private static Value count(OptionalLong count) {
+    return count.isPresent() ? Value.of(count.getAsLong()) : Value.of(Real.infinity());
   }
 
   private static Type.Fields summaryType(Type.Chain chain) {
@@ -215,27 +192,23 @@ public final class StructureQueries {
   }
 
   private static Value summary(Invocation call) {
-    ListedChain chain = call.everyRow();
-    ClassStructure structure = chain.analysis().structure();
-    long recurrent = 0;
-    for (int closed : structure.closedClasses()) {
-      recurrent += structure.size(closed);
-    }
-    var symmetries = new BalanceCheck(chain);
+    Model model = call.model();
+    ChainStructure structure = structure(call);
+    ChainStructure.Counts counts = structure.counts();
     List<Value> facts =
         new ArrayList<>(
             List.of(
-                Value.of(chain.chain().time().word()),
-                Value.of(chain.size()),
-                Value.of(chain.chain().moves().count()),
-                Value.of(structure.classCount()),
-                Value.of(structure.closedClasses().length),
-                Value.of(chain.size() - recurrent),
-                Value.of(structure.classCount() == 1),
-                Value.of(isErgodic(chain)),
-                Value.of(symmetries.reversible()),
-                Value.of(symmetries.doublyStochastic())));
-    if (chain.chain().time() == TimeKind.DISCRETE) {
+                Value.of(model.time().word()),
+                count(counts.states()),
+                count(counts.moves()),
+                count(counts.classes()),
+                count(counts.closedClasses()),
+                count(counts.transientStates()),
+                Value.of(structure.irreducible()),
+                Value.of(isErgodic(model, structure)),
+                Value.of(structure.reversible()),
+                Value.of(structure.doublyStochastic())));
+    if (model.time() == TimeKind.DISCRETE) {
       facts.add(Value.of(periods(structure, true)));
     }
     return new RecordValue(SUMMARY.subList(0, facts.size()), facts);
