@@ -13,6 +13,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.simulation.Observable;
 import dev.mkv.numeric.simulation.RewardSchedule;
+import dev.mkv.numeric.simulation.Walker;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Quantity;
@@ -43,6 +44,34 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     return question.kind() == Question.Arrival.Kind.RETURN;
   }
 
+  /** Whether its runs begin after the first move. Those that read the step must begin at step 0. */
+  private boolean skipsFirstMove() {
+    return isReturn() && !question.readsStep();
+  }
+
+  /** The condition that ends a run. */
+  private Supplier<Observable> target() {
+    Supplier<Observable> target = WalkTerms.ending(model, question.target());
+    return isReturn() && !skipsFirstMove() ? () -> new AfterStart(target.get()) : target;
+  }
+
+  private record AfterStart(Observable condition) implements Observable {
+    @Override
+    public double on(long[] from, long[] to, long step) {
+      return step == 0 ? 0 : condition.on(from, to, step);
+    }
+
+    @Override
+    public boolean readsStep() {
+      return true;
+    }
+
+    @Override
+    public boolean isMetBy(Walker walker, long step) {
+      return condition.isMetBy(walker, step) && step > 0;
+    }
+  }
+
   /** Where the time begins, unless that is as in the stationary regime. */
   private Optional<SparseDistribution> start() {
     return question.kind() == Question.Arrival.Kind.PASSAGE
@@ -58,7 +87,8 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
             || model.row(from.states().get(0)).moves().size() == 0)) {
       throw needsOneState();
     }
-    return new Simulator(model, isReturn() ? FirstStep.afterOneMove(model, from) : from, estimator);
+    return new Simulator(
+        model, skipsFirstMove() ? FirstStep.afterOneMove(model, from) : from, estimator);
   }
 
   private RuntimeException needsOneState() {
@@ -84,7 +114,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
 
   @Override
   public Real within(Real time) {
-    if (!isReturn()) {
+    if (!skipsFirstMove()) {
       return chance(time);
     }
     if (model.time() == TimeKind.CONTINUOUS) {
@@ -108,9 +138,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
             List.of(Value.of(horizon)),
             trials ->
                 trials.reach(
-                    WalkTerms.ending(model, question.target()),
-                    WalkTerms.ending(model, question.avoided()),
-                    horizon.value()));
+                    target(), WalkTerms.ending(model, question.avoided()), horizon.value()));
   }
 
   @Override
@@ -140,16 +168,13 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
 
   private Real meanFrom(SparseDistribution from) {
     Simulator runs = runs(from);
-    Real wait = isReturn() ? FirstStep.meanStay(model, from) : Rational.ZERO;
+    Real wait = skipsFirstMove() ? FirstStep.meanStay(model, from) : Rational.ZERO;
     var everyMoment = new RewardSchedule(false, Double.POSITIVE_INFINITY, 0, 0);
     return runs.mean(
             List.of(),
             trials ->
                 trials
-                    .total(
-                        () -> Observable.ALWAYS,
-                        WalkTerms.ending(model, question.target()),
-                        everyMoment)
+                    .total(() -> Observable.ALWAYS, target(), everyMoment)
                     .within(0, Double.POSITIVE_INFINITY),
             () -> solver.answer(question).law().mean().minus(wait))
         .plus(wait);
@@ -168,6 +193,7 @@ final class SimulatedArrival implements ArrivalTime, PartialLaw {
     }
     var runs =
         new Simulator(model, question.start().find().orElseGet(this::anyStateAtHome), estimator);
+    question.start().markImmaterial();
     Supplier<Observable> home = WalkTerms.observables(model, question.home());
     Real share =
         estimator.next(

@@ -156,7 +156,9 @@ final class StatementChecker {
     }
   }
 
-  private static boolean isFit(Expr expr) {
-    return expr instanceof Expr.Call call && call.name().text().equals("fit");
+  private boolean isFit(Expr expr) {
+    Signature builtin =
+        expr instanceof Expr.Call call ? exprs.builtins.get(call.name().text()) : null;
+    return builtin != null && builtin.has(Trait.FITS);
   }
 }
