@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
+import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Checker;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.TypedStatement;
@@ -37,6 +38,11 @@ public final class TestChains {
 
   /** The chain that the last statement of a script declares. */
   public static Model declared(String script) {
+    return model(definition(script));
+  }
+
+  /** The declaration that ends a script. */
+  public static ChainDefinition definition(String script) {
     List<ScriptError> errors = new ArrayList<>();
     var checker =
         new Checker(
@@ -48,9 +54,12 @@ public final class TestChains {
         checker.check(new Source("test", script, Path.of(".")), errors, Monitor.NONE);
     assertEquals(
         List.of(), Lists.mapped(errors, error -> error.span().text() + ": " + error.reason()));
-    var declaration = (TypedStatement.Declare) steps.get(steps.size() - 1);
+    return ((TypedStatement.Declare) steps.get(steps.size() - 1)).chain();
+  }
+
+  public static Model model(ChainDefinition definition) {
     Workspace workspace = new Library(ComputeSettings.DEFAULT, FileGrant.NONE).workspace();
-    return DeclaredModel.declare(workspace, declaration.chain(), new Env(Map.of()));
+    return DeclaredModel.declare(workspace, definition, new Env(Map.of()));
   }
 
   /** One of a chain's {@code let}s, as a function of its state. */

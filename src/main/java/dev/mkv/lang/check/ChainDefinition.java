@@ -37,6 +37,7 @@ public record ChainDefinition(
     terms.addAll(new Command(span, null, null, states.where, states.start).terms());
     dynamics.absorbing.forEach(absorbing -> terms.add(absorbing.term()));
     dynamics.rules.forEach(rule -> terms.addAll(rule.terms()));
+    dynamics.joints.forEach(joint -> joint.commands().forEach(rule -> terms.addAll(rule.terms())));
     if (dynamics.matrix != null) {
       terms.add(dynamics.matrix.term());
     }
@@ -73,15 +74,18 @@ public record ChainDefinition(
    *
    * @param absorbing conditions, and collections of states
    * @param restStays whether what a row leaves over stays put, as with birth and death
+   * @param waits whether a state in which no command is enabled stays put
    * @param decimals the most decimal places written in any weight
    */
   public record Dynamics(
       List<Term.Argument> absorbing,
       List<Command> rules,
+      List<JointCommand> joints,
       Term.@Nullable Argument matrix,
       Scaling scaling,
       int decimals,
       boolean restStays,
+      boolean waits,
       Variable step,
       boolean usesStep,
       @Nullable Sampler sampler) {}

@@ -114,10 +114,12 @@ final class RuleChecker {
         new ChainDefinition.Dynamics(
             absorbing,
             rules,
+            List.of(),
             matrix,
             scaling,
             branches.decimals(),
             restStays,
+            false,
             step,
             usesStep,
             sampler);

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -34,6 +35,26 @@ public final class Terms {
     return term instanceof Term.Primitive list && list.operator() == Operator.LIST
         ? list.operands()
         : List.of();
+  }
+
+  /** The disjunction of some conditions, which are tried in order. It is a balanced tree. */
+  public static Term anyOf(List<Term> conditions) {
+    return joined(conditions, Term.FALSE, Term::or);
+  }
+
+  /** The conjunction of some conditions, which are tried in order. It is a balanced tree. */
+  public static Term allOf(List<Term> conditions) {
+    return joined(conditions, Term.TRUE, Term::and);
+  }
+
+  private static Term joined(List<Term> terms, Term none, BinaryOperator<Term> join) {
+    int half = terms.size() / 2;
+    if (half == 0) {
+      return terms.isEmpty() ? none : terms.get(0);
+    }
+    return join.apply(
+        joined(terms.subList(0, half), none, join),
+        joined(terms.subList(half, terms.size()), none, join));
   }
 
   /** The terms directly inside a term. */

@@ -15,6 +15,11 @@ public final class CompiledRules {
     this.writer = writer;
   }
 
+  /** Tells a listener of each move in the rows that are written from now on. */
+  public void listen(MoveListener listener) {
+    writer.listen(listener);
+  }
+
   /** Writes a state's row, or returns false if the evaluator must. */
   public boolean write(long[] valuation, RowBuffer row) {
     try {

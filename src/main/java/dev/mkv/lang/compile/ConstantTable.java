@@ -1,5 +1,6 @@
 package dev.mkv.lang.compile;
 
+import dev.mkv.lang.check.Command;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Evaluator;
 import dev.mkv.lang.eval.StateSpace;
@@ -7,6 +8,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The constants that compiled code refers to by index. Keeping the constants here, and out of the
@@ -25,6 +27,8 @@ final class ConstantTable {
 
   final List<CompiledCode.Callback> callbacks = new ArrayList<>();
 
+  final List<Command.Event> events = new ArrayList<>();
+
   /** The number of loops over a law. */
   int laws;
 
@@ -32,6 +36,14 @@ final class ConstantTable {
     this.space = space;
     this.evaluator = evaluator;
     this.env = env;
+  }
+
+  /** The number of an event, from 1, or 0 for none. */
+  int number(Command.@Nullable Event event) {
+    if (event != null && !events.contains(event)) {
+      events.add(event);
+    }
+    return events.indexOf(event) + 1;
   }
 
   /** Adds an entry to one of the lists, and gives its number. */

@@ -180,6 +180,10 @@ final class MethodWriter {
         owner.isInterface());
   }
 
+  void callVirtual(String owner, String name, String descriptor) {
+    out.visitMethodInsn(INVOKEVIRTUAL, owner, name, descriptor, false);
+  }
+
   /** Calls an operation of the register that lies under its operands. */
   void operate(String name, int operands) {
     call(RealRegister.class, name, "(" + REGISTER.repeat(operands) + ")" + REGISTER);

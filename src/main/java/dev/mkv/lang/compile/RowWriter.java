@@ -1,6 +1,7 @@
 package dev.mkv.lang.compile;
 
-import dev.mkv.lang.eval.RowCompletion;
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.chain.RowBuffer;
@@ -8,8 +9,10 @@ import dev.mkv.numeric.chain.RowGap;
 import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Moves;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the branches of one state from compiled code into a row. A row that is faulty or not
@@ -46,11 +49,44 @@ final class RowWriter {
   private RowBuffer row;
   private long stamp;
   private double error;
-  private boolean applied;
+
   private boolean absorbed;
   private boolean hasRest;
 
-  RowWriter(StateSpace space, RowCompletion completion) {
+  private final List<Command.Event> events;
+  private final PartialMoves partial;
+  private final List<OpenJoint> open = new ArrayList<>();
+  private int depth;
+
+  /** Whether the row is one step of several parts, and so sums to 1 already. */
+  private boolean stepped;
+
+  private @Nullable MoveListener listener;
+  private long[] eventLabels;
+
+  /**
+   * The enabled commands so far, of the chain or of the open part, and the current one's labels.
+   */
+  private int choices;
+
+  private int choice;
+  private long label;
+  private int restChoice;
+  private long restLabel;
+
+  /** A joint command whose parts are being gathered. */
+  private static final class OpenJoint {
+    /** Where its product, and the moves of its current part, start among the partial moves. */
+    int product;
+
+    int part;
+    int choices;
+    int outerChoices;
+  }
+
+  RowWriter(StateSpace space, RowCompletion completion, List<Command.Event> events) {
+    this.events = events;
+    eventLabels = new long[events.size() + 1];
     this.space = space;
     this.packing = space.packing();
     this.completion = completion;
@@ -64,6 +100,15 @@ final class RowWriter {
     given = new long[packing.cells()];
     stamps = new long[packing.cells()];
     row = new RowBuffer(packing);
+    partial = new PartialMoves(packing.words());
+  }
+
+  void listen(MoveListener other) {
+    listener = other;
+    eventLabels = new long[events.size() + 1];
+    for (int k = 0; k < events.size(); k++) {
+      eventLabels[k + 1] = other.label(events.get(k));
+    }
   }
 
   void start(long[] valuation, RowBuffer into) {
@@ -73,17 +118,92 @@ final class RowWriter {
     moved.set(0);
     stay.set(0);
     error = 0;
-    applied = false;
+
     absorbed = false;
     hasRest = false;
+    stepped = false;
+    choices = 0;
+    depth = 0;
+    partial.size = 0;
   }
 
   void absorb() {
     absorbed = true;
   }
 
-  void applies() {
-    applied = true;
+  /** Starts an enabled command. Events are numbered from 1, and 0 is none. */
+  void applies(int event) {
+    choice = choices++;
+    label = eventLabels[event];
+  }
+
+  /** Starts an enabled joint command. */
+  void beginJoint(int event) {
+    if (depth == open.size()) {
+      open.add(new OpenJoint());
+    }
+    OpenJoint joint = open.get(depth++);
+    joint.product = partial.size;
+    joint.choices = 1;
+    joint.outerChoices = choices;
+    partial.pushStay(sourceCode, eventLabels[event]);
+    joint.part = partial.size;
+    choices = 0;
+  }
+
+  /** Ends a part that must have an enabled command. */
+  void endPart() {
+    OpenJoint joint = open.get(depth - 1);
+    joint.choices = Math.multiplyExact(joint.choices, choices);
+    multiplyPart(joint, choices);
+  }
+
+  /** Ends a part that takes a step of its own, and makes its weights sum to 1. */
+  void endStep(boolean normalizes, boolean restStays) {
+    OpenJoint joint = open.get(depth - 1);
+    total.set(partial.sum(joint.part));
+    if (choices == 0) {
+      partial.pushStay(sourceCode, 0);
+    } else if (!normalizes && (hasRest || restStays)) {
+      if (!placeRest()) {
+        throw new FallbackToEvaluator();
+      }
+    } else if (!total.isOne()) {
+      if (!normalizes && (total.isExact() || total.error() > MAX_GAP || !isRounding())) {
+        throw new FallbackToEvaluator();
+      }
+      partial.divide(joint.part, total);
+    }
+    hasRest = false;
+    stepped = true;
+    multiplyPart(joint, 0);
+  }
+
+  private void multiplyPart(OpenJoint joint, int partChoices) {
+    partial.multiply(joint.product, joint.part, partChoices);
+    joint.part = partial.size;
+    choices = 0;
+  }
+
+  /** Ends a joint command, whose moves go to the row, or to the part that it lies in. */
+  void endJoint() {
+    OpenJoint joint = open.get(--depth);
+    for (int k = joint.product; k < partial.size; k++) {
+      partial.choices[k] += joint.outerChoices;
+    }
+    choices = joint.outerChoices + joint.choices;
+    if (depth > 0) {
+      return;
+    }
+    for (int k = 0; k < partial.size; k++) {
+      for (int word = 0; word < targetCode.length; word++) {
+        targetCode[word] = sourceCode[word] + partial.changes[k * targetCode.length + word];
+      }
+      choice = partial.choices[k];
+      label = partial.labels[k];
+      write(partial.weights[k], MAX_STAY_ERROR);
+    }
+    partial.size = 0;
   }
 
   /** Starts a branch's target as a copy of the source. */
@@ -131,18 +251,30 @@ final class RowWriter {
       throw new FallbackToEvaluator();
     }
     hasRest = true;
+    restChoice = choice;
+    restLabel = label;
     copy(targetCode, restCode);
   }
 
   /** Ends a branch, whose weight is not exactly 0. */
   void add(RealRegister weight) {
+    if (depth == 0) {
+      write(weight, MAX_WEIGHT_ERROR);
+    } else if (weight.value() > weight.error()) {
+      partial.push(sourceCode, targetCode, weight, choice, label);
+    } else {
+      throw new FallbackToEvaluator();
+    }
+  }
+
+  private void write(RealRegister weight, double maxError) {
     double value = weight.value();
     boolean stays =
         targetCode[0] == sourceCode[0]
             && (targetCode.length == 1 || Arrays.equals(targetCode, sourceCode));
     if (value > Moves.FAINT) {
       double relative = weight.relativeError();
-      if (relative > MAX_WEIGHT_ERROR && !stays) {
+      if (relative > maxError && !stays) {
         throw new FallbackToEvaluator();
       }
       error = relative > error && !stays ? relative : error;
@@ -152,7 +284,15 @@ final class RowWriter {
     if (!stays) {
       row.add(targetCode, value > Moves.FAINT ? value : Moves.FAINT);
     }
-    if (completion.discrete()) {
+    if (listener != null) {
+      listener.move(
+          targetCode,
+          Math.max(value, Moves.FAINT),
+          value > Moves.FAINT ? weight.relativeError() : 0,
+          choice,
+          label);
+    }
+    if (completion.discrete() && (stays || !stepped)) {
       RealRegister sum = stays ? stay : moved;
       sum.add(sum, weight);
     }
@@ -160,11 +300,11 @@ final class RowWriter {
 
   /** Completes the row, or returns false if it must be left to the evaluator. */
   boolean finish() {
-    if (absorbed) {
+    if (absorbed || (choices == 0 && completion.waits())) {
       row.stay(1, 0);
       return true;
     }
-    if (!applied || (completion.discrete() && !balance())) {
+    if (choices == 0 || (completion.discrete() && !balance())) {
       return false;
     }
     row.error(error);
@@ -173,6 +313,9 @@ final class RowWriter {
 
   /** Makes a discrete row sum to 1, and sets its stay. */
   private boolean balance() {
+    if (stepped) {
+      return stay.isZero() || setStay(0);
+    }
     total.add(moved, stay);
     double stayError = 0;
     if (completion.normalizes()) {
@@ -206,6 +349,8 @@ final class RowWriter {
       return true;
     }
     copy(hasRest ? restCode : sourceCode, targetCode);
+    choice = hasRest ? restChoice : choice;
+    label = hasRest ? restLabel : 0;
     if (left.value() <= left.error()) {
       return false;
     }

@@ -6,16 +6,27 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SWAP;
 
 import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.CellDomain;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Sequence;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the code that hands a rule's branches to a {@link RowWriter}. */
 final class RuleEmitter {
+  /** That of a method which takes a valuation and a writer. */
+  static final String DESCRIPTOR = "([JLdev/mkv/lang/compile/RowWriter;)V";
+
+  /** A method calls at most this many others in a row, or has this many branches. */
+  private static final int MAX_IN_ROW = 32;
+
   /** The local that holds the writer. */
   private static final int WRITER = 2;
 
@@ -39,25 +50,72 @@ final class RuleEmitter {
     return true;
   }
 
-  /** Tells the writer, and returns from the method, if the state is absorbing. */
-  void absorbing(Term condition) {
+  /** Writes the code of a whole row. */
+  void row(Term absorbing, List<Command> commands, List<JointCommand> joints) {
     terms.when(
-        condition,
+        absorbing,
         () -> {
           tell("absorb");
           code.op(RETURN);
         });
+    commands(commands, joints);
   }
 
-  void rule(Command rule) {
+  private void commands(List<Command> commands, List<JointCommand> joints) {
+    each(commands, (emitter, command) -> emitter.apart(own -> own.command(command)));
+    each(joints, (emitter, joint) -> emitter.apart(own -> own.joint(joint)));
+  }
+
+  /** Writes the code of each item in order, in several methods if they are many. */
+  private <T> void each(List<T> items, BiConsumer<RuleEmitter, T> write) {
+    if (items.size() <= MAX_IN_ROW) {
+      items.forEach(item -> write.accept(this, item));
+      return;
+    }
+    int length = Math.max(MAX_IN_ROW, (items.size() - 1) / MAX_IN_ROW + 1);
+    for (int from = 0; from < items.size(); from += length) {
+      List<T> some = items.subList(from, Math.min(items.size(), from + length));
+      apart(own -> own.each(some, write));
+    }
+  }
+
+  private void apart(Consumer<RuleEmitter> body) {
+    terms.owner.callApart(code, DESCRIPTOR, emitter -> body.accept(new RuleEmitter(emitter)));
+  }
+
+  private void command(Command command) {
     terms.when(
-        rule.guard(),
+        command.guard(),
         () -> {
-          tell("applies");
-          for (Command.Branch branch : rule.branches()) {
-            terms.loops.emit(branch.loops(), masses -> branch(branch, masses));
-          }
+          tell("applies", command.event());
+          each(
+              command.branches(),
+              (own, branch) ->
+                  own.terms.loops.emit(branch.loops(), masses -> own.branch(branch, masses)));
         });
+  }
+
+  private void joint(JointCommand joint) {
+    terms.when(
+        joint.guard(),
+        () -> {
+          tell("beginJoint", joint.event());
+          each(joint.parts(), RuleEmitter::part);
+          tell("endJoint");
+        });
+  }
+
+  private void part(JointCommand.Part part) {
+    apart(own -> own.commands(part.commands(), part.joints()));
+    RowCompletion step = part.step();
+    if (step == null) {
+      tell("endPart");
+      return;
+    }
+    loadWriter();
+    code.pushInt(step.normalizes() ? 1 : 0);
+    code.pushInt(step.restStays() ? 1 : 0);
+    code.call(RowWriter.class, "endStep", "(ZZ)V");
   }
 
   private void branch(Command.Branch branch, List<Integer> masses) {
@@ -140,9 +198,15 @@ final class RuleEmitter {
     }
   }
 
-  private void tell(String event) {
+  private void tell(String method) {
     loadWriter();
-    code.call(RowWriter.class, event, "()V");
+    code.call(RowWriter.class, method, "()V");
+  }
+
+  private void tell(String method, Command.@Nullable Event event) {
+    loadWriter();
+    code.pushInt(code.constantTable.number(event));
+    code.call(RowWriter.class, method, "(I)V");
   }
 
   private void loadWriter() {

@@ -31,13 +31,22 @@ import java.util.Map;
  * type.
  */
 final class TermEmitter {
+  /** Once a method has this many nodes, further terms of some size get methods of their own. */
+  private static final int MAX_NODES = 200;
+
+  private static final int MIN_NODES_APART = 6;
+
   final MethodWriter code;
+  final ClassEmitter owner;
   final LoopEmitter loops;
   private final List<StateSpace.Axis> axes;
   private final List<Variable> stateVariables;
   private final Map<Variable, Integer> locals = new HashMap<>();
 
-  TermEmitter(MethodWriter code) {
+  private int nodes;
+
+  TermEmitter(MethodWriter code, ClassEmitter owner) {
+    this.owner = owner;
     this.code = code;
     this.axes = code.constantTable.space.axes();
     this.stateVariables = code.constantTable.space.variables();
@@ -45,7 +54,10 @@ final class TermEmitter {
   }
 
   void emit(Term term) {
-    if (term instanceof Term.Constant constant) {
+    if (++nodes > MAX_NODES && canStandApart(term)) {
+      owner.callApart(
+          code, "([J)" + Representation.of(term.type()).descriptor, apart -> apart.emit(term));
+    } else if (term instanceof Term.Constant constant) {
       constant(constant);
     } else if (term instanceof Term.Read read) {
       read(read);
@@ -64,6 +76,12 @@ final class TermEmitter {
         && !(term instanceof Term.Call call && new CallEmitter(this, call).emit())) {
       callBack(term);
     }
+  }
+
+  private boolean canStandApart(Term term) {
+    int[] seen = {0};
+    return Terms.any(term, part -> ++seen[0] >= MIN_NODES_APART)
+        && !Terms.anyFree(term, locals::containsKey);
   }
 
   /** Whether a number is worked out by a loop, perhaps with arithmetic around it. */

@@ -172,7 +172,8 @@ public class DeclaredModel extends Model
     return unknowns;
   }
 
-  final ChainRules declaredRules() {
+  /** Its rules as they were lowered, joint moves and all. */
+  public final ChainRules declaredRules() {
     if (declaredRules == null) {
       List<String> unknown = Lists.mapped(unknowns(), Variable::name);
       if (!unknown.isEmpty()) {
@@ -311,7 +312,7 @@ public class DeclaredModel extends Model
 
   @Override
   public @Nullable ChainRules rules() {
-    return definition.dynamics().sampler() == null ? declaredRules() : null;
+    return definition.dynamics().sampler() == null ? declaredRules().expanded() : null;
   }
 
   @Override

@@ -55,6 +55,8 @@ public final class ChainRules {
 
   private @Nullable Boolean hasUnboundedDraws;
   private @Nullable Boolean mayLoop;
+  private boolean triedExpanding;
+  private @Nullable ChainRules expanded;
 
   private @Nullable StateSet declared;
   private @Nullable SparseDistribution start;
@@ -115,6 +117,21 @@ public final class ChainRules {
     return matrix != null
         ? null
         : rewrite.apply(commands).map(made -> new ChainRules(derived, this, made)).orElse(null);
+  }
+
+  /**
+   * These rules with ordinary commands alone, or null if their joint moves are too many to write
+   * out.
+   */
+  public @Nullable ChainRules expanded() {
+    if (commands.joints().isEmpty() && !commands.completion().waits()) {
+      return this;
+    }
+    if (!triedExpanding) {
+      expanded = rewritten(model, JointExpansion::of);
+      triedExpanding = true;
+    }
+    return expanded;
   }
 
   private StateSpace space(ChainDefinition.States states, Env known) {

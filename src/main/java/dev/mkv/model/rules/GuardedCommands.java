@@ -1,10 +1,11 @@
 package dev.mkv.model.rules;
 
 import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
-import dev.mkv.lang.eval.RowCompletion;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Value;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
  * @param absorbing where the chain stops, whatever the guards say
  * @param general the commands that name no source, in the order in which they were written
  * @param bySource the other commands, by their sources
+ * @param joints the moves that several parts make at once. The rules that {@link RuleBased} gives
+ *     have none.
  */
 public record GuardedCommands(
     Span span,
@@ -34,11 +37,13 @@ public record GuardedCommands(
     Term absorbing,
     List<Command> general,
     Map<Value, List<Command>> bySource,
+    List<JointCommand> joints,
     RowCompletion completion) {
-  /** Every command, with a source or without. */
+  /** Every command: with a source or without, and in a part of a joint move. */
   public List<Command> all() {
     List<Command> all = new ArrayList<>(general);
     bySource.values().forEach(all::addAll);
+    joints.forEach(joint -> all.addAll(joint.commands()));
     return all;
   }
 

@@ -3,6 +3,7 @@ package dev.mkv.model.rules;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
@@ -10,7 +11,6 @@ import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.CellDomain;
 import dev.mkv.lang.eval.ConstantFolder;
 import dev.mkv.lang.eval.Env;
-import dev.mkv.lang.eval.RowCompletion;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
@@ -78,7 +78,10 @@ final class Lowering {
     }
     var completion =
         new RowCompletion(
-            definition.time() == TimeKind.DISCRETE, dynamics.scaling(), dynamics.restStays());
+            definition.time() == TimeKind.DISCRETE,
+            dynamics.scaling(),
+            dynamics.restStays(),
+            dynamics.waits());
     return new GuardedCommands(
         definition.span(),
         space,
@@ -87,6 +90,7 @@ final class Lowering {
         absorbing,
         general,
         bySource,
+        Lists.mapped(dynamics.joints(), joint -> joint.mapCommands(folder::fold)),
         completion);
   }
 

@@ -3,11 +3,11 @@ package dev.mkv.model.rules;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
-import dev.mkv.lang.eval.RowCompletion;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Rational;
@@ -103,7 +103,9 @@ public final class Rewrites {
             .anyMatch(branch -> branch.weight() == null && !branch.updates().isEmpty())) {
       return Optional.empty();
     }
-    var completion = new RowCompletion(true, ChainDefinition.Scaling.NORMALIZE, false);
+    var completion =
+        new RowCompletion(
+            true, ChainDefinition.Scaling.NORMALIZE, false, base.completion().waits());
     return Optional.of(
         mapBranches(
             base, base.where(), completion, (command, branch) -> jumps(base, command, branch)));
@@ -164,6 +166,7 @@ public final class Rewrites {
         base.absorbing(),
         new ArrayList<>(Lists.mapped(base.general(), rewrite)),
         bySource,
+        List.of(),
         completion);
   }
 }

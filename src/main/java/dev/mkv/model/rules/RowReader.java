@@ -2,6 +2,8 @@ package dev.mkv.model.rules;
 
 import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.JointCommand;
+import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.eval.Env;
@@ -31,7 +33,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +48,18 @@ public final class RowReader {
   /** A weight is worked out again if its relative error is above this share of the tolerance. */
   private static final double SHARE_OF_TOLERANCE = 1e-3;
 
-  /** A start may have infinitely many rare states, so the search for them is a short one. */
-  private static final int MAX_START_TRIES = 256;
+  /** A start or a part may have infinitely many rare targets, so the search for them is short. */
+  private static final int MAX_RARE_TRIES = 256;
 
   private final ChainRules rules;
   private final long[] source;
   private final long step;
   private final Env env;
+  private final RowCompletion completion;
+
+  /** Whether it reads one part of a joint move, whose targets need not be states by themselves. */
+  private final boolean ofPart;
+
   private final Map<long[], Real> moves = new TreeMap<>(Arrays::compare);
   private final List<Span> applied = new ArrayList<>();
   private Real stay = Rational.ZERO;
@@ -64,16 +73,28 @@ public final class RowReader {
 
   private boolean drewSelectively;
 
+  /** Collects the moves as they are read, if a caller wants them apart. */
+  private @Nullable List<LabelledMove> taken;
+
+  /** The number of enabled commands so far, and the labels of the move that is being read. */
+  private int choices;
+
+  private int choice;
+  private List<Command.Event> events = List.of();
+
   /**
-   * Collects the target and weight of each branch as it is read, if a caller wants them in order.
+   * Whether the parts of a joint move are given their rare outcomes too, and whether all were
+   * found.
    */
-  private @Nullable SparseDistribution taken;
+  private boolean seeksRare;
+
+  private boolean foundAllRare = true;
 
   /**
    * A branch with the weight {@code rest}. Its target matters only if some probability is left
    * over.
    */
-  private record Rest(Command.Branch branch, Env env) {}
+  private record Rest(Command.Branch branch, Env env, int choice, List<Command.Event> events) {}
 
   public RowReader(ChainRules rules, long[] source, long step) {
     this.step = step;
@@ -84,6 +105,18 @@ public final class RowReader {
             ? rules.env.with(rules.dynamics.step(), Value.of(step))
             : rules.env;
     this.env = rules.space.bind(source, now);
+    completion = rules.commands.completion();
+    ofPart = false;
+  }
+
+  private RowReader(RowReader whole, JointCommand.Part part) {
+    rules = whole.rules;
+    source = whole.source;
+    step = whole.step;
+    env = whole.env;
+    completion = Objects.requireNonNullElse(part.step(), whole.completion);
+    ofPart = true;
+    seeksRare = whole.seeksRare;
   }
 
   public ExactRow row() {
@@ -92,6 +125,9 @@ public final class RowReader {
         return ExactRow.ABSORBING;
       }
       readRules();
+      if (applied.isEmpty()) {
+        return ExactRow.ABSORBING;
+      }
       return rules.isDiscrete() ? balanced() : new ExactRow(moveWeights(), Rational.ZERO);
     } catch (ScriptError error) {
       throw placed(error);
@@ -100,10 +136,23 @@ public final class RowReader {
 
   /** The targets and weights of a discrete row's branches, in order. A target may come again. */
   public SparseDistribution inWrittenOrder() {
-    var branches = new SparseDistribution(new ArrayList<>(), new ArrayList<>());
-    taken = branches;
+    List<LabelledMove> written = labelledMoves();
+    return written.isEmpty()
+        ? SparseDistribution.at(source)
+        : new SparseDistribution(
+            Lists.mapped(written, LabelledMove::target),
+            Lists.mapped(written, LabelledMove::weight));
+  }
+
+  /**
+   * The moves of the row in order, with their weights as written, before any scaling. There are
+   * none in a state that is absorbing or waits.
+   */
+  public List<LabelledMove> labelledMoves() {
+    List<LabelledMove> written = new ArrayList<>();
+    taken = written;
     row();
-    return branches.size() == 0 ? SparseDistribution.at(source) : branches;
+    return written;
   }
 
   /** In continuous time, the total rate of the branches that lead back to this state. */
@@ -130,10 +179,26 @@ public final class RowReader {
           }
         }
       }
-      return finished;
+      return searchJoints(search) && finished;
     } catch (ScriptError error) {
       throw placed(error);
     }
+  }
+
+  /**
+   * Reads the joint moves with their parts' rare outcomes, and reports those that the row lacks.
+   */
+  private boolean searchJoints(RareOutcomes.Search search) {
+    seeksRare = true;
+    for (JointCommand joint : rules.commands.joints()) {
+      if (joint.commands().stream()
+          .flatMap(rule -> rule.branches().stream())
+          .anyMatch(RareOutcomes::mayHave)) {
+        joint(joint);
+      }
+    }
+    moves.keySet().stream().filter(target -> !search.covers(target, target)).forEach(search::found);
+    return foundAllRare;
   }
 
   private void takeRare(Command.Branch branch, Env inner, RareOutcomes.Search search) {
@@ -155,7 +220,7 @@ public final class RowReader {
     starting = true;
     List<Command.Branch> branches = rules.definition.states().start();
     branches.forEach(this::branch);
-    branches.stream().filter(RareOutcomes::mayHave).forEach(this::addRareStarts);
+    branches.stream().filter(RareOutcomes::mayHave).forEach(this::addRareTargets);
     Span span = branches.get(0).span().through(branches.get(branches.size() - 1).span());
     applied.add(span);
     placeRest();
@@ -173,15 +238,20 @@ public final class RowReader {
     return moveWeights().dividedBy(sum);
   }
 
-  /** Adds the states at which only the rare outcomes of a draw start the chain. */
-  private void addRareStarts(Command.Branch branch) {
+  /** Adds the targets that only the rare outcomes of a draw have, and says whether it found all. */
+  private boolean addRareTargets(Command.Branch branch) {
     var search =
         new RareOutcomes.Search() {
           private int tries;
 
           @Override
           public boolean covers(long[] low, long[] high) {
-            return RareMoves.allBetween(low, high, moves::containsKey);
+            return RareMoves.allBetween(
+                low,
+                high,
+                target ->
+                    moves.containsKey(target)
+                        || (ofPart && !stay.isZero() && Arrays.equals(target, source)));
           }
 
           @Override
@@ -191,10 +261,10 @@ public final class RowReader {
 
           @Override
           public boolean proceeds() {
-            return tries++ < MAX_START_TRIES;
+            return tries++ < MAX_RARE_TRIES;
           }
         };
-    new RareOutcomes(rules, branch, source, search, inner -> takeRare(branch, inner, search))
+    return new RareOutcomes(rules, branch, source, search, inner -> takeRare(branch, inner, search))
         .run(env);
   }
 
@@ -205,7 +275,8 @@ public final class RowReader {
       readMatrix(matrix);
     }
     rules.commands.candidates(state).forEach(this::rule);
-    if (applied.isEmpty()) {
+    rules.commands.joints().forEach(this::joint);
+    if (applied.isEmpty() && !completion.waits()) {
       throw new ScriptError(
           rules.definition.states().span(),
           "no rule applies",
@@ -256,8 +327,66 @@ public final class RowReader {
             "stay within 2^60 of 0");
       }
       applied.add(rule.span());
+      choice = choices++;
+      events = rule.event() == null ? List.of() : List.of(rule.event());
       rule.branches().forEach(this::branch);
     }
+  }
+
+  private void joint(JointCommand joint) {
+    if (!rules.evaluator.holds(joint.guard(), env)) {
+      return;
+    }
+    applied.add(joint.span());
+    var product = new JointMoves(joint, source);
+    for (JointCommand.Part part : joint.parts()) {
+      var reader = new RowReader(this, part);
+      product.join(reader.movesOf(part), part.step() == null ? reader.choices : 1);
+      foundAllRare &= reader.foundAllRare;
+    }
+    for (LabelledMove move : product.moves()) {
+      if (!ofPart && !rules.allows(move.target())) {
+        throw new ScriptError(
+            joint.span(),
+            "the parts move together to "
+                + Notation.of(rules.space.state(move.target()))
+                + ", which is not a state",
+            "the chain's `where` leaves it out; guard the rules with `when`");
+      }
+      choice = choices + move.choice();
+      events = move.events();
+      add(move.target(), move.weight(), joint.span());
+    }
+    choices += product.choices();
+  }
+
+  /** What one part can contribute to a joint move. */
+  private List<LabelledMove> movesOf(JointCommand.Part part) {
+    List<LabelledMove> written = new ArrayList<>();
+    taken = written;
+    part.commands().forEach(this::rule);
+    part.joints().forEach(this::joint);
+    List<LabelledMove> own =
+        part.step() == null
+            ? written
+            : JointMoves.ofStep(
+                written, applied.isEmpty() ? ExactRow.ABSORBING : balanced(), source);
+    if (seeksRare) {
+      Set<long[]> listed = new TreeSet<>(Arrays::compare);
+      listed.addAll(moves.keySet());
+      for (Command rule : part.commands()) {
+        for (Command.Branch branch : rule.branches()) {
+          if (RareOutcomes.mayHave(branch) && rules.evaluator.holds(rule.guard(), env)) {
+            foundAllRare &= addRareTargets(branch);
+          }
+        }
+      }
+      moves.keySet().stream()
+          .filter(target -> !listed.contains(target))
+          .forEach(
+              target -> own.add(new LabelledMove(target, Distribution.VANISHED, 0, List.of())));
+    }
+    return own;
   }
 
   private void branch(Command.Branch branch) {
@@ -294,7 +423,7 @@ public final class RowReader {
               "give all but one of these branches a weight")
           .withNote(rest.branch.span(), "it is also used here");
     }
-    rest = new Rest(branch, inner);
+    rest = new Rest(branch, inner, choice, events);
   }
 
   private Real settled(Real weight) {
@@ -331,8 +460,7 @@ public final class RowReader {
           "write the weight so that it does not cancel");
     }
     if (taken != null) {
-      taken.states().add(target);
-      taken.weights().add(weight);
+      taken.add(new LabelledMove(target, weight, choice, events));
     }
     if (stays) {
       stay = stay.plus(weight);
@@ -349,7 +477,7 @@ public final class RowReader {
     for (int k = 0; k < changed.length; k++) {
       inside &= changed[k] == null || axes.get(k).write(changed[k], valuation);
     }
-    if (inside && rules.allows(valuation)) {
+    if (inside && (ofPart || rules.allows(valuation))) {
       return valuation;
     }
     List<Value> parts =
@@ -406,7 +534,7 @@ public final class RowReader {
 
   private ExactRow balanced() {
     placeRest();
-    return new RowSum(new RuleOrigin(rules, applied), rules.exact)
+    return new RowSum(new RuleOrigin(rules, completion.scaling(), applied), rules.exact)
         .balance(new ExactRow(moveWeights(), stay));
   }
 
@@ -438,11 +566,13 @@ public final class RowReader {
   }
 
   private void placeRest() {
-    if (rest == null && (starting || !rules.commands.completion().restStays())) {
+    if (rest == null && (starting || !completion.restStays())) {
       return;
     }
     Real left = settled(Rational.ONE.minus(moveWeights().sum().plus(stay)));
     if (!left.isZero() && !(left.hasSign() && left.signum() < 0) && !isLawsTail(left)) {
+      choice = rest == null ? choice : rest.choice;
+      events = rest == null ? List.of() : rest.events;
       add(
           rest == null ? source : target(rest.branch, rest.env),
           left,

@@ -29,7 +29,8 @@ public final class RuleCompilation {
     Model model = rules.model;
     boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
     Optional<Supplier<CompiledRules>> compiled =
-        rules.matrix != null || rules.commands.general().isEmpty()
+        rules.matrix != null
+                || (rules.commands.general().isEmpty() && rules.commands.joints().isEmpty())
             ? Optional.empty()
             : compile(rules.space, rows, lookUp);
     Optional<Supplier<CompiledFunction>> where =
@@ -75,7 +76,7 @@ public final class RuleCompilation {
           .forEach(
               named -> named.forEach(rule -> commands.add(rules.commands.withSourceInGuard(rule))));
     }
-    double work = rows;
+    double work = rules.commands.joints().isEmpty() ? rows : 8 * rows;
     for (Command rule : commands) {
       for (Command.Branch branch : rule.branches()) {
         work = branch.loops().isEmpty() ? work : 8 * rows;
@@ -93,6 +94,7 @@ public final class RuleCompilation {
                     rules.env,
                     rules.commands.absorbing(),
                     commands,
+                    rules.commands.joints(),
                     rules.commands.completion()));
   }
 }

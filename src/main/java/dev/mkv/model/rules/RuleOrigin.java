@@ -7,13 +7,9 @@ import dev.mkv.model.RowSum;
 import java.util.List;
 
 /** Where a row was written: in the rules that apply in its state. */
-record RuleOrigin(ChainRules rules, List<Span> applied) implements RowSum.Origin {
+record RuleOrigin(ChainRules rules, ChainDefinition.Scaling scaling, List<Span> applied)
+    implements RowSum.Origin {
   private static final int MAX_NOTES = 3;
-
-  @Override
-  public ChainDefinition.Scaling scaling() {
-    return rules.commands.completion().scaling();
-  }
 
   @Override
   public int decimals() {

@@ -1,0 +1,116 @@
+package dev.mkv.lang.compile;
+
+import dev.mkv.lang.check.JointCommand;
+import java.util.Arrays;
+
+/**
+ * The moves of the parts of joint commands while compiled code gathers them. A move is held as the
+ * change that it makes to the packed state, so the changes of different parts simply add up. The
+ * moves form a stack: when a part ends, it is multiplied into the product that lies below it.
+ */
+final class PartialMoves {
+  private final int words;
+  private final RealRegister sum = new RealRegister();
+  private final RealRegister one = new RealRegister().set(1);
+  long[] changes;
+  RealRegister[] weights = new RealRegister[0];
+  int[] choices = new int[0];
+  long[] labels = new long[0];
+  int size;
+
+  PartialMoves(int words) {
+    this.words = words;
+    changes = new long[0];
+  }
+
+  /** Pushes the move from one packed state to another. */
+  void push(long[] source, long[] target, RealRegister weight, int choice, long label) {
+    reserve(1);
+    for (int word = 0; word < words; word++) {
+      changes[size * words + word] = target[word] - source[word];
+    }
+    weights[size].set(weight);
+    choices[size] = choice;
+    labels[size++] = label;
+  }
+
+  private void reserve(long more) {
+    if (size + more <= weights.length) {
+      return;
+    }
+    if (more > JointCommand.MAX_MOVES) {
+      throw new FallbackToEvaluator();
+    }
+    int old = weights.length;
+    int length = (int) Math.max(size + more, 2L * old + 16);
+    changes = Arrays.copyOf(changes, length * words);
+    weights = Arrays.copyOf(weights, length);
+    choices = Arrays.copyOf(choices, length);
+    labels = Arrays.copyOf(labels, length);
+    for (int k = old; k < length; k++) {
+      weights[k] = new RealRegister();
+    }
+  }
+
+  /** The total weight of the moves from a position on, in a register that is reused. */
+  RealRegister sum(int from) {
+    sum.set(0);
+    for (int k = from; k < size; k++) {
+      sum.add(sum, weights[k]);
+    }
+    return sum;
+  }
+
+  void divide(int from, RealRegister divisor) {
+    for (int k = from; k < size; k++) {
+      weights[k].divide(weights[k], divisor);
+    }
+  }
+
+  /** Pushes the move that changes nothing and has weight 1. */
+  void pushStay(long[] source, long label) {
+    push(source, source, one, 0, label);
+  }
+
+  /**
+   * Replaces the moves from {@code product} on by the product of those before {@code part} with
+   * those from there on.
+   *
+   * @param partChoices the number of choices among the latter, or 0 if they count as one choice
+   */
+  void multiply(int product, int part, int partChoices) {
+    int firsts = part - product;
+    int seconds = size - part;
+    reserve((long) firsts * seconds);
+    // The part moves out of the way, and the product is filled in from its end, which frees each
+    // factor only after its last use.
+    int end = product + firsts * seconds;
+    int kept = seconds == 1 ? part : Math.max(end, part);
+    for (int k = seconds - 1; k >= 0 && kept != part; k--) {
+      copy(part + k, kept + k);
+    }
+    for (int first = firsts - 1; first >= 0; first--) {
+      for (int second = seconds - 1; second >= 0; second--) {
+        join(product + first, kept + second, product + first * seconds + second, partChoices);
+      }
+    }
+    size = end;
+  }
+
+  private void copy(int from, int to) {
+    System.arraycopy(changes, from * words, changes, to * words, words);
+    weights[to].set(weights[from]);
+    choices[to] = choices[from];
+    labels[to] = labels[from];
+  }
+
+  private void join(int first, int second, int to, int partChoices) {
+    for (int word = 0; word < words; word++) {
+      changes[to * words + word] = changes[first * words + word] + changes[second * words + word];
+    }
+    weights[to].multiply(weights[first], weights[second]);
+    choices[to] =
+        partChoices == 0 ? choices[first] : choices[first] * partChoices + choices[second];
+    labels[to] = labels[first] + labels[second];
+  }
+}
