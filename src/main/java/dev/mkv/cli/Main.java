@@ -158,14 +158,14 @@ public final class Main {
         options.file().equals("-")
             ? mkv.compile("<stdin>", in)
             : mkv.compile(Path.of(options.file()));
-    if (options.command() == Options.Command.RUN) {
+    if (options.command() == Options.Subcommand.RUN) {
       log.restart();
       script.run(options.inputs(), answer -> print(answer, options, log));
-    } else if (options.command() == Options.Command.REPORT && options.output().isEmpty()) {
+    } else if (options.command() == Options.Subcommand.REPORT && options.output().isEmpty()) {
       String page = script.report(options.inputs());
       progress.restart();
       out.println(page);
-    } else if (options.command() == Options.Command.REPORT) {
+    } else if (options.command() == Options.Subcommand.REPORT) {
       script.report(options.inputs(), page(options));
     }
     progress.restart();

@@ -12,14 +12,14 @@ import java.util.Set;
 
 /** What the command line asks for. */
 record Options(
-    Command command,
+    Subcommand command,
     String file,
     String output,
     boolean json,
     boolean verbose,
     Inputs inputs,
     Mkv settings) {
-  enum Command {
+  enum Subcommand {
     REPL,
     RUN,
     CHECK,
@@ -73,8 +73,8 @@ record Options(
         default -> words.add(word(argument));
       }
     }
-    Command command = command(words, flags);
-    if (command != Command.REPORT && !output.isEmpty()) {
+    Subcommand command = command(words, flags);
+    if (command != Subcommand.REPORT && !output.isEmpty()) {
       throw new IllegalArgumentException("`-o` names the page that `mkv report` writes");
     }
     return new Options(
@@ -87,15 +87,15 @@ record Options(
         settings);
   }
 
-  private static Command command(List<String> words, Set<String> flags) {
+  private static Subcommand command(List<String> words, Set<String> flags) {
     if (flags.contains("--help") || flags.contains("-h") || words.equals(List.of("help"))) {
-      return Command.HELP;
+      return Subcommand.HELP;
     }
     if (flags.contains("--version")) {
-      return Command.VERSION;
+      return Subcommand.VERSION;
     }
     if (words.isEmpty()) {
-      return Command.REPL;
+      return Subcommand.REPL;
     }
     String name = words.get(0);
     if (!List.of("run", "check", "report").contains(name)) {
@@ -110,7 +110,7 @@ record Options(
     if (words.size() != 2) {
       throw new IllegalArgumentException("`" + name + "` takes one file, or - for standard input");
     }
-    return Command.valueOf(name.toUpperCase(Locale.ROOT));
+    return Subcommand.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   private static String word(String argument) {

@@ -19,15 +19,15 @@ public final class Histories {
   private final List<String> labels;
   private final int order;
   private final List<SuccessorCounts> successorCounts;
-  private final List<Run> firsts;
+  private final List<PathPiece> firsts;
   private final BitSet finals;
 
   /** Successive states, and how often they were seen. */
-  public static final class Run {
+  public static final class PathPiece {
     private final int[] states;
     private double count;
 
-    private Run(int[] states, double count) {
+    private PathPiece(int[] states, double count) {
       this.states = states;
       this.count = count;
     }
@@ -42,7 +42,11 @@ public final class Histories {
   }
 
   private Histories(
-      List<String> labels, int order, List<Run> steps, List<Run> firsts, BitSet finals) {
+      List<String> labels,
+      int order,
+      List<PathPiece> steps,
+      List<PathPiece> firsts,
+      BitSet finals) {
     this.finals = finals;
     this.labels = labels;
     this.order = order;
@@ -52,14 +56,14 @@ public final class Histories {
 
   /** The histories of length 1, from transition counts. */
   public static Histories of(Counts counts) {
-    List<Run> steps = new ArrayList<>();
-    List<Run> firsts = new ArrayList<>();
+    List<PathPiece> steps = new ArrayList<>();
+    List<PathPiece> firsts = new ArrayList<>();
     for (int from = 0; from < counts.labels().size(); from++) {
       for (int to : counts.targets(from)) {
-        steps.add(new Run(new int[] {from, to}, counts.get(from, to)));
+        steps.add(new PathPiece(new int[] {from, to}, counts.get(from, to)));
       }
       if (counts.first(from) > 0) {
-        firsts.add(new Run(new int[] {from}, counts.first(from)));
+        firsts.add(new PathPiece(new int[] {from}, counts.first(from)));
       }
     }
     return new Histories(counts.labels(), 1, steps, firsts, new BitSet());
@@ -77,7 +81,7 @@ public final class Histories {
           "no observation has " + Words.count(order, "other") + " before it in its path",
           "use a lower order, or longer paths");
     }
-    List<Run> firsts = new ArrayList<>(reader.histories);
+    List<PathPiece> firsts = new ArrayList<>(reader.histories);
     firsts.addAll(reader.shortPaths.values());
     BitSet finals = paths.distantPairs().finalStates(paths.counts());
     return new Histories(paths.labels(), order, reader.steps, firsts, finals);
@@ -97,7 +101,7 @@ public final class Histories {
   }
 
   /** The histories with which paths began, and the whole of any path that is shorter, in order. */
-  public List<Run> firsts() {
+  public List<PathPiece> firsts() {
     return firsts;
   }
 
@@ -113,10 +117,10 @@ public final class Histories {
 
   /** The same observations, with all but the latest states of each history forgotten. */
   public Histories shortened(int length) {
-    List<Run> steps = new ArrayList<>();
+    List<PathPiece> steps = new ArrayList<>();
     for (SuccessorCounts successors : successorCounts) {
       for (int k = 0; k < successors.next().length; k++) {
-        steps.add(new Run(run(successors, k, length), successors.counts()[k]));
+        steps.add(new PathPiece(run(successors, k, length), successors.counts()[k]));
       }
     }
     return new Histories(labels, length, steps, List.of(), finals);
@@ -147,12 +151,12 @@ public final class Histories {
     return run;
   }
 
-  private static List<Run> merged(List<Run> runs) {
-    List<Run> sorted = new ArrayList<>(runs);
+  private static List<PathPiece> merged(List<PathPiece> runs) {
+    List<PathPiece> sorted = new ArrayList<>(runs);
     sorted.sort((a, b) -> Arrays.compare(a.states, b.states));
-    List<Run> merged = new ArrayList<>();
-    Run last = null;
-    for (Run run : sorted) {
+    List<PathPiece> merged = new ArrayList<>();
+    PathPiece last = null;
+    for (PathPiece run : sorted) {
       if (last != null && Arrays.equals(last.states, run.states)) {
         last.count += run.count;
       } else if (run.count > 0) {
@@ -163,7 +167,7 @@ public final class Histories {
     return merged;
   }
 
-  private static List<SuccessorCounts> grouped(List<Run> steps, int order) {
+  private static List<SuccessorCounts> grouped(List<PathPiece> steps, int order) {
     List<SuccessorCounts> successorCounts = new ArrayList<>();
     int end = 0;
     while (end < steps.size()) {
@@ -186,13 +190,13 @@ public final class Histories {
 
   /** An automaton that grows as it reads, so that a step seen before costs one look-up. */
   private static final class Reader {
-    final List<Run> steps = new ArrayList<>();
+    final List<PathPiece> steps = new ArrayList<>();
 
     /** Each history, with the number of paths that began with it. */
-    final List<Run> histories = new ArrayList<>();
+    final List<PathPiece> histories = new ArrayList<>();
 
     /** The paths that are shorter than a history, each with its number of copies. */
-    final Map<IntBuffer, Run> shortPaths = new HashMap<>();
+    final Map<IntBuffer, PathPiece> shortPaths = new HashMap<>();
 
     private final Map<IntBuffer, Integer> historyNumbers = new HashMap<>();
 
@@ -214,7 +218,8 @@ public final class Histories {
     void read(int[] path, double copies, boolean resumed) {
       double begun = resumed ? 0 : copies;
       if (path.length < order) {
-        shortPaths.computeIfAbsent(IntBuffer.wrap(path), any -> new Run(path, 0)).count += begun;
+        shortPaths.computeIfAbsent(IntBuffer.wrap(path), any -> new PathPiece(path, 0)).count +=
+            begun;
         return;
       }
       int history = number(Arrays.copyOf(path, order));
@@ -241,7 +246,7 @@ public final class Histories {
             (800.0 + 40 * order) * step, "counting so many histories", "use a lower order");
         leadsTo = Arrays.copyOf(leadsTo, 2 * step);
       }
-      steps.add(new Run(run, 0));
+      steps.add(new PathPiece(run, 0));
       leadsTo[step] = number(Arrays.copyOfRange(run, 1, run.length));
       return step;
     }
@@ -251,7 +256,7 @@ public final class Histories {
       if (known != null) {
         return known;
       }
-      histories.add(new Run(history, 0));
+      histories.add(new PathPiece(history, 0));
       return histories.size() - 1;
     }
   }

@@ -105,8 +105,8 @@ final class InitialWeights {
   }
 
   private void moments(int state, LawFamily kind, int at) {
-    var own = new Moments();
-    var all = new Moments();
+    var own = new SampleMoments();
+    var all = new SampleMoments();
     for (int position = 0; position < states.length; position++) {
       double value = series.values[series.symbols[position]];
       double x = kind == LawFamily.LOGNORMAL ? Math.log(value) : value;
@@ -115,7 +115,7 @@ final class InitialWeights {
         own.add(x);
       }
     }
-    Moments used = own.count > 1 ? own : all;
+    SampleMoments used = own.count > 1 ? own : all;
     // A class of zeros alone would start its law on the boundary.
     double mean = used.mean + (all.mean - used.mean) / (used.count + 1);
     double variance = used.variance() + WIDENING * all.variance();
@@ -141,7 +141,7 @@ final class InitialWeights {
   }
 
   /** Welford's running mean and variance, of the numbers that are finite. */
-  private static final class Moments {
+  private static final class SampleMoments {
     double count;
     double mean;
     double squares;

@@ -59,7 +59,7 @@ public final class InitialHistories {
   /** For a fit to some histories, with or without a prior. */
   static InitialHistories of(Histories data, boolean prior) {
     Map<int[], Double> seen = new TreeMap<>(Arrays::compare);
-    for (Histories.Run first : data.firsts()) {
+    for (Histories.PathPiece first : data.firsts()) {
       seen.merge(filled(first.states(), data.order(), data.finals()), first.count(), Double::sum);
     }
     var initialHistories =

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class FamilyModel extends DeclaredModel implements Fit {
   /** A way to estimate a family's parameters. */
   public interface Method {
-    Solution solve(Observations data);
+    Estimates solve(Observations data);
   }
 
   /**
@@ -46,7 +46,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
    * @param firsts how many paths began in each state, for a family with no start of its own
    * @param checks what the report shows after the estimates
    */
-  public record Solution(
+  public record Estimates(
       TracedFamily family,
       Maximum maximum,
       double n,
@@ -57,7 +57,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
   private final String title;
   private final Observations data;
   private final Method method;
-  private final Solution solution;
+  private final Estimates solution;
   private final ParameterTable table;
   private final SparseDistribution firsts;
 
@@ -73,7 +73,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
       String title,
       Observations data,
       Method method,
-      Solution solution,
+      Estimates solution,
       ParameterTable table,
       double[] values) {
     super(
@@ -108,7 +108,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
 
   /** Fits, with intervals of confidence {@code level}. */
   public static FamilyModel fit(String title, Observations data, Method method, double level) {
-    Solution solution = method.solve(data);
+    Estimates solution = method.solve(data);
     var table = new ParameterTable(solution.family, solution.maximum, level);
     return new FamilyModel(title, data, method, solution, table, solution.maximum.values());
   }
@@ -130,7 +130,7 @@ public final class FamilyModel extends DeclaredModel implements Fit {
             new Type.Keyed("matrix", List.of(Type.STRING, Type.STRING), Type.REAL)));
   }
 
-  public Solution solution() {
+  public Estimates solution() {
     return solution;
   }
 

@@ -61,7 +61,7 @@ public final class HiddenEstimator implements FamilyModel.Method {
   }
 
   @Override
-  public FamilyModel.Solution solve(Observations data) {
+  public FamilyModel.Estimates solve(Observations data) {
     Model specimen = family.specimen();
     EmittedData shown;
     HiddenFamily hidden;
@@ -82,7 +82,7 @@ public final class HiddenEstimator implements FamilyModel.Method {
     if (earlier == null) {
       first = result;
     }
-    return new FamilyModel.Solution(
+    return new FamilyModel.Estimates(
         family,
         result.maximum(),
         shown.series().observations(),

@@ -180,11 +180,11 @@ public final class ObservedEstimator implements FamilyModel.Method {
   }
 
   @Override
-  public FamilyModel.Solution solve(Observations data) {
+  public FamilyModel.Estimates solve(Observations data) {
     TracedFamily read = family(data);
     LogLikelihood.requireEntriesSeen(read.specimen(), data, exact);
     while (true) {
-      FamilyModel.Solution found = solve(read, data);
+      FamilyModel.Estimates found = solve(read, data);
       if (chain.time() == TimeKind.CONTINUOUS || data.distantPairs().isEmpty()) {
         return found;
       }
@@ -199,7 +199,7 @@ public final class ObservedEstimator implements FamilyModel.Method {
     }
   }
 
-  private FamilyModel.Solution solve(TracedFamily read, Observations data) {
+  private FamilyModel.Estimates solve(TracedFamily read, Observations data) {
     List<long[]> valuations = StateAlignment.of(data, read.specimen());
     TracedFamily family = withinReach(read, data, valuations);
     int[] rows = new int[valuations.size()];
@@ -221,7 +221,7 @@ public final class ObservedEstimator implements FamilyModel.Method {
     String basis =
         (timed ? describeTimed(sample, complete) : describeSteps(data))
             + (firsts == null ? "" : " and " + Words.count((long) firsts.size(), "first state"));
-    return new FamilyModel.Solution(
+    return new FamilyModel.Estimates(
         family,
         maximum,
         sample.size() + (firsts == null ? 0 : firsts.size()),

@@ -23,7 +23,7 @@ final class ErrorCollector {
   }
 
   /** The outcome of a check whose errors are held back. */
-  record Trial(@Nullable Term term, List<ScriptError> errors) {}
+  record Attempt(@Nullable Term term, List<ScriptError> errors) {}
 
   private final List<ScriptError> found;
   private final Monitor monitor;
@@ -86,17 +86,17 @@ final class ErrorCollector {
     return need(results.size() == items.size() ? results : null);
   }
 
-  Trial trial(Supplier<Term> check) {
+  Attempt trial(Supplier<Term> check) {
     int before = found.size();
     Term term = attempt(check);
     List<ScriptError> fresh = found.subList(before, found.size());
-    var trial = new Trial(term, List.copyOf(fresh));
+    var trial = new Attempt(term, List.copyOf(fresh));
     fresh.clear();
     return trial;
   }
 
   /** Records the errors that a trial held back, and gives its term. */
-  Term accept(Trial trial) {
+  Term accept(Attempt trial) {
     found.addAll(trial.errors());
     return need(trial.term());
   }

@@ -220,14 +220,14 @@ final class FunctionChecker {
 
   private Checked specialise(Expr.Call call, NameBinding.Fn fn, Map<String, Term> arguments) {
     List<Checked> result = new ArrayList<>();
-    ErrorCollector.Trial trial =
+    ErrorCollector.Attempt trial =
         exprs.errors.trial(
             () -> {
               result.add(check(fn.declaration(), fn.scope(), arguments));
               return Term.TRUE;
             });
     exprs.errors.accept(
-        new ErrorCollector.Trial(
+        new ErrorCollector.Attempt(
             trial.term(),
             Lists.mapped(
                 trial.errors(),

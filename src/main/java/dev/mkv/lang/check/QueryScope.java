@@ -161,7 +161,7 @@ final class QueryScope {
 
   /** A condition, or else a state or a collection of states, which cannot depend on the state. */
   private Term states(Expr expr, boolean clause) {
-    ErrorCollector.Trial first = exprs.errors.trial(() -> exprs.check(expr, withState));
+    ErrorCollector.Attempt first = exprs.errors.trial(() -> exprs.check(expr, withState));
     Term term = first.term();
     if (term != null && term.type() == Type.BOOL) {
       refuseIdleComparisons(expr, clause);

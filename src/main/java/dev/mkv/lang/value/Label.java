@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A state from a file. It is matched by its text, and is a number too if its text is one. */
 public final class Label implements Value {
   /** The labels of one file, and whether all of them are numbers. */
-  private record Family(Set<String> texts, boolean numeric) {}
+  private record LabelSet(Set<String> texts, boolean numeric) {}
 
   private final String text;
-  private final @Nullable Family family;
+  private final @Nullable LabelSet family;
 
-  private Label(String text, @Nullable Family family) {
+  private Label(String text, @Nullable LabelSet family) {
     this.text = text;
     this.family = family;
   }
@@ -30,7 +30,7 @@ public final class Label implements Value {
     for (String text : texts) {
       numeric = numeric && number(text) != null;
     }
-    var family = new Family(new LinkedHashSet<>(texts), numeric);
+    var family = new LabelSet(new LinkedHashSet<>(texts), numeric);
     List<Value> states = new ArrayList<>();
     for (String text : texts) {
       states.add(new Label(text, family));

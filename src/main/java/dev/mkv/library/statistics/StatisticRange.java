@@ -26,6 +26,10 @@ import java.util.function.Predicate;
 /**
  * Tells from the form of a term that it is a probability, or that it is never negative, whatever
  * the estimates. The range of a collection is that of its members.
+ *
+ * <p>This is an inference of types, {@code prob} or {@code rate}, through queries and their
+ * answers' fields. It evaluates nothing and sees no values, so it is not a domain of {@code
+ * AbstractInterpreter}.
  */
 @SuppressWarnings("IdentityHashMapUsage") // Hashing a term by its parts would walk all of it.
 public final class StatisticRange {

@@ -12,7 +12,7 @@ public final class FormulaPrinter {
   private FormulaPrinter() {}
 
   /** A number times some powers of the unknowns, which are written out. */
-  private record Term(BigInteger number, String powers, int degree) {}
+  private record Monomial(BigInteger number, String powers, int degree) {}
 
   /** One side of a fraction: a sign, and the factors that are written. */
   private record Side(boolean negative, List<String> factors) {
@@ -101,7 +101,7 @@ public final class FormulaPrinter {
    * By falling degree, or by rising degree if that starts with a positive term and this does not.
    */
   private static String sum(Polynomial polynomial) {
-    List<Term> terms = new ArrayList<>();
+    List<Monomial> terms = new ArrayList<>();
     collect(polynomial, "", 0, terms);
     terms.sort((a, b) -> b.degree - a.degree);
     if (terms.get(0).number.signum() < 0) {
@@ -113,7 +113,7 @@ public final class FormulaPrinter {
       }
     }
     var text = new StringBuilder();
-    for (Term term : terms) {
+    for (Monomial term : terms) {
       boolean negative = term.number.signum() < 0;
       text.append(text.isEmpty() ? (negative ? "-" : "") : (negative ? " - " : " + "));
       boolean bare = term.degree > 0 && term.number.abs().equals(BigInteger.ONE);
@@ -122,9 +122,9 @@ public final class FormulaPrinter {
     return text.toString();
   }
 
-  private static void collect(Polynomial part, String powers, int degree, List<Term> terms) {
+  private static void collect(Polynomial part, String powers, int degree, List<Monomial> terms) {
     if (part.isConstant()) {
-      terms.add(new Term(part.leading(), powers, degree));
+      terms.add(new Monomial(part.leading(), powers, degree));
     }
     for (int k = part.powers.length - 1; k >= 0; k--) {
       int power = part.powers[k];

@@ -58,15 +58,15 @@ final class TriangularFactor {
     }
   }
 
-  Sweep sweep(WideArray x, Monitor monitor) {
+  TriangularSolve sweep(WideArray x, Monitor monitor) {
     return new WideSweep(x, monitor);
   }
 
   /** Substitution in a vector, in place. */
-  abstract class Sweep implements Consumer<Batch> {
+  abstract class TriangularSolve implements Consumer<Batch> {
     private final Monitor monitor;
 
-    Sweep(Monitor monitor) {
+    TriangularSolve(Monitor monitor) {
       this.monitor = monitor;
     }
 
@@ -119,7 +119,7 @@ final class TriangularFactor {
   }
 
   /** No product underflows while both its factors are 0 or at least {@link PlainFront#SAFE}. */
-  private final class PlainSweep extends Sweep {
+  private final class PlainSweep extends TriangularSolve {
     private final double[] x;
     private boolean spoilt;
 
@@ -162,7 +162,7 @@ final class TriangularFactor {
     }
   }
 
-  private final class WideSweep extends Sweep {
+  private final class WideSweep extends TriangularSolve {
     private final WideArray x;
 
     WideSweep(WideArray x, Monitor monitor) {

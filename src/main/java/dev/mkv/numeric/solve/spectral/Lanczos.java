@@ -69,7 +69,7 @@ final class Lanczos {
     Parallel.forEach(
         RUNS,
         seed -> {
-          Run run = lanczos.new Run(seed);
+          Iteration run = lanczos.new Iteration(seed);
           uppers[seed] = run.upperBound();
           if (seed == 0 && uppers[seed] - run.ritz <= 2 * settings.tolerance()) {
             lower[0] = run.lowerBound();
@@ -108,7 +108,7 @@ final class Lanczos {
   }
 
   /** The recurrence from one start. It keeps three vectors, and no orthogonality is relied on. */
-  private final class Run {
+  private final class Iteration {
     private final int seed;
     private final double[] alphas = new double[mostSteps + 1];
     private final double[] betas = new double[mostSteps + 1];
@@ -122,7 +122,7 @@ final class Lanczos {
 
     private int side;
 
-    Run(int seed) {
+    Iteration(int seed) {
       this.seed = seed;
     }
 
