@@ -151,7 +151,7 @@ final class BranchChecker {
     for (int k = 0; k < variables.size(); k++) {
       Term value = variables.size() == 1 ? target : Terms.component(span, target, k);
       if (!(value instanceof Term.Read read && read.variable().equals(variables.get(k)))) {
-        updates.add(new Command.Update(k, null, value));
+        updates.add(new Command.Update(k, value));
       }
     }
     return updates;
@@ -159,9 +159,12 @@ final class BranchChecker {
 
   private Command.Update update(Expr.Assignment assignment, Set<Integer> whole, Scope scope) {
     Expr target = assignment.target();
-    Expr.Index entry =
-        target instanceof Expr.Index index && index.indices().size() == 1 ? index : null;
-    Expr named = entry == null ? target : entry.target();
+    List<Expr.Index> entries = new ArrayList<>();
+    Expr named = target;
+    while (named instanceof Expr.Index index) {
+      entries.add(0, index);
+      named = index.target();
+    }
     List<String> names = Lists.mapped(variables, Variable::name);
     int position = named instanceof Expr.Name name ? names.indexOf(name.text()) : -1;
     if (position < 0) {
@@ -171,25 +174,33 @@ final class BranchChecker {
           Words.suggest(
               named.span().text(), names, "an update can set " + Words.list(names, "and")));
     }
-    if (entry == null ? !whole.add(position) : whole.contains(position)) {
+    if (entries.isEmpty() ? !whole.add(position) : whole.contains(position)) {
       throw new ScriptError(
           named.span(),
           named.span().quoted() + " is set twice",
           "all parts of an update happen at once, so set it once");
     }
     Type type = variables.get(position).type();
-    if (entry == null) {
-      return new Command.Update(position, null, exprs.expect(type, assignment.value(), scope));
-    }
-    if (!(type instanceof Type.ListOf list)) {
-      throw new ScriptError(
-          target.span(),
-          named.span().quoted() + " is not a list, so it has no entries to set",
-          "set it as a whole");
+    List<Term> path = new ArrayList<>();
+    for (Expr.Index entry : entries) {
+      if (!(type instanceof Type.ListOf list)) {
+        throw new ScriptError(
+            target.span(),
+            entry.target().span().quoted() + " is not a list, so it has no entries to set",
+            "set it as a whole");
+      }
+      if (entry.indices().size() != 1) {
+        throw new ScriptError(
+            entry.span(),
+            entry.target().span().quoted()
+                + " takes 1 key in its brackets, not "
+                + entry.indices().size(),
+            "write one pair of brackets for each level, as in `rows[i][j]`");
+      }
+      path.add(exprs.expect(Type.INT, entry.indices().get(0), scope));
+      type = list.element();
     }
     return new Command.Update(
-        position,
-        exprs.expect(Type.INT, entry.indices().get(0), scope),
-        exprs.expect(list.element(), assignment.value(), scope));
+        position, List.copyOf(path), exprs.expect(type, assignment.value(), scope));
   }
 }

@@ -52,11 +52,24 @@ public record Command(
     }
   }
 
-  /** A new value for the state variable at a position, or for one entry of it. */
-  public record Update(int variable, @Nullable Term entry, Term value) {
+  /**
+   * A new value for the state variable at a position, or for a part of it.
+   *
+   * @param path the positions that lead to the part, such as r and c for {@code t[r][c]}; it is
+   *     empty for the whole variable
+   */
+  public record Update(int variable, List<Term> path, Term value) {
+    /** A new value for the whole variable. */
+    public Update(int variable, Term value) {
+      this(variable, List.of(), value);
+    }
+
+    public boolean isWhole() {
+      return path.isEmpty();
+    }
+
     private Update map(UnaryOperator<Term> function) {
-      return new Update(
-          variable, entry == null ? null : function.apply(entry), function.apply(value));
+      return new Update(variable, Lists.mapped(path, function), function.apply(value));
     }
   }
 

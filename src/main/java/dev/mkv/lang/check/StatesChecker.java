@@ -102,9 +102,10 @@ final class StatesChecker {
     if (expr instanceof Expr.ListOf list && !list.items().isEmpty()) {
       return listed(expr.span(), list.items(), false);
     }
-    if (expr instanceof Expr.Binary power
-        && power.operator().equals("^")
-        && power.left() instanceof Expr.SetOf) {
+    if (expr instanceof Expr.Group group && isPowerOfSet(group)) {
+      return domain(group.inner());
+    }
+    if (expr instanceof Expr.Binary power && isPowerOfSet(power)) {
       Term base = domain(power.left());
       return Term.Primitive.of(
           expr.span(),
@@ -114,6 +115,16 @@ final class StatesChecker {
           exprs.expect(Type.INT, power.right(), scope));
     }
     return exprs.check(expr, scope);
+  }
+
+  /** Whether it is as {@code {up, down}^n} or {@code ({up, down}^m)^n}, which may declare names. */
+  private static boolean isPowerOfSet(Expr expr) {
+    if (expr instanceof Expr.Group group) {
+      return isPowerOfSet(group.inner());
+    }
+    return expr instanceof Expr.Binary power
+        && power.operator().equals("^")
+        && (power.left() instanceof Expr.SetOf || isPowerOfSet(power.left()));
   }
 
   /** Whether a bare name here is a state's, as it means no value of the user's. */

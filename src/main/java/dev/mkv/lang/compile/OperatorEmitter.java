@@ -186,12 +186,7 @@ final class OperatorEmitter {
     if (!sequence || operand(1).type() != Type.INT) {
       return false;
     }
-    if (terms.isCellList(target)) {
-      terms.emit(operand(1));
-      code.pushInt(terms.axis(terms.axisOf(target)).cells());
-      code.callStatic(CompiledCode.class, "position", "(JI)I");
-      terms.cell(terms.axisOf(target), term.type());
-    } else {
+    if (!terms.entry(term)) {
       term.operands().forEach(terms::emit);
       code.callStatic(
           CompiledCode.class, "item", "(" + MethodWriter.VALUE + "J)" + MethodWriter.VALUE);

@@ -230,14 +230,19 @@ final class RowWriter {
     }
   }
 
-  void setList(int variable, Value list) {
+  /** Sets the cells of a list that starts at a cell, and lies at some depth in a variable. */
+  void setList(int cell, int variable, int depth, Value list) {
     StateSpace.Axis axis = space.axes().get(variable);
     List<Value> entries = list.items();
-    if (entries.size() != axis.cells()) {
+    if (entries.size() != axis.shape().get(depth)) {
       throw new FallbackToEvaluator();
     }
     for (int k = 0; k < entries.size(); k++) {
-      setEntry(axis.firstCell() + k, axis.domain().ordinal(entries.get(k)));
+      if (depth + 1 == axis.shape().size()) {
+        setEntry(cell + k, axis.domain().ordinal(entries.get(k)));
+      } else {
+        setList(cell + k * axis.cellsBelow(depth + 1), variable, depth + 1, entries.get(k));
+      }
     }
   }
 

@@ -42,7 +42,7 @@ final class RuleEmitter {
   static boolean canWrite(Command rule, StateSpace space) {
     for (Command.Branch branch : rule.branches()) {
       for (Command.Update update : branch.updates()) {
-        if (update.entry() != null && !space.axes().get(update.variable()).list()) {
+        if (update.path().size() > space.axes().get(update.variable()).shape().size()) {
           return false;
         }
       }
@@ -156,18 +156,15 @@ final class RuleEmitter {
   private void update(Command.Update update) {
     StateSpace.Axis axis = terms.axis(update.variable());
     loadWriter();
-    if (axis.list() && update.entry() == null) {
-      code.pushInt(update.variable());
-      terms.emit(update.value());
-      code.call(RowWriter.class, "setList", "(I" + MethodWriter.VALUE + ")V");
-      return;
-    }
+    terms.offset(update.variable(), update.path());
     code.pushInt(axis.firstCell());
-    if (update.entry() != null) {
-      terms.emit(update.entry());
-      code.pushInt(axis.cells());
-      code.callStatic(CompiledCode.class, "position", "(JI)I");
-      code.op(IADD);
+    code.op(IADD);
+    if (update.path().size() < axis.shape().size()) {
+      code.pushInt(update.variable());
+      code.pushInt(update.path().size());
+      terms.emit(update.value());
+      code.call(RowWriter.class, "setList", "(III" + MethodWriter.VALUE + ")V");
+      return;
     }
     ordinal(update.variable(), update.value());
     code.call(RowWriter.class, axis.list() ? "setEntry" : "set", "(IJ)V");

@@ -6,11 +6,13 @@ import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IMUL;
 import static org.objectweb.asm.Opcodes.LADD;
 import static org.objectweb.asm.Opcodes.LALOAD;
 import static org.objectweb.asm.Opcodes.LMUL;
 import static org.objectweb.asm.Opcodes.SWAP;
 
+import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
@@ -141,9 +143,48 @@ final class TermEmitter {
     return axes.get(position);
   }
 
-  /** Whether a term reads a state variable that has a cell for each entry. */
+  /** Whether a term reads a state variable that is a list of single cells. */
   boolean isCellList(Term term) {
-    return axisOf(term) >= 0 && axis(axisOf(term)).list();
+    return axisOf(term) >= 0 && axis(axisOf(term)).shape().size() == 1;
+  }
+
+  /**
+   * Pushes the value of a term such as {@code t[r][c]} if it is one cell, and says whether it is.
+   */
+  boolean entry(Term term) {
+    List<Term> path = new ArrayList<>();
+    Term list = term;
+    while (list instanceof Term.Primitive index && index.operator() == Operator.INDEX) {
+      path.add(0, index.operands().get(1));
+      list = index.operands().get(0);
+    }
+    int position = axisOf(list);
+    if (position < 0
+        || axis(position).shape().size() != path.size()
+        || path.stream().anyMatch(index -> index.type() != Type.INT)) {
+      return false;
+    }
+    offset(position, path);
+    cell(position, term.type());
+    return true;
+  }
+
+  /** Pushes the position, among a variable's cells, of the first one that some indices lead to. */
+  void offset(int position, List<Term> path) {
+    StateSpace.Axis axis = axis(position);
+    if (path.isEmpty()) {
+      code.pushInt(0);
+    }
+    for (int depth = 0; depth < path.size(); depth++) {
+      emit(path.get(depth));
+      code.pushInt(axis.shape().get(depth));
+      code.callStatic(CompiledCode.class, "position", "(JI)I");
+      code.pushInt(axis.cellsBelow(depth + 1));
+      code.op(IMUL);
+      if (depth > 0) {
+        code.op(IADD);
+      }
+    }
   }
 
   /** Pushes the ordinal in one of a variable's cells, whose position among them is on the stack. */

@@ -9,6 +9,7 @@ import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Label;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Text;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
@@ -23,41 +24,84 @@ import org.jspecify.annotations.Nullable;
  * and the conversion between a state and its valuation.
  *
  * <p>A valuation has one ordinal for each <em>cell</em>. A variable takes one cell, except that one
- * over {@code A^n} takes a cell for each entry.
+ * over {@code A^n} takes a cell for each entry, and one over {@code (A^m)^n} takes them row by row.
  */
 public final class StateSpace {
-  /** A state variable, the domain of its cells and where they are. */
-  public record Axis(Variable variable, CellDomain domain, int firstCell, int cells, boolean list) {
-    public Value value(long[] valuation) {
-      if (!list) {
-        return domain.value(valuation[firstCell]);
+  /**
+   * A state variable, the domain of its cells and where they are.
+   *
+   * @param shape the lengths of its nested lists, the outermost first; it is empty for a single
+   *     cell
+   */
+  public record Axis(Variable variable, CellDomain domain, int firstCell, List<Integer> shape) {
+    /** Whether it has a cell for each entry. */
+    public boolean list() {
+      return !shape.isEmpty();
+    }
+
+    public int cells() {
+      return cellsBelow(0);
+    }
+
+    /** How many cells a part takes that is reached through this many indices. */
+    public int cellsBelow(int depth) {
+      int cells = 1;
+      for (int k = depth; k < shape.size(); k++) {
+        cells *= shape.get(k);
       }
-      Value[] entries = new Value[cells];
-      for (int k = 0; k < cells; k++) {
-        entries[k] = domain.value(valuation[firstCell + k]);
+      return cells;
+    }
+
+    /** One entry of a list, as a variable of its own. */
+    public Axis entry(int position, Variable name) {
+      return new Axis(
+          name, domain, firstCell + position * cellsBelow(1), shape.subList(1, shape.size()));
+    }
+
+    public Value value(long[] valuation) {
+      return value(valuation, 0, firstCell);
+    }
+
+    private Value value(long[] valuation, int depth, int cell) {
+      if (depth == shape.size()) {
+        return domain.value(valuation[cell]);
+      }
+      Value[] entries = new Value[shape.get(depth)];
+      int stride = cellsBelow(depth + 1);
+      for (int k = 0; k < entries.length; k++) {
+        entries[k] = value(valuation, depth + 1, cell + k * stride);
       }
       return Value.of(Arrays.asList(entries));
     }
 
     /** Writes a value into the valuation, and says whether the variable can take it. */
     public boolean write(Value value, long[] valuation) {
-      List<Value> entries = list ? value.items() : List.of(value);
-      boolean fits = entries.size() == cells;
-      for (int k = 0; fits && k < cells; k++) {
-        valuation[firstCell + k] = domain.ordinal(entries.get(k));
-        fits = valuation[firstCell + k] >= 0;
+      return write(value, valuation, 0, firstCell);
+    }
+
+    private boolean write(Value value, long[] valuation, int depth, int cell) {
+      if (depth == shape.size()) {
+        valuation[cell] = domain.ordinal(value);
+        return valuation[cell] >= 0;
+      }
+      List<Value> entries = value.items();
+      int stride = cellsBelow(depth + 1);
+      boolean fits = entries.size() == shape.get(depth);
+      for (int k = 0; fits && k < entries.size(); k++) {
+        fits = write(entries.get(k), valuation, depth + 1, cell + k * stride);
       }
       return fits;
     }
 
     private String describe() {
       String values = Notation.of(Value.of(domain.values()));
-      if (values.startsWith("[") && !(domain.values() instanceof IntRange)) {
+      if (values.startsWith("[") && (list() || !(domain.values() instanceof IntRange))) {
         values = "{" + values.substring(1, values.length() - 1) + "}";
       }
-      return (variable.name().equals("state") ? "" : variable.name() + " in ")
-          + values
-          + (list ? "^" + cells : "");
+      for (int k = shape.size() - 1; k >= 0; k--) {
+        values = (values.endsWith("}") ? values : "(" + values + ")") + "^" + shape.get(k);
+      }
+      return (variable.name().equals("state") ? "" : variable.name() + " in ") + values;
     }
   }
 
@@ -72,21 +116,26 @@ public final class StateSpace {
   private StateSpace(List<Axis> first, List<Variable> variables, List<List<Value>> collections) {
     int cells = 0;
     for (Axis axis : first) {
-      axes.add(new Axis(axis.variable, axis.domain, cells, axis.cells, axis.list));
-      cells += axis.cells;
+      axes.add(new Axis(axis.variable, axis.domain, cells, axis.shape));
+      cells += axis.cells();
     }
     for (int k = 0; k < variables.size(); k++) {
-      Axis axis =
-          collections.get(k) instanceof CartesianPower power
-              ? new Axis(
-                  variables.get(k), new CellDomain(power.base()), cells, power.length(), true)
-              : new Axis(variables.get(k), new CellDomain(collections.get(k)), cells, 1, false);
+      List<Value> values = collections.get(k);
+      List<Integer> shape = new ArrayList<>();
+      double count = 1;
+      while (values instanceof CartesianPower power) {
+        shape.add(power.length());
+        count *= power.length();
+        Sequence.checkLength(count);
+        values = power.base();
+      }
+      var axis = new Axis(variables.get(k), new CellDomain(values), cells, List.copyOf(shape));
       axes.add(axis);
-      cells += axis.cells;
+      cells += axis.cells();
     }
     long[] radices = new long[cells];
     for (Axis axis : axes) {
-      Arrays.fill(radices, axis.firstCell, axis.firstCell + axis.cells, axis.domain.size());
+      Arrays.fill(radices, axis.firstCell, axis.firstCell + axis.cells(), axis.domain.size());
     }
     packing = new StatePacking(radices);
   }
@@ -101,7 +150,7 @@ public final class StateSpace {
     List<Axis> both = new ArrayList<>(axes);
     for (int k = 0; k < copies.size(); k++) {
       Axis axis = axes.get(k);
-      both.add(new Axis(copies.get(k), axis.domain, axis.firstCell, axis.cells, axis.list));
+      both.add(new Axis(copies.get(k), axis.domain, axis.firstCell, axis.shape));
     }
     return new StateSpace(both, List.of(), List.of());
   }
@@ -122,7 +171,7 @@ public final class StateSpace {
   /** Whether some variable has infinitely many values. */
   public boolean isEndless() {
     for (Axis axis : axes) {
-      if (axis.domain.isEndless() && axis.cells > 0) {
+      if (axis.domain.isEndless() && axis.cells() > 0) {
         return true;
       }
     }

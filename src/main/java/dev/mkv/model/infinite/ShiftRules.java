@@ -44,8 +44,12 @@ final class ShiftRules {
   }
 
   private boolean shifts(Command.Update update) {
-    return isFixed(update.entry())
-        && isShift(update.value(), space.axes().get(update.variable()), update.entry());
+    StateSpace.Axis own = space.axes().get(update.variable());
+    Term entry = update.isWhole() ? null : update.path().get(0);
+    return own.shape().size() <= 1
+        && update.path().size() <= 1
+        && isFixed(entry)
+        && isShift(update.value(), own, entry);
   }
 
   private boolean isFixed(@Nullable Term term) {

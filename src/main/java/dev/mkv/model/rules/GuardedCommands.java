@@ -98,7 +98,7 @@ public record GuardedCommands(
         // This is the next or the previous state, by its position.
         return true;
       }
-      if (update.entry() == null
+      if (update.isWhole()
           && command.source() instanceof Term.Constant from
           && update.value() instanceof Term.Constant to) {
         long[] valuation = space.valuation(from.value());

@@ -140,7 +140,7 @@ final class Lowering {
     Term target =
         range != null ? moved : Term.Primitive.of(span, here.type(), Operator.INDEX, values, moved);
     Command.Branch branch =
-        command.branches().get(0).withUpdates(List.of(new Command.Update(0, null, target)));
+        command.branches().get(0).withUpdates(List.of(new Command.Update(0, target)));
     if (up ? places.lacksLast() : places.lacksFirst()) {
       return command.withBranches(List.of(branch));
     }

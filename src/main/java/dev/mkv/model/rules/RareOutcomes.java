@@ -204,15 +204,15 @@ final class RareOutcomes {
       StateSpace.Axis axis = rules.space.axes().get(update.variable());
       Interval value = terms.interpret(update.value(), env);
       parts.add(value);
-      if (update.entry() != null) {
-        parts.add(terms.interpret(update.entry(), env));
+      for (Term index : update.path()) {
+        parts.add(terms.interpret(index, env));
       }
       Value only = value.only();
       IntRange range = axis.domain().range();
       int cell = axis.firstCell();
       Arrays.fill(low, cell, cell + axis.cells(), 0);
       Arrays.fill(high, cell, cell + axis.cells(), axis.domain().size() - 1);
-      if (only != null && update.entry() == null) {
+      if (only != null && update.isWhole()) {
         valid &= axis.write(only, low) && axis.write(only, high);
       } else if (range != null && !axis.list()) {
         long one = ordinal(range, value.low());

@@ -86,9 +86,7 @@ public final class Rewrites {
             update -> {
               Term old = variables.get(update.variable()).read();
               return new Command.Update(
-                  update.variable(),
-                  null,
-                  new Term.If(old.type(), landsInside, update.value(), old));
+                  update.variable(), new Term.If(old.type(), landsInside, update.value(), old));
             }));
   }
 
@@ -139,7 +137,7 @@ public final class Rewrites {
   private static boolean setsEntries(GuardedCommands base) {
     return base.branches()
         .flatMap(branch -> branch.updates().stream())
-        .anyMatch(update -> update.entry() != null);
+        .anyMatch(update -> !update.isWhole());
   }
 
   /**

@@ -13,7 +13,6 @@ import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
-import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ExactRow;
@@ -29,7 +28,6 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Moves;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -499,31 +497,25 @@ public final class RowReader {
   /** The value that a branch gives each variable, or null for one that it leaves alone. */
   private Value[] newValues(Command.Branch branch, Env inner) {
     Value[] changed = new Value[rules.space.axes().size()];
-    Map<Integer, Value[]> entries = new HashMap<>();
+    var parts = new EntryUpdates();
     for (Command.Update update : branch.updates()) {
+      int variable = update.variable();
       Value value = rules.evaluator.evaluate(update.value(), inner);
-      if (update.entry() == null) {
-        changed[update.variable()] = value;
+      if (update.isWhole() && changed[variable] == null) {
+        changed[variable] = value;
         continue;
       }
-      var list = (Sequence) rules.space.axes().get(update.variable()).value(source);
-      Value[] set =
-          entries.computeIfAbsent(update.variable(), variable -> new Value[list.items().size()]);
-      long position = rules.evaluator.evaluate(update.entry(), inner).asLong();
+      List<Long> path =
+          Lists.mapped(update.path(), index -> rules.evaluator.evaluate(index, inner).asLong());
+      Value before =
+          changed[variable] != null
+              ? changed[variable]
+              : rules.space.axes().get(variable).value(source);
       try {
-        list.get(position);
+        changed[variable] = parts.set(variable, before, path, value);
       } catch (Failure failure) {
         throw new ScriptError(branch.span(), failure);
       }
-      if (set[(int) position] != null && !set[(int) position].equals(value)) {
-        throw new ScriptError(
-            branch.span(),
-            "this update gives entry " + position + " two different values",
-            "keep the positions apart, with `if`");
-      }
-      set[(int) position] = value;
-      changed[update.variable()] =
-          Value.of(Lists.lazy(set.length, k -> set[k] != null ? set[k] : list.get(k)));
     }
     return changed;
   }

@@ -15,6 +15,7 @@ import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.real.Ball;
 import dev.mkv.numeric.real.Precision;
 import dev.mkv.numeric.real.Real;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +34,13 @@ final class CellVariables {
   /** Where in the state each variable lies: those of the chain, and those of single entries. */
   private final Map<Variable, StateSpace.Axis> places = new HashMap<>();
 
-  private final @Nullable Term[] entries;
+  private final Map<Variable, @Nullable Term[]> entries = new HashMap<>();
   private final boolean[] listed;
 
   CellVariables(ChainRules rules) {
     this.rules = rules;
     rules.space.axes().forEach(axis -> places.put(axis.variable(), axis));
-    entries = new Term[rules.space.packing().cells()];
-    listed = new boolean[entries.length];
+    listed = new boolean[rules.space.packing().cells()];
   }
 
   /** One of the chain's terms as it is written. */
@@ -82,10 +82,12 @@ final class CellVariables {
   /** The entries of a term that is a list of cells, or null. */
   @Nullable List<Term> entries(Term term) {
     StateSpace.Axis list = place(term);
-    return list == null || !list.list() ? null : Lists.lazy(list.cells(), k -> entry(list, k));
+    return list == null || !list.list()
+        ? null
+        : Lists.lazy(list.shape().get(0), k -> entry(list, k));
   }
 
-  /** The variable of the cell that a term picks from a list, or null. */
+  /** The variable of the cell, or of the row of cells, that a term picks from a list, or null. */
   @Nullable Term entry(Term term) {
     if (term instanceof Term.Primitive index && index.operator() == Operator.INDEX) {
       StateSpace.Axis list = place(index.operands().get(0));
@@ -101,23 +103,25 @@ final class CellVariables {
             && index instanceof Term.Constant known
             && known.value() instanceof Int whole
             && whole.value() >= 0
-            && whole.value() < list.cells()
+            && whole.value() < list.shape().get(0)
         ? (int) whole.value()
         : -1;
   }
 
   Term entry(StateSpace.Axis list, int position) {
-    int cell = list.firstCell() + position;
-    Term entry = entries[cell];
+    @Nullable Term[] known =
+        entries.computeIfAbsent(list.variable(), any -> new Term[list.shape().get(0)]);
+    Term entry = known[position];
     if (entry == null) {
       var variable =
           new Variable(
               list.variable().name(),
               Objects.requireNonNull(Types.element(list.variable().type())));
-      places.put(variable, new StateSpace.Axis(variable, list.domain(), cell, 1, false));
+      StateSpace.Axis place = list.entry(position, variable);
+      places.put(variable, place);
       entry = variable.read();
-      entries[cell] = entry;
-      listed[cell] = true;
+      known[position] = entry;
+      Arrays.fill(listed, place.firstCell(), place.firstCell() + place.cells(), true);
     }
     return entry;
   }

@@ -188,17 +188,18 @@ final class FixedProposals implements HastingsCoupling.AcceptanceRule {
     Map<Variable, Term> values = new LinkedHashMap<>();
     for (Command.Update update : branch.updates()) {
       StateSpace.Axis axis = rules.space.axes().get(update.variable());
-      ScopedTerm value = turn.at(update.value());
-      boolean placed;
-      if (update.entry() != null) {
-        int position = CellVariables.position(axis, turn.at(update.entry()).ground());
-        placed = position >= 0 && values.put(entry(axis, position), value.ground()) == null;
-      } else {
-        placed =
-            axis.list()
-                ? swaps(axis, value, values)
-                : values.put(axis.variable(), value.ground()) == null;
+      for (Term index : update.path()) {
+        int position = CellVariables.position(axis, turn.at(index).ground());
+        if (position < 0) {
+          return false;
+        }
+        axis = Objects.requireNonNull(cells.place(cells.entry(axis, position)));
       }
+      ScopedTerm value = turn.at(update.value());
+      boolean placed =
+          axis.list()
+              ? axis.shape().size() == 1 && swaps(axis, value, values)
+              : values.put(axis.variable(), value.ground()) == null;
       if (!placed) {
         return false;
       }
