@@ -30,6 +30,7 @@ parameter  : NAME ':' type ('=' expression)? ;
 
 type
   : (NAME | CHAIN)                # namedType
+  | NAME '(' type ')'             # appliedType
   | '[' type ']'                  # listType
   | '(' type (',' type)+ ')'      # tupleType
   | '{' type '}'                  # setType

@@ -184,4 +184,45 @@ final class ContinuousEmissions {
       return Math.sqrt(a * b / (a + b + 1)) / (a + b);
     }
   }
+
+  static final class Weibull implements Density {
+    private final double shape;
+    private final double scale;
+    private final double peak;
+
+    Weibull(double shape, double scale) {
+      this.shape = shape;
+      this.scale = scale;
+      peak = Math.log(shape / scale);
+    }
+
+    @Override
+    public double log(double x) {
+      if (x <= 0) {
+        return x == 0 && shape == 1 ? peak : NEVER;
+      }
+      double log = Math.log(x / scale);
+      return peak + (shape - 1) * log - Math.exp(shape * log);
+    }
+
+    @Override
+    public void addScore(double x, double times, double[] byNumber, int at) {
+      double log = x > 0 ? Math.log(x / scale) : 0;
+      double hazard = Math.pow(x / scale, shape);
+      byNumber[at] += times * (1 / shape + log * (1 - hazard));
+      byNumber[at + 1] += times * shape * (hazard - 1) / scale;
+    }
+
+    @Override
+    public double terms(double x) {
+      double log = x > 0 ? Math.abs(Math.log(x / scale)) : 0;
+      return Math.abs(peak) + (shape + 1) * (1 + log) * (1 + Math.pow(x / scale, shape));
+    }
+
+    /** Only a large shape can collapse, and this is the limit of the standard deviation there. */
+    @Override
+    public double spread() {
+      return scale / shape * Math.PI / Math.sqrt(6);
+    }
+  }
 }

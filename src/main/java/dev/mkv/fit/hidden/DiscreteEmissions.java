@@ -1,6 +1,8 @@
 package dev.mkv.fit.hidden;
 
 import java.util.Arrays;
+import org.apache.commons.numbers.gamma.Digamma;
+import org.apache.commons.numbers.gamma.LogBeta;
 import org.apache.commons.numbers.gamma.LogGamma;
 import org.jspecify.annotations.Nullable;
 
@@ -132,6 +134,58 @@ final class DiscreteEmissions {
     @Override
     public double terms(double x) {
       return -log(x);
+    }
+  }
+
+  static final class NegativeBinomial implements Density {
+    private final double r;
+    private final double p;
+
+    NegativeBinomial(double r, double p) {
+      this.r = r;
+      this.p = p;
+    }
+
+    /** The log of the binomial coefficient, through the beta function, which suits a large r. */
+    private double logWays(double x) {
+      return x == 0 ? 0 : -LogBeta.value(r, x) - Math.log(x);
+    }
+
+    private double logPath(double x) {
+      return r * Math.log(p) + (x == 0 ? 0 : x * Math.log1p(-p));
+    }
+
+    @Override
+    public double log(double x) {
+      return isCount(x) ? logWays(x) + logPath(x) : NEVER;
+    }
+
+    @Override
+    public void addScore(double x, double times, double[] byNumber, int at) {
+      byNumber[at] += times * (digammaRise(x) + Math.log(p));
+      byNumber[at + 1] += times * (r / p - ratio(x, 1 - p));
+    }
+
+    /** ψ(r + x) - ψ(r), summed where that is short, since the difference cancels for a large r. */
+    private double digammaRise(double x) {
+      if (x > STIRLING) {
+        return Digamma.value(r + x) - Digamma.value(r);
+      }
+      double sum = 0;
+      for (int k = 0; k < x; k++) {
+        sum += 1 / (r + k);
+      }
+      return sum;
+    }
+
+    @Override
+    public void addDerivativeAtZero(double x, double times, double[] byNumber, int at) {
+      byNumber[at + 1] -= x == 1 ? times * r : 0;
+    }
+
+    @Override
+    public double terms(double x) {
+      return 4 * (2 + Math.abs(logWays(x)) + Math.log1p(x)) - logPath(x);
     }
   }
 

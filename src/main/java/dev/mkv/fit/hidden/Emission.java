@@ -29,6 +29,11 @@ public record Emission(LawFamily kind, int arity, IntUnaryOperator outcomes) {
       case EXPONENTIAL -> last > 0 ? new ContinuousEmissions.Exponential(last) : null;
       case GAMMA -> first > 0 && last > 0 ? new ContinuousEmissions.GammaLaw(first, last) : null;
       case BETA -> first > 0 && last > 0 ? new ContinuousEmissions.Beta(first, last) : null;
+      case WEIBULL -> first > 0 && last > 0 ? new ContinuousEmissions.Weibull(first, last) : null;
+      case NEGATIVE_BINOMIAL ->
+          first > 0 && last > 0 && last <= 1
+              ? new DiscreteEmissions.NegativeBinomial(first, last)
+              : null;
       case POISSON -> last >= 0 ? new DiscreteEmissions.Poisson(last) : null;
       case BINOMIAL -> last >= 0 && last <= 1 ? new DiscreteEmissions.Binomial(first, last) : null;
       case GEOMETRIC -> last > 0 && last <= 1 ? new DiscreteEmissions.Geometric(last) : null;
@@ -46,6 +51,11 @@ public record Emission(LawFamily kind, int arity, IntUnaryOperator outcomes) {
             case NORMAL, LOGNORMAL, EXPONENTIAL -> last;
             case GAMMA -> numbers[k] / Math.sqrt(1 + first);
             case BETA -> numbers[k] / Math.sqrt(1 + Math.min(first, last));
+            case WEIBULL -> k == from ? first : last / first;
+            case NEGATIVE_BINOMIAL ->
+                k == from
+                    ? first / Math.sqrt(1 + first * (1 - last))
+                    : last * Math.sqrt((1 - last) / first);
             case BINOMIAL -> Math.sqrt(last * (1 - last) / first);
             case GEOMETRIC -> last * Math.sqrt(1 - last);
             case POISSON, LISTED -> Math.sqrt(numbers[k]);

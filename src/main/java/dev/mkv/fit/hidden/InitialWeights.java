@@ -4,6 +4,7 @@ import dev.mkv.fit.likelihood.FamilyRows;
 import dev.mkv.lang.value.LawFamily;
 import dev.mkv.numeric.chain.TimeKind;
 import java.util.Arrays;
+import org.apache.commons.numbers.gamma.LogGamma;
 
 /** What a family's weights would roughly be, if a guess at the hidden states were right. */
 final class InitialWeights {
@@ -133,6 +134,16 @@ final class InitialWeights {
         double sum = Math.max(0.1, mean * (1 - mean) / variance - 1);
         wanted[at] = mean * sum;
         wanted[at + 1] = (1 - mean) * sum;
+      }
+      case WEIBULL -> {
+        // The usual fit of the shape to the coefficient of variation (Justus and others, 1978).
+        wanted[at] = Math.pow(Math.sqrt(variance) / mean, -1.086);
+        wanted[at + 1] = mean / Math.exp(LogGamma.value(1 + 1 / wanted[at]));
+      }
+      case NEGATIVE_BINOMIAL -> {
+        double p = Math.min(0.9, mean / variance);
+        wanted[at] = mean * p / (1 - p);
+        wanted[at + 1] = p;
       }
       case POISSON -> wanted[at] = mean;
       case BINOMIAL -> wanted[at + 1] = mean / rows.weights()[at];

@@ -142,6 +142,9 @@ public final class Coercion {
     if (from instanceof Type.Law && Types.isNumber(to)) {
       return "take a number from it, such as `.mean` or `[outcome]`";
     }
+    if (to instanceof Type.Law law) {
+      return lawRemedy(from, law);
+    }
     if (from == Type.BOOL && Types.isNumber(to)) {
       return "write `if CONDITION then 1 else 0`; to compare a query's answer, put the query in"
           + " parentheses";
@@ -164,5 +167,19 @@ public final class Coercion {
       return "take one of its fields: " + Words.list(answer.fields().names(), "or");
     }
     return "write " + Types.describe(to) + " here";
+  }
+
+  private static String lawRemedy(Type from, Type.Law wanted) {
+    if (from instanceof Type.Law given) {
+      String outcome = Types.isText(given.outcome()) ? "string" : Types.name(given.outcome());
+      return "give a law whose outcomes are of the type "
+          + Types.name(wanted.outcome())
+          + ", or declare the parameter as `law("
+          + outcome
+          + ")`";
+    }
+    return wanted.outcome() == Type.INT
+        ? "give a law, such as `poisson(2)`, or `constant(2)` for a number that is not random"
+        : "give a law, such as `constant(x)` for a value x that is not random";
   }
 }

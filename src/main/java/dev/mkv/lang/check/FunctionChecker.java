@@ -3,6 +3,7 @@ package dev.mkv.lang.check;
 import dev.mkv.base.Words;
 import dev.mkv.lang.syntax.Expr;
 import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.syntax.Statement;
 import dev.mkv.lang.syntax.TypeName;
 import dev.mkv.lang.value.Lists;
@@ -18,6 +19,8 @@ final class FunctionChecker {
   /** A function's typed parameters and body. */
   record Checked(List<ChainDefinition.Parameter> parameters, Term body) {}
 
+  private static final String LAW = "law";
+
   private static final Map<String, Type> TYPES =
       Map.of(
           "int",
@@ -31,7 +34,9 @@ final class FunctionChecker {
           "bool",
           Type.BOOL,
           "string",
-          Type.STRING);
+          Type.STRING,
+          LAW,
+          new Type.Law(Type.INT));
 
   private final ExprChecker exprs;
 
@@ -55,13 +60,15 @@ final class FunctionChecker {
       return new Type.Tuple(Lists.mapped(tuple.items(), FunctionChecker::type));
     } else if (name instanceof TypeName.Fields fields) {
       return new Type.Fields(fields.names(), Lists.mapped(fields.types(), FunctionChecker::type));
+    } else if (name instanceof TypeName.Applied applied) {
+      return lawOf(applied);
     }
     var word = (TypeName.Word) name;
     Type type = TYPES.get(word.text());
     if (type == null) {
       String remedy =
-          "the types are int, real, prob, rate, bool, string, lists such as [int] and tuples such"
-              + " as (int, real)";
+          "the types are int, real, prob, rate, bool, string, law, lists such as [int] and tuples"
+              + " such as (int, real)";
       throw isChain(name)
           ? new ScriptError(word.span(), "only a parameter of a `fn` can be a chain", remedy)
           : new ScriptError(
@@ -70,6 +77,24 @@ final class FunctionChecker {
               Words.suggest(word.text(), new TreeSet<>(TYPES.keySet()), remedy));
     }
     return type;
+  }
+
+  private static Type lawOf(TypeName.Applied name) {
+    Span span = name.word().span();
+    if (!name.word().text().equals(LAW)) {
+      throw new ScriptError(
+          span,
+          "unknown type " + span.quoted(),
+          "only `law` takes a type in parentheses, as in `law(real)`; a list is `[real]`");
+    }
+    Type outcome = type(name.argument());
+    if (!Types.isPlain(outcome)) {
+      throw new ScriptError(
+          span,
+          "the outcomes of a law cannot be laws",
+          "give a plain type, as in `law(real)`; a list of laws is `[law]`");
+    }
+    return new Type.Law(outcome);
   }
 
   private static boolean isChain(TypeName name) {

@@ -34,11 +34,17 @@ public enum Intrinsic {
   POISSON,
   /** The law on 0, 1, 2 and so on, with the argument p. */
   GEOMETRIC,
-  /** The law whose third argument is the number of items drawn. */
-  HYPERGEOMETRIC;
+  /** The law of the failures before a number of successes, with the arguments r and p. */
+  NEGATIVE_BINOMIAL,
 
-  /** Whether it is a law that may have infinitely many outcomes. */
+  /** The law whose third argument is the number of items drawn. */
+  HYPERGEOMETRIC,
+
+  /** The law of a sum of independent draws, whose arguments are a law and the number of draws. */
+  CONVOLVE;
+
+  /** Whether it is a law that may have infinitely many outcomes, though its arguments have not. */
   public boolean isUnboundedLaw() {
-    return this == POISSON || this == GEOMETRIC;
+    return this == POISSON || this == GEOMETRIC || this == NEGATIVE_BINOMIAL;
   }
 }

@@ -89,6 +89,10 @@ final class StatementBuilder {
     if (tree instanceof MkvParser.ListTypeContext list) {
       return new TypeName.ListOf(type(list.type()));
     }
+    if (tree instanceof MkvParser.AppliedTypeContext applied) {
+      return new TypeName.Applied(
+          new TypeName.Word(exprs.span(tree), applied.NAME().getText()), type(applied.type()));
+    }
     if (tree instanceof MkvParser.SetTypeContext set) {
       return new TypeName.SetOf(type(set.type()));
     }

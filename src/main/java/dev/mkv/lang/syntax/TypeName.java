@@ -6,6 +6,9 @@ import java.util.List;
 public sealed interface TypeName {
   record Word(Span span, String text) implements TypeName {}
 
+  /** A word with a type in parentheses after it, as in {@code law(real)}. */
+  record Applied(Word word, TypeName argument) implements TypeName {}
+
   record ListOf(TypeName element) implements TypeName {}
 
   record SetOf(TypeName element) implements TypeName {}

@@ -73,6 +73,7 @@ public record ContinuousLaw(
       case NORMAL -> normalDensity(x);
       case LOGNORMAL -> normalDensity(Reals.log(x)).dividedBy(x);
       case EXPONENTIAL -> parameters.get(0).times(exponentialTail(x));
+      case WEIBULL -> parameters.get(0).times(weibullHazard(x)).dividedBy(x).times(weibullTail(x));
       default -> Reals.exp(read(ContinuousDistribution::logDensity, x).ball().widen(LIBRARY_ERROR));
     };
   }
@@ -85,6 +86,15 @@ public record ContinuousLaw(
 
   private Real standardised(Real x) {
     return x.minus(parameters.get(0)).dividedBy(parameters.get(1));
+  }
+
+  /** The cumulative hazard, (x / scale)^shape. */
+  private Real weibullHazard(Real x) {
+    return Reals.power(x.dividedBy(parameters.get(1)), parameters.get(0));
+  }
+
+  private Real weibullTail(Real x) {
+    return Reals.exp(weibullHazard(x).negate());
   }
 
   private Real exponentialTail(Real x) {
@@ -110,6 +120,7 @@ public record ContinuousLaw(
       case NORMAL -> Precision.normalCdf(quick, () -> standardised(x));
       case LOGNORMAL -> Precision.normalCdf(quick, () -> standardised(Reals.log(x)));
       case EXPONENTIAL -> Precision.definedBy(quick, () -> Rational.ONE.minus(exponentialTail(x)));
+      case WEIBULL -> Precision.definedBy(quick, () -> Rational.ONE.minus(weibullTail(x)));
       default -> quick;
     };
   }

@@ -1,5 +1,6 @@
 package dev.mkv.lang.value;
 
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.List;
@@ -18,7 +19,21 @@ public interface Distribution extends Reportable {
   }
 
   /** A named law and its arguments, from which a likelihood can be worked out in doubles. */
-  record Formula(LawFamily kind, List<Real> arguments) {}
+  record Formula(LawFamily kind, List<Real> arguments) {
+    /**
+     * For a law of counts, its variance divided by its mean, less 1. With this b, the generating
+     * function of each such law is (1 - b (s - 1))^(-mean / b), or its limit at b = 0.
+     */
+    public Real excess() {
+      Real p = arguments.get(arguments.size() - 1);
+      return switch (kind) {
+        case POISSON -> Rational.ZERO;
+        case BINOMIAL -> p.negate();
+        case GEOMETRIC, NEGATIVE_BINOMIAL -> Rational.ONE.minus(p).dividedBy(p);
+        default -> throw new IllegalStateException("not a law of counts");
+      };
+    }
+  }
 
   /** What {@code d[x]} reads: the outcome's probability, or the density where there is one. */
   Real mass(Value outcome);
@@ -39,7 +54,10 @@ public interface Distribution extends Reportable {
    */
   Support support();
 
-  /** Whether its outcomes are whole numbers that go on past the end of its {@link #support}. */
+  /**
+   * Whether its outcomes are all the counts from 0, which go on past the end of its {@link
+   * #support}. Such a law has a {@link #formula}.
+   */
   default boolean isEndless() {
     return false;
   }

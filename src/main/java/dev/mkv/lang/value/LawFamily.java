@@ -7,9 +7,11 @@ public enum LawFamily {
   EXPONENTIAL,
   GAMMA,
   BETA,
+  WEIBULL,
   POISSON,
   BINOMIAL,
   GEOMETRIC,
+  NEGATIVE_BINOMIAL,
   LISTED;
 
   public boolean hasDensity() {

@@ -105,7 +105,7 @@ public final class LawAggregate {
     Real[] sum = {Rational.ZERO};
     if (source instanceof Distribution law && law.isEndless()) {
       try {
-        sum[0] = Real.within(0, LawTail.bound(evaluator, law.support(), loops, summand, env));
+        sum[0] = Real.within(0, LawTail.bound(evaluator, law, loops, summand, env));
       } catch (Undecided unbounded) {
         throw new Failure(
             law.title()

@@ -6,6 +6,7 @@ import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.value.ContinuousLaw;
 import dev.mkv.lang.value.Dirichlet;
+import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.LawFamily;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
@@ -17,6 +18,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.commons.statistics.distribution.BetaDistribution;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
@@ -24,6 +26,7 @@ import org.apache.commons.statistics.distribution.ExponentialDistribution;
 import org.apache.commons.statistics.distribution.GammaDistribution;
 import org.apache.commons.statistics.distribution.LogNormalDistribution;
 import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.apache.commons.statistics.distribution.WeibullDistribution;
 
 /** The named laws that have a density. */
 public final class ContinuousLaws {
@@ -53,6 +56,10 @@ public final class ContinuousLaws {
             .help("The law whose logarithm is `normal(mu, sigma)`.")
             .example("lognormal(0, 0.5).mean")
             .gives(REALS, ContinuousLaws::lognormal),
+        function("weibull", real("shape"), real("scale"))
+            .help("The Weibull law, which exceeds x with probability exp(-(x / scale)^shape).")
+            .example("cdf(weibull(2, 10), 5)")
+            .gives(REALS, ContinuousLaws::weibull),
         function("dirichlet", Signature.Parameter.of("shapes", new Type.ListOf(Type.REAL)))
             .help("The law of a list of shares that sum to 1, whose means go as the shapes.")
             .example("draw(dirichlet([20, 5, 2]), 3) seed 1")
@@ -106,12 +113,17 @@ public final class ContinuousLaws {
   private static Value normal(Invocation call) {
     Real mean = finite(call, "mean");
     Real sd = positive(call, "sd");
-    return law(
-        call,
+    return normal(() -> Laws.title(call), mean, sd, () -> Reals.power(sd, 2));
+  }
+
+  static Distribution normal(Supplier<String> title, Real mean, Real sd, Supplier<Real> variance) {
+    return new ContinuousLaw(
+        title,
         LawFamily.NORMAL,
+        List.of(mean, sd),
         p -> NormalDistribution.of(p[0], p[1]),
         () -> mean,
-        () -> Reals.power(sd, 2));
+        variance);
   }
 
   private static Value exponential(Invocation call) {
@@ -125,11 +137,14 @@ public final class ContinuousLaws {
   }
 
   private static Value gamma(Invocation call) {
-    Real shape = positive(call, "shape");
-    Real rate = positive(call, "rate");
-    return law(
-        call,
+    return gamma(() -> Laws.title(call), positive(call, "shape"), positive(call, "rate"));
+  }
+
+  static Distribution gamma(Supplier<String> title, Real shape, Real rate) {
+    return new ContinuousLaw(
+        title,
         LawFamily.GAMMA,
+        List.of(shape, rate),
         p -> GammaDistribution.of(p[0], 1 / p[1]),
         () -> shape.dividedBy(rate),
         () -> shape.dividedBy(rate).dividedBy(rate));
@@ -158,5 +173,18 @@ public final class ContinuousLaws {
         mean,
         () ->
             Reals.power(mean.get(), 2).times(Reals.exp(Reals.power(sigma, 2)).minus(Rational.ONE)));
+  }
+
+  private static Value weibull(Invocation call) {
+    Real shape = positive(call, "shape");
+    Real scale = positive(call, "scale");
+    IntFunction<Real> moment =
+        order -> Reals.power(scale, order).times(Factorial.of(Real.of(order).dividedBy(shape)));
+    return law(
+        call,
+        LawFamily.WEIBULL,
+        p -> WeibullDistribution.of(p[0], p[1]),
+        () -> moment.apply(1),
+        () -> moment.apply(2).minus(Reals.power(moment.apply(1), 2)));
   }
 }

@@ -7,10 +7,12 @@ import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Ball;
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Precision;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -251,12 +253,38 @@ class CountLaw implements ListedDistribution {
 
   @Override
   public Real pgf(Real s) {
-    if (isEndless() && Math.abs(s.plain().value()) > 1) {
-      throw new Failure(
-          "the generating function of an endless law is summed only from -1 to 1",
-          "give a point in that range");
+    if (formula == null || shape.low == shape.high) {
+      return ListedDistribution.super.pgf(s);
     }
-    return ListedDistribution.super.pgf(s);
+    Real gap = s.minus(Rational.ONE);
+    Real excess = formula.excess();
+    Real first = formula.arguments().get(0);
+    if (isEndless() && !converges(s, excess)) {
+      throw new Failure(
+          "the generating function of " + title() + " does not converge at " + Notation.of(s),
+          excess.isZero()
+              ? "give a finite point"
+              : "give a point whose size is below "
+                  + Notation.of(Rational.ONE.plus(Rational.ONE.dividedBy(excess))));
+    }
+    Real base = Rational.ONE.minus(excess.times(gap));
+    return switch (formula.kind()) {
+      case POISSON -> Reals.exp(first.times(gap));
+      case BINOMIAL -> Reals.power(base, first);
+      case GEOMETRIC -> Rational.ONE.dividedBy(base);
+      default -> Reals.power(base, first.negate());
+    };
+  }
+
+  /**
+   * The ratio of the masses tends to excess / (1 + excess). A formula is taken where it converges.
+   */
+  private static boolean converges(Real s, Real excess) {
+    if (s.isInfinite() || ExactReal.isFormula(s) || ExactReal.isFormula(excess)) {
+      return !s.isInfinite();
+    }
+    return Reals.compare(excess.plain().times(s.plain().abs().minus(Rational.ONE)), Rational.ONE)
+        < 0;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.mkv.library.laws;
 
 import static dev.mkv.library.call.Builtin.function;
 
+import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Intrinsic;
@@ -29,7 +30,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** The named discrete laws. */
 public final class Laws {
@@ -45,23 +46,36 @@ public final class Laws {
             .is(Intrinsic.BERNOULLI)
             .help("1 with probability p, and else 0.")
             .example("bernoulli(0.3)")
-            .gives(COUNTS, call -> binomial(call, 1)),
+            .gives(COUNTS, call -> binomial(() -> title(call), 1, call.real("p"), call.monitor())),
         function("binomial", N, P)
             .is(Intrinsic.BINOMIAL)
             .help("The number of successes in n trials.")
             .example("binomial(3, 0.5)")
-            .gives(COUNTS, call -> binomial(call, call.count("n"))),
+            .gives(
+                COUNTS,
+                call ->
+                    binomial(() -> title(call), call.count("n"), call.real("p"), call.monitor())),
         function("poisson", Signature.Parameter.of("m", Type.RATE))
             .is(Intrinsic.POISSON)
             .with(Trait.INEXACT)
             .help("The Poisson law of mean m.")
             .example("poisson(2)[0]")
-            .gives(COUNTS, Laws::poisson),
+            .gives(COUNTS, call -> poisson(() -> title(call), call.real("m"), call.monitor())),
         function("geometric", P)
             .is(Intrinsic.GEOMETRIC)
             .help("The number of failures before the first success: 0, 1, 2 and so on.")
             .example("geometric(0.25).mean")
-            .gives(COUNTS, Laws::geometric),
+            .gives(
+                COUNTS, call -> new GeometricLaw(() -> title(call), success(call), call.monitor())),
+        function("negative_binomial", Signature.Parameter.of("r", Type.RATE), P)
+            .is(Intrinsic.NEGATIVE_BINOMIAL)
+            .help("The number of failures before the r-th success. r need not be whole.")
+            .example("negative_binomial(3, 0.4)[5]")
+            .gives(
+                COUNTS,
+                call ->
+                    negativeBinomial(
+                        () -> title(call), call.real("r"), success(call), call.monitor())),
         function(
                 "hypergeometric",
                 Signature.Parameter.of("good", Type.INT),
@@ -81,7 +95,12 @@ public final class Laws {
                 Signature.Parameter.of("probabilities", new Type.ListOf(Type.PROB)))
             .help("Each value with its own probability. They must sum to 1.")
             .example("categorical([\"dry\", \"wet\"], [0.3, 0.7])")
-            .typed(Laws::listedType, Laws::categorical));
+            .typed(Laws::listedType, Laws::categorical),
+        function("constant", Signature.Parameter.any("x"))
+            .help("The law whose only outcome is x.")
+            .example("constant(3).variance")
+            .typed(Laws::constantType, call -> constant(call, call.value("x"))),
+        Convolve.builtin());
   }
 
   static String title(Invocation call) {
@@ -94,58 +113,43 @@ public final class Laws {
         + ")";
   }
 
-  private static Value counts(
-      Invocation call, long low, long high, Real mean, Real variance, CountLaw.Ratio ratio) {
-    var shape = new CountLaw.Shape(low, high, mean, variance);
-    return new CountLaw(() -> title(call), formula(call), shape, ratio, call.monitor());
-  }
-
-  private static Distribution.@Nullable Formula formula(Invocation call) {
-    return switch (call.term().builtin().intrinsic()) {
-      case BERNOULLI ->
-          new Distribution.Formula(LawFamily.BINOMIAL, List.of(Rational.ONE, call.real("p")));
-      case BINOMIAL ->
-          new Distribution.Formula(LawFamily.BINOMIAL, List.of(call.real("n"), call.real("p")));
-      case POISSON -> new Distribution.Formula(LawFamily.POISSON, List.of(call.real("m")));
-      default -> null;
-    };
-  }
-
-  private static Value binomial(Invocation call, long n) {
-    Real p = call.real("p");
+  static Distribution binomial(Supplier<String> title, long n, Real p, Monitor monitor) {
     Real q = Rational.ONE.minus(p);
     Real mean = p.times(Real.of(n));
     Real odds = q.isZero() ? q : n > CountLaw.MAX_EXACT ? quick(p.dividedBy(q)) : p.dividedBy(q);
-    return counts(
-        call,
-        q.isZero() ? n : 0,
-        p.isZero() ? 0 : n,
-        mean,
-        mean.times(q),
-        k -> odds.times(Rational.of(n - k, k + 1)));
+    return new CountLaw(
+        title,
+        new Distribution.Formula(LawFamily.BINOMIAL, List.of(Real.of(n), p)),
+        new CountLaw.Shape(q.isZero() ? n : 0, p.isZero() ? 0 : n, mean, mean.times(q)),
+        k -> odds.times(Rational.of(n - k, k + 1)),
+        monitor);
   }
 
   private static Real quick(Real odds) {
     return odds instanceof Augmented ? odds.rounded() : Precision.approximated(odds);
   }
 
-  private static Value poisson(Invocation call) {
-    Real mean = call.real("m");
-    return counts(
-        call,
-        0,
-        mean.isZero() ? 0 : CountLaw.ENDLESS,
-        mean,
-        mean,
-        k -> mean.dividedBy(Real.of(k + 1)));
+  static Distribution poisson(Supplier<String> title, Real mean, Monitor monitor) {
+    return new CountLaw(
+        title,
+        new Distribution.Formula(LawFamily.POISSON, List.of(mean)),
+        new CountLaw.Shape(0, mean.isZero() ? 0 : CountLaw.ENDLESS, mean, mean),
+        k -> mean.dividedBy(Real.of(k + 1)),
+        monitor);
   }
 
-  private static Value geometric(Invocation call) {
-    Real p = call.real("p");
-    if (p.isZero()) {
+  static Distribution negativeBinomial(Supplier<String> title, Real r, Real p, Monitor monitor) {
+    return r.isZero()
+        ? binomial(title, 0, p, monitor)
+        : new NegativeBinomialLaw(title, r, p, monitor);
+  }
+
+  /** The probability of a success that is waited for. */
+  private static Real success(Invocation call) {
+    if (call.real("p").isZero()) {
       throw call.error("p", "with p = 0 no success ever comes", "give a probability above 0");
     }
-    return new GeometricLaw(() -> title(call), p, call.monitor());
+    return call.real("p");
   }
 
   private static Value hypergeometric(Invocation call) {
@@ -168,13 +172,12 @@ public final class Laws {
                 .dividedBy(all)
                 .times(left)
                 .dividedBy(all.minus(Rational.ONE));
-    return counts(
-        call,
-        Math.max(0, n - bad),
-        Math.min(n, good),
-        mean,
-        variance,
-        k -> Rational.of(good - k, k + 1).times(Rational.of(n - k, bad - n + k + 1)));
+    return new CountLaw(
+        () -> title(call),
+        null,
+        new CountLaw.Shape(Math.max(0, n - bad), Math.min(n, good), mean, variance),
+        k -> Rational.of(good - k, k + 1).times(Rational.of(n - k, bad - n + k + 1)),
+        call.monitor());
   }
 
   private static Type listedType(CallSite site) {
@@ -182,6 +185,17 @@ public final class Laws {
       throw site.wrong("values", "plain values, such as numbers or names");
     }
     return new Type.Law(site.element("values"));
+  }
+
+  private static Type constantType(CallSite site) {
+    if (!Types.isPlain(site.type("x"))) {
+      throw site.wrong("x", "a plain value, such as a number or a name");
+    }
+    return new Type.Law(site.type("x"));
+  }
+
+  static Distribution constant(Invocation call, Value outcome) {
+    return new Categorical(() -> title(call), Map.of(outcome, call.one()));
   }
 
   private static Value uniform(Invocation call) {

@@ -12,6 +12,7 @@ import dev.mkv.lang.eval.Arithmetic;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.ChainLine;
+import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Num;
@@ -212,9 +213,17 @@ public class DeclaredModel extends Model
     parameters.forEach(
         (variable, value) -> {
           String text = settingText(variable, value);
-          settings.add(variable.name() + " = " + (text.length() > 40 ? "[...]" : text));
+          settings.add(variable.name() + " = " + abridged(text, value));
         });
     return definition.name() + settings;
+  }
+
+  /** A long list is left out, and a long law keeps only its name. */
+  private static String abridged(String text, Value value) {
+    if (value instanceof Distribution) {
+      return text.length() > 72 ? text.replaceFirst("(?s)\\(.*", "(...)") : text;
+    }
+    return text.length() > 40 ? "[...]" : text;
   }
 
   /** A fraction is shown as it was written, and an unknown as it is given. */

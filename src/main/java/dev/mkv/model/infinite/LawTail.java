@@ -14,17 +14,19 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Bounds what the outcomes of a law with infinite support, past those that are listed, add to a
  * weighted sum.
  *
  * <p>The summand is bounded by C (1 + z + z' + ...)^d in the draws, which is at most C (1 + z)^d (1
- * + z')^d and so on. These laws are all log-concave: the ratio of each probability to the one
- * before never rises. So the rest of the sum lies under a geometric series.
+ * + z')^d and so on. In each of these laws the ratio of a probability to the one before only falls,
+ * or only rises to a known limit. So the rest of the sum lies under a geometric series.
  */
 public final class LawTail {
   /** A probability above this is known well enough to divide by. */
@@ -37,7 +39,7 @@ public final class LawTail {
   private final Env env;
   private final GrowthInterpreter bounds;
   private final List<Variable> open = new ArrayList<>();
-  private final List<Distribution.Support> innerLaws = new ArrayList<>();
+  private final List<Distribution> innerLaws = new ArrayList<>();
   private double logTurns;
 
   private LawTail(Evaluator evaluator, Env env) {
@@ -52,13 +54,13 @@ public final class LawTail {
    * @throws Undecided if the summand is not known to grow slowly enough
    */
   public static double bound(
-      Evaluator evaluator, Distribution.Support law, List<Term.Loop> loops, Term summand, Env env) {
+      Evaluator evaluator, Distribution law, List<Term.Loop> loops, Term summand, Env env) {
     var tail = new LawTail(evaluator, env);
     tail.leaveEndless(loops.get(0).variable());
     loops.subList(1, loops.size()).forEach(tail::enter);
     GrowthBound growth = tail.bounds.interpret(summand, env).growth();
     double log = Math.log(growth.size()) + tail.logTurns + logBeyond(law, growth.degree());
-    for (Distribution.Support inner : tail.innerLaws) {
+    for (Distribution inner : tail.innerLaws) {
       log += logMoment(inner, growth.degree());
     }
     double bound = Math.exp(log + LOG_MARGIN) + Double.MIN_VALUE;
@@ -79,7 +81,7 @@ public final class LawTail {
     } else {
       Value source = evaluator.evaluate(loop.source(), env);
       if (source instanceof Distribution law && law.isEndless()) {
-        innerLaws.add(law.support());
+        innerLaws.add(law);
         leaveEndless(loop.variable());
         return;
       }
@@ -110,7 +112,8 @@ public final class LawTail {
   }
 
   /** The logarithm of a bound on the sum of P(z) (1 + z)^degree, over all z that are not listed. */
-  private static double logBeyond(Distribution.Support law, int degree) {
+  private static double logBeyond(Distribution endless, int degree) {
+    Distribution.Support law = endless.support();
     int last = law.size() - 1;
     int known = last - 1;
     while (known > 0 && mass(law, known).lower() < WELL_KNOWN) {
@@ -118,7 +121,9 @@ public final class LawTail {
     }
     double size = 1.0 + law.outcomes().get(last).asLong();
     double ratio = mass(law, known + 1).upper() / mass(law, known).lower();
-    double step = ratio * Math.exp(degree / size);
+    Real excess = Objects.requireNonNull(endless.formula()).excess().plain();
+    double limit = excess.dividedBy(Rational.ONE.plus(excess)).upper();
+    double step = Math.max(ratio, limit) * Math.exp(degree / size);
     if (!(step < 1)) {
       throw new Undecided("it grows too fast");
     }
@@ -128,8 +133,9 @@ public final class LawTail {
   }
 
   /** The logarithm of a bound on the mean of (1 + z)^degree. */
-  private static double logMoment(Distribution.Support law, int degree) {
-    double listed = degree * Math.log1p((double) law.outcomes().get(law.size() - 1).asLong());
+  private static double logMoment(Distribution law, int degree) {
+    List<Value> outcomes = law.support().outcomes();
+    double listed = degree * Math.log1p((double) outcomes.get(outcomes.size() - 1).asLong());
     return Math.log(2) + Math.max(listed, logBeyond(law, degree));
   }
 

@@ -7,14 +7,18 @@ import dev.mkv.lang.check.Types;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.infinite.Majorant;
 import dev.mkv.numeric.infinite.MomentBounds;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the rate and the length of every move of a chain, at all its states at once. */
@@ -64,9 +68,8 @@ final class MoveBounds {
   /** Bounds on the variable of a loop that is not gone through. */
   private TwoSidedBound outcome(Term.Loop loop, @Nullable Value source, Env env) {
     if (source instanceof Distribution law && Types.isNumber(loop.variable().type())) {
-      double mean = law.mean().plain().upper();
       return law.isEndless()
-          ? draw(Majorant.of(mean), 1 + mean)
+          ? draw(Majorant.of(law.mean().plain().upper()), 1 + excess(law))
           : GrowthInterpreter.hull(law.support().outcomes());
     }
     if (rules.isDiscrete()
@@ -83,9 +86,47 @@ final class MoveBounds {
       case POISSON -> draw(bounds.interpret(law.argument(0), env).size(), 1);
       case BINOMIAL -> bounds.interpret(law.argument(0), env).or(TwoSidedBound.between(0, 0));
       case HYPERGEOMETRIC -> bounds.interpret(law.argument(2), env).or(TwoSidedBound.between(0, 0));
+      case NEGATIVE_BINOMIAL -> failures(law, env);
+      case CONVOLVE -> sum(law, env);
       case BERNOULLI -> TwoSidedBound.between(0, 1);
       default -> throw GrowthInterpreter.unbounded(loop.span());
     };
+  }
+
+  /** An endless law is a Poisson law whose mean is drawn from a gamma law of this scale. */
+  private static double excess(Distribution law) {
+    return Objects.requireNonNull(law.formula()).excess().plain().upper();
+  }
+
+  private TwoSidedBound failures(Term.Call law, Env env) {
+    double least = bounds.interpret(law.argument(1), env).least();
+    if (!(least > 0)) {
+      throw GrowthInterpreter.unbounded(law.span());
+    }
+    Real excess = Rational.ONE.dividedBy(Rational.of(least)).minus(Rational.ONE);
+    return draw(
+        bounds.interpret(law.argument(0), env).times(TwoSidedBound.of(excess)).size(),
+        1 + excess.upper());
+  }
+
+  /**
+   * A sum of draws from 0 to M has no larger moments than M times a Poisson count has, at the same
+   * mean.
+   */
+  private TwoSidedBound sum(Term.Call call, Env env) {
+    if (bounds.dependsOnOpen(call.argument(0))
+        || !(rules.evaluator.evaluate(call.argument(0), env) instanceof ListedDistribution law)) {
+      throw GrowthInterpreter.unbounded(call.span());
+    }
+    TwoSidedBound number = bounds.interpret(call.argument(1), env);
+    Majorant mean = number.times(TwoSidedBound.of(law.mean().plain())).size();
+    if (law.isEndless()) {
+      return draw(mean, 1 + excess(law));
+    }
+    TwoSidedBound one = GrowthInterpreter.hull(law.support().outcomes());
+    return one.least() >= 0 && rules.isDiscrete() && !Double.isFinite(number.most())
+        ? draw(mean, one.most())
+        : number.times(one);
   }
 
   private TwoSidedBound draw(Majorant mean, double spread) {

@@ -2,7 +2,6 @@ package dev.mkv.model.infinite;
 
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
-import dev.mkv.lang.check.Intrinsic;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
@@ -11,7 +10,6 @@ import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.chain.RowGap;
-import dev.mkv.numeric.infinite.RandomCount;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TailMoves;
 import dev.mkv.numeric.infinite.TailValue;
@@ -113,13 +111,14 @@ final class TailReader {
             ? far.ifConstant(call, env)
             : far.interpret(loop.source(), env).value();
     if (source == null || (source instanceof Distribution law && law.isEndless())) {
-      RandomCount draw =
-          source == null ? varying((Term.Call) loop.source(), env) : fixed((Distribution) source);
+      TailValue draw =
+          source == null
+              ? FarDraws.varying(far, (Term.Call) loop.source(), env)
+              : FarDraws.fixed((Distribution) source);
       turn(
           branch,
           depth,
-          far.bind(
-              loop.variable(), new AsymptoticInterpreter.Result(null, TailValue.of(draw)), env),
+          far.bind(loop.variable(), new AsymptoticInterpreter.Result(null, draw), env),
           mass);
       return;
     }
@@ -139,32 +138,6 @@ final class TailReader {
     if (!mass.isZero() && far.holds(branch.loops().get(depth).filter(), env)) {
       loop(branch, depth + 1, env, mass);
     }
-  }
-
-  /**
-   * The laws with infinite support are the Poisson and the geometric, which two moments tell apart.
-   */
-  private static RandomCount fixed(Distribution law) {
-    Real mean = law.mean();
-    return new RandomCount(
-        TailFunction.of(mean), law.variance().equals(mean) ? Rational.ZERO : mean);
-  }
-
-  private RandomCount varying(Term.Call law, Env env) {
-
-    TailFunction size = far.interpret(law.argument(0), env).amount().formula();
-    Real p =
-        law.intrinsic() == Intrinsic.BINOMIAL
-            ? far.interpret(law.argument(1), env).amount().constant()
-            : null;
-    if (far.sign(size, true) <= 0
-        || !(law.intrinsic() == Intrinsic.POISSON || (p != null && !p.isZero()))) {
-      throw new Undecided(
-          law.span().quoted() + " changes with the state in a way that no criterion covers");
-    }
-    return p == null
-        ? new RandomCount(size, Rational.ZERO)
-        : new RandomCount(size.times(p), p.negate());
   }
 
   private void branch(Command.Branch branch, Env env, Real mass) {

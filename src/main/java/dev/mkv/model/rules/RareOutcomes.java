@@ -3,13 +3,16 @@ package dev.mkv.model.rules;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Types;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Interval;
 import dev.mkv.lang.eval.IntervalInterpreter;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -83,16 +86,20 @@ final class RareOutcomes {
   private static boolean isEndless(Term term) {
     return term instanceof Term.Call call
         ? call.intrinsic().isUnboundedLaw()
-        : term instanceof Term.Constant known && isEndless(known.value());
+        : term instanceof Term.Constant known
+            && !Types.isPlain(known.type())
+            && isEndless(known.value());
   }
 
   private static boolean isEndless(Value value) {
-    return value instanceof Distribution law
-        ? law.isEndless()
-        : value instanceof Sequence list
-            && !list.items().isEmpty()
-            && list.items().get(0) instanceof Distribution
-            && list.items().stream().anyMatch(RareOutcomes::isEndless);
+    if (value instanceof Distribution law) {
+      return law.isEndless();
+    }
+    List<Value> parts =
+        value instanceof RecordValue fields
+            ? fields.values()
+            : value instanceof Sequence || value instanceof Tuple ? value.items() : List.of();
+    return !(parts instanceof IntRange) && parts.stream().anyMatch(RareOutcomes::isEndless);
   }
 
   /** Says whether all the rare outcomes were accounted for. */

@@ -3,20 +3,71 @@ package dev.mkv.numeric.infinite;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A random count with the generating function (1 - b (s - 1))^(-mean / b), where b is the {@code
- * excess} of variance / mean over 1. That is 0 for a Poisson law, -p for a binomial law and the
- * mean for a geometric law. Two draws are the same only if they are one object.
+ * A random count, of one of two kinds. Two draws are the same only if they are one object.
+ *
+ * <p>The first kind has the generating function (1 - b (s - 1))^(-mean / b), where b is the {@code
+ * excess} of variance / mean over 1. That is 0 for a Poisson law, -p for a binomial law, and (1 -
+ * p) / p for a geometric or negative binomial law. The second is a sum of draws from a listed law.
  */
 public final class RandomCount {
   private final TailFunction mean;
   private final Real excess;
+  private final @Nullable Summands summands;
+
+  /** Some number of independent draws from a law of counts, whose masses are given by outcome. */
+  private record Summands(TailFunction number, Map<Long, Real> masses) {
+    Real mean(Function<Long, Real> function) {
+      Real mean = Rational.ZERO;
+      for (Map.Entry<Long, Real> mass : masses.entrySet()) {
+        mean = mean.plus(mass.getValue().times(function.apply(mass.getKey())));
+      }
+      return mean;
+    }
+
+    /**
+     * The falling moments of the sum. They are the derivatives at 1 of g = f^number, which follow
+     * from f g' = number f' g by Leibniz's rule.
+     */
+    TailFunction[] fallingMoments(int order) {
+      Real[] own = new Real[order + 1];
+      Arrays.setAll(own, k -> mean(outcome -> falling(outcome, k)));
+      TailFunction[] sum = new TailFunction[order + 1];
+      sum[0] = TailFunction.ONE;
+      for (int k = 0; k < order; k++) {
+        sum[k + 1] = TailFunction.ZERO;
+        long choose = 1;
+        for (int i = 0; i <= k; i++) {
+          long next = choose * (k - i) / (i + 1);
+          TailFunction factor = number.times(Real.of(choose)).minus(TailFunction.of(next));
+          sum[k + 1] = sum[k + 1].plus(sum[k - i].times(factor).times(own[i + 1]));
+          choose = next;
+        }
+      }
+      return sum;
+    }
+
+    private static Real falling(long outcome, int order) {
+      return order == 0 ? Rational.ONE : Real.of(outcome).times(falling(outcome - 1, order - 1));
+    }
+  }
 
   public RandomCount(TailFunction mean, Real excess) {
     this.mean = mean;
     this.excess = excess;
+    summands = null;
+  }
+
+  /** The sum of a number of draws from a law of counts, in which 0 is possible. */
+  public RandomCount(TailFunction number, Map<Long, Real> masses) {
+    summands = new Summands(number, masses);
+    mean = number.times(summands.mean(Real::of));
+    excess = Rational.ZERO;
   }
 
   TailFunction mean() {
@@ -24,19 +75,29 @@ public final class RandomCount {
   }
 
   boolean isEndless() {
-    return excess.signum() >= 0;
+    return summands == null && excess.signum() >= 0;
+  }
+
+  private TailFunction[] fallingMoments(int order) {
+    if (summands != null) {
+      return summands.fallingMoments(order);
+    }
+    TailFunction[] falling = new TailFunction[order + 1];
+    falling[0] = TailFunction.ONE;
+    for (int k = 1; k <= order; k++) {
+      falling[k] = falling[k - 1].times(mean.plus(TailFunction.of(excess.times(Real.of(k - 1L)))));
+    }
+    return falling;
   }
 
   /** E[(factor Z)^k] for k from 0 to {@code order}. */
   TailFunction[] moments(Real factor, int order) {
     TailFunction[] moments = new TailFunction[order + 1];
-    TailFunction[] falling = new TailFunction[order + 1];
+    TailFunction[] falling = fallingMoments(order);
     long[] stirling = new long[order + 1];
     moments[0] = TailFunction.ONE;
-    falling[0] = TailFunction.ONE;
     stirling[0] = 1;
     for (int k = 1; k <= order; k++) {
-      falling[k] = falling[k - 1].times(mean.plus(TailFunction.of(excess.times(Real.of(k - 1L)))));
       TailFunction sum = TailFunction.ZERO;
       for (int i = k; i > 0; i--) {
         stirling[i] = i * stirling[i] + stirling[i - 1];
@@ -50,6 +111,9 @@ public final class RandomCount {
 
   /** The logarithm of E[s^Z] for a positive s, or null if that mean may be infinite. */
   @Nullable TailFunction logPgf(Real s) {
+    if (summands != null) {
+      return summands.number.times(Reals.log(summands.mean(outcome -> Reals.power(s, outcome))));
+    }
     Real gap = s.minus(Rational.ONE);
     if (excess.isZero()) {
       return mean.times(gap);
