@@ -9,13 +9,13 @@ import dev.mkv.numeric.analysis.ExpectedReward;
 import dev.mkv.numeric.analysis.RewardRates;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.TruncatedValue;
-import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.StateCondition;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A discounted sum on an infinite or a vast chain. It differs from that on a finite part only in
@@ -27,17 +27,27 @@ record DiscountedTotal(
     StateCondition until,
     Real rate,
     Supplier<GrowthBound> reward) {
+  /** A chain that explodes is refused unless a part of this many states settles the sum. */
+  private static final int FEW_STATES = 1000;
+
   /** Takes the sum on a part. Fails as {@code Undecided} if the rest has no bound. */
   Real total(Function<ListedChain, Real> sum) {
-    var horizon = new FiniteHorizon(model, from, Rational.ONE.dividedBy(rate));
+
     return Refinement.settle(
         model,
         FarStates.of(model).around(from.states(), Long.MAX_VALUE),
-        horizon::wider,
+        this::wider,
         truncation -> {
           double loss = loss(truncation);
           return new TruncatedValue(sum.apply(truncation.chain()), loss);
         });
+  }
+
+  private @Nullable Truncation wider(Truncation truncation) {
+    if (truncation.chain().size() > FEW_STATES) {
+      Explosion.requireUnproved(model);
+    }
+    return Explosion.watching(model, truncation::wider);
   }
 
   private double loss(Truncation truncation) {

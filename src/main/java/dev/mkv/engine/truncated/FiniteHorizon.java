@@ -1,26 +1,34 @@
 package dev.mkv.engine.truncated;
 
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
-import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.TermCache;
 import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.LikelyParts;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.analysis.HittingTime;
 import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.chain.LikelyStates;
 import dev.mkv.numeric.chain.TimeKind;
-import dev.mkv.numeric.infinite.ClassifiedTail;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.solve.Reachability;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,39 +36,68 @@ import org.jspecify.annotations.Nullable;
 /**
  * Analyses an infinite or a vast chain from a start up to a finite time. The chain moves exactly as
  * a {@link Truncation} of it does until it steps onto the fringe.
+ *
+ * <p>The first part holds the nearest states, and the later ones are {@link LikelyParts}, which
+ * follow the mass. The parts grow by distance instead where no state may be left out.
  */
 final class FiniteHorizon {
-  /** The most multiplications that the next part may be forecast to take. */
+  /** In discrete time, parts grow by distance while they take less work, and may then be exact. */
+  private static final double LIGHT_WORK = 2e6;
+
+  /** The most multiplications that a part which grows by distance may be forecast to take. */
   private static final double MAX_WORK = 1e11;
 
-  /** The same, where the rates grow faster than the number of states. */
-  private static final double MAX_RUNAWAY_WORK = 1e9;
+  /** The most states of a part that must leave out none, under `exact` or `derivative`. */
+  private static final int MAX_AUGMENTED = 1 << 15;
 
-  private static final int FEW_STATES = 4096;
+  /** The share of the tolerance that the chance of an escape is first meant to stay below. */
+  private static final double FIRST_AIM = 1e-8;
 
   private final Model model;
   private final SparseDistribution from;
   private final Real time;
+  private final Stops stops;
   private final boolean discrete;
 
+  /** The latest time that the parts serve. */
+  private Real latest;
+
+  private @Nullable LikelyParts likely;
+
+  /** How much more than at the edge of a part the function may be worth after an escape. */
+  private double amplification = 1;
+
+  /** Whether the function has no bound, so that the part must hold all that can be reached. */
+  private boolean needsAll;
+
+  /** The parts that were last made for one chain. */
+  private record Made(TermCache<LikelyParts> parts) {}
+
   FiniteHorizon(Model model, SparseDistribution from, Real time) {
+    this(model, from, time, Stops.NONE);
+  }
+
+  /** Takes the stops after which the question does not follow the chain. */
+  FiniteHorizon(Model model, SparseDistribution from, Real time, Stops stops) {
     this.model = model;
     this.from = from;
     this.time = time;
-
+    this.stops = stops;
+    latest = time;
     discrete = model.time() == TimeKind.DISCRETE;
   }
 
-  /** The first part, which serves any time up to {@code latest}. */
-  Truncation first(Real latest) {
+  /** The first part. It and those that follow serve any time up to {@code last}. */
+  Truncation first(Real last) {
+    latest = last;
     return FarStates.of(model)
-        .around(from.states(), discrete ? Math.max(1, Reals.floor(latest)) : Long.MAX_VALUE);
+        .around(from.states(), discrete ? Math.max(1, Reals.floor(last)) : Long.MAX_VALUE);
   }
 
   /** The first part of a finite chain that it cannot leave in time. */
   ListedChain occupied() {
     Truncation truncation = first(time);
-    while (mayEscape(truncation, new BitSet())) {
+    while (mayEscape(truncation)) {
       truncation = Objects.requireNonNull(truncation.wider());
     }
     return truncation.chain();
@@ -71,38 +108,39 @@ final class FiniteHorizon {
         model, () -> Refinement.settle(model, first(time), this::wider, question));
   }
 
-  private boolean mayEscape(Truncation truncation, BitSet stops) {
-    BitSet exits = truncation.exits(stops);
+  private boolean mayEscape(Truncation truncation) {
+    ListedChain chain = truncation.chain();
+    BitSet ends = stops.in(chain);
+    BitSet exits = truncation.exits(ends);
     if (time.isZero() || exits.isEmpty()) {
       return false;
     }
-    ListedChain chain = truncation.chain();
     long steps = discrete ? Reals.floor(time) - 1 : Long.MAX_VALUE;
-    return Reachability.from(chain.chain().moves(), chain.start(from).states(), stops, steps)
+    return Reachability.from(chain.chain().moves(), chain.start(from).states(), ends, steps)
         .intersects(exits);
   }
 
   /** Bounds the chance of needing a row of the fringe in time, and before any of the stops. */
-  double escape(Truncation truncation, BitSet stops) {
-    if (!mayEscape(truncation, stops)) {
+  double escape(Truncation truncation) {
+    if (!mayEscape(truncation)) {
       return 0;
     }
-    ListedChain chain = truncation.chain();
-    InitialLaw start = chain.start(from);
-    BitSet exits = truncation.exits(stops);
     if (Refinement.isAugmented(model)) {
-      if (model.isInfinite() && (!discrete || chain.size() > FEW_STATES * 8)) {
-        throw new Undecided(
-            "an exact answer or a derivative needs every state that can be reached in time",
-            Undecided.RESTRICT);
-      }
       return Double.POSITIVE_INFINITY;
     }
-    return stops.isEmpty()
-        ? chain.evolution().atMost(start, time, exits)
-        : new HittingTime(chain.chain(), start, exits, stops, chain.settings())
-            .within(time)
-            .upper();
+    Optional<LikelyParts.Part> part =
+        Optional.ofNullable(likely).flatMap(all -> all.find(truncation));
+    if (part.isPresent() && part.get().escape() <= part.get().aim()) {
+      return part.get().escape();
+    }
+    double slack = part.map(LikelyParts.Part::aim).orElse(0.0);
+    ListedChain chain = truncation.chain();
+    InitialLaw start = chain.start(from);
+    BitSet ends = stops.in(chain);
+    BitSet exits = truncation.exits(ends);
+    return ends.isEmpty()
+        ? chain.evolution().atMost(start, time, exits, slack)
+        : new HittingTime(chain.chain(), start, exits, ends, chain.settings()).atMost(time, slack);
   }
 
   /**
@@ -111,7 +149,7 @@ final class FiniteHorizon {
    */
   double loss(Truncation truncation, double escape, Supplier<GrowthBound> function) {
     boolean endless = model.isInfinite() && model.hasUnboundedDraws();
-    boolean listable = !model.isInfinite() || (discrete && !endless);
+    needsAll = false;
     if (escape == 0 && !endless) {
       return 0;
     }
@@ -120,80 +158,144 @@ final class FiniteHorizon {
       double size =
           growth.degree() == 0
               ? growth.size()
-              : FarStates.of(model)
-                  .momentBounds()
-                  .bound(growth, truncation.farthest(), time.plain().upper());
+              : FarStates.of(model).meanSize(growth, truncation.farthest(), time.plain().upper());
+      if (escape > 0 && !(size < 1 / ComputeSettings.SMALLEST)) {
+        throw new Undecided(
+            "no bound below 1e300 is proved on how large this can grow by then",
+            "ask about a shorter time, or about a finite part with `restrict`");
+      }
+      amplification =
+          growth.degree() == 0 ? 1 : Math.max(1, size / growth.upTo(truncation.farthest()));
       return TruncatedValue.times(escape, 4 * size);
     } catch (Undecided unbounded) {
-      // The chain can occupy only finitely many states in time, and a wider part will hold them
-      // all.
-      if (listable) {
+      // If the chain can occupy only finitely many states in time, a wider part will hold them all.
+      needsAll = !model.isInfinite() || (!endless && (discrete || enclosure().isPresent()));
+      if (needsAll) {
         return Double.POSITIVE_INFINITY;
       }
-      requireNoExplosion(truncation);
+      Explosion.requireUnproved(model);
       throw unbounded;
     }
   }
 
+  private Optional<Truncation> enclosure() {
+    return new Enclosure(model, from, stops).find();
+  }
+
   /** The next part, or null if it would take too long. */
   @Nullable Truncation wider(Truncation truncation) {
-    if (!model.isInfinite()) {
+    if (needsAll || Refinement.isAugmented(model)) {
+      return towardsAll(truncation);
+    }
+    boolean following = likely != null && likely.find(truncation).isPresent();
+    if (!following && discrete && work(truncation) < LIGHT_WORK) {
       return truncation.wider();
     }
-    requireNoExplosion(truncation);
-    Truncation wider;
-    try {
-      wider = truncation.wider();
-    } catch (ScriptError error) {
-      throw !discrete && work(truncation) > MAX_RUNAWAY_WORK && error.reason().contains("overflow")
-          ? runaway(truncation)
-          : error;
+    LikelyParts parts = following ? Objects.requireNonNull(likely) : likelyParts();
+    likely = parts;
+    if (!model.isInfinite()
+        && (model.listings.holds(from.states()) || isSpent(parts, truncation))) {
+      return byDistance(truncation);
     }
-    if (wider == null) {
-      return null;
+    LikelyParts.Part part = Explosion.watching(model, () -> parts.after(truncation));
+    LikelyParts.Overrun overrun = parts.overrun();
+    if (part == null && !following && overrun != null) {
+      throw tooFar(overrun);
     }
-    double swelling = (double) wider.chain().size() / truncation.chain().size();
-    if (!discrete
-        && pace(wider) > 1.5 * swelling * pace(truncation)
-        && work(wider) > MAX_RUNAWAY_WORK
-        && isLeaking(truncation, wider)) {
-      throw runaway(truncation);
+    if (part != null && stops.sets().isEmpty() && part.escape() > part.aim()) {
+      // The escape needs a finer pass than most answers, and that pass then serves the answer too.
+      escape(part.truncation());
     }
-    return wider.chain().size() > FEW_STATES && work(wider) > MAX_WORK ? null : wider;
+    return part == null ? null : part.truncation();
   }
 
-  /** Whether much mass still escapes, or the parts are no longer small. */
-  private boolean isLeaking(Truncation truncation, Truncation wider) {
-    return escape(truncation, new BitSet()) > 1e-3 || wider.chain().size() > FEW_STATES;
+  private static boolean isSpent(LikelyParts parts, Truncation truncation) {
+    return parts.overrun() != null || parts.after(truncation) == null;
   }
 
-  private double pace(Truncation truncation) {
-    return discrete ? 1 : truncation.chain().chain().moves().fastest();
+  private LikelyParts likelyParts() {
+    double horizon = discrete ? (double) Reals.floor(latest) : latest.plain().upper();
+    // Rounding lets functions that grow alike share their parts.
+    double smaller = Math.pow(1e3, Math.floor(Math.log10(amplification) / 3));
+    double aim = FIRST_AIM * model.workspace.settings().tolerance() / smaller;
+    List<Value> key = new ArrayList<>(Lists.mapped(from.states(), model.space()::state));
+    from.weights().forEach(weight -> key.add(Value.of(weight)));
+    key.addAll(List.of(Value.of(Rational.of(horizon)), Value.of(Rational.of(aim))));
+    return model
+        .attachment(Made.class, () -> new Made(new TermCache<>(2)))
+        .parts
+        .get(
+            new TermCache.Key(List.of(), key).and(stops.key()),
+            () -> new LikelyParts(model, from, stops.test(model), stops::in, horizon, aim));
+  }
+
+  /** The next part on the way to one that the chain cannot leave in time. */
+  private @Nullable Truncation towardsAll(Truncation truncation) {
+    boolean augmented = Refinement.isAugmented(model);
+    boolean small = truncation.chain().size() <= (augmented ? MAX_AUGMENTED : Integer.MAX_VALUE);
+    if (discrete && small && (!model.isInfinite() || work(truncation) < MAX_WORK / 4)) {
+      return byDistance(truncation);
+    }
+    Optional<Truncation> all = enclosure().filter(found -> !found.equals(truncation));
+    if (all.isPresent() || !model.isInfinite()) {
+      return all.orElseGet(() -> byDistance(truncation));
+    }
+    if (augmented) {
+      throw new Undecided(
+          "an exact answer or a derivative needs every state that can be reached in time",
+          Undecided.RESTRICT);
+    }
+    return null;
+  }
+
+  /** The first part by distance that is larger than this one, or else the last, if that is new. */
+  private @Nullable Truncation byDistance(Truncation truncation) {
+    Truncation part = first(latest);
+    while (part.chain().size() <= truncation.chain().size() && !part.fringe().isEmpty()) {
+      Truncation wider = part.wider();
+      if (wider == null) {
+        break;
+      }
+      boolean next = part.equals(truncation);
+      part = wider;
+      if (next) {
+        break;
+      }
+    }
+    return part.equals(truncation) ? null : part;
   }
 
   private double work(Truncation truncation) {
-    return truncation.chain().chain().moves().count() * pace(truncation) * time.plain().value();
+    return truncation.chain().chain().moves().count() * time.plain().value();
   }
 
-  private Failure runaway(Truncation truncation) {
+  private Failure tooFar(LikelyParts.Overrun overrun) {
+    Explosion.requireUnproved(model);
+    LikelyStates.Progress progress = overrun.progress();
+    String spread =
+        "by "
+            + (discrete
+                ? "step " + Words.grouped((long) progress.ticks())
+                : "about time " + CorrectDigits.of(Rational.of(progress.elapsed()), 2))
+            + " its mass has spread over "
+            + Words.count(progress.states(), "state");
+    double work = overrun.forecast().work();
+    if (Double.isInfinite(work) && !discrete && Explosion.whyNot(model).isEmpty()) {
+      return Explosion.suspected(model, spread + ", whose rates grow ever faster");
+    }
+    String cost =
+        work > MAX_WORK
+            ? "take "
+                + (work < 1e30 ? "about 10^" + Math.round(Math.log10(work)) : "over 10^30")
+                + " operations"
+            : "take more states and moves than can be listed";
     return new Failure(
         model.title()
-            + " may explode, and make infinitely many jumps in a finite time: its rates grow fast,"
-            + " and it leaves the nearest "
-            + Words.count(truncation.chain().size(), "state")
-            + " by then with probability "
-            + CorrectDigits.of(escape(truncation, new BitSet())),
-        "ask about a shorter time, or about a finite part with `restrict`");
-  }
-
-  private void requireNoExplosion(Truncation truncation) {
-    ClassifiedTail side = discrete ? null : FarStates.of(model).explosive();
-    if (side != null && truncation.farthest() > 2.0 * side.tail().from()) {
-      throw new Failure(
-          model.title()
-              + " explodes: its rates grow so fast that it can make infinitely many jumps in a"
-              + " finite time",
-          "slow the rates down, or ask about a finite part with `restrict`");
-    }
+            + " cannot be followed so far ahead: "
+            + spread
+            + ", and going on is forecast to "
+            + cost
+            + Explosion.whyNot(model).map(why -> ". It does not explode, since " + why).orElse(""),
+        "ask about a shorter time, or simulate it with `estimate`");
   }
 }

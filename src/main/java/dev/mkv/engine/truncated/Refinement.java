@@ -2,21 +2,18 @@ package dev.mkv.engine.truncated;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Words;
-import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.SparseDistribution;
-import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.solve.Reachability;
 import dev.mkv.query.Refusals;
-import java.util.BitSet;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +29,17 @@ final class Refinement {
    */
   static final double SHARE = 1e-4;
 
-  /** A start is searched this far for an end to what it reaches. */
-  private static final int MAX_ENCLOSED = 8000;
+  /** The fall of the error is extrapolated only from a part with at least this many states. */
+  private static final int FORECAST_STATES = 30_000;
 
-  private static final int MAX_ENCLOSED_MOVES = 200_000;
+  /** About the most states that a part can have. */
+  private static final double MAX_STATES = 4.2e6;
+
+  /** A bound that grows as a higher power of the size than this has yet to reach its peak. */
+  private static final double FLAT = 0.01;
+
+  /** The number of states of a part, and the bound on what it leaves out. */
+  private record Round(double states, double cutOff) {}
 
   private Refinement() {}
 
@@ -53,6 +57,7 @@ final class Refinement {
       Function<Truncation, TruncatedValue> question) {
     ComputeSettings settings = model.workspace.settings();
     Truncation truncation = first;
+    List<Round> rounds = new ArrayList<>();
     while (true) {
       TruncatedValue estimate = question.apply(truncation);
       Real value = estimate.value();
@@ -66,7 +71,12 @@ final class Refinement {
           || settings.accepts(own + cutOff, 0)) {
         return estimate.real();
       }
-      Truncation wider = widen.apply(truncation);
+      rounds.add(new Round(truncation.chain().size(), cutOff));
+      // The answer is at most size + cutOff, so a bound that stays far above its share of that is
+      // of no use.
+      boolean hopeless =
+          model.isInfinite() && !settings.accepts(lastBound(rounds) / 10, size + cutOff);
+      Truncation wider = hopeless ? null : widen.apply(truncation);
       if (wider == null && settings.accepts(own + cutOff, size)) {
         return estimate.real();
       }
@@ -93,58 +103,38 @@ final class Refinement {
   }
 
   /**
-   * A small part that the chain cannot leave from a start before some stops. If there is none, it
-   * fails with what is known of the chain, and why the question was left open.
+   * The finite part that the chain cannot leave from a start. If there is none, it fails with what
+   * is known of the chain, and why the question was left open.
    */
-  static Truncation enclosure(
-      Model model, SparseDistribution from, Function<ListedChain, BitSet> stops, Undecided why) {
-    try {
-      Truncation truncation = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
-      while (truncation != null) {
-        if (encloses(truncation, from, stops)) {
-          return truncation.withAllWaysOut();
-        }
-        ListedChain chain = truncation.chain();
-        boolean small =
-            chain.size() < MAX_ENCLOSED && chain.chain().moves().count() < MAX_ENCLOSED_MOVES;
-        truncation = small ? truncation.wider() : null;
-      }
-    } catch (ScriptError | Undecided farOut) {
-      // What goes wrong far out does not change that the question is open.
-      throw Refusals.unproved(model, why);
-    }
-    throw Refusals.unproved(model, why);
-  }
-
-  /** The same with no stops. */
   static ListedChain enclosure(Model model, SparseDistribution from, Undecided why) {
-    return enclosure(model, from, chain -> new BitSet(), why).chain();
+    return new Enclosure(model, from, Stops.NONE).require(why);
   }
 
-  /** The first part of a finite chain that it cannot leave from a start before some stops. */
-  static ListedChain nearest(
-      Model model, SparseDistribution from, Function<ListedChain, BitSet> stops) {
-    Truncation truncation = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
-    while (!encloses(truncation, from, stops)) {
-      truncation = Objects.requireNonNull(truncation.wider());
+  /**
+   * Forecasts the bound of the largest part, by fitting c n^-p exp(-λ n) to the last three rounds.
+   * That fits a geometric tail and a heavy one, and is too hopeful of any that lies between. It is
+   * 0 where there is no ground for a forecast.
+   */
+  private static double lastBound(List<Round> rounds) {
+    int count = rounds.size();
+    if (count < 3 || rounds.get(count - 1).states < FORECAST_STATES) {
+      return 0;
     }
-    try {
-      return truncation.withAllWaysOut().chain();
-    } catch (Undecided faint) {
-      return model.from(from.states());
-    }
-  }
-
-  private static boolean encloses(
-      Truncation truncation, SparseDistribution from, Function<ListedChain, BitSet> stops) {
-    if (truncation.fringe().isEmpty()) {
-      return true;
-    }
-    ListedChain chain = truncation.chain();
-    BitSet ends = stops.apply(chain);
-    BitSet reached =
-        Reachability.from(chain.chain().moves(), chain.start(from).states(), ends, Long.MAX_VALUE);
-    reached.andNot(ends);
-    return !reached.intersects(truncation.fringe());
+    Round first = rounds.get(count - 3);
+    Round second = rounds.get(count - 2);
+    Round third = rounds.get(count - 1);
+    double early = Math.log(second.states / first.states);
+    double late = Math.log(third.states / second.states);
+    double earlyFall = Math.log(first.cutOff / second.cutOff) / early;
+    double lateFall = Math.log(second.cutOff / third.cutOff) / late;
+    double earlyMiddle = (second.states - first.states) / early;
+    double lateMiddle = (third.states - second.states) / late;
+    double rate = Math.max(0, (lateFall - earlyFall) / (lateMiddle - earlyMiddle));
+    double power = Math.max(0, lateFall - rate * lateMiddle);
+    double bound =
+        third.cutOff
+            * Math.pow(third.states / MAX_STATES, power)
+            * Math.exp(-rate * (MAX_STATES - third.states));
+    return lateFall > -FLAT && earlyFall > -FLAT && Double.isFinite(bound) ? bound : 0;
   }
 }

@@ -6,12 +6,10 @@ import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.TimeDistribution;
-import java.util.BitSet;
 
 /** A passage or an exit of an infinite or a vast chain, from a known start. */
 record TruncatedArrival(Question.Arrival question, SparseDistribution from, Planner finite)
@@ -36,7 +34,9 @@ record TruncatedArrival(Question.Arrival question, SparseDistribution from, Plan
     if (question.avoided().isAbsent() && question.kind() == Question.Arrival.Kind.EXIT) {
       return law().cdf(time);
     }
-    var horizon = new FiniteHorizon(question.model(), from, time);
+    var horizon =
+        new FiniteHorizon(
+            question.model(), from, time, Stops.of(question.target(), question.avoided()));
     return horizon.settle(
         truncation -> {
           ListedChain part = truncation.chain();
@@ -47,9 +47,8 @@ record TruncatedArrival(Question.Arrival question, SparseDistribution from, Plan
                   question.target(),
                   question.avoided(),
                   question.kind());
-          BitSet stops = BitSets.union(question.target().in(part), question.avoided().in(part));
-          return new TruncatedValue(
-              finite.answer(onPart).within(time), horizon.escape(truncation, stops));
+
+          return new TruncatedValue(finite.answer(onPart).within(time), horizon.escape(truncation));
         });
   }
 }

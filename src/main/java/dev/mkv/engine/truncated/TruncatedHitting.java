@@ -14,10 +14,8 @@ import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Real;
-import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
-import java.util.BitSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -77,15 +75,15 @@ record TruncatedHitting(
 
   /** The law of the time of arrival, in a finite chain. */
   TimeLaw listedTime() {
-    return time(Refinement.nearest(model, from, this::stops));
+    return time(enclosure().orReachable());
   }
 
   private TimeLaw time(ListedChain chain) {
     return chain.analysis().passage(chain.start(from), target.in(chain));
   }
 
-  private BitSet stops(ListedChain chain) {
-    return BitSets.union(target.in(chain), avoided.in(chain));
+  private Enclosure enclosure() {
+    return new Enclosure(model, from, Stops.of(target, avoided));
   }
 
   /** Answers on the line if it can, and else from a finite part that the chain cannot leave. */
@@ -93,7 +91,7 @@ record TruncatedHitting(
       BiFunction<Truncation, HittingBounds, TruncatedValue> question,
       Function<ListedChain, Real> finite) {
     if (!model.isInfinite()) {
-      return finite.apply(Refinement.nearest(model, from, this::stops));
+      return finite.apply(enclosure().orReachable());
     }
     try {
       LineChain.Focus focus = line(model).focus().on(from.states());
@@ -112,7 +110,7 @@ record TruncatedHitting(
                       to.apply(truncation),
                       avoiding.apply(truncation))));
     } catch (Undecided open) {
-      return finite.apply(Refinement.enclosure(model, from, this::stops, open).chain());
+      return finite.apply(enclosure().require(open));
     }
   }
 }

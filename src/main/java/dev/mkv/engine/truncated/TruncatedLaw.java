@@ -16,7 +16,6 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.LawReading;
 import dev.mkv.query.LawSupport;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -60,7 +59,7 @@ abstract class TruncatedLaw {
       @Override
       TruncatedValue judge(Truncation truncation, Real mean, Supplier<GrowthBound> function) {
         return new TruncatedValue(
-            mean, horizon.loss(truncation, horizon.escape(truncation, new BitSet()), function));
+            mean, horizon.loss(truncation, horizon.escape(truncation), function));
       }
 
       @Override

@@ -67,8 +67,8 @@ final class TruncatedPassage implements TimeLaw {
   /**
    * The states at which the time is surely over, which for a return are not known from the state.
    */
-  private BitSet stops(Truncation truncation) {
-    return wait == null ? target.in(truncation.chain()) : new BitSet();
+  private Stops stops() {
+    return wait == null ? Stops.of(target) : Stops.NONE;
   }
 
   @Override
@@ -110,11 +110,10 @@ final class TruncatedPassage implements TimeLaw {
   }
 
   private Real by(Real time, Function<TimeLaw, Real> reading) {
-    var horizon = new FiniteHorizon(model, from, whole(time));
+    var horizon = new FiniteHorizon(model, from, whole(time), stops());
     return horizon.settle(
         truncation ->
-            new TruncatedValue(
-                reading.apply(on(truncation)), horizon.escape(truncation, stops(truncation))));
+            new TruncatedValue(reading.apply(on(truncation)), horizon.escape(truncation)));
   }
 
   private Real whole(Real time) {
@@ -136,8 +135,8 @@ final class TruncatedPassage implements TimeLaw {
               boolean sure =
                   time.isInfinite()
                       ? !canEscape(truncation)
-                      : new FiniteHorizon(model, from, Rational.of(time.plain().upper()))
-                              .escape(truncation, stops(truncation))
+                      : new FiniteHorizon(model, from, Rational.of(time.plain().upper()), stops())
+                              .escape(truncation)
                           <= slack;
               return new TruncatedValue(
                   time.isInfinite() && !sure ? Rational.ZERO : time,
@@ -159,14 +158,14 @@ final class TruncatedPassage implements TimeLaw {
   }
 
   private BitSet exits(Truncation truncation) {
-    return truncation.exits(stops(truncation));
+    return truncation.exits(stops().in(truncation.chain()));
   }
 
   private boolean canEscape(Truncation truncation) {
     return !truncation
         .chain()
         .analysis()
-        .reach(truncation.chain().start(from), exits(truncation), stops(truncation))
+        .reach(truncation.chain().start(from), exits(truncation), stops().in(truncation.chain()))
         .isZero();
   }
 

@@ -46,10 +46,10 @@ final class TruncatedTotal implements TotalAnswer {
   @Override
   public Real within(Real time) {
     Real latest = question.weights().atEnd().isZero() ? time : time.plus(Rational.ONE);
-    var horizon = new FiniteHorizon(model, from, latest);
+    var horizon = new FiniteHorizon(model, from, latest, Stops.of(question.stops()));
     return horizon.settle(
         truncation -> {
-          double escape = horizon.escape(truncation, question.stops().in(truncation.chain()));
+          double escape = horizon.escape(truncation);
           double loss =
               TruncatedValue.times(
                   horizon.loss(truncation, escape, this::growth), latest.plain().upper());

@@ -7,6 +7,7 @@ import dev.mkv.lang.value.IntRange;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.function.LongPredicate;
 
 /**
@@ -16,7 +17,7 @@ import java.util.function.LongPredicate;
  * <p>Each variable's range is cut from both ends, by bisection, as far as interval arithmetic shows
  * the condition to be false.
  */
-final class BoundingBox {
+public final class BoundingBox {
   private final StateSpace space;
   private final StateFunction condition;
   private final IntervalInterpreter intervals;
@@ -26,7 +27,7 @@ final class BoundingBox {
 
   private final long[] last;
 
-  BoundingBox(Model model, StateFunction condition) {
+  public BoundingBox(Model model, StateFunction condition) {
     this.condition = condition;
     space = model.space();
     intervals = new IntervalInterpreter(model.workspace.evaluator());
@@ -100,7 +101,7 @@ final class BoundingBox {
   }
 
   /** The number of valuations in the box. */
-  double size() {
+  public double size() {
     double size = 1;
     for (int cell = 0; cell < first.length; cell++) {
       size *= width(cell);
@@ -116,6 +117,24 @@ final class BoundingBox {
       valuation[cell] = first[cell] + left % width(cell);
       left /= width(cell);
     }
+    return valuation;
+  }
+
+  /** Whether the condition is proved to fail beyond some point of every infinite range. */
+  public boolean isBounded() {
+    for (StateSpace.Axis axis : space.axes()) {
+      int cell = axis.firstCell();
+      if (axis.cells() > 0 && axis.domain().isEndless() && width(cell) > IntRange.FAR / 1024) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** One of its valuations, each as likely as any other. It must have some. */
+  public long[] random(SplittableRandom random) {
+    long[] valuation = new long[first.length];
+    Arrays.setAll(valuation, cell -> first[cell] + random.nextLong(width(cell)));
     return valuation;
   }
 }

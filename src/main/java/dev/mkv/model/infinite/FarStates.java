@@ -17,6 +17,7 @@ import dev.mkv.model.rules.RuleBased;
 import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.MomentBounds;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
@@ -128,6 +129,27 @@ public final class FarStates {
     return momentBounds;
   }
 
+  /**
+   * Bounds the mean size of a function at any time up to a horizon, from within a distance of 0.
+   * Fails as {@link Undecided} if it has no bound.
+   */
+  public double meanSize(GrowthBound function, double distance, double time) {
+    return momentBounds().bound(function, distance, time);
+  }
+
+  /**
+   * The reason why the rules of a continuous chain let it make only finitely many jumps in a finite
+   * time, if they show one.
+   */
+  public Optional<String> whyNoExplosion() {
+    try {
+      meanSize(new GrowthBound(1, 1), 0, 1);
+      return Optional.of("a weighted sum of its variables has a drift that grows at most linearly");
+    } catch (Undecided unproved) {
+      return Optional.empty();
+    }
+  }
+
   public Recurrence recurrence() {
     if (recurrence == null) {
       recurrence = Recurrence.of(model);
@@ -200,5 +222,14 @@ public final class FarStates {
     boolean turnsLarge = most <= MAX_SEARCHED / 4 && next > MAX_SEARCHED / 4;
     return next <= Math.min(box() / SHARE_OF_BOX, VAST_BOX)
         && (!turnsLarge || model.listings.exceeds(starts, Math.min(box() / 64, VAST_BOX)));
+  }
+
+  /** The part in which just these states have their own rows. It has no wider one. */
+  public Truncation part(Explorer explorer, List<long[]> starts, StateSet inner) {
+    return new Truncation(
+        new TruncatedModel(
+            model, explorer, starts, valuation -> inner.indexOf(valuation) >= 0, null),
+        List.of(),
+        truncation -> null);
   }
 }

@@ -115,6 +115,11 @@ final class FloatingTransientSolver implements TransientSolver {
         : Tolerance.keep(settings, chance);
   }
 
+  /** An upper bound on the chance of an event, which may be too high by about {@code slack}. */
+  double atMost(InitialLaw from, Real time, Payoff event, double slack) {
+    return trajectory(from, time).atMost(Reals.guess(time), event, slack);
+  }
+
   /** The mean of a payoff of 0 or 1, which at time 0 is as exact as the start. */
   private Real direct(InitialLaw from, Real time, Payoff event) {
     return time.isZero() ? from.massOn(state -> event.at(state) > 0) : mean(from, time, event, 0);

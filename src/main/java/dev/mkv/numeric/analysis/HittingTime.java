@@ -62,6 +62,15 @@ public final class HittingTime {
   }
 
   /**
+   * An upper bound on {@link #within} a time of 0 or more, which may be too high by about {@code
+   * slack}.
+   */
+  public double atMost(Real time, double slack) {
+    return evolution.atMost(
+        start, discrete ? Rational.of(Reals.guess(time).floor()) : time, target, slack);
+  }
+
+  /**
    * The flow into the target at a time: the probability of that step, or the density. At time 0 it
    * is a probability.
    */

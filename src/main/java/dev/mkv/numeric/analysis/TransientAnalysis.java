@@ -7,6 +7,7 @@ import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.solve.evolution.Payoff;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 import java.util.List;
@@ -67,9 +68,12 @@ public final class TransientAnalysis {
     return rows;
   }
 
-  /** An upper bound, which may be rough, on the probability of some states at a time. */
-  public double atMost(InitialLaw start, Real time, BitSet states) {
-    return term(start, time, Vector.indicator(states, chain.size())).upper();
+  /**
+   * An upper bound on the probability of some states at a time. It is meant to be above that by no
+   * more than a small share of it, or else by about {@code slack}.
+   */
+  public double atMost(InitialLaw start, Real time, BitSet states, double slack) {
+    return floating.atMost(start, time, new Payoff.Indicator((BitSet) states.clone(), true), slack);
   }
 
   /** The mean of a function, as a term of an answer that is held to the tolerance as a whole. */

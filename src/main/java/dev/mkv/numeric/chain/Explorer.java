@@ -24,10 +24,10 @@ public final class Explorer {
 
   private static final double MAX_MOVES = Integer.MAX_VALUE - 16;
 
-  private final StatePacking packing;
+  final StatePacking packing;
   private final Supplier<Successors> rules;
   private final boolean parallel;
-  private final Monitor monitor;
+  final Monitor monitor;
 
   /** {@code rules} is asked once for each thread, and for several only if {@code parallel}. */
   public Explorer(

@@ -12,14 +12,17 @@ public interface Successors {
   void carefully(long[] valuation, RowBuffer row);
 
   /**
-   * Writes a state's row anew, quickly if it can. Each new target must then be {@link #check}ed.
+   * Writes a state's row anew, and says whether it could do so quickly. Each new target must then
+   * be {@link #check}ed.
    */
-  default void write(long[] valuation, RowBuffer row) {
+  default boolean write(long[] valuation, RowBuffer row) {
     row.clear();
-    if (!quickly(valuation, row)) {
+    boolean quick = quickly(valuation, row);
+    if (!quick) {
       row.clear();
       carefully(valuation, row);
     }
+    return quick;
   }
 
   /** Whether a valuation is a state. */

@@ -17,7 +17,7 @@ public record GrowthBound(double size, int degree) {
   }
 
   /** The bound at states up to a distance from 0. */
-  double upTo(double distance) {
+  public double upTo(double distance) {
     return size * Math.pow(1 + distance, degree);
   }
 }

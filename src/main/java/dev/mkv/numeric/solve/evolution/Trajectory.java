@@ -22,6 +22,9 @@ public final class Trajectory {
   /** After less work than this, a finer pass will not keep the user waiting. */
   private static final double LIGHT_WORK = 2e8;
 
+  /** A pass whose cut-off is this share of a loss seldom loses more than that. */
+  private static final double CUTOFF_PER_LOSS = 1e-8;
+
   private final Propagator propagator;
   private final MassVector origin;
   private final TransientSupport support;
@@ -74,6 +77,18 @@ public final class Trajectory {
       chooser = finer;
       estimate = better;
     }
+  }
+
+  /**
+   * An upper bound on the chance of an event. No finer pass is made to lower it by less than {@code
+   * slack}, so states with far less mass than that never set the clock.
+   */
+  public double atMost(Rational time, Payoff event, double slack) {
+    double cutoff = Math.max(MassVector.FINEST, CUTOFF_PER_LOSS * slack * MassVector.UNIT);
+    if (slack > 0 && cutoff < chooser.cutoff) {
+      chooser = chooser.finer(cutoff);
+    }
+    return mean(time, event, Math.min(1, slack / propagator.aim)).upper();
   }
 
   /** The probability of every state, which is exactly 0 for those that are impossible then. */

@@ -1,0 +1,71 @@
+package dev.mkv.engine.truncated;
+
+import dev.mkv.base.Failure;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.model.Model;
+import dev.mkv.model.infinite.FarStates;
+import dev.mkv.numeric.chain.TimeKind;
+import dev.mkv.numeric.infinite.RecurrenceClass;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What is proved of whether a continuous chain can make infinitely many jumps in a finite time. */
+final class Explosion {
+  private Explosion() {}
+
+  /** Fails if the chain is proved to explode. */
+  static void requireUnproved(Model model) {
+    if (model.time() == TimeKind.CONTINUOUS
+        && model.isInfinite()
+        && FarStates.of(model).explosive() != null) {
+      throw new Failure(
+          model.title()
+              + " explodes: its rates grow so fast that it can make infinitely many jumps in a"
+              + " finite time",
+          "slow the rates down, or ask about a finite part with `restrict`");
+    }
+  }
+
+  /** The reason why a continuous chain cannot explode, if one is proved. */
+  static Optional<String> whyNot(Model model) {
+    if (model.time() == TimeKind.DISCRETE) {
+      return Optional.empty();
+    }
+    FarStates far = FarStates.of(model);
+    try {
+      RecurrenceClass kind = far.recurrence().verdict().kind();
+      if (kind.returns()) {
+        return Optional.of(
+            kind == RecurrenceClass.RETURNS ? "it is recurrent" : "it is " + kind.label());
+      }
+    } catch (ScriptError farOut) {
+      return Optional.empty();
+    }
+    return far.whyNoExplosion();
+  }
+
+  /** The refusal for a chain that is proved neither to explode nor not to. */
+  static Failure suspected(Model model, String evidence) {
+    return new Failure(
+        model.title()
+            + " may explode, and make infinitely many jumps in a finite time: "
+            + evidence,
+        "ask about a shorter time, or about a finite part with `restrict`");
+  }
+
+  /** Runs some work that follows the chain outward, where its rates may overflow. */
+  static <T extends @Nullable Object> T watching(Model model, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (ScriptError error) {
+      if (model.time() == TimeKind.CONTINUOUS
+          && error.reason().contains("overflow")
+          && whyNot(model).isEmpty()) {
+        requireUnproved(model);
+        throw suspected(model, "it reaches states where its rules fail (" + error.reason() + ")");
+      }
+      throw error;
+    }
+  }
+}
