@@ -1,5 +1,6 @@
 package dev.mkv.engine.truncated;
 
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.infinite.FarStates;
@@ -13,6 +14,7 @@ import dev.mkv.query.Quantity;
 import dev.mkv.query.StateCondition;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -26,16 +28,21 @@ final class TailMembership {
    * membership stops changing.
    */
   static Function<Truncation, HittingBounds.Place> of(StateCondition set, LineChain.Focus focus) {
-    HittingBounds.Share down = share(set, focus, -1);
-    HittingBounds.Share up = share(set, focus, 1);
+    List<HittingBounds.Share> down = shares(set, focus, -1);
+    List<HittingBounds.Share> up = shares(set, focus, 1);
     return truncation ->
         new HittingBounds.Place(set.in(truncation.chain()), direction -> direction > 0 ? up : down);
   }
 
-  private static HittingBounds.Share share(
+  /** The set's share of each phase of a tail. */
+  static List<HittingBounds.Share> shares(
       StateCondition set, LineChain.Focus focus, int direction) {
-    HittingBounds.Share share =
-        focus.share(set.test().map(Quantity::function).orElse(null), set.members(), direction);
+    return Lists.mapped(
+        focus.share(set.test().map(Quantity::function).orElse(null), set.members(), direction),
+        share -> complemented(set, share));
+  }
+
+  private static HittingBounds.Share complemented(StateCondition set, HittingBounds.Share share) {
     return switch (share) {
       case ALL -> set.isComplemented() ? HittingBounds.Share.NONE : share;
       case NONE -> set.isComplemented() ? HittingBounds.Share.ALL : share;
@@ -47,14 +54,15 @@ final class TailMembership {
   static Optional<long[]> onlyEntrance(Model model, StateCondition set) {
     Truncation truncation;
     try {
-      LineChain line = FarStates.of(model).line();
+      LineChain line = FarStates.of(model).levels();
       LineChain.Focus focus = line.focus();
       for (ClassifiedTail side : line.sides()) {
-        HittingBounds.Share share = share(set, focus, side.tail().direction());
+        List<HittingBounds.Share> shares = shares(set, focus, side.tail().direction());
         // A segment holds the states that can fall into its core, if falls are bounded.
-        if (share == HittingBounds.Share.UNKNOWN
-            || (share == HittingBounds.Share.NONE
-                && Double.isInfinite(side.tail().longestFall()))) {
+        if (shares.contains(HittingBounds.Share.UNKNOWN)
+            || (shares.contains(HittingBounds.Share.NONE)
+                && (shares.contains(HittingBounds.Share.ALL)
+                    || Double.isInfinite(side.tail().longestFall())))) {
           return Optional.empty();
         }
       }

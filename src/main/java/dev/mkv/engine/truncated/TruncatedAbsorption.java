@@ -24,7 +24,11 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
   /** Fails as {@link Undecided} unless all the closed classes that it can end in are found. */
   static TruncatedAbsorption of(Model model, SparseDistribution from) {
     Truncation truncation =
-        TruncatedHitting.line(model).focus().on(from.states()).truncation().withAllWaysOut();
+        TruncatedHitting.classified(TruncatedHitting.line(model, from))
+            .focus()
+            .on(from.states())
+            .truncation()
+            .withAllWaysOut();
     ListedChain chain = truncation.chain();
     LineSegment segment = truncation.segment();
     List<List<Value>> classes =

@@ -32,19 +32,43 @@ record TruncatedHitting(
    * Undecided}.
    */
   static LineChain line(Model model) {
-    if (Refinement.isAugmented(model)) {
-      throw Refusals.needsAllStates();
-    }
-    if (model.space().axes().size() > 1) {
-      throw new Undecided("it has several variables");
-    }
-    LineChain line = FarStates.of(model).line();
+    requirePlain(model);
+    return classified(FarStates.of(model).levels());
+  }
+
+  /** Fails as {@link Undecided} unless each tail has a recurrence class. */
+  static LineChain classified(LineChain line) {
     for (ClassifiedTail side : line.sides()) {
       if (side.kind() == RecurrenceClass.UNKNOWN) {
         throw new Undecided(side.verdict().reason());
       }
     }
     return line;
+  }
+
+  private static void requirePlain(Model model) {
+    if (Refinement.isAugmented(model)) {
+      throw Refusals.needsAllStates();
+    }
+  }
+
+  /**
+   * The chain as a {@link LineChain}, for a question with a start. Phases that the start cannot
+   * reach are left out where they might stand in the way of a proof.
+   */
+  static LineChain line(Model model, SparseDistribution from) {
+    requirePlain(model);
+    FarStates far = FarStates.of(model);
+    if (model.space().axes().size() == 1 || model.reachableOnly()) {
+      return far.levels();
+    }
+    try {
+      boolean plain =
+          far.levels().sides().stream().allMatch(side -> side.kind() == RecurrenceClass.POSITIVE);
+      return plain ? far.levels() : far.levelsFrom(from.states());
+    } catch (Undecided unread) {
+      return far.levelsFrom(from.states());
+    }
   }
 
   /** The probability of arriving, or else of never arriving. */
@@ -94,7 +118,7 @@ record TruncatedHitting(
       return finite.apply(enclosure().orReachable());
     }
     try {
-      LineChain.Focus focus = line(model).focus().on(from.states());
+      LineChain.Focus focus = line(model, from).focus().on(from.states());
       Function<Truncation, HittingBounds.Place> to = TailMembership.of(target, focus);
       Function<Truncation, HittingBounds.Place> avoiding = TailMembership.of(avoided, focus);
       return Refinement.settle(

@@ -71,7 +71,11 @@ abstract class TruncatedLaw {
 
   /** The stationary law. Fails as {@link Undecided} unless the chain is proved to tend to one. */
   static TruncatedLaw stationary(Model model, LawReading reading) {
-    LineChain line = TruncatedHitting.line(model);
+    return stationary(model, TruncatedHitting.line(model), reading);
+  }
+
+  /** The same for the part of the chain that has been read. */
+  static TruncatedLaw stationary(Model model, LineChain line, LawReading reading) {
     List<RecurrenceClass> kinds = line.sides().stream().map(ClassifiedTail::kind).toList();
     if (!kinds.stream().allMatch(RecurrenceClass::returns)) {
       throw new Undecided("it is not sure to come back from far out");

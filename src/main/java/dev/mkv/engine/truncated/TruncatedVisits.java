@@ -9,6 +9,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
+import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -107,8 +108,13 @@ final class TruncatedVisits implements Reportable {
     return model.time() == TimeKind.DISCRETE ? "visits" : "time spent";
   }
 
-  /** The base and the states next to it in order. */
+  /** The base and the states next to it: in order on a line, and else by their moves. */
   private List<Value> head() {
+    if (base.length > 1) {
+      StateSet nearest =
+          model.rowByRow().nearest(List.of(base), Long.MAX_VALUE, HEAD, Long.MAX_VALUE);
+      return Lists.lazy(nearest.size(), index -> model.space().state(nearest.valuation(index)));
+    }
 
     long size = model.space().axes().get(0).domain().size();
     long first = Math.max(0, Math.min(base[0] - HEAD / 2, size - HEAD));

@@ -6,6 +6,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.infinite.FarStates;
+import dev.mkv.model.infinite.LineChain;
 import dev.mkv.model.infinite.Recurrence;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.chain.StateSet;
@@ -94,6 +95,10 @@ public final class TruncationEngine implements Engine {
     try {
       law = TruncatedLaw.stationary(model, question.reading());
     } catch (Undecided open) {
+      Optional<TruncatedLaw> reached = start.flatMap(from -> longRunFrom(question, from));
+      if (reached.isPresent()) {
+        return reached.map(TruncationEngine::read);
+      }
       RecurrenceVerdict verdict = FarStates.of(model).recurrence().verdict();
       if (verdict.kind() == RecurrenceClass.NULL || verdict.kind() == RecurrenceClass.TRANSIENT) {
         throw new Failure(
@@ -106,6 +111,23 @@ public final class TruncationEngine implements Engine {
     }
     question.start().markImmaterial();
     return Optional.of(read(law));
+  }
+
+  /** The long run of a chain whose start avoids the phases that have none, if it is proved. */
+  private static Optional<TruncatedLaw> longRunFrom(
+      Question.LongRun question, SparseDistribution from) {
+    Model model = question.model();
+    if (model.space().axes().size() == 1
+        || model.reachableOnly()
+        || Refinement.isAugmented(model)) {
+      return Optional.empty();
+    }
+    try {
+      LineChain line = TruncatedHitting.classified(FarStates.of(model).levelsFrom(from.states()));
+      return Optional.of(TruncatedLaw.stationary(model, line, question.reading()));
+    } catch (Undecided open) {
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -205,7 +227,7 @@ public final class TruncationEngine implements Engine {
               : TruncatedVisits.between(model, question.start(), from.states().get(0)));
     }
     try {
-      TruncatedHitting.line(model);
+      TruncatedHitting.classified(TruncatedHitting.line(model, from));
     } catch (Undecided open) {
       return Optional.of(on.apply(Refinement.enclosure(model, from, open).model()));
     }

@@ -45,6 +45,7 @@ public final class FarStates {
 
   private final Model model;
   private final TermCache<Truncation> cuts = new TermCache<>(REMEMBERED);
+  private final TermCache<LineChain> reached = new TermCache<>(REMEMBERED);
   private @Nullable LineChain line;
   private @Nullable MomentBounds momentBounds;
   private @Nullable Recurrence recurrence;
@@ -70,10 +71,33 @@ public final class FarStates {
 
   /** The chain as one on a line. Fails as {@link Undecided} if it cannot be read so. */
   public LineChain line() {
+    LevelAxis axis = LevelAxis.of(rules().space);
+    if (axis.hasPhases()) {
+      throw new Undecided("it has several variables");
+    }
+    if (axis.range().step() < 0) {
+      throw new Undecided("its states are not in rising order");
+    }
+    return levels();
+  }
+
+  /**
+   * The chain as one with levels and phases, of which a line is the simplest case. Fails as {@link
+   * Undecided} if it cannot be read so.
+   */
+  public LineChain levels() {
     if (line == null) {
-      line = new LineChain(rules());
+      boolean partial = model.reachableOnly() && model.space().axes().size() > 1;
+      line = new LineChain(rules(), partial ? model.start().orElseThrow().states() : List.of());
     }
     return line;
+  }
+
+  /** The same for only the states that some starts may reach. */
+  public LineChain levelsFrom(List<long[]> starts) {
+    return reached.get(
+        new TermCache.Key(List.of(), Lists.mapped(starts, model.space()::state)),
+        () -> new LineChain(rules(), starts));
   }
 
   /** A tail along which a continuous chain is proved to explode, if there is one. */

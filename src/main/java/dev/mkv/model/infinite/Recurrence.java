@@ -29,7 +29,7 @@ public record Recurrence(RecurrenceVerdict verdict, @Nullable String closed) {
           && (walk.kind() != RecurrenceClass.UNKNOWN || model.space().packing().cells() > 1)) {
         return new Recurrence(walk, null);
       }
-      return ofLine(FarStates.of(model).line());
+      return ofLine(FarStates.of(model).levels());
     } catch (Undecided undecided) {
       return new Recurrence(RecurrenceVerdict.unknown(undecided.reason()), null);
     }
@@ -74,12 +74,23 @@ public record Recurrence(RecurrenceVerdict verdict, @Nullable String closed) {
             || verdict.kind() == RecurrenceClass.RETURNS
             || (kind == RecurrenceClass.TRANSIENT
                 ? segment.alwaysEnds(new BitSet())
-                : segment.isIrreducible());
+                : isIrreducible(line, truncation, segment));
+    String hint =
+        line.hasPhases() && !line.isPartial()
+            ? "; if some never occur, leave them out with `reachable from`"
+            : "";
     return new Recurrence(
         proved
             ? verdict
             : RecurrenceVerdict.unknown(
-                verdict.reason() + ", but not every state is shown to reach every other"),
+                verdict.reason() + ", but not every state is shown to reach every other" + hint),
         null);
+  }
+
+  private static boolean isIrreducible(LineChain line, Truncation truncation, LineSegment segment) {
+    return line.isPartial()
+        ? segment.isIrreducibleFrom(
+            truncation.chain().start(line.rules.model.start().orElseThrow()).states())
+        : segment.isIrreducible();
   }
 }

@@ -4,11 +4,10 @@ import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
-import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
-import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.RowReader;
 import dev.mkv.numeric.chain.RowGap;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TailMoves;
@@ -16,37 +15,87 @@ import dev.mkv.numeric.infinite.TailValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of all the far states of one tail at once, as {@link RowReader} reads one. */
+/**
+ * Reads the rows of all the far states of one tail at once, phase by phase, as {@link RowReader}
+ * reads one.
+ */
 final class TailReader {
+  /** The most branches in one phase. */
   private static final int MAX_BRANCHES = 20_000;
 
+  private static final int MAX_PHASES = 20_000;
+  private static final int MAX_MOVES = 400_000;
+
+  final int direction;
   private final ChainRules rules;
-  private final StateSpace.Axis axis;
-  private final int direction;
+  private final LevelAxis axis;
+  private final Term where;
+  private final Term absorbing;
+  private final List<Command> commands;
   private final AsymptoticInterpreter far;
+
+  /** The greatest distance from 0 of a state that a rule names as its source. */
+  private final long lastSource;
+
+  /** The phases that have a number, which are those that are read and those that moves land in. */
+  private final List<long[]> phases = new ArrayList<>();
+
+  private final Map<long[], Integer> numbers = new TreeMap<>(Arrays::compare);
+
+  /** The phases that have states all along the tail, and those of them that are yet to be read. */
+  private final BitSet endless = new BitSet();
+
+  private final Deque<Integer> unread = new ArrayDeque<>();
   private final List<TailMoves.Move> moves = new ArrayList<>();
+
+  /** The phase that is being read, and what has been found in it. */
+  private int current;
+
+  private final List<TailMoves.Move> row = new ArrayList<>();
   private TailFunction sum = TailFunction.ZERO;
   private @Nullable Rest rest;
   private int turns;
 
   private record Rest(Command.Branch branch, Env env) {}
 
-  /** Takes the rules of a chain with one variable, over consecutive whole numbers. */
-  TailReader(ChainRules rules, int direction) {
+  TailReader(ChainRules rules, LevelAxis axis, int direction) {
     this.rules = rules;
+    this.axis = axis;
     this.direction = direction;
-    axis = rules.space.axes().get(0);
+    where = TupleTests.split(rules.commands.where());
+    absorbing = TupleTests.split(rules.commands.absorbing());
+    commands = rules.commands.general().stream().map(rule -> rule.map(TupleTests::split)).toList();
+    lastSource =
+        rules.commands.bySource().keySet().stream()
+            .mapToLong(source -> Math.abs(axis.level(source)))
+            .max()
+            .orElse(0);
     far = new AsymptoticInterpreter(rules.evaluator, axis.variable(), direction);
+    if (!axis.isEndless(-direction)) {
+      // The tail starts beyond the finite end of the range.
+      far.sign(TailFunction.T.minus(TailFunction.of(direction * axis.end(-direction))), true);
+    }
   }
 
-  /** Whether the chain's {@code where} lets it have states all along this tail. */
+  /** Whether the chain's {@code where} lets it have states in a phase all along this tail. */
+  boolean allows(long[] phase) {
+    return far.holds(where, axis.bind(phase, rules.env));
+  }
+
+  /** Whether some phase has been read. */
   boolean hasStates() {
-    return far.holds(rules.commands.where(), rules.env);
+    return !endless.isEmpty();
   }
 
   /** The least t from which all the formulas found so far hold. */
@@ -54,49 +103,143 @@ final class TailReader {
     return far.from();
   }
 
+  /** Moves the start of the tail beyond a t. */
+  void pass(long t) {
+    far.pass(Real.of(t));
+  }
+
+  /** The phases, by their numbers. */
+  List<long[]> phases() {
+    return phases;
+  }
+
+  /** The phases that have states all along the tail. */
+  List<long[]> farPhases() {
+    return endless.stream().mapToObj(phases::get).toList();
+  }
+
+  /** The number of a state's phase, or -1. */
+  int numberOf(long[] state) {
+    return axis.hasPhases() ? numbers.getOrDefault(axis.phase(state), -1) : phases.size() - 1;
+  }
+
+  boolean hasRead(long[] state) {
+    int number = numberOf(state);
+    return number >= 0 && endless.get(number);
+  }
+
+  /** Reads the phase of a state, which it {@link #allows}, and all the phases that it leads to. */
+  void read(long[] state) {
+    number(axis.phase(state), true);
+    while (!unread.isEmpty()) {
+      current = unread.remove();
+      row.clear();
+      sum = TailFunction.ZERO;
+      rest = null;
+      turns = 0;
+      readPhase(axis.bind(phases.get(current), rules.env));
+      moves.addAll(row);
+      if (phases.size() > MAX_PHASES || moves.size() > MAX_MOVES) {
+        throw new Undecided("it has too many phases and moves to be read far out");
+      }
+    }
+  }
+
+  /** The number of a phase, which is to be read if it has states all along the tail. */
+  private int number(long[] phase, boolean allAlong) {
+    int number = numbers.computeIfAbsent(phase, any -> phases.size());
+    if (number == phases.size()) {
+      phases.add(phase);
+    }
+    if (allAlong && !endless.get(number)) {
+      if (!allows(phase)) {
+        throw faulty("a move leads to what is not a state");
+      }
+      endless.set(number);
+      unread.add(number);
+    }
+    return number;
+  }
+
+  private void readPhase(Env env) {
+    rules.model.workspace.settings().monitor().progress("reading the rules far out", Double.NaN);
+    if (far.holds(absorbing, env)) {
+      return;
+    }
+    pass(lastSource);
+    for (Command rule : commands) {
+      if (far.holds(rule.guard(), env)) {
+        rule.branches().forEach(branch -> loop(branch, 0, env, Rational.ONE));
+      }
+    }
+    if (rules.isDiscrete()) {
+      balance();
+    }
+  }
+
   /**
    * The moves of a tail that {@link #hasStates}, and is {@code alone} if the chain has no other.
    */
   TailMoves tail(boolean alone) {
-    if (!far.holds(rules.commands.absorbing(), rules.env)) {
-      rules.commands.bySource().keySet().forEach(source -> far.pass(source.asReal()));
-      for (Command rule : rules.commands.general()) {
-        if (far.holds(rule.guard(), rules.env)) {
-          rule.branches().forEach(branch -> loop(branch, 0, rules.env, Rational.ONE));
-        }
-      }
-      if (rules.isDiscrete()) {
-        balance();
+    farPhases().forEach(this::readFirstRow);
+    List<TailMoves.Move> all = new ArrayList<>(moves);
+    var standing = (BitSet) endless.clone();
+    TailValue up = TailValue.of(TailFunction.T.plus(TailFunction.ONE));
+    for (TailMoves.Move move : moves) {
+      int phase = move.destination();
+      if (!standing.get(phase)) {
+        // Moves only land in this phase, and it has no far states. These moves stand in for theirs,
+        // and pass every test of drift and of paths.
+        standing.set(phase);
+        all.add(new TailMoves.Move(phase, TailFunction.ONE, move.target(), phase));
+        all.add(new TailMoves.Move(phase, TailFunction.ONE, up, phase));
       }
     }
-    IntRange range = range();
-    if (range.lacksFirst() != range.lacksLast()) {
-      // The tail starts beyond the finite end of the range.
-      far.sign(
-          TailFunction.T.minus(TailFunction.of(direction > 0 ? range.first() : -range.last())),
-          true);
-    }
-    readFirstRow();
-    return new TailMoves(axis.variable().name(), direction, alone, far.from(), moves);
+    return new TailMoves(axis.variable().name(), direction, alone, from(), phases.size(), all);
   }
 
-  private IntRange range() {
-    return Objects.requireNonNull(axis.domain().range());
+  /** The states that a move from beyond an edge may lead to, other than those beyond it. */
+  List<long[]> entries(long edge) {
+    var tail = new TailMoves(axis.variable().name(), direction, true, from(), phases.size(), moves);
+    List<LongPredicate> entering = tail.entries(edge);
+    long lowest = axis.isEndless(-direction) ? -edge : direction * axis.end(-direction);
+    lowest = (long) Math.max((double) lowest, (double) edge - tail.longestFall());
+    List<long[]> entries = new ArrayList<>();
+    for (int phase = 0; phase < phases.size(); phase++) {
+      if (edge - lowest > Truncation.MAX_STATES / phases.size()) {
+        throw LineChain.tooWide();
+      }
+      for (long t = lowest; t <= edge; t++) {
+        if (entering.get(phase).test(t)) {
+          entries.add(axis.at(phases.get(phase), direction * t));
+        }
+      }
+    }
+    entries.removeIf(state -> !rules.allows(state));
+    return entries;
+  }
+
+  /** A phase that a fall of bounded length leads to, or null if there is no such fall. */
+  long @Nullable [] afterFall() {
+    return moves.stream()
+        .filter(move -> move.fall() > 0 && Double.isFinite(move.fall()))
+        .findFirst()
+        .map(move -> phases.get(move.destination()))
+        .orElse(null);
   }
 
   /**
-   * Reads the tail's first row in the ordinary way, which fails with a plain message if it is
-   * faulty.
+   * Reads a phase's first row on the tail in the ordinary way, which fails with a plain message if
+   * it is faulty.
    */
-  private void readFirstRow() {
-    long ordinal = axis.domain().ordinal(Value.of(direction * far.from()));
-    if (ordinal >= 0) {
-      rules.model.row(new long[] {ordinal});
+  private void readFirstRow(long[] phase) {
+    if (axis.range().holds(direction * from())) {
+      rules.model.row(axis.at(phase, direction * from()));
     }
   }
 
   private Undecided faulty(String fault) {
-    readFirstRow();
+    readFirstRow(phases.get(current));
     return new Undecided("far out, " + fault);
   }
 
@@ -159,11 +302,16 @@ final class TailReader {
     }
     sum = sum.plus(weight);
     TailValue target = TailValue.of(TailFunction.T);
+    List<Command.Update> others = new ArrayList<>();
     for (Command.Update update : branch.updates()) {
-      target =
-          far.interpret(update.value(), env)
-              .amount()
-              .times(TailValue.of(TailFunction.of(direction)));
+      if (update.variable() == axis.index()) {
+        target =
+            far.interpret(update.value(), env)
+                .amount()
+                .times(TailValue.of(TailFunction.of(direction)));
+      } else {
+        others.add(update);
+      }
     }
     if (target.ceiling() != null) {
       throw new Undecided("a `min` or `max` depends on a draw from an endless law");
@@ -172,9 +320,36 @@ final class TailReader {
     if (landing != null) {
       far.pass(landing);
     }
-    if (target.isRandom() || !target.base().minus(TailFunction.T).isZero()) {
-      moves.add(new TailMoves.Move(weight, target));
+    int next =
+        others.isEmpty()
+            ? current
+            : number(phaseAfter(branch.withUpdates(others), env), target.constant() == null);
+    if (next != current || target.isRandom() || !target.base().minus(TailFunction.T).isZero()) {
+      row.add(new TailMoves.Move(current, weight, target, next));
     }
+  }
+
+  /** The phase that a branch leads to, which must update only finite variables. */
+  private long[] phaseAfter(Command.Branch branch, Env env) {
+    var updates = new Command.Branch(branch.span(), List.of(), branch.updates(), null);
+    Command closed =
+        Command.always(branch.span(), null, List.of(updates)).map(term -> constant(term, env));
+    long[] phase = phases.get(current).clone();
+    Value[] values = new RowReader(rules, phase, 0).newValues(closed.branches().get(0));
+    for (int k = 0; k < values.length; k++) {
+      if (values[k] != null && !rules.space.axes().get(k).write(values[k], phase)) {
+        throw faulty("a move leads to what is not a state");
+      }
+    }
+    return phase;
+  }
+
+  private Term constant(Term term, Env env) {
+    Value value = far.interpret(term, env).value();
+    if (value == null) {
+      throw faulty("a finite variable is set from the level, or from a draw of an endless law");
+    }
+    return new Term.Constant(term.type(), value);
   }
 
   /** Checks that the rows sum to 1, or makes them. */
@@ -186,7 +361,10 @@ final class TailReader {
         throw faulty("no rule gives a move");
       }
       TailFunction scale = far.reciprocal(sum);
-      moves.replaceAll(move -> new TailMoves.Move(move.weight().times(scale), move.target()));
+      row.replaceAll(
+          move ->
+              new TailMoves.Move(
+                  current, move.weight().times(scale), move.target(), move.destination()));
       return;
     }
     TailFunction left = TailFunction.ONE.minus(sum);

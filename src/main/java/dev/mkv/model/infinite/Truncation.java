@@ -10,8 +10,10 @@ import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.solve.Reachability;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Moves;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ public final class Truncation {
   private final Model model;
   private final Supplier<ListedChain> chain;
   private final List<LineSegment.Edge> edges;
+  private @Nullable LineChain line;
   private final Function<Truncation, @Nullable Truncation> widen;
   private final BitSet fringe = new BitSet();
   private double farthest;
@@ -53,6 +56,16 @@ public final class Truncation {
       fringe.set(index, !model.isInner(valuation));
       farthest = Math.max(farthest, distance(valuation));
     }
+  }
+
+  /** A segment of a chain with levels. */
+  Truncation(
+      TruncatedModel model,
+      LineChain line,
+      List<LineSegment.Edge> edges,
+      Function<Truncation, @Nullable Truncation> widen) {
+    this(model, edges, widen);
+    this.line = line;
   }
 
   /** All that some starts reach in a finite chain. It has no fringe. */
@@ -102,10 +115,15 @@ public final class Truncation {
 
   /** This part as a segment of a line, if it is one. */
   public LineSegment segment() {
+    LineChain levels = Objects.requireNonNull(line);
     ListedChain listed = chain();
+    StateSet states = listed.stateSet();
+    long[] positions = new long[states.size()];
+    Arrays.setAll(positions, index -> levels.level(states.valuation(index)));
     return new LineSegment(
         listed.analysis(),
-        index -> model.space().state(listed.stateSet().valuation(index)).asLong(),
+        index -> positions[index],
+        (direction, index) -> levels.phase(direction, states.valuation(index)),
         edges);
   }
 

@@ -153,6 +153,11 @@ public final class RowReader {
     return written;
   }
 
+  /** The value that a branch with no loops gives each variable, or null for one that it keeps. */
+  public Value[] newValues(Command.Branch branch) {
+    return newValues(branch, env);
+  }
+
   /** In continuous time, the total rate of the branches that lead back to this state. */
   public Real selfLoopRate() {
     row();

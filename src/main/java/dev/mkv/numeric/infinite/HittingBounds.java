@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Bounds whether and when a chain on the whole numbers arrives in a target, from a finite {@link
@@ -24,18 +25,37 @@ public final class HittingBounds {
     UNKNOWN
   }
 
-  /** A set of states: those of the segment, and its share of the side in each direction. */
-  public record Place(BitSet states, IntFunction<Share> beyond) {
+  /**
+   * A set of states: those of the segment, and its share of each phase on the side in each
+   * direction.
+   */
+  public record Place(BitSet states, IntFunction<List<Share>> beyond) {
+    /** Its share of all the phases together. */
     private Share on(LineSegment.Edge edge) {
-      return beyond.apply(edge.side().tail().direction());
+      List<Share> shares = beyond.apply(edge.direction());
+      return shares.stream().allMatch(shares.get(0)::equals) ? shares.get(0) : Share.UNKNOWN;
+    }
+
+    /** The phases of which it has this share. */
+    BitSet phases(LineSegment.Edge edge, Share share) {
+      List<Share> shares = beyond.apply(edge.direction());
+      return BitSets.of(
+          IntStream.range(0, shares.size()).filter(k -> shares.get(k) == share).toArray());
     }
   }
+
+  /** How often the bounds of two sides are made from each other. */
+  private static final int ROUNDS = 4;
 
   private final LineSegment segment;
   private final ChainAnalysis analysis;
   private final InitialLaw start;
   private final Place target;
   private final Place avoided;
+
+  /** The segment's edges, each with its tail as this question sees it. */
+  private final List<LineSegment.Edge> edges;
+
   private final BitSet reached;
 
   /** The fringe from which the chain may still arrive, other than by a return against the drift. */
@@ -54,24 +74,69 @@ public final class HittingBounds {
     this.avoided = avoided;
     analysis = segment.analysis;
     BitSet stops = BitSets.union(target.states, avoided.states);
-    for (LineSegment.Edge edge : segment.edges) {
-      if (!isLost(edge)) {
-        open.or(segment.fringe(edge));
-      }
+    edges = segment.edges.stream().map(this::stopping).toList();
+    for (LineSegment.Edge edge : edges) {
+      BitSet lost = lostPhases(edge);
+      open.or(segment.fringe(edge, phase -> !lost.get(phase)));
     }
     open.andNot(stops);
     missed = segment.cutOffFrom(BitSets.union(target.states, open), avoided.states);
     reached = segment.after(start.states(), stops);
     BitSet possible = BitSets.difference(reached, stops);
-    for (int round = 0; round < segment.edges.size(); round++) {
+    for (int round = 0; round < edges.size(); round++) {
       cross(possible);
       possible = segment.after(segment.entries(crossed).stream().toArray(), stops);
       possible.andNot(stops);
     }
   }
 
+  /** The phases in which the question is over, or else the chain never moves again. */
+  private BitSet finalPhases(LineSegment.Edge edge) {
+    BitSet phases = BitSets.union(target.phases(edge, Share.ALL), avoided.phases(edge, Share.ALL));
+    phases.or(edge.side().tail().absorbing());
+    return phases;
+  }
+
+  /**
+   * An edge whose tail ends in the {@link #finalPhases}, if that shows an excursion to be short
+   * where the tail alone does not. Fails as {@link Undecided} if neither has a recurrence class.
+   */
+  private LineSegment.Edge stopping(LineSegment.Edge edge) {
+    ClassifiedTail side = edge.side();
+    if (side.tail().phases() > 1 && side.kind() != RecurrenceClass.POSITIVE) {
+      BitSet phases = finalPhases(edge);
+      boolean apart = segment.edges.size() == 1 && !phases.isEmpty();
+      if (apart && side.stoppedIn(phases).kind() == RecurrenceClass.POSITIVE) {
+        ClassifiedTail stopped = side.stoppedIn(phases);
+        return new LineSegment.Edge(stopped, Math.max(edge.core(), stopped.core()), edge.last());
+      }
+    }
+    if (side.kind() == RecurrenceClass.UNKNOWN) {
+      throw new Undecided(side.verdict().reason());
+    }
+    return edge;
+  }
+
+  /** The phases from which the chain, far out, can arrive only by coming back against the drift. */
+  private BitSet lostPhases(LineSegment.Edge edge) {
+    BitSet lost = beyondTarget(edge);
+    lost.stream()
+        .filter(phase -> !edge.side().escapesIn(phase))
+        .boxed()
+        .toList()
+        .forEach(lost::clear);
+    return lost;
+  }
+
+  /** The phases from which the chain cannot arrive without coming back. */
+  private BitSet beyondTarget(LineSegment.Edge edge) {
+    int phases = edge.side().tail().phases();
+    BitSet touched = BitSets.complement(target.phases(edge, Share.NONE), phases);
+    return BitSets.complement(edge.side().drift.paths.leadingTo(touched), phases);
+  }
+
   private void cross(BitSet possible) {
-    for (LineSegment.Edge edge : segment.edges) {
+    for (LineSegment.Edge edge : edges) {
       boolean stopped = target.on(edge) == Share.ALL || avoided.on(edge) == Share.ALL;
       if (!stopped
           && !crossed.contains(edge)
@@ -87,7 +152,7 @@ public final class HittingBounds {
   }
 
   private boolean isLost(LineSegment.Edge edge) {
-    return edge.side().kind() == RecurrenceClass.TRANSIENT && target.on(edge) == Share.NONE;
+    return lostPhases(edge).cardinality() == edge.side().tail().phases();
   }
 
   /** The probability of arriving, or else of never arriving. */
@@ -101,7 +166,7 @@ public final class HittingBounds {
   private TruncatedValue outcome(boolean arriving) {
     double returnLaw = 0;
     for (LineSegment.Edge edge : crossed) {
-      if (isLost(edge) && edge.side().tail().longestFall() > 0) {
+      if (!lostPhases(edge).isEmpty() && edge.side().tail().longestFall() > 0) {
         returnLaw += edge.side().escape().chanceBack(edge.last(), edge.core());
       }
     }
@@ -109,11 +174,69 @@ public final class HittingBounds {
     if (!reached.intersects(open)) {
       return new TruncatedValue(inside, returnLaw);
     }
-    Real leaving = leaving();
-    Real later = later(arriving);
+    List<LineSegment.Edge> returning = new ArrayList<>(crossed);
+    returning.removeIf(edge -> isLost(edge) && !leaps());
+    Real later = later(returning, arriving);
+    if (returning.size() == 2 && !leaps() && returning.stream().allMatch(this::isRetried)) {
+      return onBothSides(inside, later, arriving);
+    }
+    return withFringe(new TruncatedValue(inside, returnLaw), leaving(), later);
+  }
+
+  /** A chance, plus that of meeting some of the fringe times that of the outcome from there. */
+  private static TruncatedValue withFringe(TruncatedValue chance, Real leaving, Real later) {
     return new TruncatedValue(
-        inside.plus(leaving.times(Rational.of(later.value()))),
-        returnLaw + TruncatedValue.times(leaving.upper(), later.bound()));
+        chance.value().plus(leaving.times(Rational.of(later.value()))),
+        chance.cutOff() + TruncatedValue.times(leaving.plain().upper(), later.bound()));
+  }
+
+  /** Whether an excursion beyond an edge is sure to come back with the question still open. */
+  private boolean isRetried(LineSegment.Edge edge) {
+    return edge.side().kind().returns()
+        && target.on(edge) == Share.NONE
+        && avoided.on(edge) == Share.NONE;
+  }
+
+  /**
+   * The chance of an outcome where the chain comes back from either side. Each side has its own
+   * bounds: a try from one of its entries ends in an outcome or on the other side's fringe.
+   */
+  private TruncatedValue onBothSides(Real inside, Real either, boolean arriving) {
+    Real[] later = {either, either};
+    for (int round = 0; round < 2 * ROUNDS && either.bound() > 0; round++) {
+      LineSegment.Edge edge = crossed.get(round % 2);
+      List<Real> shares = new ArrayList<>();
+      for (int state : segment.entries(List.of(edge)).stream().toArray()) {
+        InitialLaw entry = InitialLaw.at(state);
+        Real own = ending(entry, arriving).plain();
+        Real across = leaving(entry, crossed.get(1 - round % 2)).plain();
+        Real all = own.plus(across).plus(ending(entry, !arriving).plain());
+        shares.add(
+            all.lower() > 0 ? own.plus(across.times(later[1 - round % 2])).dividedBy(all) : either);
+      }
+      later[round % 2] = hull(shares);
+    }
+    TruncatedValue chance = TruncatedValue.of(inside);
+    for (int k = 0; k < later.length; k++) {
+      chance = withFringe(chance, leaving(start, crossed.get(k)), later[k]);
+    }
+    return chance;
+  }
+
+  /** A probability that lies between the least and the greatest of some. */
+  private static Real hull(List<Real> chances) {
+    double low = Math.max(0, chances.stream().mapToDouble(Real::lower).min().orElse(0));
+    double high = Math.min(1, chances.stream().mapToDouble(Real::upper).max().orElse(1));
+    return low == high
+        ? Rational.of(low)
+        : Real.within((low + high) / 2, (high - low) / 2 + Math.ulp(high));
+  }
+
+  /** The chance that the question is still open at the fringe, and that it is this edge's. */
+  private Real leaving(InitialLaw from, LineSegment.Edge edge) {
+    BitSet others = BitSets.difference(open, segment.fringe(edge));
+    others.or(BitSets.union(target.states, missed));
+    return analysis.reach(from, BitSets.intersection(open, segment.fringe(edge)), others);
   }
 
   private Real leaving() {
@@ -131,31 +254,35 @@ public final class HittingBounds {
    * The chance of an outcome from the open fringe. A chain that is sure to come back tries again
    * from some entry, so this lies between the least and the greatest share of that outcome there.
    */
-  private Real later(boolean arriving) {
-    List<LineSegment.Edge> returning = new ArrayList<>(crossed);
-    returning.removeIf(edge -> isLost(edge) && !leaps());
+  private Real later(List<LineSegment.Edge> returning, boolean arriving) {
+    List<Real> shares = new ArrayList<>();
     for (LineSegment.Edge edge : returning) {
-      if (!edge.side().kind().returns()
-          || target.on(edge) != Share.NONE
-          || avoided.on(edge) != Share.NONE) {
+      if (!edge.side().kind().returns() || edge.core() > edge.last()) {
         return Real.within(0.5, 0.5);
       }
+      // The question may also be settled out there, either way.
+      if (target.on(edge) != Share.NONE) {
+        shares.add(Real.of(arriving ? 1 : 0));
+      }
+      if (avoided.on(edge) != Share.NONE || maySettleElsewhere(edge)) {
+        shares.add(Real.of(arriving ? 0 : 1));
+      }
     }
-    double low = 1;
-    double high = 0;
     for (int entry : segment.entries(returning).stream().toArray()) {
-      Real share = share(InitialLaw.at(entry), arriving);
-      low = Math.min(low, Math.max(0, share.lower()));
-      high = Math.max(high, Math.min(1, share.upper()));
+      shares.add(share(InitialLaw.at(entry), arriving));
     }
-    return low == high
-        ? Rational.of(low)
-        : Real.within((low + high) / 2, (high - low) / 2 + Math.ulp(high));
+    return hull(shares);
+  }
+
+  /** Whether the chain may be absorbed beyond an edge, outside the target. */
+  private boolean maySettleElsewhere(LineSegment.Edge edge) {
+    TailMoves own = segment.edges.get(edges.indexOf(edge)).side().tail();
+    return !BitSets.difference(own.absorbing(), target.phases(edge, Share.ALL)).isEmpty();
   }
 
   private Real share(InitialLaw entry, boolean arriving) {
-    Real own = ending(entry, arriving);
-    Real other = ending(entry, !arriving);
+    Real own = ending(entry, arriving).plain();
+    Real other = ending(entry, !arriving).plain();
     if (own.isZero() && other.isZero()) {
       // If no try ever ends, the chain never arrives.
       return arriving ? Rational.ZERO : Rational.ONE;
@@ -187,7 +314,8 @@ public final class HittingBounds {
     // The mean square of a time is at most twice the mean sum, along the way, of the time to come.
     LyapunovFunction lyapunov =
         ClassifiedTail.lyapunov(crossed.stream().map(LineSegment.Edge::side).toList(), 0);
-    var toCome = new GrowthBound(longestInside() + rest + 2 * lyapunov.scale(), lyapunov.power());
+    var toCome =
+        new GrowthBound(longestInside() + rest + 2 * lyapunov.growth().size(), lyapunov.power());
     double square = TruncatedValue.times(leaving, 2 * segment.sum(detour, crossed, toCome));
     double root = Math.sqrt(value.upper()) + inside.mean().upper();
     return new TruncatedValue(value, 2 * root * (Math.sqrt(square) + more) + square + more * more);
@@ -217,16 +345,19 @@ public final class HittingBounds {
 
   private LineSegment.Detour detour() {
     if (crossed.isEmpty()
-        || crossed.stream().anyMatch(edge -> edge.side().kind() != RecurrenceClass.POSITIVE)) {
+        || crossed.stream()
+            .anyMatch(
+                edge ->
+                    edge.side().kind() != RecurrenceClass.POSITIVE || maySettleElsewhere(edge))) {
       throw new Undecided("the time that it spends far out is not bounded");
     }
     return segment.detour(crossed, target.states);
   }
 
   private boolean takesForever(LineSegment.Edge edge) {
-    return edge.side().kind() == RecurrenceClass.NULL
-        && target.on(edge) == Share.NONE
-        && reached.intersects(segment.fringe(edge));
+    BitSet apart = beyondTarget(edge);
+    return reached.intersects(
+        segment.fringe(edge, phase -> apart.get(phase) && edge.side().lingersIn(phase)));
   }
 
   /** The longest mean time to the target or the fringe, from where a detour can lead. */

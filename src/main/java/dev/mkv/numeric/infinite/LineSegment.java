@@ -9,14 +9,21 @@ import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Moves;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 
 /**
- * A chain on the whole numbers, listed up to an edge on each tail. The states one move past an edge
- * are its fringe, and each of them has one move, of weight 1, back to that edge.
+ * A chain on the whole numbers, with or without phases, listed up to an edge on each tail. The
+ * states one move past an edge are its fringe, and each of them has one move, of weight 1, back to
+ * a state at or near that edge.
  */
 public final class LineSegment {
   /**
@@ -25,7 +32,19 @@ public final class LineSegment {
    * @param core the t beyond which the rules and the question no longer change
    * @param last the t of the last state that has its own row
    */
-  public record Edge(ClassifiedTail side, long core, long last) {}
+  public record Edge(ClassifiedTail side, long core, long last) {
+    /**
+     * An excursion beyond the edge lasts until t is at most this. From there the chain can fall
+     * further without first meeting the fringe.
+     */
+    public long reentry() {
+      return last - Math.min(side.headroom(), Math.max(0, last - core) / 2);
+    }
+
+    int direction() {
+      return side.tail().direction();
+    }
+  }
 
   /** With so many states past the core, a state that is cut off from others will stay so. */
   private static final int AMPLE_MARGIN = 1000;
@@ -34,11 +53,24 @@ public final class LineSegment {
   final List<Edge> edges;
   final BitSet fringe = new BitSet();
   private final IntToLongFunction position;
+  private final IntBinaryOperator phase;
+  private final Map<Integer, BitSet> fringes = new HashMap<>();
 
-  /** Takes the whole number that each state stands for, which must rise with the state's index. */
-  public LineSegment(ChainAnalysis analysis, IntToLongFunction position, List<Edge> edges) {
+  /**
+   * Takes what the states stand for.
+   *
+   * @param position gives the level of a state
+   * @param phase takes a direction and a state, and gives the state's phase on the tail in that
+   *     direction, or -1 if that tail has no such phase
+   */
+  public LineSegment(
+      ChainAnalysis analysis,
+      IntToLongFunction position,
+      IntBinaryOperator phase,
+      List<Edge> edges) {
     this.analysis = analysis;
     this.position = position;
+    this.phase = phase;
     this.edges = edges;
     edges.forEach(edge -> fringe.or(fringe(edge)));
   }
@@ -47,30 +79,54 @@ public final class LineSegment {
     return analysis.chain().size();
   }
 
-  /** The states at the end of a side whose t meets a condition, which holds from some t on. */
-  private BitSet outermost(Edge edge, LongPredicate condition) {
-    int direction = edge.side.tail().direction();
+  /** The t of a state, as one side counts it. */
+  long distance(Edge edge, int state) {
+    return edge.direction() * position.applyAsLong(state);
+  }
+
+  /** The phase of a state on one side, or -1. */
+  int phase(Edge edge, int state) {
+    return phase.applyAsInt(edge.direction(), state);
+  }
+
+  /** The states whose t on one side is above a number. */
+  BitSet beyond(Edge edge, long t) {
     var states = new BitSet();
-    for (int k = 0; k < size(); k++) {
-      int state = direction > 0 ? size() - 1 - k : k;
-      if (!condition.test(direction * position.applyAsLong(state))) {
-        break;
+    for (int state = 0; state < size(); state++) {
+      if (distance(edge, state) > t) {
+        states.set(state);
       }
-      states.set(state);
     }
     return states;
   }
 
+  /** The fringe on one side. Nobody may change the set. */
   BitSet fringe(Edge edge) {
-    return outermost(edge, t -> t > edge.last);
+    return fringes.computeIfAbsent(edge.direction(), any -> beyond(edge, edge.last));
   }
 
-  /** The states by which the chain may come back from beyond some edges. */
+  /** The states of the fringe on one side whose phases meet a condition. */
+  BitSet fringe(Edge edge, IntPredicate condition) {
+    return BitSets.of(fringe(edge).stream().filter(k -> condition.test(phase(edge, k))).toArray());
+  }
+
+  /** The states by which the chain, or this segment, may come back from beyond some edges. */
   BitSet entries(List<Edge> crossed) {
     var entries = new BitSet();
+    Moves moves = analysis.chain().moves();
     for (Edge edge : crossed) {
-      double fall = edge.side.tail().longestFall();
-      entries.or(outermost(edge, t -> (double) (edge.last - t) < fall));
+      TailMoves tail = edge.side.tail();
+      long reentry = edge.reentry();
+      List<LongPredicate> entering = tail.entries(reentry);
+      double lowest = reentry - tail.longestFall();
+      for (int state = 0; state < size(); state++) {
+        long t = distance(edge, state);
+        int own = (double) t > lowest && t <= reentry ? phase(edge, state) : -1;
+        if (own >= 0 && entering.get(own).test(t)) {
+          entries.set(state);
+        }
+      }
+      fringe(edge).stream().forEach(state -> entries.set(moves.target()[moves.start()[state]]));
     }
     entries.andNot(fringe);
     return entries;
@@ -106,39 +162,54 @@ public final class LineSegment {
 
   /**
    * Whether, by its own moves, every state can reach one of these or go off along a transient tail.
+   * A state beyond a core leads into the core unless it goes off, so it need not be tried.
    */
   public boolean alwaysEnds(BitSet ends) {
     var goals = (BitSet) ends.clone();
-    for (Edge edge : edges) {
-      if (edge.side.kind() == RecurrenceClass.TRANSIENT) {
-        goals.or(fringe(edge));
-      }
-    }
+    edges.forEach(edge -> goals.or(fringe(edge, edge.side::escapesIn)));
     BitSet stuck = cutOffFrom(goals, new BitSet());
-    stuck.andNot(fringe);
+    stuck.andNot(goals);
+    edges.forEach(edge -> stuck.andNot(beyond(edge, edge.core)));
     return stuck.isEmpty();
   }
 
   /**
    * Whether the whole chain is proved irreducible, given that it returns from each tail: every
-   * state leads to one, and that one leads to a band from which one jump, repeated, covers the
-   * tail.
+   * state leads to one, and that one leads to a band from which the tail's paths cover the rest.
    */
   public boolean isIrreducible() {
-    int first = fringe.nextClearBit(0);
-    for (int state = first; state < size() && position.applyAsLong(state) <= 0; state++) {
-      first = fringe.get(state) ? first : state;
-    }
-
+    int first = central();
     BitSet covered = after(new int[] {first}, new BitSet());
     for (Edge edge : edges) {
-      long step = edge.side.tail().stepOut();
+      long step = edge.side.stepOut();
       if (step == 0 || edge.core + step > edge.last) {
         return false;
       }
-      covered.or(outermost(edge, t -> t > edge.core + step));
+      covered.or(beyond(edge, edge.core + step));
     }
     return covered.cardinality() == size() && alwaysEnds(BitSets.of(first));
+  }
+
+  /** The same for the chain that has only the states that some starts reach. */
+  public boolean isIrreducibleFrom(int[] starts) {
+    BitSet covered = after(new int[] {starts[0]}, new BitSet());
+    return Arrays.stream(starts).allMatch(covered::get) && alwaysEnds(BitSets.of(starts[0]));
+  }
+
+  /** A state whose level is nearest to 0. */
+  private int central() {
+    int best = 0;
+    for (int state = 1; state < size(); state++) {
+      if (Math.abs(position.applyAsLong(state)) < Math.abs(position.applyAsLong(best))) {
+        best = state;
+      }
+    }
+    return best;
+  }
+
+  /** The greatest distance of a level from 0. */
+  double farthest() {
+    return (double) IntStream.range(0, size()).mapToLong(position).map(Math::abs).max().orElse(0);
   }
 
   /**
@@ -146,11 +217,15 @@ public final class LineSegment {
    * this one. This one has one closed class, and the chain returns from each tail.
    *
    * <p>Over a cycle from the likeliest state, the two chains differ only after a step onto the
-   * fringe. Where each tail is left one state at a time, they differ only by the time outside.
+   * fringe. Where each tail is a line that is left one state at a time, they differ only by the
+   * time outside.
    */
   public TruncatedValue longRun(Real mean, GrowthBound function) {
     double crossings = analysis.stationary().probability(fringe).upper();
-    boolean skipFree = edges.stream().allMatch(edge -> edge.side.tail().longestFall() <= 1);
+    boolean skipFree =
+        edges.stream()
+            .allMatch(
+                edge -> edge.side.tail().phases() == 1 && edge.side.tail().longestFall() <= 1);
     Detour detour = skipFree ? new Detour(0, 1) : detour(edges, likeliest());
     if (Double.isInfinite(detour.crossings)) {
       return new TruncatedValue(mean, Double.POSITIVE_INFINITY);
@@ -165,7 +240,7 @@ public final class LineSegment {
         mean, time > 0.5 ? Double.POSITIVE_INFINITY : 2 * (own + time * mean.abs().upper()));
   }
 
-  private BitSet likeliest() {
+  BitSet likeliest() {
     Vector law = analysis.stationary().probabilities();
     int best = fringe.nextClearBit(0);
     for (int state = best; state < size(); state++) {
@@ -207,17 +282,17 @@ public final class LineSegment {
   double sum(Detour detour, List<Edge> crossed, GrowthBound function) {
     LyapunovFunction lyapunov =
         ClassifiedTail.lyapunov(crossed.stream().map(Edge::side).toList(), function.degree());
-    double farthest = Math.max(-position.applyAsLong(0), position.applyAsLong(size() - 1));
+    double farthest = farthest();
     double nearest = farthest;
     for (Edge edge : crossed) {
-      if (edge.last < lyapunov.from()) {
+      if (edge.reentry() < lyapunov.from()) {
         return Double.POSITIVE_INFINITY;
       }
-      nearest = Math.min(nearest, Math.max(0, edge.last - edge.side.tail().longestFall()));
+      nearest = Math.min(nearest, Math.max(0, edge.reentry() - edge.side.tail().longestFall()));
     }
-    double fall = Math.pow(farthest, lyapunov.power()) - Math.pow(nearest, lyapunov.power());
+
     // From 1 on, 1 + t is at most 2 t.
-    double outside = function.upTo(1) * lyapunov.scale() * fall;
+    double outside = function.upTo(1) * lyapunov.fall(farthest, nearest);
     double sum = detour.inside * function.upTo(farthest) + detour.crossings * outside;
     return Double.isNaN(sum) ? Double.POSITIVE_INFINITY : 2 * sum;
   }

@@ -6,20 +6,16 @@ import dev.mkv.numeric.real.Real;
 import java.util.List;
 
 /** Decides the recurrence class of one tail, from the drift and the variance of its jumps. */
-public final class RecurrenceCriteria {
+final class RecurrenceCriteria {
   private RecurrenceCriteria() {}
 
-  public static RecurrenceVerdict verdict(TailMoves tail) {
-    try {
-      TailFunction variance = tail.sum(target -> target.jump().moment(2));
-      if (variance.isZero()) {
-        return RecurrenceVerdict.unknown("the chain never moves " + tail.beyond(tail.from()));
-      }
-      TailFunction drift = tail.drift(1);
-      return tail.isLocal() ? local(tail, drift, variance) : byLyapunov(tail, drift, variance);
-    } catch (Undecided undecided) {
-      return RecurrenceVerdict.unknown(undecided.reason());
+  /** The verdict on a line, or on a tail with phases whose jumps are not all local. */
+  static RecurrenceVerdict verdict(PhaseDrift phases) {
+    TailMoves tail = phases.tail;
+    if (tail.phases() == 1 && tail.sum(target -> target.jump().moment(2)).isZero()) {
+      return RecurrenceVerdict.unknown("the chain never moves " + tail.beyond(tail.from()));
     }
+    return tail.isLocal() ? local(tail) : byLyapunov(phases);
   }
 
   /**
@@ -27,8 +23,9 @@ public final class RecurrenceCriteria {
    * > 1. Else its invariant measure falls as t^(θ - k), and is finite if that is summable
    * (Lamperti). An infinite θ is the case of Foster and Pakes.
    */
-  private static RecurrenceVerdict local(
-      TailMoves tail, TailFunction drift, TailFunction variance) {
+  private static RecurrenceVerdict local(TailMoves tail) {
+    TailFunction drift = tail.drift(1);
+    TailFunction variance = tail.sum(target -> target.jump().moment(2));
     int sign = drift.sign();
     if (sign != 0 && drift.degree() >= variance.degree()) {
       return new RecurrenceVerdict(
@@ -38,6 +35,21 @@ public final class RecurrenceCriteria {
     boolean borderline = sign != 0 && drift.degree() == k - 1;
     Real theta =
         borderline ? drift.lead().times(Real.of(2)).dividedBy(variance.lead()) : Rational.ZERO;
+    RecurrenceVerdict verdict = lamperti(tail, theta, k);
+    return sign == 0
+        ? new RecurrenceVerdict(verdict.kind(), describe(tail, drift) + variance(tail, k))
+        : verdict;
+  }
+
+  /** How a variance that grows as t^k is described, after a drift. */
+  static String variance(TailMoves tail, int k) {
+    return k == 0
+        ? ", with bounded variance"
+        : ", with a variance of the order of " + tail.distance() + "^" + k;
+  }
+
+  /** The verdict for a finite θ, and a variance that grows as t^k. */
+  static RecurrenceVerdict lamperti(TailMoves tail, Real theta, int k) {
     RecurrenceClass kind;
     String range;
     if (compare(theta, 1) > 0) {
@@ -50,21 +62,15 @@ public final class RecurrenceCriteria {
       kind = RecurrenceClass.NULL;
       range = "from " + (k - 1) + " to 1";
     }
-    String distance = tail.direction() > 0 ? tail.name() : "|" + tail.name() + "|";
-    String spread = k == 0 ? "" : ", with a variance of the order of " + distance + "^" + k;
-    if (sign == 0) {
-      return new RecurrenceVerdict(
-          kind, describe(tail, drift) + (k == 0 ? ", with bounded variance" : spread));
-    }
     return new RecurrenceVerdict(
         kind,
         "the drift fades: 2 "
             + tail.name()
             + " drift / variance tends to "
-            + CorrectDigits.of(theta)
+            + CorrectDigits.of(theta.plain())
             + ", which is "
             + range
-            + spread
+            + (k == 0 ? "" : variance(tail, k))
             + " (Lamperti)");
   }
 
@@ -73,9 +79,10 @@ public final class RecurrenceCriteria {
   }
 
   /** For jumps that grow with the state, as in a branching process or a fall back to 0. */
-  private static RecurrenceVerdict byLyapunov(
-      TailMoves tail, TailFunction drift, TailFunction variance) {
-    LyapunovFunction lyapunov = LyapunovFunction.find(List.of(tail), 0);
+  private static RecurrenceVerdict byLyapunov(PhaseDrift phases) {
+    TailMoves tail = phases.tail;
+    boolean line = tail.phases() == 1;
+    LyapunovFunction lyapunov = LyapunovFunction.find(List.of(phases), 0);
     if (lyapunov != null) {
       return new RecurrenceVerdict(
           RecurrenceClass.POSITIVE,
@@ -83,36 +90,40 @@ public final class RecurrenceCriteria {
               + tail.name()
               + "^"
               + lyapunov.power()
+              + (line ? "" : ", corrected for the phase,")
               + " is negative "
               + tail.beyond(lyapunov.from())
               + " (Foster)");
     }
-    if (Supermartingale.find(tail) != null) {
+    if (Supermartingale.find(phases) != null) {
       return new RecurrenceVerdict(
           RecurrenceClass.TRANSIENT,
-          describe(tail, drift) + ", and a return grows ever less likely");
+          (line ? describe(tail, tail.drift(1)) : "it drifts outward")
+              + ", and a return grows ever less likely");
     }
-    if (tail.alone() && !tail.isHeld() && drift.sign() <= 0 && variance.sign() > 0) {
+    if (line
+        && tail.alone()
+        && !tail.isHeld()
+        && tail.drift(1).sign() <= 0
+        && tail.sum(target -> target.jump().moment(2)).sign() > 0) {
       return new RecurrenceVerdict(
           RecurrenceClass.RETURNS,
-          describe(tail, drift) + ", so it comes back, but how soon is not known");
+          describe(tail, tail.drift(1)) + ", so it comes back, but how soon is not known");
     }
     return RecurrenceVerdict.unknown(
         "the jumps grow with " + tail.name() + ", and no criterion covers them");
   }
 
-  /** A t beyond which the reason for a verdict holds, so that no closed class lies there. */
-  public static long settlesFrom(TailMoves tail) {
-    if (tail.isLocal()) {
-      return tail.from();
-    }
-    LyapunovFunction lyapunov = LyapunovFunction.find(List.of(tail), 0);
+  /** A t beyond which the reason holds for the verdict on a tail whose jumps are not all local. */
+  static long settlesFrom(PhaseDrift phases) {
+    TailMoves tail = phases.tail;
+    LyapunovFunction lyapunov = LyapunovFunction.find(List.of(phases), 0);
     if (lyapunov != null) {
       return lyapunov.from();
     }
-    Supermartingale escape = Supermartingale.find(tail);
+    Supermartingale escape = Supermartingale.find(phases);
     if (escape != null) {
-      return escape.from();
+      return escape.from() + (long) Math.ceil(2 * escape.spread());
     }
     long moving = tail.sum(target -> target.jump().moment(2)).settlesFrom(true);
     return Math.max(tail.from(), Math.max(moving, tail.drift(1).settlesFrom(false)));
@@ -124,7 +135,7 @@ public final class RecurrenceCriteria {
     if (constant == null) {
       return (drift.sign() == tail.direction() ? "positive" : "negative") + " drift " + where;
     }
-    String value = "drift " + CorrectDigits.of(constant.times(Real.of(tail.direction())));
+    String value = "drift " + CorrectDigits.of(constant.plain().times(Real.of(tail.direction())));
     return tail.isHeld()
         ? value + " in the limit of large |" + tail.name() + "|"
         : value + " " + where;

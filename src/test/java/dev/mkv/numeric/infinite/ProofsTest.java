@@ -39,6 +39,10 @@ class ProofsTest {
     return new TailMoves.Move(weight, TailValue.of(T.plus(TailFunction.of(length))));
   }
 
+  private static ClassifiedTail classified(TailMoves tail) {
+    return new ClassifiedTail(tail, ComputeSettings.DEFAULT);
+  }
+
   private static TailMoves tail(TailMoves.Move... moves) {
     return new TailMoves("n", 1, true, 1, List.of(moves));
   }
@@ -51,7 +55,7 @@ class ProofsTest {
   @ParameterizedTest
   @CsvSource({"4, POSITIVE", "5, NULL", "6, TRANSIENT"})
   void aWalkFollowsItsDrift(int tenths, RecurrenceClass expected) {
-    assertEquals(expected, RecurrenceCriteria.verdict(walk(tenths)).kind());
+    assertEquals(expected, classified(walk(tenths)).kind());
   }
 
   /**
@@ -63,9 +67,7 @@ class ProofsTest {
   @CsvSource({"-11, POSITIVE", "-10, NULL", "0, NULL", "10, NULL", "11, TRANSIENT"})
   void aFadingDriftFollowsTheBirthAndDeathSums(int tenths, RecurrenceClass expected) {
     TailFunction birth = TailFunction.ONE.plus(fraction(tenths, 10).over(T.plus(TailFunction.ONE)));
-    assertEquals(
-        expected,
-        RecurrenceCriteria.verdict(tail(step(birth, 1), step(TailFunction.ONE, -1))).kind());
+    assertEquals(expected, classified(tail(step(birth, 1), step(TailFunction.ONE, -1))).kind());
   }
 
   @ParameterizedTest
@@ -74,15 +76,13 @@ class ProofsTest {
     var children = new RandomCount(T.times(fraction(tenths, 10)), Rational.ZERO);
     assertEquals(
         expected,
-        RecurrenceCriteria.verdict(
-                tail(new TailMoves.Move(TailFunction.ONE, TailValue.of(children))))
-            .kind());
+        classified(tail(new TailMoves.Move(TailFunction.ONE, TailValue.of(children)))).kind());
   }
 
   @Test
   void pureBirthExplodesIfTheMeanWaitsAreSummable() {
-    assertFalse(new ClassifiedTail(tail(step(T, 1))).explodes());
-    assertTrue(new ClassifiedTail(tail(step(T.times(T), 1))).explodes());
+    assertFalse(classified(tail(step(T, 1))).explodes());
+    assertTrue(classified(tail(step(T.times(T), 1))).explodes());
   }
 
   @ParameterizedTest
@@ -114,7 +114,8 @@ class ProofsTest {
   @ParameterizedTest
   @ValueSource(ints = {6, 7, 9})
   void aSupermartingaleBoundsTheGamblersRuin(int tenths) {
-    Supermartingale escape = Objects.requireNonNull(Supermartingale.find(walk(tenths)));
+    Supermartingale escape =
+        Objects.requireNonNull(Supermartingale.find(classified(walk(tenths)).drift));
     double bound = escape.chanceBack(205, 5);
     assertTrue(Math.pow((10.0 - tenths) / tenths, 200) <= bound && bound < 1e-20, "bound " + bound);
   }
@@ -123,12 +124,12 @@ class ProofsTest {
   @ValueSource(ints = {1, 3, 4})
   void aLyapunovFunctionBoundsTheTimeToComeBack(int tenths) {
     LyapunovFunction bound =
-        Objects.requireNonNull(LyapunovFunction.find(List.of(walk(tenths)), 0));
+        Objects.requireNonNull(LyapunovFunction.find(List.of(classified(walk(tenths)).drift), 0));
     for (long n = bound.from(); n < bound.from() + 100; n++) {
       double meanTime = (n - bound.from() + 1) / (1 - 0.2 * tenths);
       assertTrue(meanTime <= bound.scale() * Math.pow((double) n, bound.power()));
     }
-    assertNull(LyapunovFunction.find(List.of(walk(5)), 0));
+    assertNull(LyapunovFunction.find(List.of(classified(walk(5)).drift), 0));
   }
 
   /** A Yule process from one individual has a geometric size, with the mean e^t. */
@@ -168,15 +169,16 @@ class ProofsTest {
     return new LineSegment(
         new ChainAnalysis(chain, ComputeSettings.DEFAULT, new PlanCache()),
         n -> n,
-        List.of(new LineSegment.Edge(new ClassifiedTail(walk(tenths)), 3, last)));
+        (direction, n) -> 0,
+        List.of(new LineSegment.Edge(classified(walk(tenths)), 3, last)));
   }
 
   private static HittingBounds fromThreeToZero(int tenths, int last) {
     return new HittingBounds(
         segment(tenths, last),
         InitialLaw.at(3),
-        new HittingBounds.Place(BitSets.of(0), direction -> HittingBounds.Share.NONE),
-        new HittingBounds.Place(new BitSet(), direction -> HittingBounds.Share.NONE));
+        new HittingBounds.Place(BitSets.of(0), direction -> List.of(HittingBounds.Share.NONE)),
+        new HittingBounds.Place(new BitSet(), direction -> List.of(HittingBounds.Share.NONE)));
   }
 
   /** A short segment must enclose the truth, and a long one must also pin it down. */
