@@ -2,6 +2,7 @@ package dev.mkv;
 
 import dev.mkv.lang.value.AbridgedTable;
 import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.EndlessList;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.Label;
 import dev.mkv.lang.value.Lists;
@@ -189,7 +190,9 @@ public final class Result {
     for (Value part :
         value instanceof RecordValue fields
             ? fields.values()
-            : isCollection(value) ? AbridgedTable.of(value).items() : List.<Value>of()) {
+            : isCollection(value) && !EndlessList.isEndless(value)
+                ? AbridgedTable.of(value).items()
+                : List.<Value>of()) {
       most = Math.max(most, boundOf(part));
     }
     return most;

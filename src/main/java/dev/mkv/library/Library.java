@@ -5,6 +5,11 @@ import dev.mkv.base.FileGrant;
 import dev.mkv.engine.branching.BranchingEngine;
 import dev.mkv.engine.lattice.LatticeEngine;
 import dev.mkv.engine.listed.ListedEngine;
+import dev.mkv.engine.reduced.CensoringEngine;
+import dev.mkv.engine.reduced.ProductEngine;
+import dev.mkv.engine.reduced.ReductionEngine;
+import dev.mkv.engine.reduced.ReversalEngine;
+import dev.mkv.engine.reduced.SkeletonEngine;
 import dev.mkv.engine.series.SeriesEngine;
 import dev.mkv.engine.stepwise.StepwiseEngine;
 import dev.mkv.engine.truncated.TruncationEngine;
@@ -71,10 +76,15 @@ public final class Library implements Evaluator.Builtins, RunContext {
   private static final Planner PLANNER =
       Planner.solving(
           new StepwiseEngine(),
+          new ReversalEngine(Library::solver),
+          new SkeletonEngine(Library::solver),
+          new ProductEngine(Library::solver),
+          new CensoringEngine(),
           new BranchingEngine(),
           new LatticeEngine(),
           new SeriesEngine(),
           new TruncationEngine(),
+          new ReductionEngine(Library::solver),
           new ListedEngine());
 
   private final Workspace workspace;
@@ -287,5 +297,10 @@ public final class Library implements Evaluator.Builtins, RunContext {
     } finally {
       queriesUnderWay--;
     }
+  }
+
+  /** The planner, for those of its engines that ask questions of their own. */
+  private static Planner solver() {
+    return PLANNER;
   }
 }

@@ -82,7 +82,11 @@ public abstract class Model implements Family, Reportable {
    * What another package has worked out about this chain. It is made on first use, and then kept.
    */
   public final <T> T attachment(Class<T> kind, Supplier<T> make) {
-    return kind.cast(attachments.computeIfAbsent(kind, any -> make.get()));
+    // Making one attachment may add another, which computeIfAbsent does not allow.
+    if (!attachments.containsKey(kind)) {
+      attachments.put(kind, make.get());
+    }
+    return kind.cast(attachments.get(kind));
   }
 
   /**

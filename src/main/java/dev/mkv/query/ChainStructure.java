@@ -41,7 +41,10 @@ public interface ChainStructure {
   /** The classes, in the order of their first states. */
   List<CommunicatingClass> classes();
 
-  /** Whether some measure that is positive everywhere is in detailed balance. */
+  /**
+   * Whether some law that is positive everywhere is in detailed balance. A measure of infinite mass
+   * does not count, so a null recurrent or a transient chain is not reversible.
+   */
   boolean reversible();
 
   /** Whether the weights into each state sum to those out of it. */

@@ -78,4 +78,9 @@ public record LawReading(Subject subject, StateCondition given) {
         ? support.distribution(law)
         : new GroupedDistribution(observable.span().excerpt(30), support.group(observable), law);
   }
+
+  /** Whether it is a mean over moves, which the law of the state alone does not give. */
+  public boolean readsMoves() {
+    return subject instanceof Mean mean && mean.quantity.onMoves();
+  }
 }

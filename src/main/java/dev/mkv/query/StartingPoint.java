@@ -106,4 +106,18 @@ public final class StartingPoint {
   public RuntimeException error(String reason, String remedy) {
     return ScriptError.placed(clause, new Failure(reason, remedy));
   }
+
+  /** A single state that no script has written. */
+  public static StartingPoint at(Model model, Value state) {
+    return new StartingPoint(
+        model,
+        null,
+        () -> Optional.of(SparseDistribution.at(model.valuationOf(state))),
+        () -> TermCache.Key.of(state));
+  }
+
+  /** An initial law that no script has written. */
+  public static StartingPoint at(Model model, SparseDistribution law) {
+    return new StartingPoint(model, null, () -> Optional.of(law), () -> TermCache.Key.UNREPEATABLE);
+  }
 }

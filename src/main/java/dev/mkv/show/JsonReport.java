@@ -9,8 +9,10 @@ import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.AbridgedTable;
 import dev.mkv.lang.value.Bool;
+import dev.mkv.lang.value.EndlessList;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.Label;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Reportable;
@@ -126,6 +128,8 @@ public final class JsonReport {
       json.writeBoolean(value.asBoolean());
     } else if (value instanceof Text || value instanceof Label) {
       json.writeString(value.asText());
+    } else if (EndlessList.isEndless(value)) {
+      json.writeString(Notation.of(value));
     } else if (value instanceof RecordValue fields) {
       json.writeStartObject();
       for (int k = 0; k < fields.names().size(); k++) {

@@ -4,6 +4,7 @@ import dev.mkv.base.ControlCharacters;
 import dev.mkv.lang.value.AbridgedTable;
 import dev.mkv.lang.value.CartesianPower;
 import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.value.EndlessList;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Label;
@@ -68,7 +69,9 @@ public final class TextReport {
     }
     boolean listed =
         value instanceof Sequence
-            && !(value.items() instanceof IntRange || value.items() instanceof CartesianPower);
+            && !(value.items() instanceof IntRange
+                || value.items() instanceof EndlessList
+                || value.items() instanceof CartesianPower);
     if (listed && !value.items().isEmpty() && value.items().get(0) instanceof RecordValue first) {
       return List.of(table(first, value.items()));
     }

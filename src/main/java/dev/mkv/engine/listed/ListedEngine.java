@@ -56,10 +56,9 @@ public final class ListedEngine implements Engine {
     Model model = question.model();
     StartingPoint start = question.start();
     LawReading reading = question.reading();
-    boolean needsMoves =
-        reading.subject() instanceof LawReading.Mean mean && mean.quantity().onMoves();
+
     Optional<KnownLongRun.Law> known =
-        start.isGiven() || needsMoves ? Optional.empty() : KnownLongRun.of(model);
+        start.isGiven() || reading.readsMoves() ? Optional.empty() : KnownLongRun.of(model);
     if (known.isPresent()) {
       return Optional.of(reading.from(new ListedSupport(known.get().states()), known.get().law()));
     }

@@ -1,6 +1,5 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.RecordValue;
@@ -17,6 +16,7 @@ import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import dev.mkv.query.ApproximableLaw;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The distribution of an infinite chain's state, or of a function of it. */
-public final class TruncatedDistribution implements Distribution {
+public final class TruncatedDistribution implements ApproximableLaw {
   private static final int HEAD = 12;
 
   /** The greatest error allowed in the probabilities of the {@link Head}. */
@@ -116,6 +116,12 @@ public final class TruncatedDistribution implements Distribution {
   public Part likelyPart() {
     TruncatedLaw.View view = law.within(HEAD_ERROR);
     return new Part(listed(view.support(), view.law()), widened(view), view.error() == 0);
+  }
+
+  @Override
+  public Approximation approximation(double aim) {
+    TruncatedLaw.View view = law.within(aim);
+    return new Approximation(listed(view.support(), view.law()).support(), view.error());
   }
 
   private Support widened(TruncatedLaw.View view) {

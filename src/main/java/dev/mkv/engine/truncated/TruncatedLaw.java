@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 abstract class TruncatedLaw {
   final Model model;
   final LawReading reading;
-  private final Truncation first;
+  final Truncation first;
 
-  private TruncatedLaw(Model model, LawReading reading, Truncation first) {
+  TruncatedLaw(Model model, LawReading reading, Truncation first) {
     this.model = model;
     this.reading = reading;
     this.first = first;

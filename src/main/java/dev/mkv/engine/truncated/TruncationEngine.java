@@ -70,7 +70,7 @@ public final class TruncationEngine implements Engine {
         time -> read(TruncatedLaw.at(model, question.reading(), from, time, question.latest())));
   }
 
-  private static Value read(TruncatedLaw law) {
+  static Value read(TruncatedLaw law) {
     LawReading reading = law.reading;
     if (reading.subject() instanceof LawReading.Law whole) {
       return new TruncatedDistribution(law, whole.observable());
@@ -251,5 +251,19 @@ public final class TruncationEngine implements Engine {
           "ask `absorb` or `reach` whether it ends there");
     }
     return Optional.of(recurrence.verdict());
+  }
+
+  @Override
+  public Optional<Real> correlation(Question.Correlation question) {
+    return Optional.of(question.model())
+        .filter(Model::isInfinite)
+        .map(model -> new TruncatedRegime(model, question.quantity()).correlation(question.lag()));
+  }
+
+  @Override
+  public Optional<Real> longRunVariance(Question.LongRunVariance question) {
+    return Optional.of(question.model())
+        .filter(Model::isInfinite)
+        .map(model -> new TruncatedRegime(model, question.quantity()).asymptoticVariance());
   }
 }

@@ -100,6 +100,9 @@ public final class Notation {
     if (items instanceof IntRange range && range.count() > 3) {
       return range.notation();
     }
+    if (items instanceof EndlessList endless) {
+      return endless.description();
+    }
     if (items instanceof CartesianPower power) {
       return of(new SetValue(power.base()), mostItems, reals) + "^" + power.length();
     }

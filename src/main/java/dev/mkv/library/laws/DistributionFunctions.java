@@ -4,6 +4,7 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
+import dev.mkv.engine.reduced.TotalVariation;
 import dev.mkv.io.TableFile;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Conversion;
@@ -31,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -122,6 +124,19 @@ public final class DistributionFunctions {
    * The mass by which one exceeds the other, summed over the outcomes of one that can be listed.
    */
   private static Value distance(Invocation call) {
+    Type common =
+        Objects.requireNonNull(
+            Types.join(
+                ((Type.Law) call.type("d")).outcome(), ((Type.Law) call.type("e")).outcome()));
+    Optional<Real> approximate =
+        TotalVariation.between(
+            law(call, "d"),
+            law(call, "e"),
+            outcome -> Conversion.convert(outcome, common),
+            call.workspace().settings());
+    if (approximate.isPresent()) {
+      return Value.of(approximate.get());
+    }
     boolean swapped = !(law(call, "d") instanceof ListedDistribution);
     if (swapped && !(law(call, "e") instanceof ListedDistribution)) {
       return Value.of(
@@ -129,10 +144,6 @@ public final class DistributionFunctions {
     }
     Distribution.Support support = law(call, swapped ? "e" : "d").support();
     Distribution other = law(call, swapped ? "d" : "e");
-    Type common =
-        Objects.requireNonNull(
-            Types.join(
-                ((Type.Law) call.type("d")).outcome(), ((Type.Law) call.type("e")).outcome()));
     Function<Value, Real> otherMass = other::probability;
     if (other instanceof ListedDistribution) {
       Distribution.Support theirs = other.support();

@@ -3,6 +3,8 @@ package dev.mkv.library.queries;
 import static dev.mkv.library.call.Builtin.function;
 import static dev.mkv.library.call.Builtin.query;
 
+import dev.mkv.engine.reduced.CensoringEngine;
+import dev.mkv.engine.reduced.ReversalEngine;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Type;
@@ -35,7 +37,7 @@ public final class DerivedChains {
         query("reversed")
             .help("The stationary chain, run backwards in time. No state may be transient.")
             .example("chain Ring { states i in 0..2; i -> (i + 1) mod 3 }\nmatrix of reversed")
-            .typed(DerivedChains::sameType, cached(call -> Derivations.reversed(call.model()))),
+            .typed(DerivedChains::sameType, cached(DerivedChains::reversed)),
         query("lazy")
             .help(
                 "The discrete chain that stays put with probability 1/2, and else moves as before.")
@@ -62,7 +64,10 @@ public final class DerivedChains {
             .example(Examples.RUIN + "matrix of censor({0, 2, 4})")
             .typed(
                 DerivedChains::sameType,
-                cached(call -> Derivations.censor(call.model(), region(call)))),
+                cached(
+                    call ->
+                        CensoringEngine.censored(
+                            call.planner(), call.model(), region(call), call.condition("C")))),
         query("lump", Signature.Parameter.of("X", Signature.Role.OBSERVABLE))
             .help(
                 "The chain of the values of X. If they do not form a Markov chain, the error names"
@@ -151,6 +156,13 @@ public final class DerivedChains {
 
   private static Type state(Invocation call) {
     return ((Type.Chain) call.term().type()).state();
+  }
+
+  private static Model reversed(Invocation call) {
+    Model base = call.model();
+    return base.isInfinite() && !base.usesStep()
+        ? ReversalEngine.reversed(call.planner(), base)
+        : Derivations.reversed(base);
   }
 
   private static Model product(Invocation call) {

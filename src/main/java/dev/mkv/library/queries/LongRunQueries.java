@@ -35,7 +35,7 @@ public final class LongRunQueries {
         query("reversible")
             .help(
                 "Whether some law that is positive everywhere is in detailed balance. A chain with"
-                    + " a transient state is not reversible.")
+                    + " a transient or null recurrent state is not reversible.")
             .example(Examples.QUEUE + "reversible")
             .gives(Type.BOOL, call -> Value.of(StructureQueries.structure(call).reversible())),
         query("kemeny")

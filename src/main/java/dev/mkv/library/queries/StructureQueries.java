@@ -16,6 +16,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
+import dev.mkv.model.infinite.FarPattern;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.ChainStructure;
@@ -56,7 +57,7 @@ public final class StructureQueries {
             .onAnyChain()
             .help("The number of states.")
             .example(Examples.RUIN + "size")
-            .gives(Type.INT, call -> Value.of(call.model().size())),
+            .gives(Type.INT, StructureQueries::size),
         query("matrix")
             .clauses(Signature.Parameter.of("after", Signature.Role.TIME).optional())
             .with(Trait.TRANSITION_MATRIX)
@@ -96,6 +97,18 @@ public final class StructureQueries {
   static Type matrixType(CallSite site) {
     Type state = site.chain().state();
     return new Type.Keyed("matrix", List.of(state, state), Type.REAL);
+  }
+
+  private static Value size(Invocation call) {
+    Model model = call.model();
+    if (!model.isInfinite()) {
+      return Value.of(model.size());
+    }
+    // A condition on the states may leave only finitely many of them.
+    return count(
+        FarPattern.isSurelyInfinite(model)
+            ? OptionalLong.empty()
+            : structure(call).counts().states());
   }
 
   static ChainStructure structure(Invocation call) {

@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * chain comes back. A small set of states outside is eliminated exactly, and a large one by the
  * solvers.
  */
-final class CensoredModel extends SubsetModel implements KnownLongRun {
+public final class CensoredModel extends SubsetModel implements KnownLongRun {
   /**
    * The approximate bytes for each weight in {@link #returns}, with its share of the map's entry.
    */
@@ -54,6 +54,9 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   /** For states outside, the law of the first state inside. */
   private final Map<long[], SparseDistribution> returns = new TreeMap<>(Arrays::compare);
 
+  /** Finds the returns that an infinite base makes from far away. */
+  public final Derivations.Entrance entrance;
+
   private @Nullable ChainAnalysis stopped;
   private @Nullable SparseDistribution start;
   private KnownLongRun.@Nullable Law longRun;
@@ -61,8 +64,9 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
   /** The number of weights that {@link #returns} holds. */
   private long held;
 
-  CensoredModel(Model base, StateSubset subset) {
+  CensoredModel(Model base, StateSubset subset, Derivations.Entrance entrance) {
     super(base, "censored", subset);
+    this.entrance = entrance;
     if (MissingRows.possibleIn(base)) {
       base.everyRow();
     }
@@ -116,14 +120,18 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
         continue;
       }
       near = near && (returns.containsKey(target) || eliminateFrom(target, origin));
-      if (near) {
+      if (!near && base.isInfinite() && !isInfinite()) {
+        seen.add(
+            returns.computeIfAbsent(target, outside -> entrance.from(outside, stateValues())),
+            weight);
+      } else if (near) {
         seen.add(Objects.requireNonNull(returns.get(target)), weight);
       } else {
         far.add(target, weight);
       }
     }
-    if (!near) {
-      SparseDistribution away = far.build();
+    SparseDistribution away = far.build();
+    if (away.size() > 0) {
       seen.add(solve(away.dividedBy(away.sum()), origin), away.sum());
     }
     return seen;
@@ -257,12 +265,15 @@ final class CensoredModel extends SubsetModel implements KnownLongRun {
 
   @Override
   public boolean readsWholeBase() {
-    return true;
+    return !isInfinite();
   }
 
   /** A row with no move out of the subset is that of the base. */
   @Override
   public Explorer explorer(double rows) {
+    if (isInfinite()) {
+      return rowByRow();
+    }
     StateSet inside = states();
     Predicate<long[]> isInside = valuation -> inside.indexOf(valuation) >= 0;
     long[] target = new long[space().packing().cells()];

@@ -9,6 +9,7 @@ import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
 
@@ -38,8 +39,13 @@ public final class Derivations {
     return new RestrictedModel(steady(base), subset);
   }
 
-  public static Model censor(Model base, StateSubset subset) {
-    return new CensoredModel(complete(base), subset);
+  /** Finds where an infinite chain first enters some states, from a state outside them. */
+  public interface Entrance {
+    SparseDistribution from(long[] outside, List<Value> inside);
+  }
+
+  public static Model censor(Model base, StateSubset subset, Entrance entrance) {
+    return new CensoredModel(complete(base), subset, entrance);
   }
 
   /** {@code groups} gives each state its position among {@code values}, of type {@code state}. */

@@ -1,5 +1,6 @@
 package dev.mkv.model.derived;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.MemoryLimit;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Variable;
@@ -18,14 +19,16 @@ import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
  * Two independent chains side by side: both step at once in discrete time, and one jumps at a time
- * in continuous time. A state has two cells, which hold the indices of the two chains' states.
+ * in continuous time. A state has two cells, which hold the indices of the two chains' states. An
+ * infinite chain must have one variable, whose ordinal serves as its index.
  */
-final class ProductModel extends RestatedModel implements SelfLoops {
+public final class ProductModel extends RestatedModel implements SelfLoops {
   private final Model first;
   private final Model second;
 
@@ -41,7 +44,67 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   private static List<Value> states(Model part) {
-    return Lists.reported(part.stateValues(), part.workspace.settings().monitor());
+    if (!part.isInfinite()) {
+      return Lists.reported(part.stateValues(), part.workspace.settings().monitor());
+    }
+    List<StateSpace.Axis> axes = part.space().axes();
+    if (axes.size() > 1 || axes.get(0).list()) {
+      throw new Failure(
+          part.title()
+              + " has infinitely many states and several variables, so it cannot be part of a"
+              + " `product`",
+          "declare the pair as one chain, or ask about each chain by itself");
+    }
+    return Objects.requireNonNull(axes.get(0).domain().range());
+  }
+
+  /** The two chains. */
+  public List<Model> factors() {
+    return List.of(first, second);
+  }
+
+  /** The state of the first chain in a pair, for 0, or that of the second, for 1. */
+  public long[] part(long[] pair, int factor) {
+    Model chain = factor == 0 ? first : second;
+    return chain.isInfinite()
+        ? new long[] {pair[factor]}
+        : chain.states().valuation((int) pair[factor]);
+  }
+
+  /** The state in which the two chains have these states. */
+  public long[] pair(long[] left, long[] right) {
+    return new long[] {index(first, left), index(second, right)};
+  }
+
+  private static long index(Model chain, long[] state) {
+    return chain.isInfinite() ? state[0] : chain.states().indexOf(state);
+  }
+
+  /** The starts of the two chains, if a start of the pair is known to make them independent. */
+  public Optional<List<SparseDistribution>> independentStarts(
+      SparseDistribution start, boolean own) {
+    if (start.size() == 1) {
+      return Optional.of(
+          Lists.lazy(2, factor -> SparseDistribution.at(part(start.states().get(0), factor))));
+    }
+    return own
+        ? Optional.of(Lists.mapped(factors(), factor -> factor.start().orElseThrow()))
+        : Optional.empty();
+  }
+
+  @Override
+  public boolean isInfinite() {
+    return first.isInfinite() || second.isInfinite();
+  }
+
+  @Override
+  public boolean hasUnboundedDraws() {
+    return factors().stream().anyMatch(factor -> factor.isInfinite() && factor.hasUnboundedDraws());
+  }
+
+  @Override
+  public boolean allows(long[] valuation) {
+    return !isInfinite() || (first.allows(part(valuation, 0)) && second.allows(part(valuation, 1)));
   }
 
   @Override
@@ -55,8 +118,8 @@ final class ProductModel extends RestatedModel implements SelfLoops {
   }
 
   private ExactRow row(long[] valuation, BiFunction<Model, long[], ExactRow> rows) {
-    long[] a = first.states().valuation((int) valuation[0]);
-    long[] b = second.states().valuation((int) valuation[1]);
+    long[] a = part(valuation, 0);
+    long[] b = part(valuation, 1);
     SparseDistribution fromA = DistributionBuilder.of(a, rows.apply(first, a), time());
     SparseDistribution fromB = DistributionBuilder.of(b, rows.apply(second, b), time());
     if (time() == TimeKind.DISCRETE) {
@@ -74,8 +137,8 @@ final class ProductModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Real selfLoopRate(long[] valuation) {
-    return SelfLoops.rate(first, first.states().valuation((int) valuation[0]))
-        .plus(SelfLoops.rate(second, second.states().valuation((int) valuation[1])));
+    return SelfLoops.rate(first, part(valuation, 0))
+        .plus(SelfLoops.rate(second, part(valuation, 1)));
   }
 
   private DistributionBuilder pairs(SparseDistribution a, SparseDistribution b) {
@@ -84,10 +147,10 @@ final class ProductModel extends RestatedModel implements SelfLoops {
     var pairs = new DistributionBuilder();
     for (int i = 0; i < a.size(); i++) {
       monitor().progress("building the chain", Double.NaN);
-      long left = first.states().indexOf(a.states().get(i));
+      long left = index(first, a.states().get(i));
       for (int j = 0; j < b.size(); j++) {
         pairs.add(
-            new long[] {left, second.states().indexOf(b.states().get(j))},
+            new long[] {left, index(second, b.states().get(j))},
             a.weights().get(i).times(b.weights().get(j)));
       }
     }
@@ -111,6 +174,9 @@ final class ProductModel extends RestatedModel implements SelfLoops {
 
   @Override
   public Explorer explorer(double rows) {
+    if (isInfinite()) {
+      return rowByRow();
+    }
     var a = new ListedRows(first.whole().chain());
     var b = new ListedRows(second.whole().chain());
     return explorer(

@@ -30,7 +30,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The discrete chain of another's states at even intervals: P^n, or exp(Qt). */
-final class SkeletonModel extends VariantModel {
+public final class SkeletonModel extends VariantModel {
   /** Up to so many steps a row is found from the rows near it, without listing the base. */
   private static final int FEW_STEPS = 16;
 
@@ -180,5 +180,10 @@ final class SkeletonModel extends VariantModel {
   /** Whether its base cannot be listed, and need not be. */
   private boolean isLocal() {
     return base.isInfinite() && stepsAtMost(FEW_STEPS);
+  }
+
+  /** The time between two looks. */
+  public Real interval() {
+    return interval;
   }
 }

@@ -52,7 +52,7 @@ public final class LineChain {
   /** If there are any, the chain has only the states that they may reach. */
   private final List<long[]> starts;
 
-  private final List<TailReader> readers = new ArrayList<>();
+  final List<TailReader> readers = new ArrayList<>();
   private final List<ClassifiedTail> sides = new ArrayList<>();
   private final List<Long> cores = new ArrayList<>();
   private final TermCache<Truncation> cuts = new TermCache<>(REMEMBERED);

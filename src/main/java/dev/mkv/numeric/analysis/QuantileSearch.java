@@ -10,7 +10,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 
 /** Finds where a rising function of time, known only within bounds, first reaches 0. */
-final class QuantileSearch {
+public final class QuantileSearch {
   /** The share of its size to which a continuous time is narrowed, where the bounds allow. */
   private static final double FINE = 1e-13;
 
@@ -25,7 +25,7 @@ final class QuantileSearch {
 
   private static final Rational HALF = Rational.of(1, 2);
 
-  private final FiniteChain chain;
+  private final DoubleSupplier fastest;
   private final boolean discrete;
   private final ComputeSettings settings;
   private final Function<Rational, Real> surplus;
@@ -38,9 +38,21 @@ final class QuantileSearch {
 
   /** Takes the function, which is negative at time 0. */
   QuantileSearch(FiniteChain chain, ComputeSettings settings, Function<Rational, Real> surplus) {
-    this.chain = chain;
+    this(chain.time(), () -> chain.moves().fastest(), settings, surplus);
+  }
+
+  /**
+   * The same for any chain. In continuous time the search begins near the mean stay at the {@code
+   * fastest} rate.
+   */
+  public QuantileSearch(
+      TimeKind time,
+      DoubleSupplier fastest,
+      ComputeSettings settings,
+      Function<Rational, Real> surplus) {
+    this.fastest = fastest;
     this.settings = settings;
-    discrete = chain.time() == TimeKind.DISCRETE;
+    discrete = time == TimeKind.DISCRETE;
     this.surplus = surplus;
   }
 
@@ -54,7 +66,7 @@ final class QuantileSearch {
   }
 
   /** Searches from a time that is known to fall short, which may be 0. */
-  Real find(Rational early) {
+  public Real find(Rational early) {
     bracket(early.isZero() ? shortestScale() : early);
     Rational unsure = narrow(above, true);
     if (discrete && !unsure.equals(above) && isTie(unsure)) {
@@ -74,8 +86,7 @@ final class QuantileSearch {
   private Rational shortestScale() {
     return discrete
         ? Rational.ONE
-        : Rational.of(
-            Math.scalb(1.0, -Math.getExponent(Math.max(1e-290, chain.moves().fastest()))));
+        : Rational.of(Math.scalb(1.0, -Math.getExponent(Math.max(1e-290, fastest.getAsDouble()))));
   }
 
   private void bracket(Rational first) {

@@ -296,4 +296,18 @@ public final class LineSegment {
     double sum = detour.inside * function.upTo(farthest) + detour.crossings * outside;
     return Double.isNaN(sum) ? Double.POSITIVE_INFINITY : 2 * sum;
   }
+
+  /**
+   * Bounds the mean sum of the size of a function until a target is met, from any state of the
+   * whole chain.
+   *
+   * @param inside bounds that sum from a listed state, until the target or the fringe is met
+   */
+  public GrowthBound totalUntil(BitSet target, GrowthBound function, double inside) {
+    GrowthBound outside =
+        ClassifiedTail.lyapunov(edges.stream().map(Edge::side).toList(), function.degree())
+            .growth();
+    double listed = inside + sum(detour(edges, target), edges, function);
+    return new GrowthBound(listed + function.upTo(1) * outside.size(), outside.degree());
+  }
 }

@@ -1,9 +1,11 @@
 package dev.mkv.numeric.infinite;
 
+import com.google.common.math.LongMath;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -120,5 +122,41 @@ public final class RandomCount {
     }
     Real base = Rational.ONE.minus(excess.times(gap));
     return base.lower() > 0 ? mean.times(Reals.log(base).dividedBy(excess).negate()) : null;
+  }
+
+  /** The greatest number that divides all its outcomes. */
+  long spacing() {
+    return summands == null ? 1 : summands.masses.keySet().stream().reduce(0L, LongMath::gcd);
+  }
+
+  /** Its greatest outcome, or null if it has none. */
+  @Nullable TailFunction largest() {
+    if (summands != null) {
+      return summands.number.times(Real.of(Collections.max(summands.masses.keySet())));
+    }
+    return isEndless() ? null : mean.times(Rational.ONE.dividedBy(excess.negate()));
+  }
+
+  /**
+   * Whether a function of t is a possible outcome at every t from one on. A sum of draws that are
+   * at most m can be any multiple of the spacing that lies m^2 or more from both its extremes
+   * (Nathanson).
+   */
+  boolean canEqual(TailFunction value, long from) {
+    long gap = 0;
+    if (summands != null) {
+      if (summands.masses.keySet().stream()
+          .anyMatch(outcome -> value.minus(TailFunction.of(outcome)).isZero())) {
+        return true;
+      }
+      long most = Collections.max(summands.masses.keySet());
+      gap = summands.masses.size() > most / spacing() ? 0 : LongMath.saturatedMultiply(most, most);
+    }
+    TailFunction largest = largest();
+    TailFunction margin = TailFunction.of(gap);
+    return TargetSupport.isMultiple(value, spacing())
+        && TargetSupport.isNonnegative(value.minus(margin), from)
+        && (largest == null
+            || TargetSupport.isNonnegative(largest.minus(value).minus(margin), from));
   }
 }

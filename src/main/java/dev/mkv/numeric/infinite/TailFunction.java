@@ -72,7 +72,7 @@ public final class TailFunction {
     return exponent < 0 ? ONE.over(result) : result;
   }
 
-  TailFunction shifted(Real by) {
+  public TailFunction shifted(Real by) {
     return new TailFunction(top.shifted(by), bottom.shifted(by));
   }
 
