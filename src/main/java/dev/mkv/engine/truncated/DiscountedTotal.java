@@ -61,8 +61,8 @@ record DiscountedTotal(
         growth.degree() == 0
             ? growth.size()
             : FarStates.of(model)
-                .momentBounds()
-                .boundDiscounted(growth, truncation.farthest(), rate.lower());
+                .meanGrowth()
+                .discounted(growth, truncation.farthest(), rate.lower());
     return TruncatedValue.times(left, 4 * size);
   }
 

@@ -6,6 +6,7 @@ import dev.mkv.model.Model;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.infinite.RecurrenceClass;
+import dev.mkv.numeric.infinite.Undecided;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,22 @@ final class Explosion {
       RecurrenceClass kind = far.recurrence().verdict().kind();
       if (kind.returns()) {
         return Optional.of(
-            kind == RecurrenceClass.RETURNS ? "it is recurrent" : "it is " + kind.label());
+            "it is " + (kind == RecurrenceClass.RETURNS ? "recurrent" : kind.label()));
       }
-    } catch (ScriptError farOut) {
+      if (far.meanGrowth().isLinear()) {
+        return Optional.of("the drift of a weighted sum of its variables grows at most linearly");
+      }
+      return far.line().sides().stream()
+              .allMatch(
+                  side ->
+                      side.kind().returns()
+                          && (far.line().sides().size() == 1
+                              || Double.isFinite(side.tail().longestFall())))
+          ? Optional.of("it is sure to come back from far out")
+          : Optional.empty();
+    } catch (ScriptError | Undecided unproved) {
       return Optional.empty();
     }
-    return far.whyNoExplosion();
   }
 
   /** The refusal for a chain that is proved neither to explode nor not to. */

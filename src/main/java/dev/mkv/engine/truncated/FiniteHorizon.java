@@ -158,7 +158,9 @@ final class FiniteHorizon {
       double size =
           growth.degree() == 0
               ? growth.size()
-              : FarStates.of(model).meanSize(growth, truncation.farthest(), time.plain().upper());
+              : FarStates.of(model)
+                  .meanGrowth()
+                  .upTo(growth, truncation.farthest(), time.plain().upper());
       if (escape > 0 && !(size < 1 / ComputeSettings.SMALLEST)) {
         throw new Undecided(
             "no bound below 1e300 is proved on how large this can grow by then",

@@ -17,7 +17,6 @@ import dev.mkv.model.rules.RuleBased;
 import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.infinite.ClassifiedTail;
-import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.MomentBounds;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
@@ -48,6 +47,7 @@ public final class FarStates {
   private final TermCache<LineChain> reached = new TermCache<>(REMEMBERED);
   private @Nullable LineChain line;
   private @Nullable MomentBounds momentBounds;
+  private @Nullable MeanGrowth meanGrowth;
   private @Nullable Recurrence recurrence;
 
   private FarStates(Model model) {
@@ -153,25 +153,12 @@ public final class FarStates {
     return momentBounds;
   }
 
-  /**
-   * Bounds the mean size of a function at any time up to a horizon, from within a distance of 0.
-   * Fails as {@link Undecided} if it has no bound.
-   */
-  public double meanSize(GrowthBound function, double distance, double time) {
-    return momentBounds().bound(function, distance, time);
-  }
-
-  /**
-   * The reason why the rules of a continuous chain let it make only finitely many jumps in a finite
-   * time, if they show one.
-   */
-  public Optional<String> whyNoExplosion() {
-    try {
-      meanSize(new GrowthBound(1, 1), 0, 1);
-      return Optional.of("a weighted sum of its variables has a drift that grows at most linearly");
-    } catch (Undecided unproved) {
-      return Optional.empty();
+  /** Bounds on the means of unbounded functions. Fails as {@link Undecided} if it has no rules. */
+  public MeanGrowth meanGrowth() {
+    if (meanGrowth == null) {
+      meanGrowth = new MeanGrowth(this);
     }
+    return meanGrowth;
   }
 
   public Recurrence recurrence() {

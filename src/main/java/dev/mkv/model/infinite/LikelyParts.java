@@ -49,6 +49,8 @@ public final class LikelyParts {
   /** A part is meant to lose at most this many times the mass of a state that it leaves out. */
   private static final double SLACK = 1e4;
 
+  private static final int FEW_STATES = 8192;
+
   private static final double LEAST_MASS = 1e-316;
 
   /** A cell with more values than this counts as a dimension. */
@@ -150,30 +152,40 @@ public final class LikelyParts {
         return surrounded(search, explorer, before + before / 4);
       }
       LikelyStates.Progress now = search.progress();
-      if (work < trusted) {
-        continue;
-      }
       SpreadForecast forecast = SpreadForecast.of(earlier, now, time);
-      boolean feasible =
-          forecast.work() <= MAX_WORK
-              && forecast.states() <= Truncation.MAX_STATES
-              && forecast.moves() <= Truncation.MAX_MOVES;
-      if (dimensions > 1 && now.states() < SETTLED * earlier.states() && now.ticks() > 100) {
-        return surrounded(search, explorer, 2 * Math.max(before, now.states()));
+      boolean settled = now.states() < SETTLED * earlier.states() && now.ticks() > 100;
+      if (dimensions > 1 && settled && work >= LINE_WORK) {
+        boolean far = dimensions == 2 && forecast.work() > FORECAST_WORK;
+        Part part = far ? screened(search, explorer, before, 4.0 * now.moves()) : null;
+        return part != null
+            ? part
+            : surrounded(search, explorer, 2 * Math.max(before, now.states()));
       }
-      boolean narrow = now.moves() < LONG_CELL * now.states();
-      if (feasible && (dimensions > 1 || !narrow || forecast.work() < 4 * work)) {
-        continue;
+      boolean line = dimensions == 1 && now.moves() < LONG_CELL * now.states();
+      if (work >= trusted && (!isFeasible(forecast) || (line && forecast.work() > 4 * work))) {
+        return unfollowed(search, explorer, before, forecast);
       }
-      double room = feasible ? Math.min(16 * forecast.moves(), Truncation.MAX_MOVES) : 0;
-      Part part =
-          dimensions > 2 ? null : screened(search, explorer, before, Math.max(room, TRIAL_MOVES));
-      if (part == null && feasible) {
-        return surrounded(search, explorer, 2 * before);
-      }
-      overrun = part == null ? new Overrun(now, forecast) : null;
-      return part;
     }
+  }
+
+  private static boolean isFeasible(SpreadForecast forecast) {
+    return forecast.work() <= MAX_WORK
+        && forecast.states() <= Truncation.MAX_STATES
+        && forecast.moves() <= Truncation.MAX_MOVES;
+  }
+
+  /** A part for a mass that is still spreading. Without one, the forecast is the last word. */
+  private @Nullable Part unfollowed(
+      LikelyStates search, Explorer explorer, int before, SpreadForecast forecast) {
+    LikelyStates.Progress now = search.progress();
+    double room = isFeasible(forecast) ? Math.min(16 * forecast.moves(), Truncation.MAX_MOVES) : 0;
+    Part part =
+        dimensions > 2 ? null : screened(search, explorer, before, Math.max(room, TRIAL_MOVES));
+    if (part == null && isFeasible(forecast)) {
+      return surrounded(search, explorer, 2 * before);
+    }
+    overrun = part == null ? new Overrun(now, forecast) : null;
+    return part;
   }
 
   private Part surrounded(LikelyStates search, Explorer explorer, int states) {
@@ -195,7 +207,9 @@ public final class LikelyParts {
       LikelyStates search, Explorer explorer, int before, double mostMoves) {
     int states = Math.max(before, search.progress().states());
     while (search.progress().moves() < mostMoves && states < Truncation.MAX_STATES) {
-      states = Math.min(2 * states, Truncation.MAX_STATES);
+      // A long horizon may cost the cube of a small part's size, so such a part grows slowly.
+      states =
+          Math.min(states + 1 + (states < FEW_STATES ? states / 4 : states), Truncation.MAX_STATES);
       search.surround(states, (long) mostMoves, speed());
       Truncation truncation = FarStates.of(model).part(explorer, from.states(), search.states());
       double escape = chernoff(truncation);
@@ -206,7 +220,7 @@ public final class LikelyParts {
         break;
       }
       // A part that nearly all the mass leaves is far too small.
-      states = escape < 1 ? states : 2 * states;
+      states = escape < 1 ? states : states + states / 2;
     }
     return null;
   }

@@ -94,7 +94,7 @@ final class MoveBounds {
   }
 
   /** An endless law is a Poisson law whose mean is drawn from a gamma law of this scale. */
-  private static double excess(Distribution law) {
+  static double excess(Distribution law) {
     return Objects.requireNonNull(law.formula()).excess().plain().upper();
   }
 

@@ -20,6 +20,9 @@ public final class LikelyStates {
 
   private static final double CLOCK_MARGIN = 1.1;
 
+  /** A move that cannot carry this share of the least mass is not followed. */
+  private static final double NEGLIGIBLE = 1e-3;
+
   /** How many exponents Chernoff's bound tries, each twice the one before. */
   private static final int EXPONENTS = 24;
 
@@ -49,6 +52,10 @@ public final class LikelyStates {
   private int[] targets = new int[64];
   private double[] weights = new double[64];
   private int moves;
+
+  /** The moves of the rows that were read, with those too rare to be kept. */
+  private long allMoves;
+
   private int inner;
   private double threshold;
   private double ticks;
@@ -71,12 +78,12 @@ public final class LikelyStates {
    *
    * @param elapsed the mean time of its ticks
    * @param clock the rate of the last tick
-   * @param tickWork the multiplications of the last tick
+   * @param tickWork the multiplications of the last tick, if it had followed every move
    * @param states how many states have had their rows read
    * @param moves the moves of those states
    */
   public record Progress(
-      double ticks, double elapsed, double clock, double tickWork, int states, int moves) {}
+      double ticks, double elapsed, double clock, double tickWork, int states, long moves) {}
 
   /** The mass never leaves a state that meets {@code stops}. */
   public LikelyStates(
@@ -101,7 +108,8 @@ public final class LikelyStates {
   }
 
   public Progress progress() {
-    return new Progress(ticks, elapsed, clock, tickWork, inner, moves);
+    double unkept = (allMoves + 1.0) / (moves + 1.0);
+    return new Progress(ticks, elapsed, clock, tickWork * unkept, inner, allMoves);
   }
 
   /** Goes on until its work in all is {@code limit}, and says whether it reached the horizon. */
@@ -221,6 +229,9 @@ public final class LikelyStates {
     firstMove[state] = moves;
     long[] target = new long[valuation.length];
     for (int k = 0; k < row.size(); k++) {
+      if (row.weights()[k] * horizon.time < NEGLIGIBLE * horizon.least) {
+        continue;
+      }
       int known = found.size();
       targets[moves] = number(row.targets(), k * packing.words());
       weights[moves++] = row.weights()[k];
@@ -230,6 +241,7 @@ public final class LikelyStates {
       }
     }
     endMove[state] = moves;
+    allMoves += row.size();
     exits[state] = exit;
     inner++;
     return exit;
@@ -241,7 +253,9 @@ public final class LikelyStates {
    */
   public void surround(int mostStates, long mostMoves, double speed) {
     double limit = horizon.kind == TimeKind.DISCRETE ? 2 : speed * fastest;
-    for (int state = 0; state < found.size() && inner < mostStates && moves < mostMoves; state++) {
+    for (int state = 0;
+        state < found.size() && inner < mostStates && allMoves < mostMoves;
+        state++) {
       if (exits[state] == UNREAD) {
         monitor.progress("finding the nearest states", (double) inner / mostStates);
         monitor.spending(Monitor.COST_OF_MOVE * (1 + row.size()));

@@ -69,9 +69,14 @@ public record MomentBounds(boolean discrete, List<JumpBound> leaps) {
             ? Math.expm1(order * Math.log1p(Math.max(stepBound.a - 1, stepBound.b / offset)))
             : growth(order, offset);
     if (growth > 0.999 * rate) {
-      throw new Undecided("the reward may grow faster than the discount shrinks it");
+      throw outgrowsDiscount();
     }
     return function.size() * Math.pow(offset + distance, order) * rate / (rate - growth);
+  }
+
+  /** Why a discounted sum has no bound. */
+  public static Undecided outgrowsDiscount() {
+    return new Undecided("the reward may grow faster than the discount shrinks it");
   }
 
   /** The growth of the mean over a state's moves, of a function of both ends of a move. */
@@ -128,7 +133,9 @@ public record MomentBounds(boolean discrete, List<JumpBound> leaps) {
         continue;
       }
       if (leap.rate.growth().degree() > (a == 1 ? 1 : 0)) {
-        throw new Undecided("its rates outward may grow so fast that it explodes");
+        throw new Undecided(
+            "its rates outward grow faster than the state, and the rates inward are not shown to"
+                + " hold this mean back");
       }
       double perSize = leap.rate.steepest() + leap.rate.faster().size();
       double steady = Math.max(0, leap.rate.constant()) + leap.rate.faster().size();
