@@ -161,7 +161,7 @@ public final class LikelyParts {
             ? part
             : surrounded(search, explorer, 2 * Math.max(before, now.states()));
       }
-      boolean line = dimensions == 1 && now.moves() < LONG_CELL * now.states();
+      boolean line = dimensions == 1 && now.moves() < (long) LONG_CELL * now.states();
       if (work >= trusted && (!isFeasible(forecast) || (line && forecast.work() > 4 * work))) {
         return unfollowed(search, explorer, before, forecast);
       }
