@@ -82,7 +82,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
           new CensoringEngine(),
           new BranchingEngine(),
           new LatticeEngine(),
-          new SeriesEngine(),
+          new SeriesEngine(Planner.solving(new TruncationEngine(), new ListedEngine())),
           new TruncationEngine(),
           new ReductionEngine(Library::solver),
           new ListedEngine());

@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.polynomial.Assumptions;
 import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Real;
 
@@ -28,6 +29,11 @@ public interface NumberSystem {
   /** Whether nothing is rounded, so that probabilities must sum to exactly 1. */
   default boolean isExact() {
     return false;
+  }
+
+  /** The inequalities between unknowns that have been assumed, of which there are usually none. */
+  default Assumptions assumptions() {
+    return new Assumptions();
   }
 
   /** A finite number in the form that keeps a vector from rounding it to a double. */

@@ -28,6 +28,7 @@ public final class StepFunction {
   private final boolean usesStep;
   private final boolean readsNext;
   private final int cells;
+  private final List<Variable> next;
   private long step;
 
   /** Takes the argument as {@link StateFunction#of} does. */
@@ -36,8 +37,7 @@ public final class StepFunction {
     StateSpace space = model.space();
     cells = space.packing().cells();
     var clock = new Variable("step", Type.INT);
-    List<Variable> next =
-        Lists.mapped(space.variables(), own -> new Variable(own.name(), own.type()));
+    next = Lists.mapped(space.variables(), own -> new Variable(own.name(), own.type()));
     Term term = StateFunction.resolve(model, argument, members, clock, next);
     usesStep = Terms.mentions(term, List.of(clock));
     readsNext = Terms.mentions(term, next);
@@ -71,6 +71,11 @@ public final class StepFunction {
 
   public boolean usesStep() {
     return usesStep;
+  }
+
+  /** The variables of its {@link #function} that stand for those of the next state. */
+  public List<Variable> nextVariables() {
+    return next;
   }
 
   boolean readsNext() {

@@ -17,13 +17,16 @@ import dev.mkv.lang.value.ReportBlock;
 import dev.mkv.lang.value.Reportable;
 import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Text;
+import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Lays out an answer for a person. */
 public final class TextReport {
@@ -48,6 +51,29 @@ public final class TextReport {
   }
 
   static List<ReportBlock> blocks(Value value) {
+    List<ReportBlock> blocks = new ArrayList<>(body(value));
+    List<String> conditions = conditions(value).distinct().toList();
+    if (!conditions.isEmpty()) {
+      blocks.add(ReportBlock.provided(conditions));
+    }
+    return blocks;
+  }
+
+  /** The conditions under which the exact formulas in a value hold. */
+  private static Stream<String> conditions(Value value) {
+    if (value instanceof Num number && number.value() instanceof ExactReal formula) {
+      return formula.conditions().stream();
+    }
+    if (value instanceof RecordValue fields) {
+      return fields.values().stream().flatMap(TextReport::conditions);
+    }
+    boolean listed =
+        (value instanceof Sequence || value instanceof Tuple)
+            && !(value.items() instanceof IntRange || value.items() instanceof CartesianPower);
+    return listed ? value.items().stream().flatMap(TextReport::conditions) : Stream.empty();
+  }
+
+  private static List<ReportBlock> body(Value value) {
     if (value instanceof Reportable answer) {
       return answer.report();
     }

@@ -1,9 +1,6 @@
 package dev.mkv.engine.truncated;
 
-import dev.mkv.base.Words;
 import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.RecordValue;
-import dev.mkv.lang.value.ReportBlock;
 import dev.mkv.lang.value.Reportable;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
@@ -14,6 +11,7 @@ import dev.mkv.numeric.infinite.LineSegment;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.AbsorptionAnswer;
+import dev.mkv.query.EndingChances;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.TimeDistribution;
 import java.util.List;
@@ -58,42 +56,6 @@ record TruncatedAbsorption(Model model, SparseDistribution from, List<List<Value
 
   @Override
   public Reportable into() {
-    return new Into();
-  }
-
-  /** The probability of ending in each closed class. */
-  private final class Into implements Reportable {
-    @Override
-    public Value at(List<Value> keys) {
-      Value state = model.space().state(model.valuationOf(keys.get(0)));
-      for (List<Value> states : classes) {
-        if (states.contains(state)) {
-          return Value.of(chanceOf(states));
-        }
-      }
-      throw AbsorptionAnswer.transientState(state);
-    }
-
-    @Override
-    public String title() {
-      return "the probabilities of " + Words.count(classes.size(), "ending");
-    }
-
-    @Override
-    public List<ReportBlock> report() {
-      return AbsorptionAnswer.table(Lists.mapped(classes, Value::of), probabilities());
-    }
-
-    private List<Value> probabilities() {
-      return Lists.lazy(classes.size(), k -> Value.of(chanceOf(classes.get(k))));
-    }
-
-    @Override
-    public Value data() {
-      return RecordValue.of(
-          List.of("classes", "probabilities"),
-          Value.of(Lists.mapped(classes, Value::of)),
-          Value.of(probabilities()));
-    }
+    return new EndingChances(model, classes, this::chanceOf);
   }
 }

@@ -16,7 +16,7 @@ import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
-import dev.mkv.query.ApproximableLaw;
+import dev.mkv.query.EndlessLaw;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The distribution of an infinite chain's state, or of a function of it. */
-public final class TruncatedDistribution implements ApproximableLaw {
+public final class TruncatedDistribution implements EndlessLaw {
   private static final int HEAD = 12;
 
   /** The greatest error allowed in the probabilities of the {@link Head}. */
@@ -109,13 +109,11 @@ public final class TruncatedDistribution implements ApproximableLaw {
     return widened(law.within(UNSEEN));
   }
 
-  /** The law on finitely many states, with the bounds that the others add, unless it is whole. */
-  public record Part(ListedDistribution law, Support support, boolean whole) {}
-
-  /** A part that holds enough of the law for a plot. */
+  @Override
   public Part likelyPart() {
     TruncatedLaw.View view = law.within(HEAD_ERROR);
-    return new Part(listed(view.support(), view.law()), widened(view), view.error() == 0);
+    ListedDistribution part = listed(view.support(), view.law());
+    return new Part(part.heading(), part.outcomeName(), widened(view), view.error() == 0);
   }
 
   @Override

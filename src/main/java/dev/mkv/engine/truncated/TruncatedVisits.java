@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
  * The expected visits to each state of an infinite chain. The chain reaches a state with some
  * probability, and the number of visits is then geometric.
  */
-final class TruncatedVisits implements Reportable {
+public final class TruncatedVisits implements Reportable {
   private static final int HEAD = 10;
 
   private final Model model;
@@ -32,7 +32,7 @@ final class TruncatedVisits implements Reportable {
   private final Function<long[], Real> visits;
 
   /** The report shows the states near {@code base}. */
-  private TruncatedVisits(Model model, long[] base, Function<long[], Real> visits) {
+  public TruncatedVisits(Model model, long[] base, Function<long[], Real> visits) {
     this.model = model;
     this.base = base;
     this.visits = visits;
@@ -58,10 +58,7 @@ final class TruncatedVisits implements Reportable {
   /** The visits between two successive visits to a recurrent state, which must have a move. */
   static TruncatedVisits between(Model model, StartingPoint start, long[] base) {
     if (!neverBack(model, base).isZero()) {
-      throw start.error(
-          Notation.of(model.space().state(base))
-              + " is transient, so the chain may never come back to it",
-          "start from a recurrent state, or ask `visits`");
+      throw transientStart(model, start, base);
     }
     return new TruncatedVisits(
         model,
@@ -75,6 +72,14 @@ final class TruncatedVisits implements Reportable {
               ? there
               : there.dividedBy(beforeReturn(model, state, base)).times(stay(model, state));
         });
+  }
+
+  /** The refusal of a cycle that begins at a transient state. */
+  public static RuntimeException transientStart(Model model, StartingPoint start, long[] base) {
+    return start.error(
+        Notation.of(model.space().state(base))
+            + " is transient, so the chain may never come back to it",
+        "start from a recurrent state, or ask `visits`");
   }
 
   private static StateCondition only(Model model, long[] state) {

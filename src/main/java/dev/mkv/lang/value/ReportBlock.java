@@ -32,4 +32,9 @@ public sealed interface ReportBlock {
     }
     return new Table(List.of(), rows, "line");
   }
+
+  /** The line that gives the conditions under which a formula holds. */
+  static ReportBlock provided(List<String> conditions) {
+    return new Remark("if " + String.join(" and ", conditions));
+  }
 }

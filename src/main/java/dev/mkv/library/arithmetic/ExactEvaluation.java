@@ -19,6 +19,7 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Reevaluation;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.model.NumberSystem;
+import dev.mkv.numeric.polynomial.Assumptions;
 import dev.mkv.numeric.polynomial.Symbol;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Ball;
@@ -32,6 +33,7 @@ public final class ExactEvaluation implements Reevaluation, NumberSystem {
   private static final String LEAVE_OUT = "leave `exact` out";
 
   private final Monitor monitor;
+  private final Assumptions assumptions = new Assumptions();
 
   private ExactEvaluation(Monitor monitor) {
     this.monitor = monitor;
@@ -45,9 +47,17 @@ public final class ExactEvaluation implements Reevaluation, NumberSystem {
                 + " it asks about. The `let`s that it uses are worked out again. An irrational step"
                 + " is an error.")
         .example(Examples.RUIN + "exact(reach from 2 to N)")
-        .typed(
-            ExactEvaluation::type,
-            call -> ExactValues.of(call.anew(OPERAND, new ExactEvaluation(call.monitor()))));
+        .typed(ExactEvaluation::type, ExactEvaluation::run);
+  }
+
+  private static Value run(Invocation call) {
+    var evaluation = new ExactEvaluation(call.monitor());
+    return new ExactValues(evaluation.assumptions).of(call.anew(OPERAND, evaluation));
+  }
+
+  @Override
+  public Assumptions assumptions() {
+    return assumptions;
   }
 
   private static Type type(CallSite site) {

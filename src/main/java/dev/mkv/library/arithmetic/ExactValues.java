@@ -17,8 +17,11 @@ import dev.mkv.lang.value.SetValue;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
+import dev.mkv.numeric.polynomial.Assumptions;
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,11 +29,20 @@ import java.util.List;
  * answer that computes its parts on demand is wrapped, so that they are checked too.
  */
 final class ExactValues {
-  private ExactValues() {}
+  private final Assumptions assumptions;
 
-  static Value of(Value value) {
+  /** Each number is given the conditions that have been assumed by the time that it is read. */
+  ExactValues(Assumptions assumptions) {
+    this.assumptions = assumptions;
+  }
+
+  Value of(Value value) {
     if (value instanceof Num number) {
-      return number.exactly();
+
+      Real x = number.value();
+      return assumptions.isEmpty() || x.isZero() || x.isInfinite()
+          ? number.exactly()
+          : new Num(ExactReal.provided(x, assumptions));
     }
     if (value instanceof Reportable answer) {
       return wrapped(answer);
@@ -51,16 +63,16 @@ final class ExactValues {
     return Value.of(all(value.items()));
   }
 
-  private static List<Value> all(List<Value> values) {
+  private List<Value> all(List<Value> values) {
     Sequence.checkLength(values.size());
-    return Lists.mapped(values, ExactValues::of);
+    return Lists.mapped(values, this::of);
   }
 
-  private static Real of(Real number) {
+  private Real of(Real number) {
     return of(Value.of(number)).asReal();
   }
 
-  private static Value wrapped(Reportable answer) {
+  private Value wrapped(Reportable answer) {
     if (answer instanceof Model) {
       throw new Failure(
           "a chain cannot be part of an exact answer", "put the whole query inside `exact`");
@@ -81,7 +93,7 @@ final class ExactValues {
     return answer instanceof Observations ? answer : new Wrapped(answer);
   }
 
-  private static ReportBlock checked(ReportBlock block) {
+  private ReportBlock checked(ReportBlock block) {
     if (!(block instanceof ReportBlock.Table table)) {
       return block;
     }
@@ -92,7 +104,7 @@ final class ExactValues {
   }
 
   /** An answer whose parts are checked as they are read. */
-  private static class Wrapped implements Reportable {
+  private class Wrapped implements Reportable {
     private final Reportable answer;
 
     Wrapped(Reportable answer) {
@@ -116,7 +128,12 @@ final class ExactValues {
 
     @Override
     public List<ReportBlock> report() {
-      return Lists.mapped(answer.report(), ExactValues::checked);
+      List<ReportBlock> blocks =
+          new ArrayList<>(Lists.mapped(answer.report(), ExactValues.this::checked));
+      if (!assumptions.isEmpty()) {
+        blocks.add(ReportBlock.provided(assumptions.conditions()));
+      }
+      return blocks;
     }
 
     @Override
@@ -126,7 +143,7 @@ final class ExactValues {
   }
 
   /** A distribution whose numbers are checked as they are read. */
-  private static class Unlisted extends Wrapped implements Distribution {
+  private class Unlisted extends Wrapped implements Distribution {
     private final Distribution law;
 
     Unlisted(Distribution law) {
@@ -173,7 +190,7 @@ final class ExactValues {
   }
 
   /** A distribution whose outcomes can be listed. */
-  private static final class Listed extends Unlisted implements ListedDistribution {
+  private final class Listed extends Unlisted implements ListedDistribution {
     private final ListedDistribution law;
 
     Listed(ListedDistribution law) {

@@ -5,6 +5,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.LawFamily;
 import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
@@ -120,6 +121,14 @@ class CountLaw implements ListedDistribution {
   }
 
   private Bulk build() {
+    if (isEndless()
+        && shape.mean.isExact()
+        && formula != null
+        && formula.kind() == LawFamily.POISSON) {
+      throw new Failure(
+          "the probabilities of " + title() + " are irrational, so they have no exact answer",
+          "write a fraction or an unknown parameter in their place, or leave `exact` out");
+    }
     if (isEndless() && shape.mean.isExact()) {
       throw new Failure(
           title() + " has infinitely many outcomes, so they cannot all be gone through exactly",

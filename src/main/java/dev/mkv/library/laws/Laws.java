@@ -7,7 +7,6 @@ import dev.mkv.base.Words;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Intrinsic;
 import dev.mkv.lang.check.Signature;
-import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
 import dev.mkv.lang.value.Categorical;
@@ -57,7 +56,6 @@ public final class Laws {
                     binomial(() -> title(call), call.count("n"), call.real("p"), call.monitor())),
         function("poisson", Signature.Parameter.of("m", Type.RATE))
             .is(Intrinsic.POISSON)
-            .with(Trait.INEXACT)
             .help("The Poisson law of mean m.")
             .example("poisson(2)[0]")
             .gives(COUNTS, call -> poisson(() -> title(call), call.real("m"), call.monitor())),

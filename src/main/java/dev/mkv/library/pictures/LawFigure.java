@@ -3,7 +3,6 @@ package dev.mkv.library.pictures;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.ControlCharacters;
 import dev.mkv.base.Words;
-import dev.mkv.engine.truncated.TruncatedDistribution;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.value.ContinuousLaw;
 import dev.mkv.lang.value.Distribution;
@@ -16,6 +15,7 @@ import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Figure;
+import dev.mkv.query.EndlessLaw;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,32 +36,29 @@ record LawFigure(PlotCall plot) {
       throw partial.refusal();
     }
     if (law instanceof ListedDistribution listed) {
-      return listed(listed, listed.support(), listed.isEndless());
+      return listed(listed.heading(), listed.outcomeName(), listed.support(), listed.isEndless());
     }
-    if (law instanceof TruncatedDistribution open) {
-      TruncatedDistribution.Part part = open.likelyPart();
-      return listed(part.law(), part.support(), !part.whole());
+    if (law instanceof EndlessLaw open) {
+      EndlessLaw.Part part = open.likelyPart();
+      return listed(part.heading(), part.outcomeName(), part.support(), !part.whole());
     }
     return law instanceof ContinuousLaw ? density(law) : time(law);
   }
 
-  private Figure listed(ListedDistribution law, Distribution.Support support, boolean endless) {
+  private Figure listed(
+      String heading, String name, Distribution.Support support, boolean endless) {
     List<Real> masses = Lists.mapped(support.masses(), PlotCall::drawn);
     List<Integer> shown = Lists.lazy(masses.size(), k -> k);
     if (masses.size() > PlotCall.MAX_NAMES || endless) {
       shown = visible(masses, support.outcomes().stream().allMatch(PlotCall::isNumber));
     }
     if (endless) {
-      plot.note("the less likely " + law.outcomeName() + "s are left out");
+      plot.note("the less likely " + name + "s are left out");
     } else if (shown.size() < masses.size()) {
-      plot.note(
-          Words.count(masses.size() - shown.size(), "less likely " + law.outcomeName())
-              + " left out");
+      plot.note(Words.count(masses.size() - shown.size(), "less likely " + name) + " left out");
     }
     return masses(
-        law.heading(),
-        Lists.mapped(shown, support.outcomes()::get),
-        Lists.mapped(shown, masses::get));
+        heading, Lists.mapped(shown, support.outcomes()::get), Lists.mapped(shown, masses::get));
   }
 
   /**

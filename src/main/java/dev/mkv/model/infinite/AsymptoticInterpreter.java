@@ -72,11 +72,20 @@ final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpre
     return !compared;
   }
 
-  /** The sign of a formula, which then holds from {@link #from} on. */
+  /**
+   * The sign of a weight or a divisor, which then holds from {@link #from} on. Unknowns are taken
+   * to have values that make it positive.
+   */
   int sign(TailFunction formula, boolean strictly) {
     compared = true;
+    from = Math.max(from, formula.genericFrom(strictly));
+    return formula.genericSign();
+  }
+
+  /** The sign that decides a comparison, which must be the same for all values of the unknowns. */
+  private int provedSign(TailFunction formula, boolean strictly) {
     from = Math.max(from, formula.settlesFrom(strictly));
-    return formula.sign();
+    return sign(formula, strictly);
   }
 
   /** Moves the start of the tail beyond a state. */
@@ -189,7 +198,7 @@ final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpre
     if (!(members instanceof IntRange range)) {
       boolean found = false;
       for (Value member : members) {
-        found |= sign(item.minus(TailFunction.of(member.asReal())), true) == 0;
+        found |= provedSign(item.minus(TailFunction.of(member.asReal())), true) == 0;
       }
       return found;
     }
@@ -212,14 +221,14 @@ final class AsymptoticInterpreter extends AbstractInterpreter<AsymptoticInterpre
     return !amount.isHeld()
         && amount.base().sign() >= 0
         && !amount.drawsTowards(-1)
-        && sign(amount.base(), false) >= 0;
+        && provedSign(amount.base(), false) >= 0;
   }
 
   private boolean isNonnegative(TailValue amount) {
     if (isSurelyNonnegative(amount)) {
       return true;
     }
-    if (amount.isHeld() || amount.drawsTowards(1) || sign(amount.base(), true) >= 0) {
+    if (amount.isHeld() || amount.drawsTowards(1) || provedSign(amount.base(), true) >= 0) {
       throw new Undecided("a condition depends on a draw from an endless law");
     }
     return false;

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,12 +138,27 @@ final class TailReader {
       sum = TailFunction.ZERO;
       rest = null;
       turns = 0;
-      readPhase(axis.bind(phases.get(current), rules.env));
+      readPhase(axis.bind(phases.get(current), rules.env), commands);
       moves.addAll(row);
       if (phases.size() > MAX_PHASES || moves.size() > MAX_MOVES) {
         throw new Undecided("it has too many phases and moves to be read far out");
       }
     }
+  }
+
+  /**
+   * The moves of one state, in which a draw from an endless law stays a draw. The reader must be
+   * new, and face upward.
+   */
+  List<TailMoves.Move> movesOf(long[] state) {
+    TailValue level = TailValue.of(TailFunction.of(axis.level(state)));
+    far.bind(axis.variable(), new AsymptoticInterpreter.Result(null, level), rules.env);
+    current = number(axis.phase(state), false);
+    Env env = axis.bind(state, rules.env);
+    List<Command> named = rules.commands.bySource().get(rules.space.state(state));
+    readPhase(
+        env, named == null ? commands : Stream.concat(named.stream(), commands.stream()).toList());
+    return row;
   }
 
   /** The number of a phase, which is to be read if it has states all along the tail. */
@@ -161,13 +177,13 @@ final class TailReader {
     return number;
   }
 
-  private void readPhase(Env env) {
+  private void readPhase(Env env, List<Command> candidates) {
     rules.model.workspace.settings().monitor().progress("reading the rules far out", Double.NaN);
     if (far.holds(absorbing, env)) {
       return;
     }
     pass(lastSource);
-    for (Command rule : commands) {
+    for (Command rule : candidates) {
       if (far.holds(rule.guard(), env)) {
         rule.branches().forEach(branch -> loop(branch, 0, env, Rational.ONE));
       }
@@ -233,9 +249,14 @@ final class TailReader {
    * it is faulty.
    */
   private void readFirstRow(long[] phase) {
-    if (axis.range().holds(direction * from())) {
+    // Exact arithmetic cannot list the outcomes of an endless law.
+    if (axis.range().holds(direction * from()) && !(isExact() && rules.hasUnboundedDraws())) {
       rules.model.row(axis.at(phase, direction * from()));
     }
+  }
+
+  private boolean isExact() {
+    return rules.model.workspace.numbers().isExact();
   }
 
   private Undecided faulty(String fault) {
@@ -360,21 +381,20 @@ final class TailReader {
       if (sum.isZero()) {
         throw faulty("no rule gives a move");
       }
-      TailFunction scale = far.reciprocal(sum);
-      row.replaceAll(
-          move ->
-              new TailMoves.Move(
-                  current, move.weight().times(scale), move.target(), move.destination()));
+      rescale();
       return;
     }
     TailFunction left = TailFunction.ONE.minus(sum);
+    if (rest == null && left.isFlatZero()) {
+      return;
+    }
     Real gap = left.constant();
     // The listed rows of the tail decide whether a slight gap is forgiven.
-    boolean slight = gap != null && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP;
+    boolean slight = gap != null && !isExact() && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP;
     if (rest != null && (gap == null || !slight || gap.signum() >= 0)) {
       add(rest.branch, rest.env, left);
     } else if (rules.commands.completion().restStays() && !slight) {
-      if (far.sign(left, left.sign() < 0) < 0) {
+      if (far.sign(left, left.genericSign() < 0) < 0) {
         throw faulty("the probabilities sum to more than 1");
       }
     } else if (!slight
@@ -382,6 +402,16 @@ final class TailReader {
             || rules.commands.completion().scaling() != ChainDefinition.Scaling.ROUNDED)) {
       far.sign(left, true);
       throw faulty("the probabilities do not sum to 1");
+    } else if (gap != null && (gap.signum() < 0 || !rules.commands.completion().restStays())) {
+      rescale();
     }
+  }
+
+  private void rescale() {
+    TailFunction scale = far.reciprocal(sum);
+    row.replaceAll(
+        move ->
+            new TailMoves.Move(
+                current, move.weight().times(scale), move.target(), move.destination()));
   }
 }

@@ -76,6 +76,11 @@ public final class RandomCount {
     return mean;
   }
 
+  /** The b of a count that {@link #isEndless}. */
+  Real excess() {
+    return excess;
+  }
+
   boolean isEndless() {
     return summands == null && excess.signum() >= 0;
   }

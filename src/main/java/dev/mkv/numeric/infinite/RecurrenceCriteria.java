@@ -101,6 +101,10 @@ final class RecurrenceCriteria {
           (line ? describe(tail, tail.drift(1)) : "it drifts outward")
               + ", and a return grows ever less likely");
     }
+    RecurrenceVerdict runs = line ? new SkipFreeTail(tail.rows(), 0).verdictOfRuns() : null;
+    if (runs != null) {
+      return runs;
+    }
     if (line
         && tail.alone()
         && !tail.isHeld()

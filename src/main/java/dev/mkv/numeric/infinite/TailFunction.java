@@ -1,8 +1,11 @@
 package dev.mkv.numeric.infinite;
 
 import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.Dual;
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Traced;
 import org.jspecify.annotations.Nullable;
 
 /** A rational function of t, the distance of a state from 0 along one tail of the line. */
@@ -13,7 +16,7 @@ public final class TailFunction {
       new TailFunction(
           new UnivariatePolynomial(Rational.ZERO, Rational.ONE), UnivariatePolynomial.ONE);
 
-  private final UnivariatePolynomial top;
+  final UnivariatePolynomial top;
 
   /** The denominator. Its leading coefficient is 1, within the bounds. */
   final UnivariatePolynomial bottom;
@@ -24,14 +27,56 @@ public final class TailFunction {
   }
 
   public static TailFunction of(Real constant) {
-    if (constant instanceof Augmented || constant.isInfinite()) {
-      throw new Undecided("a number in the rules is infinite, unknown or being varied");
+    if (constant instanceof Traced || constant.isInfinite()) {
+      throw new Undecided("a number in the rules is infinite or is being fitted");
     }
     return new TailFunction(new UnivariatePolynomial(constant), UnivariatePolynomial.ONE);
   }
 
   public static TailFunction of(long constant) {
     return of(Real.of(constant));
+  }
+
+  static TailFunction of(UnivariatePolynomial polynomial) {
+    return new TailFunction(polynomial, UnivariatePolynomial.ONE);
+  }
+
+  /** The same function, with the common factors cancelled if its numbers are exact. */
+  public TailFunction reduced() {
+    UnivariatePolynomial common = top.commonDivisor(bottom);
+    return common.degree() == 0
+        ? this
+        : new TailFunction(top.dividedBy(common).quotient(), bottom.dividedBy(common).quotient());
+  }
+
+  public Real at(Real t) {
+    return top.at(t).dividedBy(bottom.at(t));
+  }
+
+  /** Whether one of its numbers is a formula in unknowns. */
+  public boolean hasUnknowns() {
+    return top.hasCoefficient(ExactReal::isFormula) || bottom.hasCoefficient(ExactReal::isFormula);
+  }
+
+  /** Whether one of its numbers has a derivative or is a formula. */
+  public boolean isAugmented() {
+    return top.hasCoefficient(Augmented.class::isInstance)
+        || bottom.hasCoefficient(Augmented.class::isInstance);
+  }
+
+  /** Whether it is 0 with a derivative of 0, as what a row leaves of 1 must be. */
+  public boolean isFlatZero() {
+    return !top.hasCoefficient(
+        each ->
+            !each.plain().isZero()
+                || !(each.isZero() || (each instanceof Dual dual && dual.isConstant())));
+  }
+
+  /** The c with which it is {@link #lead} t^{@link #degree} (1 + c / t + ...). */
+  Real correction() {
+    return top.coefficient(top.degree() - 1)
+        .dividedBy(top.lead())
+        .minus(bottom.coefficient(bottom.degree() - 1).dividedBy(bottom.lead()));
   }
 
   public TailFunction plus(TailFunction other) {
@@ -55,7 +100,7 @@ public final class TailFunction {
 
   /** The quotient by a formula that is not 0. */
   public TailFunction over(TailFunction other) {
-    if (other.sign() == 0) {
+    if (other.genericSign() == 0) {
       throw new Undecided("a rule divides by 0 far out");
     }
     var scale = new UnivariatePolynomial(Rational.ONE.dividedBy(other.top.lead()));
@@ -90,7 +135,7 @@ public final class TailFunction {
     return top.lead().dividedBy(bottom.lead());
   }
 
-  boolean isPolynomial() {
+  public boolean isPolynomial() {
     return bottom.degree() == 0;
   }
 
@@ -110,6 +155,16 @@ public final class TailFunction {
   /** Its sign for all large t. */
   public int sign() {
     return top.sign();
+  }
+
+  /** Its {@link #sign}, where a formula of unproved sign counts as positive, as a weight must. */
+  public int genericSign() {
+    return top.genericSign();
+  }
+
+  /** As {@link #settlesFrom}, for its {@link #genericSign}. */
+  public long genericFrom(boolean strictly) {
+    return Math.max(top.settlesFrom(strictly, true), bottom.settlesFrom(true, true));
   }
 
   /** A t, at least 1, from which it has its {@link #sign} or, unless {@code strictly}, is 0. */

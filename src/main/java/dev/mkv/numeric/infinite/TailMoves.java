@@ -40,6 +40,12 @@ public record TailMoves(
       this(0, weight, target, 0);
     }
 
+    /** Whether one of its numbers has a derivative or is a formula. */
+    boolean isAugmented() {
+      return weight.isAugmented()
+          || target.draws().keySet().stream().anyMatch(draw -> draw.mean().isAugmented());
+    }
+
     /** How far it can take the level inward, which is infinite if no limit is known. */
     public double fall() {
       Real shift = target.shift();

@@ -134,6 +134,14 @@ public record TailValue(
     return moments[order];
   }
 
+  /** Its mean. Fails as {@link Undecided} if a {@code min} or a {@code max} holds it. */
+  public TailFunction mean() {
+    if (isHeld()) {
+      throw new Undecided("a `min` or `max` depends on a draw from an endless law");
+    }
+    return moment(1);
+  }
+
   /** This number minus t, as if it had no floor. */
   TailValue jump() {
     return new TailValue(base.minus(TailFunction.T), draws, null, null);

@@ -1,8 +1,10 @@
 package dev.mkv.numeric.infinite;
 
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /**
  * A polynomial in one variable t. Its coefficients are exact where the rules' numbers are, and else
@@ -73,6 +75,66 @@ final class UnivariatePolynomial {
     return new UnivariatePolynomial(moved);
   }
 
+  UnivariatePolynomial times(Real factor) {
+    return times(new UnivariatePolynomial(factor));
+  }
+
+  /** The polynomial {@code factor * t^power}. */
+  static UnivariatePolynomial monomial(Real factor, int power) {
+    Real[] terms = new Real[power + 1];
+    Arrays.setAll(terms, k -> k == power ? factor : Rational.ZERO);
+    return new UnivariatePolynomial(terms);
+  }
+
+  /** Its terms of a lower degree than this. */
+  UnivariatePolynomial below(int power) {
+    return new UnivariatePolynomial(Arrays.copyOf(coefficients, Math.min(power, degree() + 1)));
+  }
+
+  Real at(Real t) {
+    Real value = Rational.ZERO;
+    for (int k = degree(); k >= 0; k--) {
+      value = value.times(t).plus(coefficients[k]);
+    }
+    return value;
+  }
+
+  boolean hasCoefficient(Predicate<Real> test) {
+    return Arrays.stream(coefficients).anyMatch(test);
+  }
+
+  /** Whether every coefficient is a fraction or a formula, so that what cancels is exactly 0. */
+  boolean isExact() {
+    return !hasCoefficient(each -> !(each instanceof Rational || each instanceof ExactReal));
+  }
+
+  record Division(UnivariatePolynomial quotient, UnivariatePolynomial remainder) {}
+
+  Division dividedBy(UnivariatePolynomial divisor) {
+    var quotient = new UnivariatePolynomial();
+    UnivariatePolynomial rest = this;
+    while (rest.degree() >= divisor.degree()) {
+      UnivariatePolynomial term =
+          monomial(rest.lead().dividedBy(divisor.lead()), rest.degree() - divisor.degree());
+      quotient = quotient.plus(term);
+      rest = rest.plus(term.times(divisor).times(Real.of(-1))).below(rest.degree());
+    }
+    return new Division(quotient, rest);
+  }
+
+  /**
+   * A common divisor with a leading coefficient of 1, by Euclid's algorithm. It is the greatest if
+   * the arithmetic stays exact, and else it is 1. The other polynomial must not be 0.
+   */
+  UnivariatePolynomial commonDivisor(UnivariatePolynomial other) {
+    if (!isExact() || !other.isExact() || other.degree() == 0) {
+      return ONE;
+    }
+    UnivariatePolynomial monic = other.times(Rational.ONE.dividedBy(other.lead()));
+    UnivariatePolynomial rest = dividedBy(monic).remainder();
+    return rest.degree() < 0 ? monic : monic.commonDivisor(rest);
+  }
+
   /** Its sign for all large t. */
   int sign() {
     if (!lead().hasSign()) {
@@ -86,8 +148,13 @@ final class UnivariatePolynomial {
    * 0. It is the least one about which no Taylor coefficient has the other sign.
    */
   long settlesFrom(boolean strictly) {
+    return settlesFrom(strictly, false);
+  }
+
+  /** The same, where a formula of unproved sign counts as positive if {@code generic}. */
+  long settlesFrom(boolean strictly, boolean generic) {
     long high = 1;
-    while (!isSettled(high, strictly)) {
+    while (!isSettled(high, strictly, generic)) {
       if (high >= FARTHEST) {
         throw new Undecided("the rules still change beyond 2^59");
       }
@@ -96,7 +163,7 @@ final class UnivariatePolynomial {
     long low = high / 2;
     while (high - low > 1) {
       long middle = low + (high - low) / 2;
-      if (isSettled(middle, strictly)) {
+      if (isSettled(middle, strictly, generic)) {
         high = middle;
       } else {
         low = middle;
@@ -105,12 +172,16 @@ final class UnivariatePolynomial {
     return high;
   }
 
-  private boolean isSettled(long from, boolean strictly) {
-    int sign = sign();
+  int genericSign() {
+    return ExactReal.isFormula(lead()) ? lead().signum() : sign();
+  }
+
+  private boolean isSettled(long from, boolean strictly, boolean generic) {
+    int sign = generic ? genericSign() : sign();
     Real[] about = shifted(Real.of(from)).coefficients;
     for (int k = 0; k < about.length; k++) {
       boolean fits = about[k].isZero() ? k > 0 || !strictly : about[k].signum() == sign;
-      if (!fits || !about[k].hasSign()) {
+      if (about[k].hasSign() ? !fits : !(generic && ExactReal.isFormula(about[k]))) {
         return false;
       }
     }

@@ -9,7 +9,11 @@ import java.util.TreeMap;
 
 /** Writes a ratio of polynomials as a person would, in the syntax of a script. */
 public final class FormulaPrinter {
-  private FormulaPrinter() {}
+  private final Assumptions assumptions;
+
+  private FormulaPrinter(Assumptions assumptions) {
+    this.assumptions = assumptions;
+  }
 
   /** A number times some powers of the unknowns, which are written out. */
   private record Monomial(BigInteger number, String powers, int degree) {}
@@ -22,6 +26,15 @@ public final class FormulaPrinter {
   }
 
   public static String of(Polynomial numerator, Polynomial denominator) {
+    return of(numerator, denominator, new Assumptions());
+  }
+
+  /** Writes each factor so that it is positive under some assumptions. */
+  public static String of(Polynomial numerator, Polynomial denominator, Assumptions assumptions) {
+    return new FormulaPrinter(assumptions).fraction(numerator, denominator);
+  }
+
+  private String fraction(Polynomial numerator, Polynomial denominator) {
     Side below = side(denominator);
     Polynomial signed = below.negative ? numerator.negate() : numerator;
     Side above = side(signed);
@@ -36,7 +49,7 @@ public final class FormulaPrinter {
   }
 
   /** The shortest of a few ways to write it, and the more factored of two that are as short. */
-  private static Side side(Polynomial whole) {
+  private Side side(Polynomial whole) {
     List<Factoring.Power> factors = Factoring.of(whole);
     List<Factoring.Power> single = new ArrayList<>();
     Map<Integer, Polynomial> byExponent = new TreeMap<>();
@@ -72,14 +85,16 @@ public final class FormulaPrinter {
   }
 
   /** Each sum is turned to be positive, as 1 - p is, and the number makes up for that. */
-  private static Side written(Polynomial whole, List<Factoring.Power> factors) {
+  private Side written(Polynomial whole, List<Factoring.Power> factors) {
     BigInteger number = whole.leading();
     List<String> texts = new ArrayList<>();
     List<String> sums = new ArrayList<>();
     for (Factoring.Power factor : factors) {
       boolean isSum = factor.base().terms > 1;
       Polynomial base =
-          isSum && Signs.typical(factor.base()) < 0 ? factor.base().negate() : factor.base();
+          isSum && assumptions.seemsNegative(factor.base())
+              ? factor.base().negate()
+              : factor.base();
       number = number.divide(base.leading().pow(factor.exponent()));
       (isSum ? sums : texts)
           .add(raised(isSum ? "(" + sum(base) + ")" : sum(base), factor.exponent()));

@@ -3,6 +3,7 @@ package dev.mkv.numeric.real;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.numeric.polynomial.Assumptions;
 import dev.mkv.numeric.polynomial.FormulaPrinter;
 import dev.mkv.numeric.polynomial.Gcd;
 import dev.mkv.numeric.polynomial.Integers;
@@ -36,25 +37,45 @@ public final class ExactReal extends Augmented {
   /** The denominator, whose leading coefficient is positive. */
   private final Polynomial denominator;
 
-  /** Receives the progress of long arithmetic on this number, and on all that are made from it. */
-  private final Monitor monitor;
+  private final Origin origin;
 
   /** The proved sign, or 0 for none, once it has been sought. */
   private @Nullable Integer sign;
 
-  private ExactReal(Polynomial numerator, Polynomial denominator, Monitor monitor) {
+  /**
+   * What a number passes on to all that are made from it.
+   *
+   * @param monitor receives the progress of long arithmetic
+   * @param conditions the inequalities under which the number is the answer that was asked for
+   */
+  private record Origin(Monitor monitor, Assumptions conditions) {
+    static final Origin NONE = new Origin(Monitor.NONE, new Assumptions());
+
+    Origin and(Origin other) {
+      if (equals(other) || (other.conditions.isEmpty() && !monitor.equals(Monitor.NONE))) {
+        return this;
+      }
+      return equals(NONE)
+          ? other
+          : new Origin(
+              monitor.equals(Monitor.NONE) ? other.monitor : monitor,
+              conditions.and(other.conditions));
+    }
+  }
+
+  private ExactReal(Polynomial numerator, Polynomial denominator, Origin origin) {
     int bits = Math.max(numerator.bits(), denominator.bits());
     SizeLimits.requireBits(bits);
     if (bits > SizeLimits.LONG_BITS) {
-      monitor.progress("working in long fractions", Double.NaN);
+      origin.monitor.progress("working in long fractions", Double.NaN);
     }
-    this.monitor = monitor;
+    this.origin = origin;
     this.numerator = numerator;
     this.denominator = denominator;
   }
 
   public static ExactReal of(Symbol unknown) {
-    return new ExactReal(Polynomial.of(unknown), Polynomial.ONE, Monitor.NONE);
+    return new ExactReal(Polynomial.of(unknown), Polynomial.ONE, Origin.NONE);
   }
 
   /** A finite number in this arithmetic. Fails if it is known only within a bound. */
@@ -67,13 +88,44 @@ public final class ExactReal extends Augmented {
    */
   public static Real watched(Real number, Monitor monitor) {
     ExactReal exact = lifted(number);
-    return new ExactReal(exact.numerator, exact.denominator, monitor);
+    return new ExactReal(
+        exact.numerator, exact.denominator, new Origin(monitor, exact.origin.conditions));
+  }
+
+  /** A finite number that is not 0, as an answer that holds under some conditions. */
+  public static Real provided(Real number, Assumptions conditions) {
+    ExactReal exact = lifted(number);
+    var origin = new Origin(exact.origin.monitor, exact.origin.conditions.and(conditions));
+    return new ExactReal(exact.numerator, exact.denominator, origin);
+  }
+
+  /** The inequalities between its unknowns under which it holds. */
+  public List<String> conditions() {
+    return origin.conditions.conditions();
+  }
+
+  /** The unknowns that it depends on. */
+  public Set<Symbol> symbols() {
+    Set<Symbol> all = numerator.symbols();
+    all.addAll(denominator.symbols());
+    return all;
+  }
+
+  /** Its sign under some assumptions, to which {@code wanted} is added if they leave it open. */
+  public int signum(Assumptions assumptions, int wanted) {
+    return hasSign()
+        ? signum()
+        : assumptions.sign(numerator, wanted * belowSign(assumptions)) * belowSign(assumptions);
+  }
+
+  private int belowSign(Assumptions assumptions) {
+    return assumptions.sign(denominator, Signs.typical(denominator) < 0 ? -1 : 1);
   }
 
   private static ExactReal lifted(Real number) {
     if (number instanceof Rational fraction) {
       return new ExactReal(
-          Polynomial.of(fraction.numerator()), Polynomial.of(fraction.denominator()), Monitor.NONE);
+          Polynomial.of(fraction.numerator()), Polynomial.of(fraction.denominator()), Origin.NONE);
     }
     if (number instanceof ExactReal exact) {
       return exact;
@@ -111,7 +163,7 @@ public final class ExactReal extends Augmented {
               : new ExactReal(
                   Polynomial.of(numerators[k].divide(common)),
                   Polynomial.of(denominator.divide(common)),
-                  monitor);
+                  new Origin(monitor, Origin.NONE.conditions));
     }
     return fractions;
   }
@@ -146,7 +198,11 @@ public final class ExactReal extends Augmented {
 
   @Override
   public Real simplest() {
-    return isConstant() ? new Rational(numerator.leading(), denominator.leading(), true) : this;
+    return isConstant() && origin.conditions.isEmpty() ? fraction() : this;
+  }
+
+  private Rational fraction() {
+    return new Rational(numerator.leading(), denominator.leading(), true);
   }
 
   /** A short fraction is itself. Anything else is a ball, so that no result can be made from it. */
@@ -160,7 +216,7 @@ public final class ExactReal extends Augmented {
     if (!isConstant()) {
       rough = Signs.typical(numerator) / Signs.typical(denominator);
     } else {
-      rough = Math.abs(excess) > MAX_PLAIN_BITS ? Math.scalb(1.0, excess) : simplest().value();
+      rough = Math.abs(excess) > MAX_PLAIN_BITS ? Math.scalb(1.0, excess) : fraction().value();
     }
     double size = Double.isNaN(rough) ? 1 : Math.abs(rough);
     double held = Math.max(1 / LARGEST_STAND_IN, Math.min(size, LARGEST_STAND_IN));
@@ -187,7 +243,7 @@ public final class ExactReal extends Augmented {
     }
     Polynomial common = Gcd.of(sum, shared);
     return new ExactReal(
-        sum.over(common), own.times(that.denominator.over(common)), monitorWith(that));
+        sum.over(common), own.times(that.denominator.over(common)), origin.and(that.origin));
   }
 
   @Override
@@ -202,30 +258,26 @@ public final class ExactReal extends Augmented {
     return new ExactReal(
         numerator.over(first).times(that.numerator.over(second)),
         denominator.over(second).times(that.denominator.over(first)),
-        monitorWith(that));
-  }
-
-  private Monitor monitorWith(ExactReal other) {
-    return monitor.equals(Monitor.NONE) ? other.monitor : monitor;
+        origin.and(that.origin));
   }
 
   @Override
   protected Real reciprocal() {
     return numerator.leading().signum() < 0
-        ? new ExactReal(denominator.negate(), numerator.negate(), monitor)
-        : new ExactReal(denominator, numerator, monitor);
+        ? new ExactReal(denominator.negate(), numerator.negate(), origin)
+        : new ExactReal(denominator, numerator, origin);
   }
 
   /** A nonnegative power of a fraction or a formula. */
   static Real power(Real base, long exponent) {
     ExactReal exact = lifted(base);
     return new ExactReal(
-        exact.numerator.power(exponent), exact.denominator.power(exponent), exact.monitor);
+        exact.numerator.power(exponent), exact.denominator.power(exponent), exact.origin);
   }
 
   @Override
   public Real negate() {
-    return new ExactReal(numerator.negate(), denominator, monitor);
+    return new ExactReal(numerator.negate(), denominator, origin);
   }
 
   @Override
@@ -256,10 +308,8 @@ public final class ExactReal extends Augmented {
 
   @Override
   protected String augmentation() {
-    Set<Symbol> all = numerator.symbols();
-    all.addAll(denominator.symbols());
     List<String> names = new ArrayList<>();
-    all.forEach(symbol -> names.add("`" + symbol + "`"));
+    symbols().forEach(symbol -> names.add("`" + symbol + "`"));
     return Words.list(names, "and");
   }
 
@@ -298,6 +348,8 @@ public final class ExactReal extends Augmented {
 
   @Override
   public String toString() {
-    return isConstant() ? simplest().toString() : FormulaPrinter.of(numerator, denominator);
+    return isConstant()
+        ? fraction().toString()
+        : FormulaPrinter.of(numerator, denominator, origin.conditions);
   }
 }

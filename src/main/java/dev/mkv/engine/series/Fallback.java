@@ -1,0 +1,65 @@
+package dev.mkv.engine.series;
+
+import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
+import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.model.Workspace;
+import dev.mkv.model.infinite.SkipFreeChain;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.Planner;
+import dev.mkv.query.Question;
+import java.util.function.Supplier;
+
+/** The engines after this one, which answer what has no series. */
+record Fallback(SkipFreeChain line, Planner later) {
+  /** The remedy that marks a chain with no stationary law. */
+  static final String NO_LONG_RUN =
+      "ask about a finite horizon with `after`, or about a finite part with `restrict`";
+
+  /** The answer of the later engines, which is asked for when it is first needed. */
+  <A> Supplier<A> answer(Question<A> question) {
+    return Lazy.of(() -> later.answer(question));
+  }
+
+  /** A number from a series, or else from the later engines. */
+  Real number(Supplier<Real> series, Supplier<Real> otherwise) {
+    return either(() -> line.sums().rational(series.get()), otherwise);
+  }
+
+  /**
+   * An answer from a series, or else from the later engines. If both fail in exact arithmetic, the
+   * series has the true reason.
+   */
+  <T> T either(Supplier<T> series, Supplier<T> otherwise) {
+    try {
+      return series.get();
+    } catch (Undecided open) {
+      Workspace workspace = line.model().workspace;
+      if (!workspace.numbers().isExact() && !(workspace.isAugmented() && isNoLongRun(open))) {
+        return otherwise.get();
+      }
+      try {
+        return otherwise.get();
+      } catch (Failure | ScriptError alsoOpen) {
+        throw refusal(open);
+      }
+    }
+  }
+
+  private static boolean isNoLongRun(Undecided why) {
+    return why.remedy().equals(NO_LONG_RUN);
+  }
+
+  private Failure refusal(Undecided why) {
+    if (isNoLongRun(why)) {
+      return new Failure(
+          line.model().title() + " has no stationary law: " + why.reason(), NO_LONG_RUN);
+    }
+    return new Failure(
+        line.model().title()
+            + " has infinitely many states, and no exact answer is found for this: "
+            + why.reason(),
+        "leave `exact` out, or " + Undecided.RESTRICT);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.mkv.engine.series;
+
+import dev.mkv.lang.value.Lists;
+import dev.mkv.model.infinite.FarFormula;
+import dev.mkv.model.infinite.SkipFreeChain;
+import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Means under the stationary law of a chain, possibly given an event. Each is what a cycle of the
+ * {@link CensoredChain} earns, divided by the time that the cycle takes.
+ */
+final class SeriesLongRun {
+  private final SkipFreeChain line;
+  private final StartingPoint start;
+  private final StateReward given;
+  private @Nullable Cycle cycle;
+
+  /** A censored chain, and the rate of the event that is given. */
+  private record Cycle(CensoredChain chain, Real time) {}
+
+  SeriesLongRun(SkipFreeChain line, StartingPoint start, StateCondition given) {
+    this.line = line;
+    this.start = start;
+    this.given = given.isAbsent() ? StateReward.ONE : StateReward.of(line, given);
+  }
+
+  private Cycle covering(StateReward reward) {
+    if (cycle == null || !cycle.chain.covers(reward)) {
+      var scope = new CensoredChain.Scope(List.of(), List.of(given, reward), false);
+      cycle = cycle(scope);
+    }
+    return cycle;
+  }
+
+  /** The start matters only if the long run is not the same from every state. */
+  private Cycle cycle(CensoredChain.Scope scope) {
+    try {
+      CensoredChain whole = CensoredChain.whole(line, scope);
+      var found = new Cycle(whole, time(whole));
+      start.markImmaterial();
+      return found;
+    } catch (Undecided open) {
+      var reached = new CensoredChain(line, scope, start.find().orElseThrow(() -> open), false);
+      return new Cycle(reached, time(reached));
+    }
+  }
+
+  private Real time(CensoredChain chain) {
+    if (chain.mayEscape()) {
+      throw new Undecided("it may drift away for ever", Fallback.NO_LONG_RUN);
+    }
+    if (!chain.hasOneClosedClass()) {
+      throw new Undecided("it has several closed classes, so ask `absorb` where it ends");
+    }
+    if (chain.rate(StateReward.ONE).isInfinite()) {
+      throw new Undecided("it is null recurrent", Fallback.NO_LONG_RUN);
+    }
+    Real time = chain.rate(given);
+    if (time.isZero() || time.mayVanish()) {
+      throw new Undecided("the event that is given has no probability to divide by");
+    }
+    return time;
+  }
+
+  /** Fails as {@link Undecided} unless the chain has a stationary law that series can give. */
+  void require() {
+    covering(StateReward.ONE);
+  }
+
+  Real mean(StateReward reward) {
+    StateReward joint = given.times(reward);
+    Cycle own = covering(joint);
+    Real rate = own.chain.rate(joint);
+    return rate.isInfinite() ? rate : rate.dividedBy(own.time);
+  }
+
+  /** A probability, which is exactly 1 if nothing lies outside the event. */
+  Real probability(StateReward event) {
+    Real direct = mean(event);
+    return !direct.isExact() && direct.plain().value() > 0.999
+        ? Rational.ONE.minus(mean(event.complement()))
+        : direct;
+  }
+
+  /**
+   * The states that have mass, up to some levels beyond the last change in the rules. Unless the
+   * weights have unknowns, the likeliest come first.
+   */
+  List<long[]> likelyStates(int levels) {
+    var wider =
+        new StateReward(
+            StateReward.ONE.near(),
+            side ->
+                new FarFormula(
+                    StateReward.ONE.far().apply(side).byPhase(),
+                    Math.max(side.peak(), given.far().apply(side).from()) + levels));
+    CensoredChain chain = covering(wider).chain;
+    List<long[]> states =
+        chain.recurrentStates().stream()
+            .filter(state -> !given.near().apply(state).isZero())
+            .toList();
+    List<Real> weights = Lists.mapped(states, chain::weight);
+    boolean unknown = weights.stream().anyMatch(ExactReal::isFormula);
+    return IntStream.range(0, states.size())
+        .boxed()
+        .sorted(
+            Comparator.comparingDouble(
+                k ->
+                    unknown
+                        ? Math.abs((double) line.level(states.get(k)))
+                        : -weights.get(k).plain().value()))
+        .map(states::get)
+        .toList();
+  }
+}
