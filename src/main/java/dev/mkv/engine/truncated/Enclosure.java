@@ -5,8 +5,10 @@ import dev.mkv.base.MemoryLimit;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Types;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Bool;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.model.ListedChain;
@@ -21,6 +23,7 @@ import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RuleBased;
 import dev.mkv.numeric.chain.EnclosureSearch;
 import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.query.Refusals;
@@ -53,6 +56,9 @@ final class Enclosure {
   /** How far a forecast of the number of states may be off. */
   private static final double FORECAST_ERROR = 16;
 
+  /** The short search comes to the end of any line of this many states. */
+  private static final int SHORT_LINE = 1000;
+
   private static final int SAMPLES = 400;
 
   private final Model model;
@@ -78,9 +84,45 @@ final class Enclosure {
 
   /** The part of a finite chain, which is all that the start reaches if no smaller one is found. */
   ListedChain orReachable() {
-    return model.listings.holds(from.states())
-        ? model.from(from.states())
-        : find().map(Truncation::chain).orElseGet(() -> model.from(from.states()));
+    Optional<Truncation> found = model.listings.holds(from.states()) ? Optional.empty() : find();
+    if (found.isEmpty() && !model.listings.holds(from.states()) && runsToTheEnd()) {
+      throw new Failure(
+          model.title()
+              + " has "
+              + StateSet.count(model.space().packing().boxSize())
+              + " states, which is too many to list, and it is not shown to drift back quickly"
+              + " enough for the nearer ones to settle this",
+          "use a shorter range, or end it at `inf` if it has no real limit");
+    }
+    return found.map(Truncation::chain).orElseGet(() -> model.from(from.states()));
+  }
+
+  /** Whether it is a line too long to list, on which nothing suggests a nearer end. */
+  private boolean runsToTheEnd() {
+    StatePacking packing = model.space().packing();
+    ChainRules rules = RuleBased.rulesOf(model);
+    if (rules == null
+        || packing.cells() > 1
+        || packing.boxSize() <= StateSet.MAX_STATES
+        || model.hasUnboundedDraws()) {
+      return false;
+    }
+    List<Term> terms = landmarkTerms();
+    terms.addAll(rules.terms());
+    terms.add(rules.commands.where());
+    return terms.stream().noneMatch(term -> Terms.any(term, Enclosure::mayMarkAnEnd));
+  }
+
+  private static boolean mayMarkAnEnd(Term term) {
+    if (!(term instanceof Term.Constant constant) || constant.value() instanceof Bool) {
+      return false;
+    }
+    if (!Types.isNumber(constant.type())) {
+      return true;
+    }
+    double size = Math.abs(constant.value().asReal().plain().value());
+    double scale = Math.max(size, 1 / size);
+    return scale > SHORT_LINE && scale <= StateSet.MAX_STATES;
   }
 
   private Failure refusal(Undecided why) {
@@ -131,7 +173,8 @@ final class Enclosure {
     }
   }
 
-  private static double capacity() {
+  /** About the most states that fit in memory. */
+  static double capacity() {
     return Math.min(MemoryLimit.limit() / BYTES_PER_STATE, StateSet.MAX_STATES / 2.0);
   }
 
@@ -174,8 +217,13 @@ final class Enclosure {
     return box.size() * inside / SAMPLES;
   }
 
-  /** The largest number, short of a limit, in the start, the stops and the guards. */
+  /** The largest number, short of a limit, in the {@link #landmarkTerms}. */
   private double landmark() {
+    return landmarkTerms().stream().mapToDouble(Enclosure::landmark).max().orElse(0);
+  }
+
+  /** The start, the stops and the guards. */
+  private List<Term> landmarkTerms() {
     List<Term> terms = stops.terms();
     ChainRules rules = RuleBased.rulesOf(model);
     if (rules != null) {
@@ -188,7 +236,7 @@ final class Enclosure {
     for (StateSpace.Axis axis : model.space().axes()) {
       terms.add(new Term.Constant(axis.variable().type(), axis.value(from.states().get(0))));
     }
-    return terms.stream().mapToDouble(Enclosure::landmark).max().orElse(0);
+    return terms;
   }
 
   private static double landmark(Term term) {

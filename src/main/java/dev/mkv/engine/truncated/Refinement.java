@@ -67,8 +67,7 @@ final class Refinement {
       }
       double size = Math.abs(value.plain().value());
       double own = value.plain().bound();
-      if (cutOff <= SHARE * Math.max(settings.tolerance() * size, own)
-          || settings.accepts(own + cutOff, 0)) {
+      if (isSettled(model, estimate)) {
         return estimate.real();
       }
       rounds.add(new Round(truncation.chain().size(), cutOff));
@@ -91,6 +90,18 @@ final class Refinement {
       }
       truncation = wider;
     }
+  }
+
+  /** Whether a wider part would change no digit that is shown. */
+  static boolean isSettled(Model model, TruncatedValue estimate) {
+    ComputeSettings settings = model.workspace.settings();
+    double cutOff = estimate.cutOff();
+    if (cutOff == 0) {
+      return true;
+    }
+    Real value = estimate.value().plain();
+    return cutOff <= SHARE * Math.max(settings.tolerance() * Math.abs(value.value()), value.bound())
+        || settings.accepts(value.bound() + cutOff, 0);
   }
 
   /** Runs some work, and turns a proof that fails in it into a refusal for the user. */

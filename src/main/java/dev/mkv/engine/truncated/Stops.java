@@ -4,6 +4,9 @@ import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Interval;
+import dev.mkv.lang.eval.IntervalInterpreter;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Int;
@@ -113,5 +116,38 @@ record Stops(List<StateCondition> sets) {
       }
     }
     return terms;
+  }
+
+  /** Whether a chain in one whole-number variable is proved to have no stop between two values. */
+  boolean noneBetween(Model model, long first, long last) {
+    long low = Math.min(first, last);
+    long high = Math.max(first, last);
+    for (StateCondition set : sets) {
+      StateFunction test = set.test().map(Quantity::function).orElse(null);
+      boolean none;
+      if (test != null) {
+        var intervals = new IntervalInterpreter(model.workspace.evaluator());
+        Env env =
+            intervals.bind(
+                model.space().variables().get(0),
+                Interval.around(true, (double) low, (double) high),
+                test.env());
+        Interval holds = intervals.interpret(test.term(), env);
+        none = set.isComplemented() ? holds.low() >= 1 : holds.high() <= 0;
+      } else {
+        none = !set.isComplemented() && isOutside(set.members(), low, high);
+      }
+      if (!none) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isOutside(List<Value> members, long low, long high) {
+    return members instanceof IntRange range
+        ? Math.max(range.first(), range.last()) < low
+            || Math.min(range.first(), range.last()) > high
+        : members.stream().allMatch(member -> member.asLong() < low || member.asLong() > high);
   }
 }

@@ -75,6 +75,7 @@ record TruncatedHitting(
   Real chance(boolean arriving) {
     return answer(
         (truncation, bounds) -> bounds.chance(arriving),
+        way -> way.chance(arriving),
         chain ->
             arriving
                 ? chain.analysis().reach(chain.start(from), target.in(chain), avoided.in(chain))
@@ -88,13 +89,16 @@ record TruncatedHitting(
             bounds.chance(true).isZero()
                 ? TruncatedValue.of(Real.infinity())
                 : bounds.moment(variance),
+        way -> way.moment(variance),
         chain -> variance ? time(chain).variance() : time(chain).mean());
   }
 
   /** A sum of rewards on the way, given how a finite chain works it out. */
   Real total(Function<ListedChain, Real> sum, Supplier<GrowthBound> reward) {
     return answer(
-        (truncation, bounds) -> bounds.total(() -> sum.apply(truncation.chain()), reward), sum);
+        (truncation, bounds) -> bounds.total(() -> sum.apply(truncation.chain()), reward),
+        way -> way.total(sum, reward),
+        sum);
   }
 
   /** The law of the time of arrival, in a finite chain. */
@@ -113,9 +117,12 @@ record TruncatedHitting(
   /** Answers on the line if it can, and else from a finite part that the chain cannot leave. */
   private Real answer(
       BiFunction<Truncation, HittingBounds, TruncatedValue> question,
+      VastSegments.Reading ofVast,
       Function<ListedChain, Real> finite) {
     if (!model.isInfinite()) {
-      return finite.apply(enclosure().orReachable());
+      return VastSegments.of(model)
+          .flatMap(vast -> vast.answer(from, target, avoided, ofVast))
+          .orElseGet(() -> finite.apply(enclosure().orReachable()));
     }
     try {
       LineChain.Focus focus = line(model, from).focus().on(from.states());

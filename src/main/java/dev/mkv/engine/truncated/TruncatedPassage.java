@@ -93,7 +93,7 @@ final class TruncatedPassage implements TimeLaw {
       return time.signum() > 0 ? never() : Rational.ZERO;
     }
     if (model.time() == TimeKind.CONTINUOUS && !time.isZero()) {
-      if (!model.isInfinite()) {
+      if (!model.isInfinite() && wait == null) {
         return approach.listedTime().at(time);
       }
       throw new Failure(

@@ -88,7 +88,7 @@ public final class TruncationEngine implements Engine {
   public Optional<Value> longRun(Question.LongRun question) {
     Model model = question.model();
     if (!model.isInfinite()) {
-      return Optional.empty();
+      return VastSegments.longRun(question).map(TruncationEngine::read);
     }
     Optional<SparseDistribution> start = question.start().find();
     TruncatedLaw law;
@@ -138,7 +138,7 @@ public final class TruncationEngine implements Engine {
           ? Optional.of(new TruncatedArrival(question, question.start().require(), finite))
           : Optional.empty();
     }
-    if (!model.isInfinite()) {
+    if (!model.isInfinite() && !VastSegments.takesReturn(question)) {
       return Optional.empty();
     }
     return Optional.of(
