@@ -155,18 +155,20 @@ final class Enclosure {
   private Optional<Truncation> search() {
     Explorer explorer = model.workspace.isAugmented() ? model.rowByRow() : model.explorer(1024);
     var search = new EnclosureSearch(explorer, from.states(), stops.test(model));
+    boolean near = true;
     try {
-      if (!search.run(Double.POSITIVE_INFINITY, SHORT_WORK)
-          && !search.run(worthSearching(search), Double.POSITIVE_INFINITY)) {
+      boolean ended = search.run(Double.POSITIVE_INFINITY, SHORT_WORK);
+      near = false;
+      if (!ended && !search.run(worthSearching(search), Double.POSITIVE_INFINITY)) {
         return Optional.empty();
       }
       return Optional.of(
           FarStates.of(model).part(explorer, from.states(), search.states()).withAllWaysOut());
     } catch (Undecided faint) {
       return Optional.empty();
-    } catch (ScriptError error) {
+    } catch (ScriptError | Failure error) {
       // What goes wrong far out does not change that the question is open.
-      if (countLeft() <= capacity()) {
+      if ((near && !Explosion.isOverflow(error)) || left <= capacity()) {
         throw error;
       }
       return Optional.empty();

@@ -69,14 +69,21 @@ final class Explosion {
   static <T extends @Nullable Object> T watching(Model model, Supplier<T> work) {
     try {
       return work.get();
-    } catch (ScriptError error) {
-      if (model.time() == TimeKind.CONTINUOUS
-          && error.reason().contains("overflow")
-          && whyNot(model).isEmpty()) {
+    } catch (ScriptError | Failure error) {
+      if (model.time() == TimeKind.CONTINUOUS && isOverflow(error) && whyNot(model).isEmpty()) {
         requireUnproved(model);
-        throw suspected(model, "it reaches states where its rules fail (" + error.reason() + ")");
+        throw suspected(model, "it reaches states so far out that its rules overflow");
       }
       throw error;
     }
+  }
+
+  /** Whether an error says that a number or a state is too large to be represented. */
+  static boolean isOverflow(RuntimeException error) {
+    String words =
+        error instanceof ScriptError placed
+            ? placed.reason() + placed.remedy()
+            : error instanceof Failure failure ? failure.reason() : "";
+    return words.contains("overflow") || words.contains("2^60");
   }
 }

@@ -3,7 +3,9 @@ package dev.mkv.model.infinite;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Types;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
@@ -135,6 +137,17 @@ final class MoveBounds {
     return TwoSidedBound.variable(variable, true, false);
   }
 
+  /** Whether the rate of a move with an unbounded draw may depend on what is drawn. */
+  private boolean favoursOutcomes(Command.Branch branch) {
+    Term weight = branch.weight();
+    List<Variable> drawn =
+        branch.loops().stream().filter(Term.Loop::weighted).map(Term.Loop::variable).toList();
+    return !rules.isDiscrete()
+        && !counts.isEmpty()
+        && ((weight != null && Terms.mentions(weight, drawn))
+            || branch.loops().stream().anyMatch(loop -> Terms.mentions(loop.filter(), drawn)));
+  }
+
   private void leap(Command.Branch branch, Env env) {
     if (leaps.size() > MAX_BRANCHES) {
       throw new Undecided("its rules have too many branches to be bounded");
@@ -149,6 +162,10 @@ final class MoveBounds {
       TwoSidedBound moved = own;
       for (Command.Update update : branch.updates()) {
         moved = update.variable() == k ? bounds.interpret(update.value(), env) : moved;
+      }
+      if (favoursOutcomes(branch)) {
+        // The outcomes that lead inward may have no weight, so they earn no credit.
+        moved = moved.or(own);
       }
       // A target is a state, so it has the sign that its variable has.
       distance =

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,9 +124,7 @@ final class ReactionReader {
       throw new Undecided("its rules have too many branches to be bounded");
     }
     Term allowed = sharedCondition(branch);
-    IntervalPolynomial rate = polynomials.enclose(weight, env);
-    rate = polynomials.where(allowed, rate, env);
-    rate = polynomials.where(rule.guard(), rate, env).withWholePowers();
+
     List<Rational> change = new ArrayList<>(Collections.nCopies(species, Rational.ZERO));
     List<Rational> spread = new ArrayList<>(change);
     for (Command.Update update : branch.updates()) {
@@ -135,6 +134,20 @@ final class ReactionReader {
         addJump(polynomials.change(count, value, env), count, change, spread);
       }
     }
+    IntervalPolynomial rate;
+    try {
+      rate = polynomials.enclose(weight, env);
+    } catch (Undecided unbounded) {
+      // A move that raises no count can be left out, whatever its rate is.
+      if (Stream.concat(change.stream(), spread.stream()).anyMatch(jump -> jump.signum() > 0)) {
+        throw unbounded;
+      }
+      return;
+    }
+    rate =
+        polynomials
+            .where(rule.guard(), polynomials.where(allowed, rate, env), env)
+            .withWholePowers();
     if (rate.terms().keySet().stream().anyMatch(this::readsDraws)) {
       throw new Undecided("a draw is used in a rate");
     }
