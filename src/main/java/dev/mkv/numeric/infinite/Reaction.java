@@ -1,8 +1,8 @@
 package dev.mkv.numeric.infinite;
 
-import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.real.Rational;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A move of a continuous chain whose state is some counts.
@@ -15,7 +15,8 @@ import java.util.List;
 public record Reaction(IntervalPolynomial rate, List<Rational> change, List<Rational> spread) {
   /** A bound on the norm of some order of what it adds to each count. */
   List<Rational> jump(int order) {
-    return Lists.lazy(
-        change.size(), k -> change.get(k).add(spread.get(k).multiply(Rational.of(order, 1))));
+    return IntStream.range(0, change.size())
+        .mapToObj(k -> change.get(k).add(spread.get(k).multiply(Rational.of(order, 1))))
+        .toList();
   }
 }
