@@ -125,6 +125,16 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   @Override
   public Value anew(Term term, Env env, Reevaluation reevaluation, boolean captioned) {
+    Library fresh = under(reevaluation);
+    if (captioned && queriesUnderWay == 0) {
+      fresh.caption = caption;
+    }
+    Evaluator evaluator = fresh.workspace.evaluator();
+    return evaluator.evaluate(term, env.anew(evaluator, fresh.workspace::adopt));
+  }
+
+  /** A library with a workspace of its own, in which everything is evaluated as directed. */
+  public Library under(Reevaluation reevaluation) {
     List<Reevaluation> all = new ArrayList<>(reevaluations);
     all.add(0, reevaluation);
     var fresh =
@@ -136,11 +146,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
             seeds.anew(),
             all);
     fresh.workspace.shareClasses(workspace);
-    if (captioned && queriesUnderWay == 0) {
-      fresh.caption = caption;
-    }
-    Evaluator evaluator = fresh.workspace.evaluator();
-    return evaluator.evaluate(term, env.anew(evaluator, fresh.workspace::adopt));
+    return fresh;
   }
 
   /** Runs a built-in, letting each re-evaluation from this depth on intercept the call. */

@@ -42,6 +42,15 @@ public enum Operator {
   COUNTS,
   /** The rows of a square table of counts. */
   COUNTS_MATRIX,
+  /**
+   * An int, its least and greatest values, and the name of its variable. It is that int, or fails.
+   */
+  WITHIN,
+  /**
+   * A probability, and the sum of it and its alternatives. It is the first, or fails if the sum is
+   * not 1.
+   */
+  SHARE_OF_ONE,
   /** Fails, for a subject that no arm of a match covers. */
   NO_MATCH
 }

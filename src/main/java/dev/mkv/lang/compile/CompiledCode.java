@@ -4,6 +4,7 @@ import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.CellDomain;
 import dev.mkv.lang.eval.Env;
+import dev.mkv.lang.eval.Requirements;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Lists;
@@ -109,5 +110,14 @@ abstract class CompiledCode {
     if (condition) {
       throw new FallbackToEvaluator();
     }
+  }
+
+  static long within(long value, long low, long high) {
+    fallBackIf(value < low || value > high);
+    return value;
+  }
+
+  static void requireOne(RealRegister sum) {
+    fallBackIf(Math.abs(sum.value() - 1) + sum.error() > Requirements.MAX_GAP / 2);
   }
 }

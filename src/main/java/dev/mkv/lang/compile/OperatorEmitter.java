@@ -49,6 +49,14 @@ final class OperatorEmitter {
       case INDEX -> {
         return index();
       }
+      case WITHIN -> {
+        term.operands().subList(0, 3).forEach(terms::emit);
+        code.callStatic(CompiledCode.class, "within", "(JJJ)J");
+      }
+      case SHARE_OF_ONE -> {
+        term.operands().forEach(terms::emit);
+        code.callStatic(CompiledCode.class, "requireOne", "(" + MethodWriter.REGISTER + ")V");
+      }
       case POSITION -> {
         code.pushInt(0);
         terms.ordinal(terms.axisOf(operand(1)));

@@ -58,6 +58,9 @@ final class Operations {
       case MEMBER -> ((Family) operands[0]).member((RecordValue) operands[1]);
       case COUNTS -> Observations.tally(operands[0].items(), afterFirst(operands));
       case COUNTS_MATRIX -> countsMatrix(operands);
+      case WITHIN ->
+          Requirements.within(operands[0], operands[1], operands[2], operands[3].asText());
+      case SHARE_OF_ONE -> Requirements.shareOfOne(operands[0], operands[1].asReal());
       case NO_MATCH ->
           throw new Failure(
               "no arm of this `match` covers " + Notation.of(operands[0]),

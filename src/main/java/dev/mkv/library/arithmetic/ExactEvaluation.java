@@ -35,7 +35,7 @@ public final class ExactEvaluation implements Reevaluation, NumberSystem {
   private final Monitor monitor;
   private final Assumptions assumptions = new Assumptions();
 
-  private ExactEvaluation(Monitor monitor) {
+  public ExactEvaluation(Monitor monitor) {
     this.monitor = monitor;
   }
 

@@ -2,13 +2,12 @@ package dev.mkv.lang.syntax.prism;
 
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-
 import dev.mkv.lang.syntax.antlr.PrismBaseVisitor;
 import dev.mkv.lang.syntax.antlr.PrismParser;
+import java.util.ArrayList;
+import java.util.List;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse trees of declarations into those of a {@link PrismFile}. */
 final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
@@ -35,13 +34,18 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
       outcomes.add(outcome(exprs.span(branch), weight, branch.update()));
     }
     String action = tree.name() == null ? "" : tree.name().getText();
-    commands.add(new PrismFile.CommandLine(exprs.span(tree), action, exprs.visit(tree.expression()), outcomes));
+    commands.add(
+        new PrismFile.CommandLine(
+            exprs.span(tree), action, exprs.visit(tree.expression()), outcomes));
   }
 
-  private PrismFile.Outcome outcome(Span span, @Nullable PrismExpr weight, PrismParser.UpdateContext update) {
+  private PrismFile.Outcome outcome(
+      Span span, @Nullable PrismExpr weight, PrismParser.UpdateContext update) {
     List<PrismFile.Assignment> assignments = new ArrayList<>();
     for (PrismParser.AssignmentContext each : update.assignment()) {
-      assignments.add(new PrismFile.Assignment(exprs.span(each), exprs.name(each.name()), exprs.visit(each.expression())));
+      assignments.add(
+          new PrismFile.Assignment(
+              exprs.span(each), exprs.name(each.name()), exprs.visit(each.expression())));
     }
     return new PrismFile.Outcome(span, weight, assignments);
   }
@@ -55,17 +59,21 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
   public PrismFile.Declaration visitPropertyPart(PrismParser.PropertyPartContext tree) {
     return tree.definition() != null
         ? visit(tree.definition())
-        : new PrismFile.PropertyLine(tree.STRING() == null ? null : exprs.quoted(tree.STRING().getSymbol()), exprs.visit(tree.expression()));
+        : new PrismFile.PropertyLine(
+            tree.STRING() == null ? null : exprs.quoted(tree.STRING().getSymbol()),
+            exprs.visit(tree.expression()));
   }
 
   @Override
   public PrismFile.Declaration visitConstant(PrismParser.ConstantContext tree) {
-    return new PrismFile.ConstantLine(exprs.name(tree.name()), type(tree.type), exprs.optional(tree.expression()));
+    return new PrismFile.ConstantLine(
+        exprs.name(tree.name()), type(tree.type), exprs.optional(tree.expression()));
   }
 
   @Override
   public PrismFile.Declaration visitOldConstant(PrismParser.OldConstantContext tree) {
-    return new PrismFile.ConstantLine(exprs.name(tree.name()), type(tree.type), exprs.optional(tree.expression()));
+    return new PrismFile.ConstantLine(
+        exprs.name(tree.name()), type(tree.type), exprs.optional(tree.expression()));
   }
 
   private static String type(@Nullable Token word) {
@@ -80,7 +88,8 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
 
   @Override
   public PrismFile.Declaration visitLabel(PrismParser.LabelContext tree) {
-    return new PrismFile.LabelLine(exprs.quoted(tree.STRING().getSymbol()), exprs.visit(tree.expression()));
+    return new PrismFile.LabelLine(
+        exprs.quoted(tree.STRING().getSymbol()), exprs.visit(tree.expression()));
   }
 
   @Override
@@ -98,14 +107,20 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
 
   @Override
   public PrismFile.Declaration visitModulePart(PrismParser.ModulePartContext tree) {
-    var module = new PrismFile.WrittenModule(exprs.name(tree.name()), tree.variable().stream().map(this::variable).toList(), List.copyOf(commands));
+    var module =
+        new PrismFile.WrittenModule(
+            exprs.name(tree.name()),
+            tree.variable().stream().map(this::variable).toList(),
+            List.copyOf(commands));
     commands.clear();
     return module;
   }
 
   @Override
   public PrismFile.Declaration visitRenamedPart(PrismParser.RenamedPartContext tree) {
-    return new PrismFile.RenamedModule(exprs.name(tree.name(0)), exprs.name(tree.name(1)),
+    return new PrismFile.RenamedModule(
+        exprs.name(tree.name(0)),
+        exprs.name(tree.name(1)),
         tree.renaming().stream().flatMap(pair -> renamings(pair.name()).stream()).toList());
   }
 
@@ -123,11 +138,19 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
     List<PrismFile.RewardItem> items = new ArrayList<>();
     for (PrismParser.RewardItemContext item : tree.rewardItem()) {
       PrismExpr.Identifier action =
-          item.name() != null ? exprs.name(item.name())
-              : item.bracket != null ? new PrismExpr.Identifier(exprs.span(item.bracket), "") : null;
-      items.add(new PrismFile.RewardItem(action, exprs.visit(item.expression(0)), exprs.visit(item.expression(1))));
+          item.name() != null
+              ? exprs.name(item.name())
+              : item.bracket != null
+                  ? new PrismExpr.Identifier(exprs.span(item.bracket), "")
+                  : null;
+      items.add(
+          new PrismFile.RewardItem(
+              action, exprs.visit(item.expression(0)), exprs.visit(item.expression(1))));
     }
-    return new PrismFile.RewardsBlock(exprs.span(tree), tree.STRING() == null ? null : exprs.quoted(tree.STRING().getSymbol()), items);
+    return new PrismFile.RewardsBlock(
+        exprs.span(tree),
+        tree.STRING() == null ? null : exprs.quoted(tree.STRING().getSymbol()),
+        items);
   }
 
   @Override
@@ -142,13 +165,18 @@ final class DeclarationBuilder extends PrismBaseVisitor<PrismFile.Declaration> {
 
   private PrismFile.Composition composition(PrismParser.ProcessContext tree) {
     if (tree instanceof PrismParser.ParallelContext both) {
-      return new PrismFile.InParallel(composition(both.process(0)), composition(both.process(1)),
+      return new PrismFile.InParallel(
+          composition(both.process(0)),
+          composition(both.process(1)),
           both.op.getText().equals("||") ? null : both.name().stream().map(exprs::name).toList());
     }
     if (tree instanceof PrismParser.HidingContext hiding) {
       var hidden = new PrismExpr.Identifier(exprs.span(tree), "");
-      return new PrismFile.Relabelled(composition(hiding.process()),
-          hiding.name().stream().map(name -> new PrismFile.Renaming(exprs.name(name), hidden)).toList());
+      return new PrismFile.Relabelled(
+          composition(hiding.process()),
+          hiding.name().stream()
+              .map(name -> new PrismFile.Renaming(exprs.name(name), hidden))
+              .toList());
     }
     if (tree instanceof PrismParser.RelabellingContext renamed) {
       return new PrismFile.Relabelled(composition(renamed.process()), renamings(renamed.name()));

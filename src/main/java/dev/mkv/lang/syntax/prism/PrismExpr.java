@@ -1,8 +1,8 @@
 package dev.mkv.lang.syntax.prism;
 
 import dev.mkv.lang.syntax.Span;
-import java.util.List;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression of a PRISM model or property, as it was written. */
@@ -42,8 +42,13 @@ public sealed interface PrismExpr {
    * @param bound what its value is compared with, or null for {@code =?}
    */
   record OperatorQuery(
-      Span span, String operator, @Nullable PrismExpr structure, String optimum,
-      @Nullable Comparand bound, PrismExpr path) implements PrismExpr {}
+      Span span,
+      String operator,
+      @Nullable PrismExpr structure,
+      String optimum,
+      @Nullable Comparand bound,
+      PrismExpr path)
+      implements PrismExpr {}
 
   record StateFilter(Span span, Identifier kind, PrismExpr value, @Nullable PrismExpr states)
       implements PrismExpr {}
@@ -59,5 +64,6 @@ public sealed interface PrismExpr {
    *
    * @param measure "time", "steps", "rew" or a word that means nothing
    */
-  record PathLimit(Span span, String measure, @Nullable PrismExpr structure, List<Comparand> ends) {}
+  record PathLimit(
+      Span span, String measure, @Nullable PrismExpr structure, List<Comparand> ends) {}
 }

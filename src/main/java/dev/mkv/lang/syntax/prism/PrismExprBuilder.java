@@ -1,19 +1,18 @@
 package dev.mkv.lang.syntax.prism;
 
-import org.jspecify.annotations.Nullable;
+import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
-import java.util.ArrayList;
-import java.util.List;
-import java.math.BigDecimal;
-import java.util.Collections;
-import dev.mkv.lang.syntax.ScriptError;
-
 import dev.mkv.lang.syntax.antlr.PrismBaseVisitor;
 import dev.mkv.lang.syntax.antlr.PrismParser;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse trees of expressions into {@link PrismExpr}s. */
 final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
@@ -64,7 +63,10 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
     int mark = Math.max(text.indexOf('e'), text.indexOf('E'));
     if (text.length() > MAX_NUMERAL_LENGTH
         || (mark >= 0 && Math.abs(Double.parseDouble(text.substring(mark + 1))) > MAX_EXPONENT)) {
-      throw new ScriptError(span, "this number is too long or too large to hold", "keep its length and its exponent below 10,000");
+      throw new ScriptError(
+          span,
+          "this number is too long or too large to hold",
+          "keep its length and its exponent below 10,000");
     }
     return new PrismExpr.Numeral(span, new BigDecimal(text), mark < 0 && text.indexOf('.') < 0);
   }
@@ -94,7 +96,8 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
 
   @Override
   public PrismExpr visitPrefix(PrismParser.PrefixContext tree) {
-    return new PrismExpr.Application(span(tree), tree.op.getText(), List.of(visit(tree.expression())));
+    return new PrismExpr.Application(
+        span(tree), tree.op.getText(), List.of(visit(tree.expression())));
   }
 
   @Override
@@ -108,7 +111,8 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
     List<String> operators = new ArrayList<>(1);
     String family = family(tree.op.getText());
     PrismParser.ExpressionContext left = tree;
-    while (left instanceof PrismParser.InfixContext link && family(link.op.getText()).equals(family)) {
+    while (left instanceof PrismParser.InfixContext link
+        && family(link.op.getText()).equals(family)) {
       operands.add(visit(link.expression(1)));
       operators.add(link.op.getText());
       left = link.expression(0);
@@ -126,14 +130,23 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
 
   @Override
   public PrismExpr visitTemporal(PrismParser.TemporalContext tree) {
-    return new PrismExpr.Temporal(span(tree), tree.TEMPORAL().getText(), limits(tree.limits()), List.of(visit(tree.expression())));
+    return new PrismExpr.Temporal(
+        span(tree),
+        tree.TEMPORAL().getText(),
+        limits(tree.limits()),
+        List.of(visit(tree.expression())));
   }
 
   @Override
   public PrismExpr visitPath(PrismParser.PathContext tree) {
     PrismExpr path = visit(tree.expression());
     for (PrismParser.UntilContext until : tree.until()) {
-      path = new PrismExpr.Temporal(span(tree), until.op.getText(), limits(until.limits()), List.of(path, visit(until.expression())));
+      path =
+          new PrismExpr.Temporal(
+              span(tree),
+              until.op.getText(),
+              limits(until.limits()),
+              List.of(path, visit(until.expression())));
     }
     return path;
   }
@@ -144,18 +157,26 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
     }
     return tree.range() != null
         ? List.of(limit(tree, null, tree.structure(), tree.range()))
-        : tree.limit().stream().map(each -> limit(each, each.name(), each.structure(), each.range())).toList();
+        : tree.limit().stream()
+            .map(each -> limit(each, each.name(), each.structure(), each.range()))
+            .toList();
   }
 
-  private PrismExpr.PathLimit limit(ParserRuleContext whole, PrismParser.@Nullable NameContext word,
-      PrismParser.@Nullable StructureContext structure, PrismParser.RangeContext range) {
+  private PrismExpr.PathLimit limit(
+      ParserRuleContext whole,
+      PrismParser.@Nullable NameContext word,
+      PrismParser.@Nullable StructureContext structure,
+      PrismParser.RangeContext range) {
     List<PrismExpr> values = all(range.expression());
     List<PrismExpr.Comparand> ends =
         range.relation() != null
             ? List.of(new PrismExpr.Comparand(range.relation().getText(), values.get(0)))
-            : List.of(new PrismExpr.Comparand(">=", values.get(0)), new PrismExpr.Comparand("<=", values.get(values.size() - 1)));
+            : List.of(
+                new PrismExpr.Comparand(">=", values.get(0)),
+                new PrismExpr.Comparand("<=", values.get(values.size() - 1)));
     String measure = word != null ? word.getText() : structure != null ? "rew" : "time";
-    return new PrismExpr.PathLimit(span(whole), measure, structure == null ? null : visit(structure.expression()), ends);
+    return new PrismExpr.PathLimit(
+        span(whole), measure, structure == null ? null : visit(structure.expression()), ends);
   }
 
   @Override
@@ -166,26 +187,44 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
   @Override
   public PrismExpr visitRewardQuery(PrismParser.RewardQueryContext tree) {
     PrismExpr structure = tree.structure() == null ? null : visit(tree.structure().expression());
-    return filtered(query(tree, structure, tree.question(), visit(tree.rewardPath())), tree.oldFilter());
+    return filtered(
+        query(tree, structure, tree.question(), visit(tree.rewardPath())), tree.oldFilter());
   }
 
-  private PrismExpr.OperatorQuery query(ParserRuleContext tree, @Nullable PrismExpr structure, PrismParser.QuestionContext question, PrismExpr path) {
+  private PrismExpr.OperatorQuery query(
+      ParserRuleContext tree,
+      @Nullable PrismExpr structure,
+      PrismParser.QuestionContext question,
+      PrismExpr path) {
     String word = tree.start.getText();
     return new PrismExpr.OperatorQuery(
-        span(tree), word.substring(0, 1), structure,
+        span(tree),
+        word.substring(0, 1),
+        structure,
         question.EXTREME() != null ? question.EXTREME().getText() : word.substring(1),
-        question.relation() == null ? null : new PrismExpr.Comparand(question.relation().getText(), visit(question.expression())),
+        question.relation() == null
+            ? null
+            : new PrismExpr.Comparand(question.relation().getText(), visit(question.expression())),
         path);
   }
 
   /** A query with its filter in braces, as the {@code filter} that means the same. */
-  private PrismExpr filtered(PrismExpr.OperatorQuery query, PrismParser.@Nullable OldFilterContext filter) {
+  private PrismExpr filtered(
+      PrismExpr.OperatorQuery query, PrismParser.@Nullable OldFilterContext filter) {
     if (filter == null) {
       return query;
     }
-    List<String> extremes = filter.EXTREME().stream().map(TerminalNode::getText).distinct().toList();
-    String kind = query.bound() != null ? "forall" : extremes.isEmpty() ? "state" : extremes.size() == 1 ? extremes.get(0) : "range";
-    return new PrismExpr.StateFilter(query.span(), new PrismExpr.Identifier(span(filter), kind), query, visit(filter.expression()));
+    List<String> extremes =
+        filter.EXTREME().stream().map(TerminalNode::getText).distinct().toList();
+    String kind =
+        query.bound() != null
+            ? "forall"
+            : extremes.isEmpty() ? "state" : extremes.size() == 1 ? extremes.get(0) : "range";
+    return new PrismExpr.StateFilter(
+        query.span(),
+        new PrismExpr.Identifier(span(filter), kind),
+        query,
+        visit(filter.expression()));
   }
 
   @Override
@@ -218,11 +257,14 @@ final class PrismExprBuilder extends PrismBaseVisitor<PrismExpr> {
     PrismExpr.Identifier kind =
         tree.symbol == null
             ? name(tree.name())
-            : new PrismExpr.Identifier(span(tree.symbol), switch (tree.symbol.getText()) {
-              case "+" -> "sum";
-              case "&" -> "forall";
-              default -> "exists";
-            });
-    return new PrismExpr.StateFilter(span(tree), kind, visit(tree.expression(0)), optional(tree.expression(1)));
+            : new PrismExpr.Identifier(
+                span(tree.symbol),
+                switch (tree.symbol.getText()) {
+                  case "+" -> "sum";
+                  case "&" -> "forall";
+                  default -> "exists";
+                });
+    return new PrismExpr.StateFilter(
+        span(tree), kind, visit(tree.expression(0)), optional(tree.expression(1)));
   }
 }

@@ -2,11 +2,10 @@ package dev.mkv.lang.syntax.prism;
 
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import dev.mkv.lang.syntax.prism.PrismExpr.Identifier;
 import dev.mkv.lang.syntax.prism.PrismExpr.QuotedName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The declarations of a model or of a property file, in the order in which they were written. */
 public record PrismFile(Source source, List<Declaration> declarations) {
@@ -22,7 +21,8 @@ public record PrismFile(Source source, List<Declaration> declarations) {
   public record TypeKeyword(Span span) implements Declaration {}
 
   /** A constant, whose type is "int", "double" or "bool". It is open if it has no value. */
-  public record ConstantLine(Identifier name, String type, @Nullable PrismExpr value) implements Declaration {}
+  public record ConstantLine(Identifier name, String type, @Nullable PrismExpr value)
+      implements Declaration {}
 
   public record FormulaLine(Identifier name, PrismExpr value) implements Declaration {}
 
@@ -33,18 +33,24 @@ public record PrismFile(Source source, List<Declaration> declarations) {
    *
    * @param range its least and greatest values; none for a bool or an unbounded int
    */
-  public record VariableLine(Identifier name, boolean bool, List<PrismExpr> range, @Nullable PrismExpr initial) implements Declaration {}
+  public record VariableLine(
+      Identifier name, boolean bool, List<PrismExpr> range, @Nullable PrismExpr initial)
+      implements Declaration {}
 
   /** A module, written out or copied from another. */
   public sealed interface ModuleBlock extends Declaration {
     Identifier name();
   }
 
-  public record WrittenModule(Identifier name, List<VariableLine> variables, List<CommandLine> commands) implements ModuleBlock {}
+  public record WrittenModule(
+      Identifier name, List<VariableLine> variables, List<CommandLine> commands)
+      implements ModuleBlock {}
 
-  public record RenamedModule(Identifier name, Identifier base, List<Renaming> renamings) implements ModuleBlock {}
+  public record RenamedModule(Identifier name, Identifier base, List<Renaming> renamings)
+      implements ModuleBlock {}
 
-  public record RewardsBlock(Span span, @Nullable QuotedName name, List<RewardItem> items) implements Declaration {}
+  public record RewardsBlock(Span span, @Nullable QuotedName name, List<RewardItem> items)
+      implements Declaration {}
 
   public record InitBlock(Span span, PrismExpr condition) implements Declaration {}
 
@@ -62,7 +68,10 @@ public record PrismFile(Source source, List<Declaration> declarations) {
 
   public record Renaming(Identifier from, Identifier to) {}
 
-  /** A reward for a state if it has no action, and else for the moves with that action, which may be empty. */
+  /**
+   * A reward for a state if it has no action, and else for the moves with that action, which may be
+   * empty.
+   */
   public record RewardItem(@Nullable Identifier action, PrismExpr guard, PrismExpr value) {}
 
   /** An expression between {@code system} and {@code endsystem}. */
@@ -71,7 +80,8 @@ public record PrismFile(Source source, List<Declaration> declarations) {
   public record ModuleUse(Identifier name) implements Composition {}
 
   /** Two sides that synchronise on some actions, or on all that they share if those are null. */
-  public record InParallel(Composition left, Composition right, @Nullable List<Identifier> actions) implements Composition {}
+  public record InParallel(Composition left, Composition right, @Nullable List<Identifier> actions)
+      implements Composition {}
 
   /** A renaming of actions. One that is hidden is renamed to the empty name. */
   public record Relabelled(Composition inner, List<Renaming> renamings) implements Composition {}

@@ -1,16 +1,15 @@
 package dev.mkv.lang.syntax.prism;
 
-import java.util.function.Function;
+import dev.mkv.base.Monitor;
+import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
-import dev.mkv.base.Monitor;
-import java.util.Set;
-import java.util.List;
-import java.util.ArrayList;
-import dev.mkv.lang.syntax.ScriptError;
-
 import dev.mkv.lang.syntax.antlr.PrismLexer;
 import dev.mkv.lang.syntax.antlr.PrismParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -18,7 +17,9 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.WritableToken;
 import org.antlr.v4.runtime.atn.PredictionMode;
 
-/** Reads a file in the PRISM language. It stops at the first mistake, with a {@link ScriptError}. */
+/**
+ * Reads a file in the PRISM language. It stops at the first mistake, with a {@link ScriptError}.
+ */
 public final class PrismReader {
   private static final Set<String> TIME_OPERATORS = Set.of("T", "Tmin", "Tmax");
 
@@ -61,7 +62,8 @@ public final class PrismReader {
     if (at + 3 >= tokens.size() || !TIME_OPERATORS.contains(tokens.get(at).getText())) {
       return false;
     }
-    return "<=>=".contains(tokens.get(at + 1).getText()) && tokens.get(at + 3).getText().equals("[");
+    return "<=>=".contains(tokens.get(at + 1).getText())
+        && tokens.get(at + 3).getText().equals("[");
   }
 
   private PrismFile read(Function<PrismParser, ParserRuleContext> part) {
@@ -71,8 +73,10 @@ public final class PrismReader {
       try {
         declarations.add(builder.visit(part.apply(parser)));
       } catch (StackOverflowError tooDeep) {
-        throw new ScriptError(new Span(source, first.getStartIndex(), first.getStopIndex() + 1),
-            "this is nested too deeply", "name some of its parts with `formula`");
+        throw new ScriptError(
+            new Span(source, first.getStartIndex(), first.getStopIndex() + 1),
+            "this is nested too deeply",
+            "name some of its parts with `formula`");
       }
     }
     return new PrismFile(source, declarations);

@@ -1,16 +1,15 @@
 package dev.mkv.lang.syntax.prism;
 
-import java.util.LinkedHashSet;
+import dev.mkv.base.Words;
+import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Span;
-import java.util.Set;
-import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.syntax.antlr.PrismParser;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.mkv.base.Words;
 import java.util.Optional;
-
-import dev.mkv.lang.syntax.antlr.PrismParser;
+import java.util.Set;
 import org.antlr.v4.runtime.DefaultErrorStrategy;
 import org.antlr.v4.runtime.InputMismatchException;
 import org.antlr.v4.runtime.Parser;
@@ -67,28 +66,48 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
     Token found = mistake.getOffendingToken();
     TokenStream tokens = parser.getTokenStream();
     Token before = tokens.get(Math.max(0, found.getTokenIndex() - 1));
-    boolean startsPart = parser.getContext() instanceof PrismParser.ModelPartContext && found.equals(parser.getContext().start);
+    boolean startsPart =
+        parser.getContext() instanceof PrismParser.ModelPartContext
+            && found.equals(parser.getContext().start);
     String construct = NOT_READ.get(found.getText());
     if (construct != null && (startsPart || found.getType() == PrismParser.NOT_READ)) {
-      return new ScriptError(span(found), "mkv does not read " + construct + " (`" + found.getText() + "`)",
+      return new ScriptError(
+          span(found),
+          "mkv does not read " + construct + " (`" + found.getText() + "`)",
           "it reads `dtmc`, `ctmc` and `mdp` models");
     }
-    String shown = found.getType() == Token.EOF ? "the end of the file" : "`" + found.getText() + "`";
+    String shown =
+        found.getType() == Token.EOF ? "the end of the file" : "`" + found.getText() + "`";
     if (startsPart) {
-      return new ScriptError(span(found), shown + " cannot start a declaration",
-          Words.suggest(found.getText(), List.of("dtmc", "ctmc", "mdp", "const", "formula", "label", "global", "module", "rewards", "init", "system"),
-              "write the model's type, or `const`, `formula`, `label`, `global`, `module`, `rewards`, `init` or `system`"));
+      return new ScriptError(
+          span(found),
+          shown + " cannot start a declaration",
+          Words.suggest(
+              found.getText(),
+              List.of(
+                  "dtmc", "ctmc", "mdp", "const", "formula", "label", "global", "module", "rewards",
+                  "init", "system"),
+              "write the model's type, or `const`, `formula`, `label`, `global`, `module`,"
+                  + " `rewards`, `init` or `system`"));
     }
     // After a choice among alternatives has failed, the parser knows only what could start them.
-    IntervalSet expected = found.equals(parser.getCurrentToken()) ? mistake.getExpectedTokens() : new IntervalSet();
+    IntervalSet expected =
+        found.equals(parser.getCurrentToken()) ? mistake.getExpectedTokens() : new IntervalSet();
     if (expected.contains(PrismParser.SEMICOLON) && found.getLine() > before.getLine()) {
-      return new ScriptError(span(before), "a `;` is missing after this", "end each declaration and command with `;`");
+      return new ScriptError(
+          span(before), "a `;` is missing after this", "end each declaration and command with `;`");
     }
-    if (before.getType() == PrismParser.NAME && found.getText().equals("(") && before.getStopIndex() + 1 == found.getStartIndex()) {
-      return new ScriptError(span(before), "there is no function `" + before.getText() + "`",
+    if (before.getType() == PrismParser.NAME
+        && found.getText().equals("(")
+        && before.getStopIndex() + 1 == found.getStartIndex()) {
+      return new ScriptError(
+          span(before),
+          "there is no function `" + before.getText() + "`",
           "the functions are min, max, floor, ceil, round, pow, mod and log");
     }
-    return new ScriptError(span(found.getType() == Token.EOF ? before : found), shown + " is not expected here",
+    return new ScriptError(
+        span(found.getType() == Token.EOF ? before : found),
+        shown + " is not expected here",
         slip(before.getText(), found).orElseGet(() -> advice(parser, expected, found)));
   }
 
@@ -105,7 +124,9 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
   }
 
   private static String advice(Parser parser, IntervalSet expected, Token found) {
-    if (expected.contains(PrismParser.NAME) && found.getType() != PrismParser.NAME && found.getText().matches("[A-Za-z]+")) {
+    if (expected.contains(PrismParser.NAME)
+        && found.getType() != PrismParser.NAME
+        && found.getText().matches("[A-Za-z]+")) {
       return "it is a reserved word; if it is meant as a name, choose another";
     }
     if (expected.contains(PrismParser.ENDMODULE)) {
@@ -133,6 +154,7 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
   }
 
   private Span span(Token token) {
-    return new Span(source, token.getStartIndex(), Math.max(token.getStartIndex(), token.getStopIndex() + 1));
+    return new Span(
+        source, token.getStartIndex(), Math.max(token.getStartIndex(), token.getStopIndex() + 1));
   }
 }

@@ -1,0 +1,56 @@
+package dev.mkv.lang.eval;
+
+import dev.mkv.base.Failure;
+import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Augmented;
+import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Real;
+
+/**
+ * The operators that pass a value on if it meets a requirement of the PRISM language, and else
+ * fail.
+ */
+public final class Requirements {
+  /** PRISM takes probabilities whose sum is this close to 1 to have been rounded. */
+  public static final double MAX_GAP = 1e-5;
+
+  private Requirements() {}
+
+  static Value within(Value value, Value low, Value high, String name) {
+    if (value.asLong() < low.asLong() || value.asLong() > high.asLong()) {
+      throw new Failure(
+          "this gives `"
+              + name
+              + "` the value "
+              + value.asLong()
+              + ", outside its range ["
+              + low.asLong()
+              + ".."
+              + high.asLong()
+              + "]",
+          "widen the range, or keep the value inside it with a guard or with `min` and `max`");
+    }
+    return value;
+  }
+
+  static Value shareOfOne(Value share, Real sum) {
+    requireOne(sum);
+    return share;
+  }
+
+  /**
+   * Fails unless the probabilities of a command, which have this sum, sum to 1 but for rounding.
+   */
+  public static void requireOne(Real sum) {
+    boolean varies = sum instanceof Augmented augmented && !augmented.isConstant();
+    if (varies || !(Math.abs(sum.plain().value() - 1) <= MAX_GAP)) {
+      throw new Failure(
+          varies
+              ? "the probabilities of this command do not sum to 1 at all values of the constants"
+              : "the probabilities of this command sum to "
+                  + CorrectDigits.of(sum.plain())
+                  + ", not 1",
+          "correct them, or write one as 1 minus the others; rates need a `ctmc`");
+    }
+  }
+}
