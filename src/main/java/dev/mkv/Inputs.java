@@ -12,6 +12,7 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Value;
 import dev.mkv.runtime.HostValues;
 import dev.mkv.runtime.Runner;
@@ -93,6 +94,25 @@ public final class Inputs {
     Map<String, Given> more = new LinkedHashMap<>(given);
     more.put(name, input);
     return new Inputs(more);
+  }
+
+  /** Each value as text, for the constants of a PRISM model. */
+  Map<String, String> texts() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    given.forEach(
+        (name, input) -> {
+          Term.Constant constant = input.value;
+          if (constant == null) {
+            texts.put(name, input.text);
+          } else {
+            texts.put(
+                name,
+                constant.value() instanceof Num number
+                    ? number.value().toString()
+                    : Notation.of(constant.value()));
+          }
+        });
+    return texts;
   }
 
   /** The value of each param that is given one. */

@@ -121,6 +121,30 @@ public final class Mkv {
     return compile(name, Imports.text(name, text));
   }
 
+  /** Whether a file's name ends in .prism, .pm, .sm or .nm, as that of a PRISM model does. */
+  public static boolean isPrismModel(Path file) {
+    return Imports.isModelFile(file.toString());
+  }
+
+  /**
+   * Checks the model in a file of the PRISM language.
+   *
+   * @throws IOException as {@link #compile(Path)} does
+   * @throws MkvException with the errors that can be found without running it
+   */
+  public PrismModel compilePrism(Path file) throws IOException {
+    return new PrismModel(settings(), Imports.readPrism(file));
+  }
+
+  /**
+   * Checks a model in the PRISM language, which messages call {@code name}.
+   *
+   * @throws MkvException with the errors that can be found without running it
+   */
+  public PrismModel compilePrism(String name, String text) {
+    return new PrismModel(settings(), new Source(name, text, files.workingDirectory()));
+  }
+
   /** Starts a session in which each input sees what the earlier ones declared. */
   public Session session() {
     return new Session(settings());

@@ -3,6 +3,7 @@ package dev.mkv.cli;
 import dev.mkv.Answer;
 import dev.mkv.Mkv;
 import dev.mkv.MkvException;
+import dev.mkv.PrismModel;
 import dev.mkv.Problem;
 import dev.mkv.Script;
 import dev.mkv.repl.ProgressLine;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code mkv} command. */
@@ -117,7 +119,12 @@ public final class Main {
         case REPL -> {
           return repl(options.settings()) ? 0 : SCRIPT_ERROR;
         }
-        case RUN, CHECK, REPORT -> script(options);
+        case RUN, CHECK, REPORT -> {
+          if (options.isPrism()) {
+            return prism(options) ? 0 : SCRIPT_ERROR;
+          }
+          script(options);
+        }
       }
       return 0;
     } catch (MkvException failed) {
@@ -171,6 +178,45 @@ public final class Main {
     progress.restart();
   }
 
+  /** Checks or runs a PRISM model, and returns whether no property had an error. */
+  private boolean prism(Options options) throws IOException {
+    if (options.command() == Options.Subcommand.REPORT
+        || !Mkv.isPrismModel(Path.of(options.file()))) {
+      throw new IllegalArgumentException(
+          options.command() == Options.Subcommand.REPORT
+              ? "`report` takes a script; write one that imports the model"
+              : "`-pf` and `-prop` are for a PRISM model, whose name ends in .prism, .pm, .sm or"
+                    + " .nm");
+    }
+    var log = new WorkLog(progress);
+    PrismModel model =
+        options
+            .properties()
+            .of(options.settings().withWatcher(log).compilePrism(Path.of(options.file())));
+    if (options.command() == Options.Subcommand.CHECK) {
+      report(model.problems(), options.json());
+      return model.problems().isEmpty();
+    }
+    var sound = new AtomicBoolean(true);
+    log.restart();
+    model.run(
+        options.inputs(),
+        answer -> {
+          boolean failed = answer.problem().isPresent();
+          String text = options.json() ? answer.json() : answer.text();
+          progress.restart();
+          (failed && !options.json() ? err : out).println(text);
+          checkOutput();
+          if (failed) {
+            sound.set(false);
+          } else if (options.verbose()) {
+            err.println(log.describe(answer.line(), answer.value()));
+          }
+          log.restart();
+        });
+    return sound.get();
+  }
+
   private static Path page(Options options) throws IOException {
     Path page = Path.of(options.output());
     if (!options.file().equals("-")
@@ -192,7 +238,7 @@ public final class Main {
     lastWasTall = tall;
     checkOutput();
     if (options.verbose()) {
-      err.println(log.describe(answer));
+      err.println(log.describe(answer.line(), answer.value()));
     }
     log.restart();
   }

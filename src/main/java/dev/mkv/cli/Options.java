@@ -2,6 +2,7 @@ package dev.mkv.cli;
 
 import dev.mkv.Inputs;
 import dev.mkv.Mkv;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +19,7 @@ record Options(
     boolean json,
     boolean verbose,
     Inputs inputs,
+    PropertyOptions properties,
     Mkv settings) {
   enum Subcommand {
     REPL,
@@ -35,11 +37,15 @@ record Options(
       Usage:
         mkv                  open the REPL
         mkv run FILE         run a script; - is standard input
+        mkv run MODEL PROPS  answer the properties of a PRISM model (.prism, .pm, .sm or .nm)
         mkv check FILE       report the errors in a script without running it
         mkv report FILE      write a script and its answers as one web page
 
       Options:
         --set NAME=VALUE     give a value to a `param` of the script
+        -const N=4,T=1:2:9   give values or ranges to the constants of a PRISM model
+        -pf PROPERTY         answer this property of a PRISM model
+        -prop NAMES          answer only these properties, by name or number
         -o FILE              where a report goes (default: standard output)
         --json               print one JSON object for each answer or error
         --tolerance ERROR    the largest relative error of an answer (default 1e-6)
@@ -56,6 +62,8 @@ record Options(
     List<String> words = new ArrayList<>();
     Set<String> flags = new HashSet<>();
     String output = "";
+    List<String> written = new ArrayList<>();
+    List<String> selected = new ArrayList<>();
     Inputs inputs = Inputs.none();
     Mkv settings = Mkv.create().withAllFiles();
     while (!left.isEmpty()) {
@@ -68,7 +76,14 @@ record Options(
       switch (option) {
         case "--json", "--verbose", "--help", "-h", "--version" -> flags.add(option);
         case "-o", "--output" -> output = value(option, left);
-        case "--set" -> inputs = set(inputs, value(option, left));
+        case "--set" -> inputs = set(inputs, option, value(option, left));
+        case "-const" -> {
+          for (String setting : value(option, left).split(",", -1)) {
+            inputs = set(inputs, option, setting);
+          }
+        }
+        case "-pf" -> written.add(value(option, left));
+        case "-prop", "-property" -> selected.addAll(List.of(value(option, left).split(",", -1)));
         case "--tolerance" -> settings = settings.withTolerance(number(value(option, left)));
         default -> words.add(word(argument));
       }
@@ -84,7 +99,14 @@ record Options(
         flags.contains("--json"),
         flags.contains("--verbose"),
         inputs,
+        new PropertyOptions(
+            words.size() > 2 ? words.get(2) : "", String.join(";\n", written), selected),
         settings);
+  }
+
+  /** Whether the file is a model in the PRISM language. */
+  boolean isPrism() {
+    return Mkv.isPrismModel(Path.of(file)) || !properties.isEmpty();
   }
 
   private static Subcommand command(List<String> words, Set<String> flags) {
@@ -103,11 +125,12 @@ record Options(
           "there is no command `"
               + name
               + "`; "
-              + (name.endsWith(".mkv")
-                  ? "write `mkv run " + name + "`"
+              + (name.endsWith(".mkv") || Mkv.isPrismModel(Path.of(name))
+                  ? "write `mkv run " + String.join(" ", words) + "`"
                   : "there are `run`, `check` and `report`"));
     }
-    if (words.size() != 2) {
+    boolean withProperties = words.size() == 3 && Mkv.isPrismModel(Path.of(words.get(1)));
+    if (words.size() != 2 && !withProperties) {
       throw new IllegalArgumentException("`" + name + "` takes one file, or - for standard input");
     }
     return Subcommand.valueOf(name.toUpperCase(Locale.ROOT));
@@ -127,10 +150,11 @@ record Options(
     return left.pop();
   }
 
-  private static Inputs set(Inputs inputs, String setting) {
+  private static Inputs set(Inputs inputs, String option, String setting) {
     int equals = setting.indexOf('=');
     if (equals < 1) {
-      throw new IllegalArgumentException("`--set` needs NAME=VALUE, as in `--set n=20`");
+      throw new IllegalArgumentException(
+          "`" + option + "` needs NAME=VALUE, as in `" + option + " n=20`");
     }
     return inputs.withWritten(setting.substring(0, equals).strip(), setting.substring(equals + 1));
   }

@@ -1,7 +1,7 @@
 package dev.mkv.cli;
 
-import dev.mkv.Answer;
 import dev.mkv.MkvException;
+import dev.mkv.Result;
 import dev.mkv.Watcher;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -40,23 +40,23 @@ final class WorkLog implements Watcher {
     }
   }
 
-  String describe(Answer answer) {
+  String describe(int line, Result answer) {
     double seconds = (System.nanoTime() - began) / 1e9;
     var work = new StringJoiner("; ").setEmptyValue("nothing new to solve");
     methods.forEach(
         (method, states) ->
             work.add(String.format(Locale.ROOT, "%s on %,d states", method, states)));
     return String.format(
-        Locale.ROOT, "line %d: %s; %.2f s; %s", answer.line(), work, seconds, bound(answer));
+        Locale.ROOT, "line %d: %s; %.2f s; %s", line, work, seconds, bound(answer));
   }
 
   /**
    * Describes the answer's error bound. An answer that was only partly printed may be too large to
    * go through for it.
    */
-  private static String bound(Answer answer) {
+  private static String bound(Result answer) {
     try {
-      return String.format(Locale.ROOT, "error at most %.1e", answer.value().bound() * 1.05);
+      return String.format(Locale.ROOT, "error at most %.1e", answer.bound() * 1.05);
     } catch (MkvException tooLarge) {
       return "what is shown keeps the tolerance";
     }

@@ -3,11 +3,17 @@ package dev.mkv.runtime;
 import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.MemoryLimit;
+import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.prism.PrismChain;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
 import dev.mkv.lang.syntax.Statement;
+import dev.mkv.library.Library;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +24,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Finds the scripts that an {@code import} names: files, and the standard library in the jar. */
 public record Imports(FileGrant files) implements Checker.Modules {
@@ -30,6 +38,15 @@ public record Imports(FileGrant files) implements Checker.Modules {
 
   /** Reads a script. If it cannot, the exception's message tells a user why. */
   public static Source read(Path file) throws IOException {
+    return read(file, false);
+  }
+
+  /** Reads a model or a property file of PRISM, whose comments may be in Latin-1. */
+  public static Source readPrism(Path file) throws IOException {
+    return read(file, true);
+  }
+
+  private static Source read(Path file, boolean latin) throws IOException {
     String name = file.normalize().toString();
     if (!Files.exists(file)) {
       throw new FileNotFoundException("there is no file " + name + "; check its name");
@@ -39,11 +56,17 @@ public record Imports(FileGrant files) implements Checker.Modules {
     }
     try (InputStream bytes = Files.newInputStream(file)) {
       return new Source(
-          name, text(name, bytes), Objects.requireNonNullElse(file.getParent(), Path.of("")));
+          name,
+          text(name, bytes, latin),
+          Objects.requireNonNullElse(file.getParent(), Path.of("")));
     }
   }
 
   public static String text(String name, InputStream script) throws IOException {
+    return text(name, script, false);
+  }
+
+  private static String text(String name, InputStream script, boolean latin) throws IOException {
     // The bytes, their chars and the string are all held at once.
     int most = (int) Math.min(MAX_BYTES, MemoryLimit.limit() / 5);
     byte[] bytes = script.readNBytes(most + 1);
@@ -59,6 +82,9 @@ public record Imports(FileGrant files) implements Checker.Modules {
     try {
       return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException notUtf8) {
+      if (latin) {
+        return new String(bytes, StandardCharsets.ISO_8859_1);
+      }
       throw new IOException(name + " is not UTF-8 text; save it as UTF-8", notUtf8);
     }
   }
@@ -68,7 +94,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
     String name = statement.name();
     try {
       return statement.file()
-          ? read(files.resolve(statement.span().source().directory(), name))
+          ? read(files.resolve(statement.span().source().directory(), name), isModelFile(name))
           : standard(name);
     } catch (Failure failure) {
       throw new ScriptError(statement.span(), failure);
@@ -80,6 +106,38 @@ public record Imports(FileGrant files) implements Checker.Modules {
               ? "check the name, which is relative to the script that imports it"
               : String.valueOf(unreadable.getMessage()));
     }
+  }
+
+  /** Whether a file's name marks it as a model in the PRISM language. */
+  public static boolean isModelFile(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.endsWith(".prism")
+        || lower.endsWith(".pm")
+        || lower.endsWith(".sm")
+        || lower.endsWith(".nm");
+  }
+
+  @Override
+  public boolean isModel(Source source) {
+    return isModelFile(source.name());
+  }
+
+  @Override
+  public Optional<TypedStatement.Declare> chain(
+      Source model, List<ScriptError> found, Monitor monitor) {
+    PrismChain chain =
+        PrismChain.read(model, Library.signatures().values(), found, monitor).orElse(null);
+    if (chain == null) {
+      return Optional.empty();
+    }
+    if (chain.hasDecisions()) {
+      found.add(chain.cannotDecide());
+      return Optional.empty();
+    }
+    ChainDefinition definition = chain.definition();
+    return Optional.of(
+        new TypedStatement.Declare(
+            definition.span(), new Variable(definition.name(), chain.type()), definition));
   }
 
   public static Source standard(String name) {

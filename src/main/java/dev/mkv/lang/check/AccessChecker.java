@@ -109,6 +109,12 @@ final class AccessChecker {
   }
 
   Term field(Expr.Field field, Scope scope) {
+    if (field.target() instanceof Expr.Name word
+        && RewardUse.PREFIX.equals(word.text() + ".")
+        && scope.allNames().stream().anyMatch(name -> name.startsWith(RewardUse.PREFIX))) {
+      return exprs.check(
+          new Expr.Name(field.span(), RewardUse.PREFIX + field.name().text()), scope);
+    }
     Term target = exprs.check(field.target(), scope);
     String name = field.name().text();
     Type.Fields fields = Types.fields(target.type());

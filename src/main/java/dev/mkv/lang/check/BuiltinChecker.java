@@ -41,6 +41,9 @@ final class BuiltinChecker {
     exprs.errors.all(
         builtin.parameters(),
         parameter -> check(call, builtin, parameter, written, checked, roles, scope));
+    if (query != null) {
+      query.rewardUse(checked.values()).check(builtin, checked);
+    }
     Type type = builtin.typing().of(new CallSite(call.span(), builtin.name(), checked));
     return new Term.Call(
         call.span(),

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Types a script statement by statement, and keeps the names that it has declared so far. */
 public final class Checker {
@@ -19,6 +20,17 @@ public final class Checker {
   public interface Modules {
     /** The source that an import names. Its name is the same however the import spells it. */
     Source find(Statement.Import statement);
+
+    /** Whether a source is a model in another language, and not a script. */
+    default boolean isModel(Source source) {
+      return false;
+    }
+
+    /** The chain that such a model declares, or nothing if it adds errors to {@code found}. */
+    default Optional<TypedStatement.Declare> chain(
+        Source model, List<ScriptError> found, Monitor monitor) {
+      return Optional.empty();
+    }
   }
 
   /** The name of the last answer, unless the script has its own. */
@@ -146,6 +158,9 @@ public final class Checker {
     }
     monitor.progress("checking the script", Double.NaN);
     Source source = modules.find(statement);
+    if (modules.isModel(source)) {
+      return importChain(statement, modules.chain(source, found, monitor).orElse(null));
+    }
     List<TypedStatement> steps = new ArrayList<>();
     Optional<Scope> names = imported.putIfAbsent(source.name(), Optional.empty());
     if (names == null) {
@@ -170,6 +185,24 @@ public final class Checker {
               }
             });
     return steps;
+  }
+
+  /**
+   * Declares the chain of a model, which becomes the current one. It is null if the model has
+   * errors.
+   */
+  private List<TypedStatement> importChain(
+      Statement.Import statement, TypedStatement.@Nullable Declare chain) {
+    if (chain == null) {
+      String file = statement.name().replaceAll("^.*[/\\\\]|\\.[^.]*$", "");
+      script.declareImported(file.replaceAll("\\W", "_"), new NameBinding.Broken());
+      script.declare(Scope.CURRENT, new NameBinding.Broken());
+      return List.of();
+    }
+    var meaning = new NameBinding.Bound(chain.variable().read());
+    script.declare(chain.variable().name(), meaning);
+    script.declare(Scope.CURRENT, meaning);
+    return List.of(new TypedStatement.Declare(statement.span(), chain.variable(), chain.chain()));
   }
 
   private static void keepDeclaration(TypedStatement step, List<TypedStatement> steps) {

@@ -51,6 +51,11 @@ public enum Operator {
    * not 1.
    */
   SHARE_OF_ONE,
+  /**
+   * A reward that is added to a counter. It is that number as an int, or fails unless it is whole
+   * and at least 0.
+   */
+  COUNTED,
   /** Fails, for a subject that no arm of a match covers. */
   NO_MATCH
 }

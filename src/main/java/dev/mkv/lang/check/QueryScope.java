@@ -91,6 +91,10 @@ final class QueryScope {
     return used;
   }
 
+  RewardUse rewardUse(Collection<Term.Argument> arguments) {
+    return new RewardUse(chain, used(arguments));
+  }
+
   Term check(Signature.Parameter parameter, Expr expr, boolean clause) {
     Span span = expr.span();
     if (parameter.role() == Signature.Role.STATES) {

@@ -20,6 +20,11 @@ public enum Trait {
   PROBABILITY_OF_EVENT,
   /** It is the mean of its argument over the state, and not over paths. */
   MEAN_OVER_STATES,
+  /**
+   * It is the mean of a sum over time, or with no {@code after} a long-run rate, so it can count
+   * what moves earn.
+   */
+  COUNTS_MOVE_REWARDS,
   /** It is a chain's matrix, whose rows are laws in discrete time or {@code after} a time. */
   TRANSITION_MATRIX,
   /** Given a law, it lists the outcomes beside a column of their probabilities. */

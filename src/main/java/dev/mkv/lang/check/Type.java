@@ -125,6 +125,12 @@ public sealed interface Type {
     STATE_VARIABLE,
     STATE_FUNCTION,
     /** The step, where the rules read it. */
-    STEP_OF_RULES
+    STEP_OF_RULES,
+    /** A reward structure that pays only for being in states. */
+    STATE_REWARD,
+    /**
+     * A reward structure that pays for moves too. Its term is the mean rate at which a state earns.
+     */
+    MOVE_REWARD
   }
 }

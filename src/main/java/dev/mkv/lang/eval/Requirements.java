@@ -4,7 +4,9 @@ import dev.mkv.base.Failure;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.CorrectDigits;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 
 /**
  * The operators that pass a value on if it meets a requirement of the PRISM language, and else
@@ -31,6 +33,16 @@ public final class Requirements {
           "widen the range, or keep the value inside it with a guard or with `min` and `max`");
     }
     return value;
+  }
+
+  static Value counted(Real reward) {
+    if (!(reward instanceof Rational fraction && fraction.isWhole() && fraction.signum() >= 0)) {
+      throw new Failure(
+          "mkv does not read a bound on a reward that is negative or not whole, and a move earns "
+              + CorrectDigits.of(reward),
+          "scale the rewards and the bound so that the rewards are whole numbers");
+    }
+    return Value.of(Reals.floor(reward));
   }
 
   static Value shareOfOne(Value share, Real sum) {

@@ -3,6 +3,7 @@ package dev.mkv.library.call;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.lang.check.Conversion;
+import dev.mkv.lang.check.RewardUse;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
@@ -19,6 +20,7 @@ import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.model.derived.PendingModel;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Rational;
@@ -315,7 +317,23 @@ public final class Invocation {
         call.builtin().parameters().stream()
             .anyMatch(
                 each -> each.name().equals(name) && each.role() == Signature.Role.MOVE_QUANTITY);
-    return new Quantity(model(), argument(name), stateVariables, env, onMoves, () -> key(name));
+    var rewards = new RewardUse((Type.Chain) type("of"), stateVariables);
+    Term term = argument(name).term();
+    if (rewards.paysMoves(term) && !(model() instanceof DeclaredModel)) {
+      throw error(
+          name,
+          "this reward structure pays for the moves of the imported model, and "
+              + model().title()
+              + " has other moves",
+          "ask it of the model itself");
+    }
+    return new Quantity(
+        model(),
+        argument(name),
+        stateVariables,
+        env,
+        onMoves && !rewards.isIn(term),
+        () -> key(name));
   }
 
   /** The states that an argument picks out, or none if it is absent. */

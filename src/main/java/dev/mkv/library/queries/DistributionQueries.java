@@ -59,7 +59,7 @@ public final class DistributionQueries {
                 call -> read(call, new LawReading.Probability(call.condition("C")))),
         query("expect", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(CLAUSES)
-            .with(Trait.KEEPS_RANGE, Trait.MEAN_OVER_STATES)
+            .with(Trait.KEEPS_RANGE, Trait.MEAN_OVER_STATES, Trait.COUNTS_MOVE_REWARDS)
             .help(
                 "The mean of a function of the state, with the clauses of `distribution`. A"
                     + " condition counts as 0 or 1.")

@@ -1,0 +1,49 @@
+package dev.mkv.lang.prism;
+
+import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Value;
+import java.util.List;
+
+/**
+ * A variable of a model.
+ *
+ * @param position its place among the variables of the state
+ * @param module the module that may update it, or nothing if it is global
+ * @param range the least and the greatest value of an int, and nothing for a bool
+ * @param initial its value at the start, unless the model has an {@code init} block
+ */
+record ModelVariable(
+    Span span,
+    String name,
+    Variable variable,
+    int position,
+    String module,
+    List<Term> range,
+    Term initial) {
+  /** Its values. */
+  Term domain() {
+    return range.isEmpty()
+        ? new Term.Constant(
+            new Type.ListOf(Type.BOOL), Value.of(List.of(Value.of(false), Value.of(true))))
+        : PrismTerms.range(span, range.get(0), range.get(1));
+  }
+
+  /** A value for it, which fails at a place if it is out of range. */
+  Term inRange(Span place, Term value) {
+    if (range.isEmpty()) {
+      return value;
+    }
+    return Term.Primitive.of(
+        place,
+        Type.INT,
+        Operator.WITHIN,
+        value,
+        range.get(0),
+        range.get(1),
+        new Term.Constant(Type.STRING, Value.of(name)));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.mkv.library.properties;
+
+import dev.mkv.numeric.real.Real;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A number for each state that a chain may start in. The numbers have bounds, and are not yet held
+ * to the tolerance.
+ *
+ * @param extremes of a probability, what the graph shows of it; otherwise null
+ */
+record StartValues(IntFunction<Real> numbers, @Nullable Extremes extremes) {
+  /** The starts from which a probability is above 0, and those from which it is below 1. */
+  record Extremes(Supplier<IntPredicate> aboveZero, Supplier<IntPredicate> belowOne) {}
+}
