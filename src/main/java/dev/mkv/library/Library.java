@@ -80,7 +80,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
           new SkeletonEngine(Library::solver),
           new ProductEngine(Library::solver),
           new CensoringEngine(),
-          new BranchingEngine(),
+          new BranchingEngine(Library::solver),
           new LatticeEngine(),
           new SeriesEngine(Planner.solving(new TruncationEngine(), new ListedEngine())),
           new TruncationEngine(),

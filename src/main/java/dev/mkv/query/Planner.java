@@ -1,5 +1,6 @@
 package dev.mkv.query;
 
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +25,11 @@ public final class Planner {
   /** A planner that simulates the questions of the query with this name. */
   public static Planner simulating(Engine engine, String query) {
     return new Planner(List.of(engine), question -> Refusals.notSimulated(query));
+  }
+
+  /** A planner with only the engines that this one tries after one of its own. */
+  public Planner after(Engine engine) {
+    return new Planner(engines.subList(engines.indexOf(engine) + 1, engines.size()), refusal);
   }
 
   public <A> A answer(Question<A> question) {

@@ -1,12 +1,98 @@
 package dev.mkv.engine.branching;
 
+import dev.mkv.base.Lazy;
+import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
+import dev.mkv.model.infinite.BranchingProcess;
+import dev.mkv.numeric.branching.Offspring;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.query.AbsorptionAnswer;
+import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
+import dev.mkv.query.TotalAnswer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Answers questions about a branching process from its generating function. */
+/**
+ * Answers questions about a {@link BranchingProcess} from its generating function: whether and when
+ * it dies out, and the means of polynomials in its size.
+ */
 public final class BranchingEngine implements Engine {
+  private final Supplier<Planner> planner;
+
+  /** Takes the planner that holds this engine. */
+  public BranchingEngine(Supplier<Planner> planner) {
+    this.planner = planner;
+  }
+
+  /**
+   * The later engines' answer, for the parts of a lazy answer that the generating function does not
+   * give.
+   */
+  private <A> Supplier<A> later(Question<A> question) {
+    return Lazy.of(() -> planner.get().after(this).answer(question));
+  }
+
   @Override
   public boolean appliesTo(Question<?> question) {
     return question.model().isInfinite() && !question.readsStep();
+  }
+
+  /**
+   * The process with its ancestors, unless the chain is none or there is surely nobody at the
+   * start.
+   */
+  private static Optional<Population> population(Model model, StartingPoint start) {
+    return BranchingProcess.of(model)
+        .map(process -> new Population(model, process, BranchingProcess.ancestors(start.require())))
+        .filter(population -> !population.ancestors().equals(Offspring.Fixed.NONE));
+  }
+
+  @Override
+  public Optional<ArrivalTime> arrival(Question.Arrival question) {
+    if (question.kind() != Question.Arrival.Kind.PASSAGE || !question.avoided().isAbsent()) {
+      return Optional.empty();
+    }
+    return population(question.model(), question.start())
+        .filter(population -> population.isExtinction(question.target()))
+        .map(population -> new BranchingArrival(population, later(question)));
+  }
+
+  @Override
+  public Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
+    var arrival =
+        new Question.Arrival(
+            question.model(),
+            question.start(),
+            StateCondition.among(List.of(Value.of(0))),
+            StateCondition.NONE,
+            Question.Arrival.Kind.PASSAGE);
+    return population(question.model(), question.start())
+        .filter(
+            population ->
+                population.process().staysAtZero() && population.extinction().isPossible())
+        .map(
+            population ->
+                new BranchingAbsorption(
+                    question.model(), new BranchingArrival(population, later(arrival))));
+  }
+
+  @Override
+  public Optional<Function<Real, Value>> atTime(Question.AtTime question) {
+    return population(question.model(), question.start())
+        .filter(population -> population.process().inSteps() && population.process().staysAtZero())
+        .flatMap(population -> Generation.reading(population, question.reading(), later(question)));
+  }
+
+  @Override
+  public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
+    return population(question.model(), question.start())
+        .flatMap(population -> BranchingTotal.of(population, question, later(question)));
   }
 }

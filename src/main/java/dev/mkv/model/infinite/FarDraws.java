@@ -49,8 +49,12 @@ final class FarDraws {
   private static TailFunction size(
       AsymptoticInterpreter far, Term.Call law, int argument, Env env) {
     TailFunction size = far.interpret(law.argument(argument), env).amount().formula();
-    if (far.sign(size, true) <= 0) {
-      throw uncovered(law);
+    int sign = far.sign(size, true);
+    if (sign <= 0) {
+      throw sign == 0
+          ? uncovered(law)
+          : new Undecided(
+              "far out, " + law.span().quoted() + " has a negative argument, so it is no law");
     }
     return size;
   }

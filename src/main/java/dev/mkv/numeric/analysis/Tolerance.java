@@ -10,13 +10,13 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.Locale;
 
 /** Checks that the error bound of an answer is within the tolerance, and fails if it is not. */
-final class Tolerance {
+public final class Tolerance {
   /** A probability above this is better given as 1 minus its complement. */
   private static final double NEARLY_SURE = 0.999;
 
   private Tolerance() {}
 
-  static Real keep(ComputeSettings settings, Real answer) {
+  public static Real keep(ComputeSettings settings, Real answer) {
     return keep(settings, answer, answer.plain().value());
   }
 
