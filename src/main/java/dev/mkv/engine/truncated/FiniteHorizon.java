@@ -24,6 +24,8 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.solve.Reachability;
+import dev.mkv.numeric.sparse.BitSets;
+import dev.mkv.numeric.sparse.Moves;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -46,6 +48,11 @@ final class FiniteHorizon {
 
   /** The most multiplications that a part which grows by distance may be forecast to take. */
   private static final double MAX_WORK = 1e11;
+
+  /** The same for a quantile on a line, where the mass often holds few of a part's states. */
+  private static final double MAX_LINE_WORK = 1e13;
+
+  private static final int FEW_STATES = 4096;
 
   /** The most states of a part that must leave out none, under `exact` or `derivative`. */
   private static final int MAX_AUGMENTED = 1 << 15;
@@ -229,6 +236,35 @@ final class FiniteHorizon {
         .get(
             new TermCache.Key(List.of(), key).and(stops.key()),
             () -> new LikelyParts(model, from, stops.test(model), stops::in, horizon, aim));
+  }
+
+  /**
+   * The next part by distance for a quantile of the time to some stops, whose horizon is not known.
+   * It fails if too much mass leaves this part for the quantile to lie before that, and the time
+   * that the mass takes to do so is already too long to follow.
+   */
+  static @Nullable Truncation widerForQuantile(
+      Model model, SparseDistribution from, Stops stops, Truncation truncation, Real level) {
+    ListedChain chain = truncation.chain();
+    if (model.isInfinite() && !Refinement.isAugmented(model) && chain.size() > FEW_STATES) {
+      BitSet ends = stops.in(chain);
+      BitSet exits = truncation.exits(ends);
+      double escape = chain.analysis().reach(chain.start(from), exits, ends).value();
+      if (escape > 1 - level.value()) {
+        Real mean = chain.analysis().passage(chain.start(from), BitSets.union(ends, exits)).mean();
+        Moves moves = chain.chain().moves();
+        double pace = model.time() == TimeKind.DISCRETE ? 1 : moves.fastest();
+        double most = model.space().packing().cells() > 1 ? MAX_WORK : MAX_LINE_WORK;
+        if (!mean.isInfinite() && moves.count() * pace * mean.value() / escape > most) {
+          throw new Undecided(
+              "too much of the mass leaves the nearest "
+                  + Words.count(chain.size(), "state")
+                  + " before it arrives, and it would take too long to follow it further",
+              "ask for a lower level");
+        }
+      }
+    }
+    return Explosion.watching(model, truncation::wider);
   }
 
   /** The next part on the way to one that the chain cannot leave in time. */

@@ -130,6 +130,7 @@ final class TruncatedPassage implements TimeLaw {
     return isBeyondReach(level)
         ? Real.infinity()
         : settle(
+            truncation -> FiniteHorizon.widerForQuantile(model, from, stops(), truncation, level),
             truncation -> {
               Real time = on(truncation).quantile(level);
               boolean sure =
@@ -176,6 +177,7 @@ final class TruncatedPassage implements TimeLaw {
       return approach.chance(true);
     }
     return settle(
+        Truncation::wider,
         truncation -> {
           Real value = on(truncation).pgf(s);
           TimeLaw escape =
@@ -187,9 +189,10 @@ final class TruncatedPassage implements TimeLaw {
         });
   }
 
-  private Real settle(Function<Truncation, TruncatedValue> question) {
+  private Real settle(
+      Function<Truncation, @Nullable Truncation> widen,
+      Function<Truncation, TruncatedValue> question) {
     Truncation first = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
-    return Refinement.worded(
-        model, () -> Refinement.settle(model, first, Truncation::wider, question));
+    return Refinement.worded(model, () -> Refinement.settle(model, first, widen, question));
   }
 }
