@@ -91,7 +91,9 @@ public final class TruncatedDistribution implements EndlessLaw {
 
   @Override
   public Real pgf(Real s) {
-    return read(part -> part.pgf(s), () -> TwoSidedBound.of(s).power(envelope()).growth());
+    return StateTransform.growsExponentially(law, s, this::envelope)
+        ? Refinement.worded(model, () -> new StateTransform(law, s, envelope()).value())
+        : read(part -> part.pgf(s), () -> TwoSidedBound.of(s).power(envelope()).growth());
   }
 
   @Override

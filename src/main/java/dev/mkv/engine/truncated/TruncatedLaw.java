@@ -4,6 +4,8 @@ import dev.mkv.base.ComputeSettings;
 import dev.mkv.engine.listed.ListedSupport;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
+import dev.mkv.model.drift.GeometricDrift;
+import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.infinite.LineChain;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.analysis.StateLaw;
@@ -46,6 +48,14 @@ abstract class TruncatedLaw {
 
   abstract @Nullable Truncation wider(Truncation truncation);
 
+  /**
+   * A bound on an exponential moment of the law before it is conditioned, with a base above the
+   * given one.
+   */
+  GeometricDrift.ExponentialMoment exponentialMoment(double base) {
+    throw new Undecided("the exponential moments of this law are not bounded");
+  }
+
   /** The law at a time. It shares its parts with those at all times up to {@code latest}. */
   static TruncatedLaw at(
       Model model, LawReading reading, SparseDistribution from, Real time, Real latest) {
@@ -65,6 +75,11 @@ abstract class TruncatedLaw {
       @Override
       @Nullable Truncation wider(Truncation truncation) {
         return horizon.wider(truncation);
+      }
+
+      @Override
+      GeometricDrift.ExponentialMoment exponentialMoment(double base) {
+        return GeometricDrift.at(FarStates.of(model).rules(), from, time, base);
       }
     };
   }
@@ -102,6 +117,11 @@ abstract class TruncatedLaw {
       @Override
       @Nullable Truncation wider(Truncation truncation) {
         return truncation.wider();
+      }
+
+      @Override
+      GeometricDrift.ExponentialMoment exponentialMoment(double base) {
+        return GeometricDrift.stationary(FarStates.of(model).rules(), base);
       }
     };
   }

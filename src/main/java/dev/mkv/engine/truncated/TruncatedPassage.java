@@ -7,13 +7,16 @@ import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.PassageTransform;
 import dev.mkv.numeric.analysis.Sojourns;
 import dev.mkv.numeric.analysis.TimeLaw;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.infinite.TruncatedValue;
+import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import dev.mkv.numeric.solve.Reachability;
 import dev.mkv.query.StateCondition;
 import java.util.BitSet;
 import java.util.function.Function;
@@ -23,6 +26,14 @@ import org.jspecify.annotations.Nullable;
  * The law of the time at which an infinite or a vast chain arrives in a set, or comes back to it.
  */
 final class TruncatedPassage implements TimeLaw {
+  /**
+   * A part is widened for a generating function beyond 1 only while it has fewer moves than this.
+   */
+  private static final int MAX_TILTED_MOVES = 40_000;
+
+  /** A finite chain with a box up to this size is listed in full for it. */
+  private static final double MAX_TILTED_BOX = 1 << 22;
+
   private final Model model;
   private final SparseDistribution from;
   private final StateCondition target;
@@ -170,11 +181,19 @@ final class TruncatedPassage implements TimeLaw {
         .isZero();
   }
 
-  /** A path that escapes counts for at most s to the power of the time at which it does. */
+  /**
+   * Where |s| is at most 1, a path that escapes counts for at most |s| to the power of the time at
+   * which it does.
+   */
   @Override
   public Real pgf(Real s) {
     if (s.equals(Rational.ONE)) {
       return approach.chance(true);
+    }
+    PassageTransform.requirePoint(s, model.time());
+    Real size = s.signum() < 0 ? s.negate() : s;
+    if (size.plain().upper() > 1) {
+      return Refinement.worded(model, () -> pgfBeyondOne(s, size));
     }
     return settle(
         Truncation::wider,
@@ -185,8 +204,63 @@ final class TruncatedPassage implements TimeLaw {
                   .chain()
                   .analysis()
                   .passage(truncation.chain().start(from), exits(truncation));
-          return new TruncatedValue(value, canEscape(truncation) ? escape.pgf(s).upper() : 0);
+          return new TruncatedValue(value, canEscape(truncation) ? escape.pgf(size).upper() : 0);
         });
+  }
+
+  /**
+   * A part shows that the series diverges, or holds all its paths; or else a geometric drift bounds
+   * the others.
+   */
+  private Real pgfBeyondOne(Real s, Real size) {
+    PassageTail tail;
+    try {
+      if (!model.isInfinite() || Refinement.isAugmented(model)) {
+        throw new Undecided(
+            "beyond 1, the tail of a generating function is bounded only for its plain value",
+            Undecided.RESTRICT);
+      }
+      tail = new PassageTail(model, target, size);
+    } catch (Undecided unbounded) {
+      Truncation part = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
+      boolean listable = model.space().packing().boxSize() <= MAX_TILTED_BOX;
+      for (; part != null; part = listable ? part.wider() : widerIfSmall(part)) {
+        Real value = on(part).pgf(s);
+        if (value.isInfinite() || !canLeave(part)) {
+          return value;
+        }
+      }
+      if (model.isInfinite()) {
+        throw unbounded;
+      }
+      throw new Failure(
+          "beyond 1, a generating function needs all the states on the way, and "
+              + model.title()
+              + " has too many",
+          "declare it with `inf` as its end, or ask about a smaller part with `restrict`");
+    }
+    return Refinement.settle(
+        model,
+        tail.first(from),
+        TruncatedPassage::widerIfSmall,
+        part -> {
+          Real value = on(part).pgf(s);
+          return new TruncatedValue(
+              value, value.isInfinite() ? 0 : tail.bound(part, from, wait != null));
+        });
+  }
+
+  private static @Nullable Truncation widerIfSmall(Truncation part) {
+    return part.chain().chain().moves().count() < MAX_TILTED_MOVES ? part.wider() : null;
+  }
+
+  /** Whether a path may leave a part before the time is over, by however rare a move. */
+  private boolean canLeave(Truncation part) {
+    ListedChain chain = part.withAllWaysOut().chain();
+    BitSet states = target.in(chain);
+    int[] starts = chain.start(wait == null ? from : FirstStep.afterOneMove(model, from)).states();
+    return Reachability.from(chain.chain().moves(), starts, states, Long.MAX_VALUE)
+        .intersects(part.exits(states));
   }
 
   private Real settle(

@@ -59,7 +59,9 @@ public final class DistributionFunctions {
             .example(Examples.WEATHER + "quantile(passage from wet to dry, [0.5, 0.95])")
             .typed(DistributionFunctions::quantileType, DistributionFunctions::quantile),
         function("pgf", LAW, Signature.Parameter.of("s", Type.REAL))
-            .help("The generating function: the mean of s to the power of the outcome.")
+            .help(
+                "The generating function: the mean of s to the power of the outcome, at any s where"
+                    + " it converges. A time that never comes counts for 0.")
             .example("pgf(binomial(2, 0.5), 0.5)")
             .typed(
                 DistributionFunctions::ofNumbers,
@@ -69,6 +71,13 @@ public final class DistributionFunctions {
             .help("The total variation distance between two distributions.")
             .example(Examples.WEATHER + "distance(distribution from dry after 2, stationary)")
             .typed(DistributionFunctions::distanceType, DistributionFunctions::distance),
+        function("coupling", LAW, Signature.Parameter.any("e"))
+            .with(Trait.HAS_KINKS)
+            .help(
+                "The maximal coupling of two discrete laws: a law of pairs whose parts have these"
+                    + " laws, and differ with the probability `distance(d, e)`.")
+            .example("coupling(bernoulli(0.3), bernoulli(0.5))")
+            .typed(DistributionFunctions::couplingType, DistributionFunctions::coupling),
         function(
                 "table",
                 Signature.Parameter.any("source"),
@@ -182,6 +191,34 @@ public final class DistributionFunctions {
         "`distance` sums over the outcomes of one of its laws, and neither of these has outcomes"
             + " that can all be gone through",
         "compare them by `cdf`; for a continuous chain, ask about the times of `every(t)`");
+  }
+
+  private static Type couplingType(CallSite site) {
+    distanceType(site);
+    Type common = Objects.requireNonNull(Types.join(outcome(site, "d"), outcome(site, "e")));
+    return new Type.Law(new Type.Tuple(List.of(common, common)));
+  }
+
+  private static Value coupling(Invocation call) {
+    for (String name : List.of("d", "e")) {
+      Distribution.Formula formula = law(call, name).formula();
+      if ((formula != null && formula.kind().hasDensity())
+          || (law(call, name) instanceof TimeDistribution time
+              && time.time() != TimeKind.DISCRETE)) {
+        throw call.error(
+            name,
+            "`coupling` takes discrete laws, and this one is continuous",
+            "cut it into bins with `cdf`");
+      }
+    }
+    Type common =
+        Objects.requireNonNull(
+            Types.join(
+                ((Type.Law) call.type("d")).outcome(), ((Type.Law) call.type("e")).outcome()));
+    if (law(call, "d") instanceof TimeDistribution || law(call, "e") instanceof TimeDistribution) {
+      return new MaximalCoupling.Unlisted(law(call, "d"), law(call, "e"), distance(call).asReal());
+    }
+    return new MaximalCoupling(law(call, "d"), law(call, "e"), common);
   }
 
   private static Type tableType(CallSite site) {

@@ -13,11 +13,13 @@ import dev.mkv.lang.value.Text;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.model.drift.FosterProof;
 import dev.mkv.model.infinite.FosterCriterion;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.query.Question;
 import java.util.List;
+import java.util.Objects;
 
 /** Queries about whether a chain is recurrent or transient. */
 public final class RecurrenceQueries {
@@ -39,7 +41,8 @@ public final class RecurrenceQueries {
             .help(
                 "Foster's criterion. `.proved` says that H is bounded below, and that its drift is"
                     + " at most some -ε outside a finite set. `.exceptions` are the states where"
-                    + " the drift is not negative.")
+                    + " the drift is not negative. H may have polynomials and exponentials in"
+                    + " several variables.")
             .example(WALK + "foster(n)")
             .typed(
                 site ->
@@ -56,16 +59,17 @@ public final class RecurrenceQueries {
 
   private static Value foster(Invocation call) {
     try {
-      return new Proof(new FosterCriterion(call.model(), call.quantity("H").function()));
+      return new Proof(FosterCriterion.of(call.model(), call.quantity("H").function()));
     } catch (Undecided undecided) {
       throw new Failure(
           "the drift in " + call.model().title() + " cannot be read far out: " + undecided.reason(),
-          "`foster` takes a ratio of polynomials in one whole-number variable; otherwise "
+          "`foster` takes functions and rules that are made of polynomials, exponentials, ratios"
+              + " and choices; otherwise "
               + undecided.remedy());
     }
   }
 
-  private record Proof(FosterCriterion foster) implements Reportable {
+  private record Proof(FosterProof foster) implements Reportable {
     @Override
     public Value field(String name) {
       return name.equals("proved") ? Value.of(foster.proved()) : Value.of(foster.exceptions());
@@ -79,7 +83,8 @@ public final class RecurrenceQueries {
     @Override
     public List<ReportBlock> report() {
       String exceptions =
-          foster.hasFewExceptions() ? Notation.of(field("exceptions")) : "infinitely many";
+          Objects.requireNonNullElseGet(
+              foster.unlistedExceptions(), () -> Notation.of(field("exceptions")));
       return List.of(
           new ReportBlock.Remark(title() + ": " + foster.reason()),
           new ReportBlock.Remark("exceptions: " + exceptions));
@@ -87,7 +92,7 @@ public final class RecurrenceQueries {
 
     @Override
     public Value data() {
-      return foster.hasFewExceptions()
+      return foster.unlistedExceptions() == null
           ? RecordValue.of(FIELDS, field("proved"), field("exceptions"))
           : RecordValue.of(List.of("proved"), field("proved"));
     }

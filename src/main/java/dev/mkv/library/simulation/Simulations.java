@@ -63,9 +63,9 @@ public final class Simulations {
                 Seeds.CLAUSE)
             .help(
                 "Besag and Clifford's exact test of whether X is too large at the start for that to"
-                    + " be a draw from a reversible chain's stationary law. `.p` is (1 + `.above` +"
-                    + " `.ties`) / (runs + 1), where those count the runs with X above and at its"
-                    + " `.observed` value.")
+                    + " be a draw from the stationary law of a sampler or a reversible chain. `.p`"
+                    + " is (1 + `.above` + `.ties`) / (runs + 1), where those count the runs with X"
+                    + " above and at its `.observed` value.")
             .example(Examples.QUEUE + "rank_test(n) from 3 steps 10 runs 999 seed 1")
             .gives(
                 new Type.Answer(
@@ -100,11 +100,7 @@ public final class Simulations {
           "use a chain whose rules do not read `step`");
     }
     Sampler sampler = Sampler.of(model);
-    if (sampler != null && !sampler.isReversible()) {
-      throw new Failure(
-          "a sweep in a fixed order is not reversible, and the test needs a chain that is",
-          "write `gibbs` in place of `gibbs sweep`");
-    }
+
     Quantity statistic = call.quantity("X");
     if (statistic.usesStep()) {
       throw new ScriptError(statistic.span(), StateFunction.needsHorizon());
@@ -126,7 +122,7 @@ public final class Simulations {
             WalkTerms.observables(model, statistic),
             call.time("steps", call.value("steps")).value(),
             call.integer("runs"),
-            sampler != null);
+            sampler == null ? null : sampler.reversedWalkers(job.walkers()));
     Value observed = Value.of(Real.within(test.observed(), 0));
     String counts =
         "of "

@@ -58,7 +58,11 @@ public final class FarStates {
     return model.attachment(FarStates.class, () -> new FarStates(model));
   }
 
-  ChainRules rules() {
+  /**
+   * The rules that its rows come from. Fails as {@link Undecided} if there are none that stay the
+   * same.
+   */
+  public ChainRules rules() {
     ChainRules rules = RuleBased.rulesOf(model);
     if (rules == null) {
       throw new Undecided(Undecided.NO_RULES);

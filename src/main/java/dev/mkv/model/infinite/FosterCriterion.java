@@ -3,10 +3,14 @@ package dev.mkv.model.infinite;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.drift.FosterByFaces;
+import dev.mkv.model.drift.FosterProof;
+import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TailMoves;
@@ -20,9 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tests Foster's criterion: a function is bounded below, and has a drift of at most some -ε far
- * out.
+ * out. This class takes finite chains, and ratios of polynomials on a line, where a tail is read at
+ * once however far out it starts. {@link FosterByFaces} takes the rest.
  */
-public final class FosterCriterion {
+public final class FosterCriterion implements FosterProof {
+  private static final int MAX_TRIED = 100_000;
+
   private final Model model;
   private final StateFunction function;
   private final List<String> reasons = new ArrayList<>();
@@ -39,7 +46,23 @@ public final class FosterCriterion {
   private long high;
   private @Nullable List<Value> exceptions;
 
-  public FosterCriterion(Model model, StateFunction function) {
+  /** Fails as {@link Undecided} if the drift has no formula far out. */
+  public static FosterProof of(Model model, StateFunction function) {
+    if (!model.isInfinite()) {
+      return new FosterCriterion(model, function);
+    }
+    ChainRules rules = FarStates.of(model).rules();
+    if (rules.space.axes().size() > 1 || rules.space.axes().get(0).list()) {
+      return new FosterByFaces(rules, function);
+    }
+    try {
+      return new FosterCriterion(model, function);
+    } catch (Undecided notRational) {
+      return new FosterByFaces(rules, function);
+    }
+  }
+
+  private FosterCriterion(Model model, StateFunction function) {
     this.model = model;
     this.function = function;
     if (!model.isInfinite()) {
@@ -50,6 +73,25 @@ public final class FosterCriterion {
     low = line.range.positionOf(line.least);
     high = line.range.positionOf(line.greatest);
     line.sides().forEach(side -> judge(line, side.tail()));
+    if (proved) {
+      requireFiniteInside();
+    }
+  }
+
+  /**
+   * The formulas vouch for the function only on the tails. Between them it is tried, at a bounded
+   * number of states.
+   */
+  private void requireFiniteInside() {
+    for (long ordinal = low; ordinal <= Math.min(high, low + MAX_TRIED); ordinal++) {
+      long[] valuation = {ordinal};
+      if (model.allows(valuation) && function.at(valuation).asReal().isInfinite()) {
+        proved = false;
+        reasons.add(
+            "but the function is infinite at " + Notation.of(model.space().state(valuation)));
+        return;
+      }
+    }
   }
 
   private void judge(LineChain line, TailMoves tail) {
@@ -80,20 +122,22 @@ public final class FosterCriterion {
                 : sinks ? ", and the function is not bounded below" : ""));
   }
 
+  @Override
   public boolean proved() {
     return proved;
   }
 
-  /** A line that says why. */
+  @Override
   public String reason() {
     return String.join("; ", reasons);
   }
 
-  public boolean hasFewExceptions() {
-    return endless == null;
+  @Override
+  public @Nullable String unlistedExceptions() {
+    return endless == null ? null : "infinitely many";
   }
 
-  /** The states where the drift is not negative. One that is 0 within its bound counts. */
+  @Override
   public List<Value> exceptions() {
     if (endless != null) {
       throw new Failure(

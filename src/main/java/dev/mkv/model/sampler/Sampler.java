@@ -84,9 +84,21 @@ public final class Sampler {
     return model instanceof Source source ? source.sampler() : null;
   }
 
-  /** Whether it is reversible by its construction, as every sampler but a sweep is. */
-  public boolean isReversible() {
-    return method != ChainLine.Method.SWEEP;
+  /**
+   * The walkers of its time reversal, which hold at states of positive weight. Every sampler but a
+   * sweep is its own reversal.
+   *
+   * @param forward the walkers of the sampler itself
+   */
+  public Supplier<Walker> reversedWalkers(Supplier<Walker> forward) {
+    if (sites == null || method != ChainLine.Method.SWEEP) {
+      return forward;
+    }
+    return () -> {
+      LogWeight weight = target.logarithm();
+      var backward = new HeatBathCoupling(sites, weight, HeatBathCoupling.Scan.BACKWARD);
+      return new CoupledWalker(backward, weight::isPositive, forward.get(), false);
+    };
   }
 
   /** Fails if all of these states have the weight 0. */
@@ -105,8 +117,11 @@ public final class Sampler {
   /** Each thread's local updates, if the sampler has them. */
   Optional<Function<LogWeight, Coupling>> updates() {
     if (sites != null) {
-      return Optional.of(
-          weight -> new HeatBathCoupling(sites, weight, method == ChainLine.Method.SWEEP));
+      HeatBathCoupling.Scan scan =
+          method == ChainLine.Method.SWEEP
+              ? HeatBathCoupling.Scan.FORWARD
+              : HeatBathCoupling.Scan.RANDOM;
+      return Optional.of(weight -> new HeatBathCoupling(sites, weight, scan));
     }
     HastingsCoupling.Acceptance acceptance =
         method == ChainLine.Method.BARKER

@@ -5,7 +5,6 @@ import dev.mkv.base.Failure;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Augmented;
-import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
@@ -98,11 +97,12 @@ final class PassageLaw implements TimeLaw {
   }
 
   /**
-   * The generating function is the chance of arriving before being killed at rate (1 - s) / s a
-   * step, or -log s.
+   * From 0 to 1, the generating function is the chance of arriving before being killed at rate (1 -
+   * s) / s a step, or -log s.
    */
   @Override
   public Real pgf(Real s) {
+    PassageTransform.requirePoint(s, chain.time());
     Real gap = Rational.ONE.minus(s);
     if (s.isZero()) {
       return start.massOn(target::get);
@@ -111,11 +111,8 @@ final class PassageLaw implements TimeLaw {
       return Tolerance.keep(settings, goal().hit(start));
     }
     if (!s.hasSign() || !gap.hasSign() || s.signum() < 0 || gap.signum() < 0) {
-      throw new Failure(
-          "the generating function of a time needs s from 0 to 1, and "
-              + CorrectDigits.of(s)
-              + (s.hasSign() && gap.hasSign() ? " is not" : " may not be"),
-          "give an s in that range");
+      Real value = new PassageTransform(analysis, start, target).at(s);
+      return value.isInfinite() ? value : Tolerance.keep(settings, value);
     }
     Real odds = gap.dividedBy(s);
     Real killing = chain.time() == TimeKind.DISCRETE ? odds : logOfOnePlus(odds);

@@ -26,7 +26,7 @@ public interface TimeLaw {
   /** The least time whose {@link #cdf} is at least {@code level}; infinite if there is none. */
   Real quantile(Real level);
 
-  /** E[s^T; T finite], for s in [0, 1]. */
+  /** E[s^T; T finite]. It is infinite at a positive s where the series diverges. */
   Real pgf(Real s);
 
   /** Whether the quantiles of a time with a finite mean are predicted to take next to no work. */

@@ -12,10 +12,20 @@ import org.apache.commons.rng.UniformRandomProvider;
  * cell, and the uniform number picks a quantile of that cell's conditional law.
  */
 public final class HeatBathCoupling implements Coupling {
+  /** Which cells a step redraws. */
+  public enum Scan {
+    /** One cell, chosen at random. */
+    RANDOM,
+    /** Every cell, from the first to the last. */
+    FORWARD,
+    /** Every cell, from the last to the first. This is the time reversal of {@link #FORWARD}. */
+    BACKWARD
+  }
+
   private final LocalUpdateIndex sites;
   private final LogWeight weight;
   private final StatePacking packing;
-  private final boolean sweep;
+  private final Scan scan;
 
   /**
    * The cumulative sums of each cached conditional law, and room for one uncached law. A law's last
@@ -23,11 +33,10 @@ public final class HeatBathCoupling implements Coupling {
    */
   private final double[] sums;
 
-  /** A step redraws every cell in order if it is a {@code sweep}, and else one at random. */
-  public HeatBathCoupling(LocalUpdateIndex sites, LogWeight weight, boolean sweep) {
+  public HeatBathCoupling(LocalUpdateIndex sites, LogWeight weight, Scan scan) {
     this.sites = sites;
     this.weight = weight;
-    this.sweep = sweep;
+    this.scan = scan;
     packing = sites.graph.packing;
     long widest = 0;
     for (int cell = 0; cell < packing.cells(); cell++) {
@@ -43,12 +52,16 @@ public final class HeatBathCoupling implements Coupling {
 
   @Override
   public int updates() {
-    return sweep ? events() : Math.min(1, events());
+    return scan == Scan.RANDOM ? Math.min(1, events()) : events();
   }
 
   @Override
   public int event(int update, UniformRandomProvider random) {
-    return sweep ? update : (int) Math.multiplyHigh(random.nextLong() >>> 1, 2L * events());
+    return switch (scan) {
+      case RANDOM -> (int) Math.multiplyHigh(random.nextLong() >>> 1, 2L * events());
+      case FORWARD -> update;
+      case BACKWARD -> events() - 1 - update;
+    };
   }
 
   @Override

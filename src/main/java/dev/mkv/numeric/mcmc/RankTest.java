@@ -8,20 +8,22 @@ import dev.mkv.numeric.simulation.RowSource;
 import dev.mkv.numeric.simulation.Run;
 import dev.mkv.numeric.simulation.RunRange;
 import dev.mkv.numeric.simulation.SimulationJob;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Besag and Clifford's parallel test. A reversible chain is walked from the observed state to a
- * hub, and then many times from the hub. If the observed state is a draw from the stationary law,
- * it is exchangeable with the ends of those walks, so its rank is exact however slowly the chain
- * mixes.
+ * Besag and Clifford's parallel test. The chain's time reversal is walked from the observed state
+ * to a hub, and then the chain itself many times from the hub. If the observed state is a draw from
+ * the stationary law, it is exchangeable with the ends of those walks, so its rank is exact however
+ * slowly the chain mixes.
  *
  * @param above the runs whose statistic exceeds the observed one
- * @param checked whether detailed balance is known to hold on all that the observed state reaches
+ * @param checked whether the reversal is known to be right on all that the observed state reaches
  */
 public record RankTest(double observed, long runs, long above, long ties, boolean checked) {
   /** Statistics this near, relatively, may differ only by rounding, and count as ties. */
@@ -38,14 +40,20 @@ public record RankTest(double observed, long runs, long above, long ties, boolea
   private static final double MAX_IMBALANCE = 1e-9;
 
   /**
-   * Tests the job's one start, by walks that last for a time, on a chain that may be known to be
-   * reversible.
+   * Tests the job's one start, by walks that last for a time.
+   *
+   * @param reversal the walkers of the chain's time reversal; if it is null, the chain must be
+   *     reversible, which is checked
    */
   public static RankTest of(
-      SimulationJob job, Supplier<Observable> statistic, double time, long runs, boolean known) {
+      SimulationJob job,
+      Supplier<Observable> statistic,
+      double time,
+      long runs,
+      @Nullable Supplier<Walker> reversal) {
     long[] start = job.starts().get(0);
-    var toHub = new Run(job);
-    boolean checked = known || isBalanced(job, MAX_CHECKED);
+    var toHub = new Run(reversal == null ? job : job.walkedBy(reversal));
+    boolean checked = reversal != null || isBalanced(job, MAX_CHECKED);
     double observed = statistic.get().at(start, 0);
     toHub.begin(0);
     SimulationJob fromHub = job.from(toHub.until(time).clone());

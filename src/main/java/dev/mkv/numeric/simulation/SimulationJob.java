@@ -53,4 +53,10 @@ public record SimulationJob(
     return new SimulationJob(
         walkers, spareRows, packing, time, List.of(start), sure, seed, part, names, monitor, steps);
   }
+
+  /** The same job with other walkers. */
+  public SimulationJob walkedBy(Supplier<Walker> others) {
+    return new SimulationJob(
+        others, spareRows, packing, time, starts, odds, seed, part, names, monitor, steps);
+  }
 }
