@@ -73,6 +73,9 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   private static final Map<String, Builtin> BY_NAME = byName();
 
+  private static final SeriesEngine SERIES =
+      new SeriesEngine(Planner.solving(new TruncationEngine(), new ListedEngine()));
+
   private static final Planner PLANNER =
       Planner.solving(
           new StepwiseEngine(),
@@ -81,8 +84,8 @@ public final class Library implements Evaluator.Builtins, RunContext {
           new ProductEngine(Library::solver),
           new CensoringEngine(),
           new BranchingEngine(Library::solver),
-          new LatticeEngine(),
-          new SeriesEngine(Planner.solving(new TruncationEngine(), new ListedEngine())),
+          new LatticeEngine(Planner.solving(SERIES, new TruncationEngine(), new ListedEngine())),
+          SERIES,
           new TruncationEngine(),
           new ReductionEngine(Library::solver),
           new ListedEngine());

@@ -105,6 +105,11 @@ public abstract class VariantModel extends DerivedModel
     return SelfLoops.rate(base, valuation);
   }
 
+  /** Whether each of its rows is the same row of its base, with only the weights changed. */
+  public boolean onlyReweighs() {
+    return false;
+  }
+
   /** Whether listing it reads the listing of all of its base. */
   public boolean readsWholeBase() {
     return keepsEquilibria();

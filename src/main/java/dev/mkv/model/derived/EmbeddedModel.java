@@ -55,6 +55,11 @@ final class EmbeddedModel extends VariantModel implements RuleBased {
   }
 
   @Override
+  public boolean onlyReweighs() {
+    return true;
+  }
+
+  @Override
   public Explorer explorer(double rows) {
     return editing(rows, RowEdits::keepJumps);
   }

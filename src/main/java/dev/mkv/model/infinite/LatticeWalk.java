@@ -6,13 +6,14 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
+import dev.mkv.model.VariantModel;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RuleBased;
-import dev.mkv.numeric.infinite.LatticeCriteria;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
+import dev.mkv.numeric.lattice.LatticePoint;
+import dev.mkv.numeric.lattice.StepLaw;
 import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -21,8 +22,8 @@ import java.util.Optional;
  */
 public final class LatticeWalk {
   private final long[] origin;
-  private final List<long[]> steps;
-  private final ExactRow row;
+  private final StepLaw law;
+  private final Real stay;
 
   /** What is kept with a chain, whether it is a walk or not. */
   private record Reading(Optional<LatticeWalk> walk) {}
@@ -33,8 +34,11 @@ public final class LatticeWalk {
       long zero = axis.domain().ordinal(Value.of(0));
       Arrays.fill(origin, axis.firstCell(), axis.firstCell() + axis.cells(), zero);
     }
-    row = model.row(origin);
-    steps = List.copyOf(Lists.mapped(row.moves().states(), this::point));
+    ExactRow row = model.row(origin);
+    law =
+        new StepLaw(
+            origin.length, Lists.mapped(row.moves().states(), this::point), row.moves().weights());
+    stay = row.stay();
   }
 
   /** The chain as a walk, if its rules show that it is one. */
@@ -52,42 +56,36 @@ public final class LatticeWalk {
     return origin.length;
   }
 
-  /** The steps other than 0. */
-  public List<long[]> steps() {
-    return steps;
-  }
-
-  /** The probabilities or the rates of the {@link #steps}. */
-  public List<Real> weights() {
-    return row.moves().weights();
+  /** The steps other than 0, with their probabilities or rates. */
+  public StepLaw law() {
+    return law;
   }
 
   /** The probability of staying put, in discrete time. */
   public Real stay() {
-    return row.stay();
+    return stay;
   }
 
   /** The coordinates of a state. */
-  public long[] point(long[] valuation) {
-    long[] point = new long[origin.length];
-    Arrays.setAll(point, k -> valuation[k] - origin[k]);
-    return point;
+  public LatticePoint point(long[] valuation) {
+    return LatticePoint.of(origin.length, k -> valuation[k] - origin[k]);
   }
 
   /** The state that has some coordinates. */
-  public long[] valuation(long[] point) {
-    long[] valuation = new long[origin.length];
-    Arrays.setAll(valuation, k -> point[k] + origin[k]);
-    return valuation;
+  public long[] valuation(LatticePoint point) {
+    return point.plus(LatticePoint.of(origin)).coordinates().toArray();
   }
 
   public RecurrenceVerdict verdict() {
-    return LatticeCriteria.verdict(steps, weights());
+    return law.verdict();
   }
 
   private static boolean isWalk(Model model) {
     if (model.usesStep() || !model.space().axes().stream().allMatch(LatticeWalk::isWhole)) {
       return false;
+    }
+    if (model instanceof VariantModel variant && variant.onlyReweighs()) {
+      return of(variant.base).isPresent();
     }
     ChainRules rules = RuleBased.rulesOf(model);
     return rules != null && new ShiftRules(rules.space).onlyShift(rules.commands);
