@@ -134,6 +134,9 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
    * The other engines may still answer for sets that are not read here, if the question is finite.
    */
   private Real unread(Supplier<Real> otherwise) {
+    // A condition that fails at the start should report its own error.
+    Paths.inside(model, from, question.target());
+    Paths.inside(model, from, question.avoided());
     try {
       return otherwise.get();
     } catch (Failure open) {

@@ -101,7 +101,7 @@ final class Projection {
             forms,
             any -> {
               StepLaw law = walk.law().mapped(forms.size(), step -> step.under(forms));
-              return law.verdict().kind() == RecurrenceClass.UNKNOWN
+              return !law.steps().isEmpty() && law.verdict().kind() == RecurrenceClass.UNKNOWN
                   ? Optional.empty()
                   : Optional.of(new Projection(model, walk, forms, law));
             });

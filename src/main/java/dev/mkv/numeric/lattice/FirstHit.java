@@ -1,6 +1,5 @@
 package dev.mkv.numeric.lattice;
 
-import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Dual;
@@ -126,7 +125,7 @@ public final class FirstHit {
     Real spread = law.moment(0, 2);
     if (isFairRuin()) {
       Real squares =
-          Reals.sum(Lists.mapped(stops.entrances, point -> Reals.power(place(point), 2)));
+          Reals.sum(stops.entrances.stream().map(point -> Reals.power(place(point), 2)).toList());
       return mean.times(mean.plus(squares.plus(Rational.ONE).dividedBy(spread.times(Real.of(3)))));
     }
     boolean oneEntrance = stops.entrances.size() == 1;

@@ -1,7 +1,6 @@
 package dev.mkv.numeric.lattice;
 
 import dev.mkv.base.ComputeSettings;
-import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Augmented;
@@ -40,7 +39,7 @@ public final class GreenFunction {
    */
   public record Effort(double accuracy, Work work) {}
 
-  /** Takes a walk that has a step, and that is proved to be recurrent or transient. */
+  /** Takes a walk that is proved to be recurrent or transient, or that has no steps. */
   public GreenFunction(StepLaw law) {
     this.law = law;
     reduced = new ReducedWalk(law);
@@ -115,7 +114,7 @@ public final class GreenFunction {
   /** The rates of the reduced walk, scaled to a sum of 1. */
   private List<Real> shares() {
     Real total = law.totalRate();
-    return Lists.mapped(reduced.law.rates(), rate -> rate.dividedBy(total));
+    return reduced.law.rates().stream().map(rate -> rate.dividedBy(total)).toList();
   }
 
   private GreenIntegral integral(Effort effort) {
@@ -124,7 +123,7 @@ public final class GreenFunction {
           "this answer comes from an integral, which is not known exactly", "leave out `exact`");
     }
     if (integrator == null) {
-      List<Real> shares = Lists.mapped(shares(), Real::plain);
+      List<Real> shares = shares().stream().map(Real::plain).toList();
       integrator =
           new GreenIntegral(new StepLaw(reduced.law.dimension(), reduced.law.steps(), shares));
     }
@@ -159,7 +158,9 @@ public final class GreenFunction {
             : upTo(integral, point, Double.POSITIVE_INFINITY, effort);
     if (Augmented.among(shares) != null) {
       value =
-          Dual.of(value, slope(integral, point, value, Lists.mapped(shares, Dual::slope), effort));
+          Dual.of(
+              value,
+              slope(integral, point, value, shares.stream().map(Dual::slope).toList(), effort));
     }
     return value.dividedBy(law.totalRate());
   }
@@ -201,7 +202,7 @@ public final class GreenFunction {
       return Rational.ZERO;
     }
     requireSmooth();
-    List<LatticePoint> offsets = Lists.mapped(reduced.law.steps(), step -> step.times(-1));
+    List<LatticePoint> offsets = reduced.law.steps().stream().map(step -> step.times(-1)).toList();
     double size = Math.max(Math.abs(value.value()), ComputeSettings.SMALLEST);
     if (Augmented.among(slopes) == null) {
       double steepness = slopes.stream().mapToDouble(slope -> slope.abs().upper()).sum();

@@ -15,7 +15,7 @@ import java.util.PriorityQueue;
  */
 final class GreenIntegral {
   /** Until about this time no node of a grid can be left out, so one grid serves for all of it. */
-  private static final double FIRST_BLOCK = 24;
+  private static final double FIRST_GRID = 24;
 
   private static final double LATEST = 1e34;
   private static final int MAX_BLOCKS = 2000;
@@ -25,10 +25,13 @@ final class GreenIntegral {
 
   private final Jumps jumps;
   private final PowerTail tail;
+  private final double firstBlock;
 
   GreenIntegral(StepLaw law) {
     jumps = Jumps.of(law);
     tail = new PowerTail(law, jumps);
+    // A product along the axes is cheap, and loses digits on a long block.
+    firstBlock = jumps.isAlongAxes() ? 1 : FIRST_GRID;
   }
 
   static Undecided outOfRange() {
@@ -46,7 +49,7 @@ final class GreenIntegral {
   Real between(
       Integrand integrand, double from, double to, double accuracy, double size, Work work) {
     var open = new PriorityQueue<TimeBlock>(Comparator.comparingDouble(block -> -block.bound));
-    double early = Math.max(from, Math.min(to, FIRST_BLOCK));
+    double early = Math.max(from, Math.min(to, firstBlock));
     addBlock(open, integrand, from, early);
     addBlock(open, integrand, early, to);
     Real sum = Rational.ZERO;
@@ -58,7 +61,7 @@ final class GreenIntegral {
       }
       TimeBlock block = open.remove();
       work.add(50L * jumps.dimension() * jumps.directions().size());
-      if (block.isShort() && block.to <= Math.max(FIRST_BLOCK, 2 * block.from)) {
+      if (block.isShort() && block.to <= Math.max(firstBlock, 2 * block.from)) {
         double guess = block.guess() + open.stream().mapToDouble(TimeBlock::guess).sum();
         double expected = size == 0 ? Math.max(scale, guess / 2) : scale;
         sum = sum.plus(block.integral(SHARE * accuracy * expected, work)).rounded();

@@ -29,7 +29,14 @@ final class PowerTail {
    */
   private final double skew;
 
+  /** The mean squared step along the first axis, and the length of the longest step. */
+  private final double variance;
+
+  private final double longest;
+
   PowerTail(StepLaw law, Jumps jumps) {
+    variance = law.moment(0, 2).lower();
+    longest = law.steps().stream().mapToDouble(LatticePoint::length).max().orElse(1);
     dimension = jumps.dimension();
     double[] rates = new Tilt(jumps, new double[dimension]).both;
     logPeak =
@@ -78,18 +85,31 @@ final class PowerTail {
   }
 
   /**
-   * A bound on the integral from a time on of t^power times the mean of |θ|^order exp(−t D). Half
-   * of the exponential holds down the power of θ, and the other half has a small mean.
+   * A bound on the integral from a time on of t^power, for a power of 0 or 1, times the mean of
+   * |θ|^order exp(−t D). Half of the exponential holds down the power of θ, and the other half has
+   * a small mean.
    */
   private double moment(int power, int order, double time) {
     double decay = (dimension + order) / 2.0 - power - 1;
     if (decay <= 0) {
       return Double.POSITIVE_INFINITY;
     }
+    double overall = gaussian(logPeak, stiffness, order, decay, time);
+    if (dimension > 1) {
+      return overall;
+    }
+    // On a line K is far smaller near 0, and elsewhere the function falls exponentially with time.
+    double near = Math.PI * Math.PI / (2 * variance);
+    double rate = Math.pow(Math.PI / longest, 2) / stiffness;
+    double far =
+        Math.pow(Math.PI, order) * Math.pow(time + 1 / rate, power) * Math.exp(-rate * time) / rate;
+    return Math.min(
+        overall, gaussian(Math.log(near / (4 * Math.PI)) / 2, near, order, decay, time) + far);
+  }
+
+  private double gaussian(double logC, double k, int order, double decay, double time) {
     double logFactor =
-        order == 0
-            ? 0
-            : (order * Math.log(stiffness * order / Math.E) + dimension * Math.log(2)) / 2;
-    return Math.exp(logPeak + logFactor - decay * Math.log(time)) / decay;
+        order == 0 ? 0 : (order * Math.log(k * order / Math.E) + dimension * Math.log(2)) / 2;
+    return Math.exp(logC + logFactor - decay * Math.log(time)) / decay;
   }
 }

@@ -1,6 +1,5 @@
 package dev.mkv.numeric.lattice;
 
-import dev.mkv.lang.value.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +37,7 @@ final class ReducedWalk {
    */
   private boolean decorrelate(StepLaw inBasis) {
     double[] rates = inBasis.rates().stream().mapToDouble(rate -> rate.plain().value()).toArray();
-    List<LatticePoint> steps = Lists.mapped(inBasis.steps(), step -> step.under(forms));
+    List<LatticePoint> steps = inBasis.steps().stream().map(step -> step.under(forms)).toList();
     for (int axis = 0; axis < forms.size(); axis++) {
       for (int other = 0; other < forms.size(); other++) {
         double slope =

@@ -1,6 +1,5 @@
 package dev.mkv.numeric.lattice;
 
-import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.infinite.LatticeCriteria;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.infinite.Undecided;
@@ -37,7 +36,7 @@ public final class StepLaw {
 
   /** The walk that a linear map makes of this one. */
   public StepLaw mapped(int newDimension, UnaryOperator<LatticePoint> map) {
-    return new StepLaw(newDimension, Lists.mapped(steps, map), rates());
+    return new StepLaw(newDimension, steps.stream().map(map).toList(), rates());
   }
 
   public int dimension() {
@@ -64,7 +63,9 @@ public final class StepLaw {
   /** The mean of a power of the step along an axis, for a unit of time. */
   Real moment(int axis, int power) {
     return Reals.sum(
-        Lists.mapped(steps, step -> rate(step).times(Reals.power(Real.of(step.get(axis)), power))));
+        steps.stream()
+            .map(step -> rate(step).times(Reals.power(Real.of(step.get(axis)), power)))
+            .toList());
   }
 
   public StepSet stepSet() {
@@ -76,7 +77,7 @@ public final class StepLaw {
 
   public RecurrenceVerdict verdict() {
     return LatticeCriteria.verdict(
-        Lists.mapped(steps, step -> step.coordinates().toArray()), rates());
+        steps.stream().map(step -> step.coordinates().toArray()).toList(), rates());
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.mkv.numeric.lattice;
 
-import dev.mkv.lang.value.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -84,8 +83,9 @@ public final class StepSet {
   /** The greatest common divisor of the lengths of the closed paths, or 0 if there are none. */
   public long period() {
     List<LatticePoint> timed =
-        Lists.mapped(
-            twoWay, step -> LatticePoint.of(dimension + 1, k -> k < dimension ? step.get(k) : 1));
+        twoWay.stream()
+            .map(step -> LatticePoint.of(dimension + 1, k -> k < dimension ? step.get(k) : 1))
+            .toList();
     return new Sublattice(timed).spacing(dimension);
   }
 
