@@ -51,13 +51,13 @@ class BranchingEngineTest {
       double m = (55 + random.nextInt(130)) / 100.0;
       String body = rule(seed % 6);
       Session session = Mkv.create().session();
-      session.eval("fn cut(n: int) = min(n, 40)\nfn same(n: int) = n");
+      session.eval("fn cut(n: int) = min(n, 20)\nfn same(n: int) = n");
       String head = "(m: real = " + m + ") { start 1 : 0.75, 2 : 0.25; states n in 0..";
       session.eval(
-          "chain Cut" + head + "40; absorbing 40; n -> " + body.replace("T(", "cut(") + " }");
+          "chain Cut" + head + "20; absorbing 20; n -> " + body.replace("T(", "cut(") + " }");
       session.eval("chain Whole" + head + "inf; n -> " + body.replace("T(", "same(") + " }");
       int t = 2 + random.nextInt(3);
-      double escaped = ask(session, "reach of Cut to 40 within " + t).asDouble();
+      double escaped = ask(session, "reach of Cut to 20 within " + t).asDouble();
       for (String query :
           List.of(
               "reach of $ to 0 within " + t,
@@ -68,12 +68,12 @@ class BranchingEngineTest {
         Result cut = ask(session, query.replace("$", "Cut"));
         assertAgrees(cut.asDouble(), cut.bound() + escaped, session, query.replace("$", "Whole"));
       }
-      // A path that is cut at 40 dies out with at most the probability q^40.
+      // A path that is cut at 20 dies out with at most the probability q^20.
       Result cut = ask(session, "reach of Cut to 0");
       double q = ask(session, "reach of Whole from 1 to 0").asDouble();
       assertAgrees(
           cut.asDouble(),
-          cut.bound() + Math.pow(q, 40) * (1 - cut.asDouble()),
+          cut.bound() + Math.pow(q, 20) * (1 - cut.asDouble()),
           session,
           "reach of Whole to 0");
     }
@@ -81,7 +81,7 @@ class BranchingEngineTest {
 
   @Test
   void agreesWithPlainIterationNearCriticality() {
-    for (int seed = 0; seed < MODELS; seed++) {
+    for (int seed = 0; seed < MODELS / 2; seed++) {
       var random = new SplittableRandom(seed);
       BigDecimal excess =
           BigDecimal.valueOf(

@@ -63,6 +63,8 @@ final class Generations {
     if (!leaping && time > MAX_MOVES) {
       throw tooLong();
     }
+    // An interrupt may have left the front part of the way through a run.
+    front.s = known.lastEntry().getValue();
     while (frontTime < time) {
       long moved = front.run(Long.MAX_VALUE - frontTime);
       frontTime += moved;
