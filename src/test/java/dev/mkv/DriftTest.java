@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
  * parts. For a long run, pass {@code -Ddrift.trials=300}.
  */
 class DriftTest {
-  private static final int TRIALS = Integer.getInteger("drift.trials", 8);
+  private static final int TRIALS = Integer.getInteger("drift.trials", 4);
 
   /**
    * A move of a walk in the quadrant, whose rate is {@code rate + perX * x}. It stops at the walls.

@@ -24,7 +24,13 @@ final class FaceDrift {
 
   /** Smaller bases give weaker Chernoff bounds, but let a law have a heavier tail. */
   private static final List<Real> CHERNOFF_BASES =
-      List.of(Rational.of(3, 2), Rational.of(9, 8), Rational.of(33, 32), Rational.of(257, 256));
+      List.of(
+          Rational.of(7, 4),
+          Rational.of(7, 5),
+          Rational.of(5, 4),
+          Rational.of(9, 8),
+          Rational.of(33, 32),
+          Rational.of(257, 256));
 
   /** A function of the state, as a formula on a face. */
   interface Height {
