@@ -47,6 +47,8 @@ public final class FarPattern {
   private final List<long[]> phases = new ArrayList<>();
   private final Map<long[], Integer> numbers = new TreeMap<>(Arrays::compare);
 
+private final Map<Integer, LevelWindow> windows = new HashMap<>();
+
   private FarPattern(Model model) {
     this.model = model;
     line = FarStates.of(model).levels();
@@ -241,6 +243,12 @@ public final class FarPattern {
     states.removeIf(state -> !model.allows(state));
     return states;
   }
+
+/** The window with a margin, which is listed on first use and then kept. */
+LevelWindow window(long margin) {
+if (countWithin(2 * margin) > Truncation.MAX_STATES) { throw LineChain.tooWide(); }
+return windows.computeIfAbsent((int) margin, any -> new LevelWindow(this, (int) margin));
+}
 
   private Stream<TargetSupport> supports() {
     return sides.stream().flatMap(Side::allJumps).map(Jump::support);

@@ -1,5 +1,7 @@
 package dev.mkv.model.infinite;
 
+import java.util.Optional;
+
 import dev.mkv.numeric.analysis.ClassStructure;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.StateSet;
@@ -98,18 +100,11 @@ final class FoldedGraph {
       for (FarPattern.Jump jump : side.jumpsFrom(phase)) {
         jump.support()
             .bounds(side.direction() * pattern.level(state), isFar(node) ? stride : 0)
-            .forEach(levels -> addAll(side, levels, jump.to(), next));
+            .forEach(levels -> addAll(side.direction(), levels, jump.to(), next));
       }
       stays |= listed.time() == TimeKind.DISCRETE && side.hasVaryingStay(phase);
-    } else if (window.hiding.get(node)) {
-      var all =
-          new TargetSupport.Progression(-TargetSupport.UNBOUNDED, TargetSupport.UNBOUNDED, 0, 1);
-      IntStream.range(0, pattern.phases())
-          .forEach(phase -> addAll(pattern.sides.get(0), all, phase, next));
-      if (pattern.lacksPhases()) {
-        next.add(-1);
-      }
     } else {
+Optional.ofNullable(window.hiding.get(node)).ifPresent(rare -> addRare(rare, next));
       Moves moves = listed.moves();
       for (int move = moves.start()[node]; move < moves.start()[node + 1]; move++) {
         next.add(nodeOf(moves.target()[move]));
@@ -122,22 +117,31 @@ final class FoldedGraph {
   }
 
   /**
-   * Adds the nodes of some levels, which are counted outward on a side. Beyond a cut, one turn of
+   * Adds the nodes of some levels, which are counted in a direction. Beyond a cut, one turn of
    * the stride has them all.
    */
-  private void addAll(
-      FarPattern.Side side, TargetSupport.Progression levels, int phase, Set<Integer> nodes) {
+  private void addAll(int direction, TargetSupport.Progression levels, int phase, Set<Integer> nodes) {
     long turn = stride * levels.step();
     long low =
-        Math.max(levels.low(), Math.min(levels.high(), -window.extent(-side.direction())) - turn);
-    long high = Math.min(levels.high(), Math.max(levels.low(), window.cut(side)) + turn);
+        Math.max(levels.low(), Math.min(levels.high(), -window.extent(-direction)) - turn);
+    long high = Math.min(levels.high(), Math.max(levels.low(), window.extent(direction)) + turn);
     for (long t = low + Math.floorMod(levels.residue() - low, levels.step());
         t <= high;
         t += levels.step()) {
-      long[] state = folded(side.direction() * t, phase);
+      long[] state = folded(direction * t, phase);
       if (state != null) {
         nodes.add(Math.max(-1, states.indexOf(state)));
       }
     }
   }
+
+private void addRare(FarEntries rare, Set<Integer> nodes) {
+if (rare.isComplete()) {
+rare.entries().forEach(entry -> addAll(1, entry.levels(), entry.phase(), nodes));
+return;
+}
+var all = new TargetSupport.Progression(-TargetSupport.UNBOUNDED, TargetSupport.UNBOUNDED, 0, 1);
+IntStream.range(0, pattern.phases()).forEach(phase -> addAll(1, all, phase, nodes));
+if (pattern.lacksPhases()) { nodes.add(-1); }
+}
 }

@@ -64,7 +64,7 @@ public final class InfiniteBalance {
    */
   public boolean isInDetailedBalance() {
     FarPattern pattern = FarPattern.of(model);
-    LevelWindow window = LevelWindow.first(pattern);
+    LevelWindow window = pattern.window(pattern.firstMargin());
     List<long[]> inner = innerStates(window);
     if (isRefutedOn(inner)) {
       return false;
@@ -110,7 +110,7 @@ public final class InfiniteBalance {
    */
   public boolean isDoublyStochastic() {
     FarPattern pattern = FarPattern.of(model);
-    LevelWindow window = LevelWindow.first(pattern);
+    LevelWindow window = pattern.window(pattern.firstMargin());
     List<long[]> inner = innerStates(window);
     if (inner.size() > MAX_READ) {
       throw new Undecided("its rules span too many states for their columns to be summed");

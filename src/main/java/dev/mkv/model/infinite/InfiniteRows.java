@@ -1,5 +1,7 @@
 package dev.mkv.model.infinite;
 
+import dev.mkv.numeric.sparse.Moves;
+
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.model.DistributionBuilder;
@@ -39,9 +41,9 @@ public final class InfiniteRows {
 
   /** Whether a state may have moves that its row leaves out. */
   static boolean mayHideMoves(Model model, long[] state) {
-    return model.hasUnboundedDraws()
-        && RareMoveSearch.of(model, model).map(rare -> rare.mayLeaveRow(state)).orElse(true);
-  }
+// A search of the rare outcomes is slow, and a row that ends in faint moves seldom passes it.
+return model.hasUnboundedDraws() && (model.row(state).moves().weights().stream().map(Real::plain).anyMatch(Moves::isFaint) || RareMoveSearch.of(model, model).map(rare -> rare.mayLeaveRow(state)).orElse(true));
+}
 
   private Row row(long[] state) {
     return rows.computeIfAbsent(

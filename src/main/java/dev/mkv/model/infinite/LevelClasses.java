@@ -36,7 +36,7 @@ public final class LevelClasses {
   private static final int MULTIPLES = 12;
 
   /** A search gives up once its graphs have had so many nodes and moves in all. */
-  private static final double MAX_WORK = 4e6;
+  private static final double MAX_WORK = 1e6;
 
   /** What a strong component of the folded graph is proved to be. */
   public enum Form {
@@ -73,11 +73,8 @@ public final class LevelClasses {
     FarPattern pattern = FarPattern.of(model);
     long margin = pattern.firstMargin();
     double work = 0;
-    for (int round = 0; round < WIDENINGS && work < MAX_WORK; round++, margin *= 4) {
-      if (pattern.countWithin(2 * margin) > Truncation.MAX_STATES) {
-        break;
-      }
-      var window = new LevelWindow(pattern, (int) margin);
+    for (int round = 0; round < WIDENINGS && work < MAX_WORK / 4; round++, margin *= 4) {
+      LevelWindow window = pattern.window(margin);
       Map<Integer, ShiftGraph> shifts = new HashMap<>();
       for (int stride : strides(window)) {
         var classes =

@@ -1,5 +1,8 @@
 package dev.mkv.model.infinite;
 
+import java.util.TreeMap;
+import java.util.Map;
+
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.numeric.analysis.ChainAnalysis;
@@ -23,8 +26,8 @@ final class LevelWindow {
   /** The listing. The states one move outside the window are in it too, and have no moves. */
   final ListedChain chain;
 
-  /** The states before the tails whose rows may leave out some rare moves. */
-  final BitSet hiding = new BitSet();
+  /** The states before the tails whose rows may leave out some rare moves, with what is known of those. */
+  final Map<Integer, FarEntries> hiding = new TreeMap<>();
 
   private final long[] beyondCut;
 
@@ -47,19 +50,11 @@ final class LevelWindow {
       long[] valuation = chain.stateSet().valuation(state);
       long level = pattern.level(valuation);
       beyondCut[state] = beyondCut(level);
-      hiding.set(
-          state, pattern.sideOf(level) == null && InfiniteRows.mayHideMoves(model, valuation));
+      if (pattern.sideOf(level) == null && InfiniteRows.mayHideMoves(model, valuation)) { hiding.put(state, new FarEntries(pattern, valuation)); }
     }
   }
 
-  /** The narrowest window that is ample for every jump. */
-  static LevelWindow first(FarPattern pattern) {
-    long margin = pattern.firstMargin();
-    if (pattern.countWithin(2 * margin) > Truncation.MAX_STATES) {
-      throw LineChain.tooWide();
-    }
-    return new LevelWindow(pattern, (int) margin);
-  }
+  
 
   /** The distance from 0 of the cut of a side. */
   long cut(FarPattern.Side side) {

@@ -1,5 +1,8 @@
 package dev.mkv.model.infinite;
 
+import java.util.stream.IntStream;
+import com.google.common.math.LongMath;
+
 import dev.mkv.numeric.analysis.ClassStructure;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TargetSupport;
@@ -108,7 +111,7 @@ final class ShiftGraph {
     if (reached.get(node(phase, -stride))) {
       // From ever higher states it can come down through all the others.
       return reached.get(node(phase, stride))
-          || isEnteredFarOut(state, phase)
+          || isEnteredFarOut(state, stride)
           || (stride == 1
               && side.jumpsFrom(phase).stream()
                   .anyMatch(jump -> jump.to() == phase && jump.support().canRise(nearest)));
@@ -139,24 +142,22 @@ final class ShiftGraph {
             });
   }
 
-  /**
-   * Whether a state of a listed state's class jumps to all far levels, from which a phase can be
-   * reached.
-   */
-  private boolean isEnteredFarOut(int state, int phase) {
-    ClassStructure classes = window.structure();
-    int[] entries =
-        window.hiding.stream()
-            .filter(other -> classes.classOf(other) == classes.classOf(state))
-            .flatMap(
-                other ->
-                    new FarEntries(window.pattern, window.chain.stateSet().valuation(other))
-                        .phases(side.direction()))
-            .distinct()
-            .map(entered -> node(entered, 0))
-            .toArray();
-    return entries.length > 0
-        && Reachability.from(moves, entries, new BitSet(), Long.MAX_VALUE).stream()
-            .anyMatch(node -> node / (2 * reach + 1) == phase);
-  }
+  /** Whether a listed state's class has an endless draw that leads to ever further states of its node. */
+  private boolean isEnteredFarOut(int state, int stride) {
+long[] valuation = window.chain.stateSet().valuation(state);
+ClassStructure classes = window.structure();
+return window.hiding.entrySet().stream().filter(source -> classes.classOf(source.getKey()) == classes.classOf(state))
+ .flatMap(source -> source.getValue().entries().stream()).anyMatch(entry -> leadsTo(entry, valuation, stride));
+}
+
+/** Whether an entry's levels go on without end on this side, and lead to ever further states that are folded with one state. */
+private boolean leadsTo(FarEntries.Entry entry, long[] state, int stride) {
+TargetSupport.Progression levels = entry.levels();
+if ((side.direction() > 0 ? levels.high() : -levels.low()) != TargetSupport.UNBOUNDED) { return false; }
+long gap = side.direction() * (window.pattern.level(state) - levels.residue());
+long unit = LongMath.gcd(levels.step(), stride);
+BitSet reached = Reachability.from(moves, new int[] {node(entry.phase(), 0)}, new BitSet(), Long.MAX_VALUE);
+int phase = window.pattern.phase(state);
+return IntStream.rangeClosed(-reach, reach).anyMatch(offset -> (gap - offset) % unit == 0 && reached.get(node(phase, offset)));
+}
 }
