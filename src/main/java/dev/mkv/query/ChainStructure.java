@@ -42,8 +42,8 @@ public interface ChainStructure {
   List<CommunicatingClass> classes();
 
   /**
-   * Whether some law that is positive everywhere is in detailed balance. A measure of infinite mass
-   * does not count, so a null recurrent or a transient chain is not reversible.
+   * Whether some measure that is positive everywhere is in detailed balance. Its mass may be
+   * infinite.
    */
   boolean reversible();
 

@@ -51,7 +51,7 @@ public final class Refusals {
 
   /** The refusal of a question about an infinite chain, with what is known of its recurrence. */
   public static Failure unproved(Model model, Undecided why) {
-    if (why.reason().equals(NEEDS_ALL_STATES)) {
+    if (why.reason().equals(NEEDS_ALL_STATES) || why.reason().equals(Undecided.NO_RULES)) {
       return unbounded(model, why);
     }
     String known = FarStates.of(model).recurrence().describe();

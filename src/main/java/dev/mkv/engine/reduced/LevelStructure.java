@@ -213,13 +213,6 @@ final class LevelStructure implements ChainStructure {
     return whole != RecurrenceClass.UNKNOWN ? whole : each.kindFarOut();
   }
 
-  /** The kinds of the classes, in which a run of like classes counts as unknown. */
-  private List<RecurrenceClass> kinds() {
-    return Lists.mapped(
-        proved().components(),
-        each -> each.form() == LevelClasses.Form.REPEATED ? RecurrenceClass.UNKNOWN : kind(each));
-  }
-
   @Override
   public boolean reversible() {
     var balance = new InfiniteBalance(model);
@@ -227,33 +220,12 @@ final class LevelStructure implements ChainStructure {
         "whether it is reversible",
         () ->
             unlessRefuted(
-                () -> hasBalancedLaw(balance),
+                balance::isInDetailedBalance,
                 part ->
                     balance.isRefutedOn(
                         IntStream.range(0, part.chain().size())
                             .mapToObj(part.chain().stateSet()::valuation)
                             .toList())));
-  }
-
-  private boolean hasBalancedLaw(InfiniteBalance balance) {
-    classes =
-        classes != null
-            ? classes
-            : LevelClasses.search(model, LevelClasses::areProved).orElse(null);
-    if (classes != null
-        && (kinds().contains(RecurrenceClass.NULL)
-            || kinds().contains(RecurrenceClass.TRANSIENT))) {
-      return false;
-    }
-    if (!balance.isInDetailedBalance()) {
-      return false;
-    }
-    if (!kinds().stream().allMatch(kind -> kind == RecurrenceClass.POSITIVE)) {
-      throw new Undecided(
-          "its weights are in detailed balance with a measure, which is not known to have a finite"
-              + " sum");
-    }
-    return true;
   }
 
   /**

@@ -4,7 +4,6 @@ import com.google.common.math.LongMath;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.derived.SkeletonModel;
-import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -140,12 +139,6 @@ public final class SkeletonEngine implements Engine {
           public boolean reversible() {
             if (base.structure().reversible()) {
               return true;
-            }
-            // A stationary law of this chain, averaged over an interval, would be one of the base.
-            if (base.structure().irreducible()
-                && (base.verdict().kind() == RecurrenceClass.NULL
-                    || base.verdict().kind() == RecurrenceClass.TRANSIENT)) {
-              return false;
             }
             if (!base.isDiscrete()) {
               throw unproved("the reversibility");

@@ -1,6 +1,7 @@
 package dev.mkv.engine.reduced;
 
 import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Failure;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Value;
@@ -52,22 +53,41 @@ public final class TotalVariation {
 
   private static Real within(
       double aim, ApproximableLaw first, Distribution second, UnaryOperator<Value> common) {
-    ApproximableLaw.Approximation own = first.approximation(aim);
-    double error = own.error();
-    Function<Value, Real> theirs = second::probability;
-    if (second instanceof ApproximableLaw law) {
-      ApproximableLaw.Approximation other = law.approximation(aim);
-      error += other.error();
-      theirs = masses(other.support(), common);
-    } else if (second instanceof ListedDistribution && !second.isEndless()) {
-      theirs = masses(second.support(), common);
+    if (!(second instanceof ApproximableLaw law)) {
+      boolean listed = second instanceof ListedDistribution && !second.isEndless();
+      return excess(
+          first.approximation(aim),
+          listed ? masses(second.support(), common) : second::probability,
+          0);
     }
+    // A law with a slow tail has no good approximation, but may still give each probability.
+    Optional<ApproximableLaw.Approximation> own = attempt(first, aim);
+    if (own.isEmpty()) {
+      return excess(law.approximation(aim), first::probability, 0);
+    }
+    return attempt(law, aim)
+        .map(other -> excess(own.get(), masses(other.support(), common), other.error()))
+        .orElseGet(() -> excess(own.get(), second::probability, 0));
+  }
+
+  private static Optional<ApproximableLaw.Approximation> attempt(ApproximableLaw law, double aim) {
+    try {
+      return Optional.of(law.approximation(aim));
+    } catch (Failure unbounded) {
+      return Optional.empty();
+    }
+  }
+
+  /** The mass by which an approximation exceeds another law, whose own error is given. */
+  private static Real excess(
+      ApproximableLaw.Approximation own, Function<Value, Real> theirs, double theirError) {
     Distribution.Support support = own.support();
     Real excess = Rational.ZERO;
     for (int k = 0; k < support.size(); k++) {
       Real gap = support.masses().get(k).minus(theirs.apply(support.outcomes().get(k)));
       excess = excess.plus(Reals.max(Rational.ZERO, gap));
     }
+    double error = own.error() + theirError;
     return new TruncatedValue(excess, error == 0 ? 0 : Math.nextUp(error)).real();
   }
 

@@ -34,8 +34,8 @@ public final class LongRunQueries {
                 StructureQueries::matrixType, call -> call.ask(new Question.Limit(call.model()))),
         query("reversible")
             .help(
-                "Whether some law that is positive everywhere is in detailed balance. A chain with"
-                    + " a transient or null recurrent state is not reversible.")
+                "Whether some measure that is positive everywhere is in detailed balance. A finite"
+                    + " chain with a transient state is not reversible.")
             .example(Examples.QUEUE + "reversible")
             .gives(Type.BOOL, call -> Value.of(StructureQueries.structure(call).reversible())),
         query("kemeny")
