@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,11 +204,16 @@ final class BlockDrift {
     return Interval.around(true, a.low() - b.high(), a.high() - b.low());
   }
 
+  /** The sum of one end of each weight but that of {@code rest}. */
+  private double sum(ToDoubleFunction<Interval> end) {
+    return moves.stream()
+        .mapToDouble(move -> move.weight == null ? 0 : end.applyAsDouble(move.weight))
+        .sum();
+  }
+
   private @Nullable Bounds bounds() {
-    double least =
-        moves.stream().mapToDouble(move -> move.weight == null ? 0 : move.weight.low()).sum();
-    double most =
-        moves.stream().mapToDouble(move -> move.weight == null ? 0 : move.weight.high()).sum();
+    double least = sum(Interval::low);
+    double most = sum(Interval::high);
     long rests = moves.stream().filter(move -> move.weight == null).count();
     boolean scaled = rules.commands.completion().scaling() != ChainDefinition.Scaling.NONE;
     boolean full = rests > 0 || rules.commands.completion().restStays() || most >= 1 - CLEAR;

@@ -30,7 +30,6 @@ public final class VastSide {
   /** It is 1 if the side lies above the core, and -1 if below. */
   public final int direction;
 
-  private final ChainRules rules;
   private final IntRange range;
   private final BlockDrift drift;
   private BlockDrift.Bounds bounds = BlockDrift.Bounds.EMPTY;
@@ -46,7 +45,7 @@ public final class VastSide {
    * Fails as {@link Undecided} unless the drift is inward from near {@code anchor} to near the end.
    */
   VastSide(ChainRules rules, IntRange range, long anchor, int direction) {
-    this.rules = rules;
+
     this.range = range;
     this.direction = direction;
     drift = new BlockDrift(rules, direction);
