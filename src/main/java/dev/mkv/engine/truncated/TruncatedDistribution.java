@@ -1,5 +1,6 @@
 package dev.mkv.engine.truncated;
 
+import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.value.ListedDistribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.RecordValue;
@@ -12,6 +13,7 @@ import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -19,11 +21,11 @@ import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.EndlessLaw;
 import dev.mkv.query.LawSupport;
 import dev.mkv.query.Quantity;
+import dev.mkv.query.StateCondition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +53,25 @@ public final class TruncatedDistribution implements EndlessLaw {
     return (ListedDistribution) law.reading.subjectFrom(support, part);
   }
 
-  private Real read(Function<ListedDistribution, Real> reading, Supplier<GrowthBound> function) {
+  private Real read(Function<ListedDistribution, Real> reading, Integrand function) {
     return law.mean((support, part) -> reading.apply(listed(support, part)), function);
+  }
+
+  /** The outcome, which is a number. */
+  private Integrand outcome() {
+    return observable != null
+        ? Integrand.of(model, observable.asReal())
+        : Integrand.bounded(() -> envelope().growth(), () -> false);
+  }
+
+  /** Whether the outcome stands in a relation to a value. */
+  private Integrand indicator(Operator relation, Value value) {
+    if (observable != null) {
+      return Integrand.indicator(() -> observable.compared(relation, value));
+    }
+    return relation == Operator.EQUAL
+        ? Integrand.indicator(StateCondition.among(List.of(value)))
+        : Integrand.bounded(() -> GrowthBound.UNIT, () -> false);
   }
 
   private TwoSidedBound envelope() {
@@ -61,30 +80,27 @@ public final class TruncatedDistribution implements EndlessLaw {
 
   @Override
   public Real mass(Value outcome) {
-    return read(part -> part.mass(outcome), () -> GrowthBound.UNIT);
+    return read(part -> part.mass(outcome), indicator(Operator.EQUAL, outcome));
   }
 
   @Override
   public Real cdf(Real x) {
     return x.isInfinite()
         ? Real.of(x.signum() > 0 ? 1 : 0)
-        : read(part -> part.cdf(x), () -> GrowthBound.UNIT);
+        : read(part -> part.cdf(x), indicator(Operator.AT_MOST, Value.of(x)));
   }
 
   @Override
   public Real mean() {
-    return read(ListedDistribution::mean, () -> envelope().growth());
+    return read(ListedDistribution::mean, outcome());
   }
 
   @Override
   public Real variance() {
     Real mean = mean();
     Real centre = mean instanceof Rational ? mean : Rational.of(mean.plain().value()).ball();
-    Supplier<GrowthBound> squared =
-        () -> {
-          GrowthBound gap = envelope().plus(TwoSidedBound.of(centre.negate())).growth();
-          return gap.times(gap);
-        };
+    Integrand gap = outcome().plus(Integrand.constant(centre.negate()));
+    Integrand squared = gap.times(gap);
     return read(part -> part.expect(x -> Reals.power(x.asReal().minus(centre), 2)), squared)
         .minus(Reals.power(mean.minus(centre), 2));
   }
@@ -93,7 +109,11 @@ public final class TruncatedDistribution implements EndlessLaw {
   public Real pgf(Real s) {
     return StateTransform.growsExponentially(law, s, this::envelope)
         ? Refinement.worded(model, () -> new StateTransform(law, s, envelope()).value())
-        : read(part -> part.pgf(s), () -> TwoSidedBound.of(s).power(envelope()).growth());
+        : read(
+            part -> part.pgf(s),
+            Integrand.bounded(
+                () -> TwoSidedBound.of(s).power(envelope()).growth(),
+                () -> s instanceof Augmented || outcome().varies().getAsBoolean()));
   }
 
   @Override
@@ -142,18 +162,36 @@ public final class TruncatedDistribution implements EndlessLaw {
   /** The likeliest outcomes in their order, and the mass of all others. */
   private record Head(List<Value> outcomes, List<Value> masses, Real left) {}
 
+  /** The view that the head is chosen from. */
+  private TruncatedLaw.View headView() {
+    return Refinement.worded(model, () -> law.outline(HEAD_ERROR))
+        .orElseGet(() -> law.within(HEAD_ERROR));
+  }
+
   private Head head(TruncatedLaw.View view) {
+    boolean outline = view.error() > HEAD_ERROR;
     Support part = listed(view.support(), view.law()).support();
     double[] sizes = part.masses().stream().mapToDouble(Real::value).toArray();
     List<Integer> shown =
         IntStream.range(0, sizes.length)
             .filter(
-                k -> sizes[k] > 0 && model.workspace.settings().accepts(2 * view.error(), sizes[k]))
+                k ->
+                    sizes[k] > 0
+                        && (outline
+                            || model.workspace.settings().accepts(2 * view.error(), sizes[k])))
             .boxed()
             .sorted(Comparator.comparingDouble(k -> -sizes[k]))
             .limit(HEAD)
             .sorted()
             .toList();
+    if (outline) {
+      List<Value> outcomes = shown.stream().map(part.outcomes()::get).toList();
+      List<Real> masses = outcomes.stream().map(this::mass).toList();
+      return new Head(
+          outcomes,
+          Lists.mapped(masses, Value::of),
+          masses.stream().reduce(Rational.ONE, Real::minus));
+    }
     Real left = Rational.ZERO;
     for (int k = 0; k < sizes.length; k++) {
       left = shown.contains(k) ? left : left.plus(part.masses().get(k));
@@ -167,7 +205,7 @@ public final class TruncatedDistribution implements EndlessLaw {
 
   @Override
   public List<ReportBlock> report() {
-    TruncatedLaw.View view = law.within(HEAD_ERROR);
+    TruncatedLaw.View view = headView();
     ListedDistribution part = listed(view.support(), view.law());
     if (view.error() == 0 && part.support().size() <= 2 * HEAD) {
       return part.report();
@@ -198,7 +236,7 @@ public final class TruncatedDistribution implements EndlessLaw {
 
   @Override
   public Value data() {
-    TruncatedLaw.View view = law.within(HEAD_ERROR);
+    TruncatedLaw.View view = headView();
     if (view.error() == 0) {
       return listed(view.support(), view.law()).data();
     }

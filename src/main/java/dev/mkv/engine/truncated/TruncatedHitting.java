@@ -8,7 +8,6 @@ import dev.mkv.model.infinite.LineChain;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.analysis.TimeLaw;
 import dev.mkv.numeric.infinite.ClassifiedTail;
-import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.HittingBounds;
 import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.TruncatedValue;
@@ -18,7 +17,6 @@ import dev.mkv.query.Refusals;
 import dev.mkv.query.StateCondition;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Whether and when an infinite or a vast chain hits a target, and what it earns on the way, with no
@@ -32,7 +30,7 @@ record TruncatedHitting(
    * Undecided}.
    */
   static LineChain line(Model model) {
-    requirePlain(model);
+    requireRounded(model);
     return classified(FarStates.of(model).levels());
   }
 
@@ -46,8 +44,8 @@ record TruncatedHitting(
     return line;
   }
 
-  private static void requirePlain(Model model) {
-    if (Refinement.isAugmented(model)) {
+  private static void requireRounded(Model model) {
+    if (model.workspace.numbers().isExact()) {
       throw Refusals.needsAllStates();
     }
   }
@@ -57,7 +55,7 @@ record TruncatedHitting(
    * reach are left out where they might stand in the way of a proof.
    */
   static LineChain line(Model model, SparseDistribution from) {
-    requirePlain(model);
+    requireRounded(model);
     FarStates far = FarStates.of(model);
     if (model.space().axes().size() == 1 || model.reachableOnly()) {
       return far.levels();
@@ -88,16 +86,29 @@ record TruncatedHitting(
         (truncation, bounds) ->
             bounds.chance(true).isZero()
                 ? TruncatedValue.of(Real.infinity())
-                : bounds.moment(variance),
+                : Integrand.ONE.improved(
+                    bounds.moment(variance),
+                    truncation,
+                    (folded, time) ->
+                        variance
+                            ? bounds.foldedVariance(folded)
+                            : bounds.foldedTotal(folded, time)),
         way -> way.moment(variance),
         chain -> variance ? time(chain).variance() : time(chain).mean());
   }
 
   /** A sum of rewards on the way, given how a finite chain works it out. */
-  Real total(Function<ListedChain, Real> sum, Supplier<GrowthBound> reward) {
+  Real total(Function<ListedChain, Real> sum, Integrand reward) {
     return answer(
-        (truncation, bounds) -> bounds.total(() -> sum.apply(truncation.chain()), reward),
-        way -> way.total(sum, reward),
+        (truncation, bounds) ->
+            reward.improved(
+                bounds.total(
+                    () -> sum.apply(truncation.chain()),
+                    reward.growth(),
+                    () -> reward.slope(truncation)),
+                truncation,
+                bounds::foldedTotal),
+        way -> way.total(sum, reward.growth()),
         sum);
   }
 

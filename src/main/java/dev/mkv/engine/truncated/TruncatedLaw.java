@@ -2,23 +2,30 @@ package dev.mkv.engine.truncated;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.engine.listed.ListedSupport;
+import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.drift.GeometricDrift;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.infinite.LineChain;
 import dev.mkv.model.infinite.Truncation;
+import dev.mkv.numeric.analysis.ConditionalLaw;
 import dev.mkv.numeric.analysis.StateLaw;
 import dev.mkv.numeric.infinite.ClassifiedTail;
+import dev.mkv.numeric.infinite.FoldedRewards;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.query.LawReading;
 import dev.mkv.query.LawSupport;
+import dev.mkv.query.Refusals;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * The law of an infinite chain's state, possibly conditioned, as approximated by its truncations.
  */
 abstract class TruncatedLaw {
+  /** No part is listed for a view after one with more states than this, if an outline will do. */
+  private static final int MAX_VIEWED = 20_000;
+
   final Model model;
   final LawReading reading;
   final Truncation first;
@@ -45,6 +55,21 @@ abstract class TruncatedLaw {
    * it.
    */
   abstract TruncatedValue judge(Truncation truncation, Real mean, Supplier<GrowthBound> function);
+
+  /** As {@link #judge}, with a better mean if the integrand allows one, and with its derivative. */
+  TruncatedValue refine(Truncation truncation, Real mean, Integrand integrand) {
+    return judge(truncation, mean, integrand.growth());
+  }
+
+  /** Whether single means can be had however little of the mass a part holds. */
+  boolean folds() {
+    return false;
+  }
+
+  /** Whether {@link #within} bounds all that its view's numbers hold, as a derivative. */
+  boolean hasViews() {
+    return true;
+  }
 
   abstract @Nullable Truncation wider(Truncation truncation);
 
@@ -115,6 +140,26 @@ abstract class TruncatedLaw {
       }
 
       @Override
+      TruncatedValue refine(Truncation truncation, Real mean, Integrand integrand) {
+        return Refinement.isAugmented(model)
+            ? truncation
+                .segment()
+                .longRun(mean, integrand.growth().get(), integrand.slope(truncation))
+            : integrand.improved(
+                judge(truncation, mean, integrand.growth()), truncation, FoldedRewards::longRun);
+      }
+
+      @Override
+      boolean folds() {
+        return FoldedRewards.of(first.segment()).isPresent();
+      }
+
+      @Override
+      boolean hasViews() {
+        return !Refinement.isAugmented(model);
+      }
+
+      @Override
       @Nullable Truncation wider(Truncation truncation) {
         return truncation.wider();
       }
@@ -126,8 +171,8 @@ abstract class TruncatedLaw {
     };
   }
 
-  /** The mean of a function whose growth has the given bound. */
-  final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Supplier<GrowthBound> function) {
+  /** The mean of an integrand, given how a law on a part works it out. */
+  final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Integrand function) {
     return Refinement.worded(
         model,
         () ->
@@ -136,25 +181,34 @@ abstract class TruncatedLaw {
   }
 
   private TruncatedValue estimate(
-      Truncation truncation,
-      BiFunction<LawSupport, StateLaw, Real> onPart,
-      Supplier<GrowthBound> function) {
+      Truncation truncation, BiFunction<LawSupport, StateLaw, Real> onPart, Integrand function) {
     var support = new ListedSupport(truncation.chain());
     StateLaw law = on(truncation);
     if (reading.given().isAbsent()) {
-      return judge(truncation, onPart.apply(support, law), function);
+      return refine(truncation, onPart.apply(support, law), function);
     }
-    TruncatedValue event =
-        judge(truncation, law.probability(support.select(reading.given())), () -> GrowthBound.UNIT);
+    Integrand given = function.times(Integrand.indicator(reading.given()));
+    Real chance = law.probability(support.select(reading.given()));
+    TruncatedValue event = refine(truncation, chance, Integrand.indicator(reading.given()));
     double least = event.value().plain().lower() - event.cutOff();
     if (event.cutOff() > Math.max(least, ComputeSettings.SMALLEST)) {
       return new TruncatedValue(Rational.ZERO, Double.POSITIVE_INFINITY);
     }
     Real mean = onPart.apply(support, reading.conditioned(support, law));
-    double joint = judge(truncation, mean.times(event.value()), function).cutOff();
+    Real product = mean.times(chance);
+    TruncatedValue joint = refine(truncation, product, given);
+    if (Double.isFinite(joint.cutOff())
+        && !(joint.value().equals(product) && event.value().equals(chance))) {
+      // A derivative depends on the errors of both values, so those are put in.
+      mean =
+          Refinement.isAugmented(model)
+              ? joint.real().dividedBy(event.real())
+              : joint.value().dividedBy(event.value());
+    }
     return new TruncatedValue(
         mean,
-        (joint + TruncatedValue.times(event.cutOff(), Math.abs(mean.plain().value()))) / least);
+        (joint.cutOff() + TruncatedValue.times(event.cutOff(), Math.abs(mean.plain().value())))
+            / least);
   }
 
   /** The law on a part, and a bound on its error in any probability. */
@@ -166,9 +220,10 @@ abstract class TruncatedLaw {
         model,
         () -> {
           for (Truncation truncation = first; truncation != null; truncation = wider(truncation)) {
-            double error =
-                estimate(truncation, (support, law) -> Rational.ONE, () -> GrowthBound.UNIT)
-                    .cutOff();
+            double error = error(truncation);
+            if (error > 0 && !hasViews()) {
+              throw Refusals.needsAllStates();
+            }
             if (error <= aim) {
               var support = new ListedSupport(truncation.chain());
               return new View(support, reading.conditioned(support, on(truncation)), error);
@@ -176,5 +231,41 @@ abstract class TruncatedLaw {
           }
           throw new Undecided("too much of its mass lies beyond the states that can be listed");
         });
+  }
+
+  /**
+   * A view with no bound, of the first part's own states, if no small part has an error of at most
+   * {@code aim} and single means can be had all the same. It serves to choose which to ask for.
+   */
+  final Optional<View> outline(double aim) {
+    if (!folds() || !reading.given().isAbsent()) {
+      return Optional.empty();
+    }
+    for (Truncation truncation = first; truncation != null; truncation = wider(truncation)) {
+      if (error(truncation) <= aim) {
+        return Optional.empty();
+      }
+      if (truncation.chain().size() > MAX_VIEWED) {
+        break;
+      }
+    }
+    ListedChain part = first.chain();
+    BitSet inner = BitSets.complement(first.fringe(), part.size());
+    var law = new ConditionalLaw(on(first), inner, part.size(), part.settings());
+    return Optional.of(new View(new ListedSupport(part), law, 1));
+  }
+
+  /** Bounds the error of the law on a part in any probability. */
+  private double error(Truncation truncation) {
+    if (reading.given().isAbsent()) {
+      return judge(truncation, Rational.ONE, () -> GrowthBound.UNIT).cutOff();
+    }
+    Real chance =
+        on(truncation).probability(new ListedSupport(truncation.chain()).select(reading.given()));
+    double cutOff = judge(truncation, chance, () -> GrowthBound.UNIT).cutOff();
+    double least = chance.plain().lower() - cutOff;
+    return cutOff > Math.max(least, ComputeSettings.SMALLEST)
+        ? Double.POSITIVE_INFINITY
+        : cutOff == 0 ? 0 : 2 * cutOff / least;
   }
 }

@@ -6,11 +6,13 @@ import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.TruncatedValue;
 import dev.mkv.numeric.infinite.Undecided;
+import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
+import dev.mkv.query.RewardWeights;
 import dev.mkv.query.StateCondition;
 import dev.mkv.query.TotalAnswer;
 
@@ -37,6 +39,20 @@ final class TruncatedTotal implements TotalAnswer {
 
   private Real foreverOn(ListedChain part) {
     return on(part.model()).forever();
+  }
+
+  /** The reward. If the question weighs it by time, its own formulas do not tell the total. */
+  private Integrand reward() {
+    Integrand own = Integrand.of(model, question.reward());
+    RewardWeights weights = question.weights();
+    return weights.discount().isZero() && weights.atEnd().isZero()
+        ? own
+        : Integrand.bounded(
+            own.growth(),
+            () ->
+                weights.discount() instanceof Augmented
+                    || !weights.atEnd().isZero()
+                    || own.varies().getAsBoolean());
   }
 
   private GrowthBound growth() {
@@ -78,7 +94,7 @@ final class TruncatedTotal implements TotalAnswer {
     }
     if (!question.stops().isAbsent()) {
       return new TruncatedHitting(model, from, question.stops(), StateCondition.NONE)
-          .total(this::foreverOn, this::growth);
+          .total(this::foreverOn, reward());
     }
     return model.isInfinite()
         ? foreverOn(Refinement.enclosure(model, from, open))

@@ -11,7 +11,6 @@ import dev.mkv.model.infinite.Recurrence;
 import dev.mkv.model.infinite.Truncation;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.chain.TimeKind;
-import dev.mkv.numeric.infinite.GrowthBound;
 import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.infinite.Undecided;
@@ -78,10 +77,9 @@ public final class TruncationEngine implements Engine {
     return Value.of(
         law.mean(
             (support, part) -> reading.subjectFrom(support, part).asReal(),
-            () ->
-                reading.subject() instanceof LawReading.Mean mean
-                    ? RewardGrowth.of(law.model, mean.quantity())
-                    : GrowthBound.UNIT));
+            reading.subject() instanceof LawReading.Mean mean
+                ? Integrand.of(law.model, mean.quantity())
+                : Integrand.indicator(((LawReading.Probability) reading.subject()).event())));
   }
 
   @Override
@@ -119,7 +117,7 @@ public final class TruncationEngine implements Engine {
     Model model = question.model();
     if (model.space().axes().size() == 1
         || model.reachableOnly()
-        || Refinement.isAugmented(model)) {
+        || model.workspace.numbers().isExact()) {
       return Optional.empty();
     }
     try {

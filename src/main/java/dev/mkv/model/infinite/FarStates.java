@@ -92,7 +92,10 @@ public final class FarStates {
   public LineChain levels() {
     if (line == null) {
       boolean partial = model.reachableOnly() && model.space().axes().size() > 1;
-      line = new LineChain(rules(), partial ? model.start().orElseThrow().states() : List.of());
+      line =
+          partial
+              ? levelsFrom(model.start().orElseThrow().states())
+              : new LineChain(rules(), List.of());
     }
     return line;
   }
@@ -120,10 +123,24 @@ public final class FarStates {
       while (truncation != null
           && !truncation.fringe().isEmpty()
           && truncation.chain().chain().moves().count() < MAX_SEARCHED) {
+        if (truncation.chain().size() > QUICK_STATES / 4 && climbs(starts)) {
+          return false;
+        }
         truncation = truncation.wider();
       }
       return truncation != null && truncation.withAllWaysOut().fringe().isEmpty();
     } catch (ScriptError | Undecided farOut) {
+      return false;
+    }
+  }
+
+  /** Whether some starts lead to a tail with phases, along which the chain can rise for ever. */
+  private boolean climbs(List<long[]> starts) {
+    try {
+      return model.space().axes().size() > 1
+          && levelsFrom(starts).sides().stream()
+              .anyMatch(side -> side.tail().isLocal() && side.stepOut() > 0);
+    } catch (Undecided unread) {
       return false;
     }
   }

@@ -5,6 +5,7 @@ import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.IntRange;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.infinite.Undecided;
 import java.util.ArrayList;
@@ -72,6 +73,11 @@ record LevelAxis(StateSpace space, int index) {
 
   long level(Value state) {
     return (hasPhases() ? state.items().get(index) : state).asLong();
+  }
+
+  /** The levels of some states. */
+  List<Value> levels(List<Value> states) {
+    return hasPhases() ? Lists.mapped(states, state -> Value.of(level(state))) : states;
   }
 
   /** The state in the same phase at another level. */

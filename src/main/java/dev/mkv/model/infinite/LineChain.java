@@ -86,10 +86,19 @@ public final class LineChain {
       if (readers.size() > 1 && axis.hasPhases() && Double.isInfinite(tail.longestFall())) {
         throw new Undecided("it has phases, and jumps that may cross from one tail to the other");
       }
+      if (rules.model.workspace.numbers().isExact()
+          && tail.moves().stream().anyMatch(TailMoves.Move::isAugmented)) {
+        throw new Undecided("a number in the rules is unknown");
+      }
       var side = new ClassifiedTail(tail, rules.model.workspace.settings());
       sides.add(side);
-      cores.add(Math.max(side.core(), search.edge() - FIRST_MARGIN));
+      cores.add(Math.max(side.core(), search.edge() - firstMargin()));
     }
+  }
+
+  /** With phases each level costs more, so the first truncation has fewer. */
+  private int firstMargin() {
+    return hasPhases() ? FIRST_MARGIN * 3 / 4 : FIRST_MARGIN;
   }
 
   private String whyNoTail() {
@@ -135,6 +144,12 @@ public final class LineChain {
     return side < 0 ? -1 : readers.get(side).numberOf(valuation);
   }
 
+  /** A reader of rewards on the tail in a direction, which the chain must have. */
+  TailRewards rewards(int direction) {
+    int side = side(direction);
+    return new TailRewards(rules, axis, readers.get(side), sides.get(side).tail());
+  }
+
   /** The position among the {@link #sides} of the one in a direction, or -1. */
   private int side(int direction) {
     return readers.get(0).direction == direction ? 0 : readers.size() > 1 ? 1 : -1;
@@ -174,7 +189,7 @@ public final class LineChain {
           boolean all =
               condition != null
                   ? far.holds(term, axis.bind(phase, condition.env()))
-                  : far.isIn(TailFunction.T.times(Real.of(direction)), levels(members));
+                  : far.isIn(TailFunction.T.times(Real.of(direction)), axis.levels(members));
           // A chain may have to dip before it rises, and must not meet the set as it does.
           cover(direction * (far.from() + sides.get(side).dip()));
           shares.add(all ? HittingBounds.Share.ALL : HittingBounds.Share.NONE);
@@ -185,21 +200,21 @@ public final class LineChain {
       return shares;
     }
 
-    private List<Value> levels(List<Value> states) {
-      return hasPhases() ? Lists.mapped(states, state -> Value.of(axis.level(state))) : states;
-    }
-
     /**
      * The smallest truncation that holds the states where the rules or the question still change.
      */
     public Truncation truncation() {
       // Rounding up lets a sweep over starts share its work.
-      long rounded = hasPhases() ? 2 * FIRST_MARGIN : 1024;
+      long rounded = hasPhases() ? FIRST_MARGIN : 1024;
+      long leastCore = hasPhases() ? FIRST_MARGIN / 4 : FIRST_MARGIN;
       List<Long> ends =
           Lists.mapped(
               reach,
-              end -> end < rounded ? Math.max(FIRST_MARGIN, 2 * Long.highestOneBit(end)) : end);
-      long margin = FIRST_MARGIN;
+              end ->
+                  end < rounded
+                      ? Math.max(leastCore, 2 * Long.highestOneBit(hasPhases() ? end - 1 : end))
+                      : end);
+      long margin = firstMargin();
       for (ClassifiedTail side : sides) {
         double fall = side.tail().longestFall();
         long bounded = Double.isFinite(fall) ? (long) Math.min(fall, Truncation.MAX_STATES) : 0;

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -59,6 +60,9 @@ final class TailReader {
 
   private final Deque<Integer> unread = new ArrayDeque<>();
   private final List<TailMoves.Move> moves = new ArrayList<>();
+
+  /** The total weight of the branches that stay in a far state, by its phase. */
+  private final Map<Integer, TailFunction> selfLoops = new HashMap<>();
 
   /** The phase that is being read, and what has been found in it. */
   private int current;
@@ -117,6 +121,11 @@ final class TailReader {
   /** The phases that have states all along the tail. */
   List<long[]> farPhases() {
     return endless.stream().mapToObj(phases::get).toList();
+  }
+
+  /** In continuous time, the total rate of the branches that stay in a far state of a phase. */
+  TailFunction selfLoopRate(int phase) {
+    return selfLoops.getOrDefault(phase, TailFunction.ZERO);
   }
 
   /** The number of a state's phase, or -1. */
@@ -347,6 +356,8 @@ final class TailReader {
             : number(phaseAfter(branch.withUpdates(others), env), target.constant() == null);
     if (next != current || target.isRandom() || !target.base().minus(TailFunction.T).isZero()) {
       row.add(new TailMoves.Move(current, weight, target, next));
+    } else {
+      selfLoops.merge(current, weight, TailFunction::plus);
     }
   }
 

@@ -33,6 +33,8 @@ public final class Truncation {
   private final Supplier<ListedChain> chain;
   private final List<LineSegment.Edge> edges;
   private @Nullable LineChain line;
+  private @Nullable LineSegment segment;
+  private @Nullable ListedChain segmented;
   private final Function<Truncation, @Nullable Truncation> widen;
   private final BitSet fringe = new BitSet();
   private double farthest;
@@ -117,6 +119,19 @@ public final class Truncation {
   public LineSegment segment() {
     LineChain levels = Objects.requireNonNull(line);
     ListedChain listed = chain();
+    if (segment == null || !listed.equals(segmented)) {
+      segment = segmentOf(levels, listed);
+      segmented = listed;
+    }
+    return segment;
+  }
+
+  /** A reader of rewards on one tail, if this part is a segment of a line. */
+  public TailRewards rewards(int direction) {
+    return Objects.requireNonNull(line).rewards(direction);
+  }
+
+  private LineSegment segmentOf(LineChain levels, ListedChain listed) {
     StateSet states = listed.stateSet();
     long[] positions = new long[states.size()];
     Arrays.setAll(positions, index -> levels.level(states.valuation(index)));

@@ -83,6 +83,11 @@ public final class ChainAnalysis {
     return this;
   }
 
+  /** The analysis of this chain without the augmentation of its weights. */
+  public ChainAnalysis plain() {
+    return new ChainAnalysis(chain.plain(), settings, new PlanCache());
+  }
+
   public FiniteChain chain() {
     return chain;
   }

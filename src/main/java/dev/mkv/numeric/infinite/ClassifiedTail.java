@@ -27,9 +27,7 @@ public final class ClassifiedTail {
   private int headroom = -1;
 
   public ClassifiedTail(TailMoves tail, ComputeSettings settings) {
-    if (tail.moves().stream().anyMatch(TailMoves.Move::isAugmented)) {
-      throw new Undecided("a number in the rules is unknown or being varied");
-    }
+
     this.tail = tail;
     this.settings = settings;
     drift = new PhaseDrift(tail, settings);

@@ -3,15 +3,18 @@ package dev.mkv.numeric.infinite;
 import dev.mkv.numeric.analysis.ChainAnalysis;
 import dev.mkv.numeric.analysis.InitialLaw;
 import dev.mkv.numeric.analysis.TimeLaw;
+import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.BitSets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds whether and when a chain on the whole numbers arrives in a target, from a finite {@link
@@ -48,7 +51,10 @@ public final class HittingBounds {
   private static final int ROUNDS = 4;
 
   private final LineSegment segment;
+
+  /** Gives the answers from the start, which may have derivatives. */
   private final ChainAnalysis analysis;
+
   private final InitialLaw start;
   private final Place target;
   private final Place avoided;
@@ -72,7 +78,7 @@ public final class HittingBounds {
     this.start = start;
     this.target = target;
     this.avoided = avoided;
-    analysis = segment.analysis;
+    analysis = segment.solved;
     BitSet stops = BitSets.union(target.states, avoided.states);
     edges = segment.edges.stream().map(this::stopping).toList();
     for (LineSegment.Edge edge : edges) {
@@ -164,6 +170,46 @@ public final class HittingBounds {
   }
 
   private TruncatedValue outcome(boolean arriving) {
+    TruncatedValue chance = bracketed(arriving);
+    return isVaried() && chance.cutOff() > 0 ? withSlope(chance, arriving) : chance;
+  }
+
+  /** Whether the weights or the start have derivatives. */
+  private boolean isVaried() {
+    return segment.isAugmented() || Augmented.among(start.masses()) != null;
+  }
+
+  private SlopeBounds slopeBounds() {
+    var bounds = new SlopeBounds(segment);
+    start.masses().forEach(bounds::include);
+    return bounds;
+  }
+
+  /** A chance, with a bound on what the segment leaves out of its derivative. */
+  private TruncatedValue withSlope(TruncatedValue chance, boolean arriving) {
+    SlopeBounds bounds = slopeBounds();
+    List<LineSegment.Edge> returning = returning();
+    double retried = 0;
+    if (!returning.isEmpty() && later(returning, arriving).bound() > 0) {
+      requirePositive(returning);
+      LineSegment.Detour detour = segment.detour(returning, BitSets.union(target.states, missed));
+      retried = segment.sum(detour, returning, bounds.drift(returning, GrowthBound.UNIT));
+    }
+    double error = TruncatedValue.times(bounds.ofChances(), chance.cutOff());
+    for (LineSegment.Edge edge : crossed) {
+      if (isLost(edge) && edge.side().tail().longestFall() > 0) {
+        error += 2 * bounds.ofReturn(edge, bounds.ofChances() + retried);
+      }
+    }
+    return bounds.widened(chance, error + TruncatedValue.times(leaving().plain().upper(), retried));
+  }
+
+  /** The crossed edges beyond which the question may stay open. */
+  private List<LineSegment.Edge> returning() {
+    return crossed.stream().filter(edge -> !isLost(edge) || leaps()).toList();
+  }
+
+  private TruncatedValue bracketed(boolean arriving) {
     double returnLaw = 0;
     for (LineSegment.Edge edge : crossed) {
       if (!lostPhases(edge).isEmpty() && edge.side().tail().longestFall() > 0) {
@@ -174,8 +220,7 @@ public final class HittingBounds {
     if (!reached.intersects(open)) {
       return new TruncatedValue(inside, returnLaw);
     }
-    List<LineSegment.Edge> returning = new ArrayList<>(crossed);
-    returning.removeIf(edge -> isLost(edge) && !leaps());
+    List<LineSegment.Edge> returning = returning();
     Real later = later(returning, arriving);
     if (returning.size() == 2 && !leaps() && returning.stream().allMatch(this::isRetried)) {
       return onBothSides(inside, later, arriving);
@@ -227,7 +272,7 @@ public final class HittingBounds {
   private static Real hull(List<Real> chances) {
     double low = Math.max(0, chances.stream().mapToDouble(Real::lower).min().orElse(0));
     double high = Math.min(1, chances.stream().mapToDouble(Real::upper).max().orElse(1));
-    return low == high
+    return low == high && (low == 0 || low == 1)
         ? Rational.of(low)
         : Real.within((low + high) / 2, (high - low) / 2 + Math.ulp(high));
   }
@@ -305,17 +350,21 @@ public final class HittingBounds {
       return TruncatedValue.of(value);
     }
     LineSegment.Detour detour = detour();
-    double leaving = leaving().upper();
+    double leaving = leaving().plain().upper();
     double rest = segment.sum(detour, crossed, GrowthBound.UNIT);
     double more = TruncatedValue.times(leaving, rest);
-    if (!variance || Double.isInfinite(rest)) {
+    if (Double.isInfinite(rest)) {
       return new TruncatedValue(value, more);
     }
+    if (!variance) {
+      return withSlope(new TruncatedValue(value, more), detour, GrowthBound.UNIT, null);
+    }
+    if (isVaried()) {
+      throw new Undecided(
+          "the derivative of a variance is not bounded far out", Undecided.RESTRICT);
+    }
     // The mean square of a time is at most twice the mean sum, along the way, of the time to come.
-    LyapunovFunction lyapunov =
-        ClassifiedTail.lyapunov(crossed.stream().map(LineSegment.Edge::side).toList(), 0);
-    var toCome =
-        new GrowthBound(longestInside() + rest + 2 * lyapunov.growth().size(), lyapunov.power());
+    GrowthBound toCome = segment.toCome(detour, crossed, target.states, GrowthBound.UNIT);
     double square = TruncatedValue.times(leaving, 2 * segment.sum(detour, crossed, toCome));
     double root = Math.sqrt(value.upper()) + inside.mean().upper();
     return new TruncatedValue(value, 2 * root * (Math.sqrt(square) + more) + square + more * more);
@@ -325,48 +374,79 @@ public final class HittingBounds {
    * A sum of rewards until the arrival, from its mean on the segment. There, too, a step onto the
    * fringe starts a detour, so the two differ by at most twice its bound.
    */
-  public TruncatedValue total(Supplier<Real> onSegment, Supplier<GrowthBound> reward) {
+  public TruncatedValue total(
+      Supplier<Real> onSegment,
+      Supplier<GrowthBound> reward,
+      Supplier<SlopeBounds.@Nullable RewardSlope> slope) {
     if (reached.intersects(missed)) {
       throw new Undecided("it may never get there");
     }
     if (!reached.intersects(open)) {
       return TruncatedValue.of(onSegment.get());
     }
-    LineSegment.Detour detour = detour();
-    double rest =
-        segment.sum(
-            new LineSegment.Detour(detour.inside() + detour.crossings(), detour.crossings()),
-            crossed,
-            reward.get());
-    return new TruncatedValue(
-        Double.isFinite(rest) ? onSegment.get() : Rational.ZERO,
-        TruncatedValue.times(leaving().upper(), 2 * rest));
+    LineSegment.Detour one = detour();
+    var detour = new LineSegment.Detour(one.inside() + one.crossings(), one.crossings());
+    double rest = segment.sum(detour, crossed, reward.get());
+    if (Double.isInfinite(rest)) {
+      return new TruncatedValue(Rational.ZERO, rest);
+    }
+    double cutOff = TruncatedValue.times(leaving().plain().upper(), 2 * rest);
+    return withSlope(
+        new TruncatedValue(onSegment.get(), cutOff), detour, reward.get(), slope.get());
+  }
+
+  /** A total, with a bound on what the segment leaves out of its derivative, if it has one. */
+  private TruncatedValue withSlope(
+      TruncatedValue total,
+      LineSegment.Detour detour,
+      GrowthBound reward,
+      SlopeBounds.@Nullable RewardSlope slope) {
+    if (!isVaried() && slope == null) {
+      return total;
+    }
+    SlopeBounds bounds = slopeBounds();
+    double later = bounds.ofTotal(detour, crossed, target.states, reward, bounds.of(slope));
+    return bounds.widened(
+        total,
+        TruncatedValue.times(bounds.ofChances(), total.cutOff())
+            + TruncatedValue.times(leaving().plain().upper(), 2 * later));
+  }
+
+  /** A total by {@link FoldedRewards}, where its bound above is finite but too wide. */
+  public Optional<TruncatedValue> foldedTotal(FoldedRewards folded, FoldedRewards.Reward reward) {
+    return isFoldable() ? folded.total(start, target.states, reward) : Optional.empty();
+  }
+
+  /** The same for the variance of the time. */
+  public Optional<TruncatedValue> foldedVariance(FoldedRewards folded) {
+    return isFoldable() ? folded.variance(start, target.states) : Optional.empty();
+  }
+
+  private boolean isFoldable() {
+    return target.on(edges.get(0)) == Share.NONE && !reached.intersects(missed);
   }
 
   private LineSegment.Detour detour() {
-    if (crossed.isEmpty()
-        || crossed.stream()
-            .anyMatch(
-                edge ->
-                    edge.side().kind() != RecurrenceClass.POSITIVE || maySettleElsewhere(edge))) {
-      throw new Undecided("the time that it spends far out is not bounded");
+    requirePositive(crossed);
+    if (crossed.isEmpty() || crossed.stream().anyMatch(this::maySettleElsewhere)) {
+      throw unboundedTime();
     }
     return segment.detour(crossed, target.states);
+  }
+
+  private static void requirePositive(List<LineSegment.Edge> some) {
+    if (some.stream().anyMatch(edge -> edge.side().kind() != RecurrenceClass.POSITIVE)) {
+      throw unboundedTime();
+    }
+  }
+
+  private static Undecided unboundedTime() {
+    return new Undecided("the time that it spends far out is not bounded");
   }
 
   private boolean takesForever(LineSegment.Edge edge) {
     BitSet apart = beyondTarget(edge);
     return reached.intersects(
         segment.fringe(edge, phase -> apart.get(phase) && edge.side().lingersIn(phase)));
-  }
-
-  /** The longest mean time to the target or the fringe, from where a detour can lead. */
-  private double longestInside() {
-    BitSet ends = BitSets.union(target.states, segment.fringe);
-    BitSet visited = segment.after(segment.entries(crossed).stream().toArray(), ends);
-    return visited.stream()
-        .mapToDouble(state -> analysis.passage(InitialLaw.at(state), ends).mean().upper())
-        .max()
-        .orElse(0);
   }
 }

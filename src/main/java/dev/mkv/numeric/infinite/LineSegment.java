@@ -3,6 +3,7 @@ package dev.mkv.numeric.infinite;
 import dev.mkv.numeric.analysis.ChainAnalysis;
 import dev.mkv.numeric.analysis.ClassStructure;
 import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.real.Dual;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.solve.Reachability;
 import dev.mkv.numeric.sparse.BitSets;
@@ -19,6 +20,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chain on the whole numbers, with or without phases, listed up to an edge on each tail. The
@@ -49,7 +51,12 @@ public final class LineSegment {
   /** With so many states past the core, a state that is cut off from others will stay so. */
   private static final int AMPLE_MARGIN = 1000;
 
+  /** The analysis that gives answers, whose numbers may have derivatives. */
+  final ChainAnalysis solved;
+
+  /** The same in plain numbers, which gives the bounds. */
   final ChainAnalysis analysis;
+
   final List<Edge> edges;
   final BitSet fringe = new BitSet();
   private final IntToLongFunction position;
@@ -68,11 +75,16 @@ public final class LineSegment {
       IntToLongFunction position,
       IntBinaryOperator phase,
       List<Edge> edges) {
-    this.analysis = analysis;
+    solved = analysis;
+    this.analysis = isAugmented() ? analysis.plain() : analysis;
     this.position = position;
     this.phase = phase;
     this.edges = edges;
     edges.forEach(edge -> fringe.or(fringe(edge)));
+  }
+
+  boolean isAugmented() {
+    return solved.chain().isAugmented();
   }
 
   int size() {
@@ -222,11 +234,14 @@ public final class LineSegment {
    */
   public TruncatedValue longRun(Real mean, GrowthBound function) {
     double crossings = analysis.stationary().probability(fringe).upper();
+    if (crossings > 0 && isTooShort(edges, function)) {
+      return new TruncatedValue(mean, Double.POSITIVE_INFINITY);
+    }
     boolean skipFree =
         edges.stream()
             .allMatch(
                 edge -> edge.side.tail().phases() == 1 && edge.side.tail().longestFall() <= 1);
-    Detour detour = skipFree ? new Detour(0, 1) : detour(edges, likeliest());
+    Detour detour = skipFree ? new Detour(0, 1) : detour(edges, likeliest(fringe));
     if (Double.isInfinite(detour.crossings)) {
       return new TruncatedValue(mean, Double.POSITIVE_INFINITY);
     }
@@ -237,14 +252,42 @@ public final class LineSegment {
     double time = TruncatedValue.times(crossings, sum(both, edges, GrowthBound.UNIT));
     double own = TruncatedValue.times(crossings, sum(both, edges, function));
     return new TruncatedValue(
-        mean, time > 0.5 ? Double.POSITIVE_INFINITY : 2 * (own + time * mean.abs().upper()));
+        mean,
+        time > 0.5 ? Double.POSITIVE_INFINITY : 2 * (own + time * mean.plain().abs().upper()));
   }
 
-  BitSet likeliest() {
+  /**
+   * The same for a mean that has a derivative. The two chains' means differ by the fringe's shares
+   * times a difference of the true chain's Poisson solution, whose derivative {@link SlopeBounds}
+   * bounds.
+   */
+  public TruncatedValue longRun(
+      Real mean, GrowthBound function, SlopeBounds.@Nullable RewardSlope slope) {
+    TruncatedValue value = longRun(mean, function);
+    if (value.cutOff() == 0 || Double.isInfinite(value.cutOff())) {
+      return value;
+    }
+    var bounds = new SlopeBounds(this);
+    BitSet home = likeliest(fringe);
+    Detour one = detour(edges, home);
+    var both = new Detour(2 * one.inside + one.crossings, one.crossings);
+    double crossings = 2 * analysis.stationary().probability(fringe).upper();
+    GrowthBound centred =
+        function.plus(new GrowthBound(mean.plain().abs().upper() + value.cutOff(), 0));
+    double time = TruncatedValue.times(crossings, sum(both, edges, GrowthBound.UNIT));
+    double own =
+        TruncatedValue.times(bounds.ofChances(), sum(both, edges, centred))
+            + bounds.ofTotal(both, edges, home, centred, bounds.of(slope));
+    double error = TruncatedValue.times(crossings, own) + time * Dual.slope(mean).abs().upper();
+    return bounds.widened(value, time > 0.5 ? Double.POSITIVE_INFINITY : 2 * error);
+  }
+
+  /** The likeliest state in the long run, apart from some. */
+  BitSet likeliest(BitSet apart) {
     Vector law = analysis.stationary().probabilities();
-    int best = fringe.nextClearBit(0);
+    int best = apart.nextClearBit(0);
     for (int state = best; state < size(); state++) {
-      best = !fringe.get(state) && law.values()[state] > law.values()[best] ? state : best;
+      best = !apart.get(state) && law.values()[state] > law.values()[best] ? state : best;
     }
     return BitSets.of(best);
   }
@@ -278,16 +321,26 @@ public final class LineSegment {
     return new Detour(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
   }
 
+  private static LyapunovFunction lyapunov(List<Edge> crossed, GrowthBound function) {
+    return ClassifiedTail.lyapunov(crossed.stream().map(Edge::side).toList(), function.degree());
+  }
+
+  /** Whether an edge lies short of where the Lyapunov function for a function holds. */
+  private static boolean isTooShort(List<Edge> crossed, GrowthBound function) {
+    long from = lyapunov(crossed, function).from();
+    return crossed.stream().anyMatch(edge -> edge.reentry() < from);
+  }
+
   /** Bounds the mean sum of the size of a function along a detour. */
   double sum(Detour detour, List<Edge> crossed, GrowthBound function) {
-    LyapunovFunction lyapunov =
-        ClassifiedTail.lyapunov(crossed.stream().map(Edge::side).toList(), function.degree());
+    if (isTooShort(crossed, function)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    LyapunovFunction lyapunov = lyapunov(crossed, function);
     double farthest = farthest();
     double nearest = farthest;
     for (Edge edge : crossed) {
-      if (edge.reentry() < lyapunov.from()) {
-        return Double.POSITIVE_INFINITY;
-      }
+
       nearest = Math.min(nearest, Math.max(0, edge.reentry() - edge.side.tail().longestFall()));
     }
 
@@ -304,10 +357,24 @@ public final class LineSegment {
    * @param inside bounds that sum from a listed state, until the target or the fringe is met
    */
   public GrowthBound totalUntil(BitSet target, GrowthBound function, double inside) {
-    GrowthBound outside =
-        ClassifiedTail.lyapunov(edges.stream().map(Edge::side).toList(), function.degree())
-            .growth();
-    double listed = inside + sum(detour(edges, target), edges, function);
+    return totalUntil(detour(edges, target), edges, function, inside);
+  }
+
+  /** The same from any state to which a detour can lead. */
+  GrowthBound toCome(Detour detour, List<Edge> crossed, BitSet target, GrowthBound function) {
+    BitSet ends = BitSets.union(target, fringe);
+    double longest =
+        after(entries(crossed).stream().toArray(), ends).stream()
+            .mapToDouble(state -> analysis.passage(InitialLaw.at(state), ends).mean().upper())
+            .max()
+            .orElse(0);
+    return totalUntil(detour, crossed, function, longest * function.upTo(farthest()));
+  }
+
+  private GrowthBound totalUntil(
+      Detour detour, List<Edge> crossed, GrowthBound function, double inside) {
+    GrowthBound outside = lyapunov(crossed, function).growth();
+    double listed = inside + sum(detour, crossed, function);
     return new GrowthBound(listed + function.upTo(1) * outside.size(), outside.degree());
   }
 }

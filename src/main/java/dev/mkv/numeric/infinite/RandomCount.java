@@ -1,11 +1,13 @@
 package dev.mkv.numeric.infinite;
 
 import com.google.common.math.LongMath;
+import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,20 @@ public final class RandomCount {
   /** The b of a count that {@link #isEndless}. */
   Real excess() {
     return excess;
+  }
+
+  /**
+   * Whether a parameter that is being varied moves its law only within one exponential family, so
+   * that its Fisher information is the squared slope of its mean over its variance.
+   */
+  boolean variesOnlyInMean() {
+    if (summands != null) {
+      return Augmented.among(List.copyOf(summands.masses.values())) == null;
+    }
+    return excess.isZero()
+        || !mean.over(TailFunction.of(excess))
+            .top
+            .hasCoefficient(each -> each instanceof Augmented varied && !varied.isConstant());
   }
 
   boolean isEndless() {

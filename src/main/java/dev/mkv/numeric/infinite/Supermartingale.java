@@ -5,7 +5,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.sparse.BitSets;
 import java.util.BitSet;
-import java.util.OptionalLong;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,41 +47,47 @@ record Supermartingale(double ratio, int power, long from, double spread) {
   private static @Nullable Supermartingale geometric(PhaseDrift tail, BitSet phases, double ratio) {
     long from = tail.tail.from();
     for (int phase : phases.stream().toArray()) {
-      OptionalLong own = fallsFrom(tail, phase, ratio);
-      if (own.isEmpty()) {
+      TailMoves.Drift drift = relativeDrift(tail, phase, ratio);
+      if (drift == null || drift.formula().sign() >= 0) {
         return null;
       }
-      from = Math.max(from, own.getAsLong());
+      from = Math.max(from, Math.max(drift.from(), drift.formula().settlesFrom(true)));
     }
     return new Supermartingale(ratio, 0, from, tail.spread());
   }
 
-  /** The t from which the geometric function has a negative drift in one phase, if there is one. */
-  private static OptionalLong fallsFrom(PhaseDrift tail, int phase, double ratio) {
+  /**
+   * A bound on the drift of the geometric function in one phase, over the function itself, or null
+   * if there is none.
+   */
+  private static TailMoves.@Nullable Drift relativeDrift(PhaseDrift tail, int phase, double ratio) {
     TailFunction drift = TailFunction.ZERO;
     long from = 1;
     for (TailMoves.Move move : tail.rows.get(phase)) {
       TailFunction exponent = tail.correctedJump(move).logPgf(Rational.of(ratio));
       if (exponent == null) {
-        return OptionalLong.empty();
+        return null;
       }
       Real constant = exponent.constant();
       if (constant == null) {
         // Where the exponent is below -2, the factor is below 1/4.
         TailFunction spare = exponent.plus(TailFunction.of(2));
         if (spare.sign() >= 0) {
-          return OptionalLong.empty();
+          return null;
         }
         from = Math.max(from, spare.settlesFrom(false));
       } else if (constant.plain().upper() > Double.MAX_EXPONENT / 2.0) {
-        return OptionalLong.empty();
+        return null;
       }
       Real factor = constant == null ? Rational.of(1, 4) : Reals.exp(constant);
       drift = drift.plus(move.weight().times(factor.minus(Rational.ONE)));
     }
-    return drift.sign() < 0
-        ? OptionalLong.of(Math.max(from, drift.settlesFrom(true)))
-        : OptionalLong.empty();
+    return new TailMoves.Drift(drift, from);
+  }
+
+  /** The drift of this geometric function in one of its phases, over the function itself. */
+  TailFunction relativeDrift(PhaseDrift tail, int phase) {
+    return Objects.requireNonNull(relativeDrift(tail, phase, ratio)).formula();
   }
 
   private static @Nullable Supermartingale algebraic(TailMoves tail, int power) {

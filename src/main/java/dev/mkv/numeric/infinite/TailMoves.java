@@ -41,7 +41,7 @@ public record TailMoves(
     }
 
     /** Whether one of its numbers has a derivative or is a formula. */
-    boolean isAugmented() {
+    public boolean isAugmented() {
       return weight.isAugmented()
           || target.draws().keySet().stream().anyMatch(draw -> draw.mean().isAugmented());
     }
@@ -110,7 +110,7 @@ public record TailMoves(
   }
 
   /** Whether the law of each jump is the same at every t. */
-  boolean isLocal() {
+  public boolean isLocal() {
     return moves.stream().allMatch(move -> move.target.isLocal());
   }
 
