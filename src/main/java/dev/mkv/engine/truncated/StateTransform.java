@@ -85,7 +85,9 @@ final class StateTransform {
         law.mean(
             (support, part) ->
                 ((ListedDistribution) law.reading.subjectFrom(support, part)).expect(head),
-            () -> new GrowthBound(Reals.power(Rational.of(base), (long) last + 1).upper(), 0));
+            Integrand.bounded(
+                () -> new GrowthBound(Reals.power(Rational.of(base), (long) last + 1).upper(), 0),
+                () -> true));
     double rest = scale.times(Reals.power(ratio, (long) distance)).upper();
     if (!settings.accepts(value.bound() + rest, value.value())) {
       throw new Undecided(

@@ -62,7 +62,8 @@ record TruncatedHitting(
     }
     try {
       boolean plain =
-          far.levels().sides().stream().allMatch(side -> side.kind() == RecurrenceClass.POSITIVE);
+          far.levels().sides().stream()
+              .allMatch(side -> side.kind() == RecurrenceClass.POSITIVE && side.isConnected());
       return plain ? far.levels() : far.levelsFrom(from.states());
     } catch (Undecided unread) {
       return far.levelsFrom(from.states());

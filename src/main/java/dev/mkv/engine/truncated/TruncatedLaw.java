@@ -121,7 +121,10 @@ abstract class TruncatedLaw {
       throw new Undecided("it is not sure to come back from far out");
     }
     Truncation first = line.focus().truncation();
-    if (first.chain().analysis().structure().closedClasses().length > 1) {
+    // The fringe's moves may join classes of phases that the chain itself keeps apart.
+    boolean connected = line.sides().stream().allMatch(ClassifiedTail::isConnected);
+    if (first.chain().analysis().structure().closedClasses().length > 1
+        || !(connected || first.segment().hasOneLongRun())) {
       throw new Undecided("it has several closed classes, so ask `absorb` where it ends");
     }
     if (first.segment().closedClasses().isEmpty()

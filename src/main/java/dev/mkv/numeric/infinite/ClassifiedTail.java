@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,16 @@ public final class ClassifiedTail {
 
   public RecurrenceClass kind() {
     return verdict.kind();
+  }
+
+  /** Whether some phase can be reached from all the others, without coming back from the tail. */
+  public boolean isConnected() {
+    int recurrent =
+        IntStream.range(0, tail.phases())
+            .filter(drift.paths::isRecurrent)
+            .findFirst()
+            .orElseThrow();
+    return drift.paths.leadingTo(BitSets.of(recurrent)).cardinality() == tail.phases();
   }
 
   /** Whether the chance of coming back from a phase tends to 0 as the level grows. */

@@ -208,6 +208,13 @@ public final class LineSegment {
     return Arrays.stream(starts).allMatch(covered::get) && alwaysEnds(BitSets.of(starts[0]));
   }
 
+  /** Whether every state leads to the one that is likeliest in this segment's long run. */
+  public boolean hasOneLongRun() {
+    var far = new BitSet();
+    edges.forEach(edge -> far.or(beyond(edge, edge.core)));
+    return alwaysEnds(likeliest(far));
+  }
+
   /** A state whose level is nearest to 0. */
   private int central() {
     int best = 0;

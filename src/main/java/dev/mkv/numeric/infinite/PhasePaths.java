@@ -25,6 +25,7 @@ final class PhasePaths {
   private final List<List<TailMoves.Move>> rows;
   private final Monitor monitor;
   private final Components components;
+  private final BitSet recurrent;
 
   /** Takes the moves of each phase. */
   PhasePaths(List<List<TailMoves.Move>> rows, Monitor monitor) {
@@ -38,6 +39,7 @@ final class PhasePaths {
       graph.add(edges);
     }
     components = new Components(PhaseProcess.movesOf(graph, false), new BitSet(), monitor);
+    recurrent = components.closedStates();
   }
 
   /** The phases from which one of these can be reached. */
@@ -57,7 +59,7 @@ final class PhasePaths {
 
   /** Whether each phase that this one leads to leads back to it. */
   boolean isRecurrent(int phase) {
-    return components.closedStates().get(phase);
+    return recurrent.get(phase);
   }
 
   /**
