@@ -34,7 +34,7 @@ class LatticeWalksTest {
       try {
         check.accept(new SplittableRandom(seed));
       } catch (AssertionError | Failure failure) {
-        throw new AssertionError("seed " + seed, failure);
+        throw new AssertionError("seed " + seed + ": " + failure.getMessage(), failure);
       }
     }
   }
