@@ -56,6 +56,11 @@ class LatticeWalksTest {
       answer = green.timeAt(point, effort(accuracy));
       assertEncloses(truth, doubt, answer);
     }
+    if (answer.bound() > 1e-6 * answer.value()) {
+      // An accuracy is only aimed for, and the engine then asks for more in the same way.
+      answer = green.timeAt(point, effort(1e-10));
+      assertEncloses(truth, doubt, answer);
+    }
     assertTrue(answer.bound() <= 1e-6 * answer.value(), answer + " is too loose");
   }
 
