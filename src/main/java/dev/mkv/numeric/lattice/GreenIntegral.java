@@ -61,9 +61,9 @@ final class GreenIntegral {
       }
       TimeBlock block = open.remove();
       work.add(50L * jumps.dimension() * jumps.directions().size());
-      if (block.isShort() && block.to <= Math.max(firstBlock, 2 * block.from)) {
-        double guess = block.guess() + open.stream().mapToDouble(TimeBlock::guess).sum();
-        double expected = size == 0 ? Math.max(scale, guess / 2) : scale;
+      double guess = block.guess() + open.stream().mapToDouble(TimeBlock::guess).sum();
+      double expected = size == 0 ? Math.max(scale, guess / 2) : scale;
+      if (isReady(block, accuracy * expected)) {
         sum = sum.plus(block.integral(SHARE * accuracy * expected, work)).rounded();
       } else if (block.from < LATEST) {
         double cut = block.from > 0 ? Math.min(2 * block.from, block.middle()) : block.middle();
@@ -74,6 +74,13 @@ final class GreenIntegral {
       }
     }
     throw outOfRange();
+  }
+
+  /** A long first block saves nodes, but is cut up if its rounding would pass the allowed error. */
+  private boolean isReady(TimeBlock block, double allowed) {
+    return block.isShort()
+        && (block.to <= Math.max(1, 2 * block.from)
+            || (block.to <= firstBlock && block.rounding() <= allowed));
   }
 
   private void addBlock(

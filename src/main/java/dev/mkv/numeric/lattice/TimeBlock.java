@@ -64,6 +64,11 @@ final class TimeBlock {
     return Math.min(value, bound);
   }
 
+  /** A rough size of the rounding error of {@link #integral}. */
+  double rounding() {
+    return 8 * tilt.error * to * to * Math.exp(integrand.logBound(tilt, from, to));
+  }
+
   /** The integral, with an error of about {@code allowed} apart from rounding. */
   Real integral(double allowed, Work work) {
     int dimension = tilt.alpha.length;
