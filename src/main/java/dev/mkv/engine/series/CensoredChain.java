@@ -391,7 +391,19 @@ final class CensoredChain {
    * rewards.
    */
   Real rate(StateReward reward) {
-    Real[] rewards = rewards(recurrent(), reward);
+    return rate(rewards(recurrent(), reward));
+  }
+
+  /** The {@link #rate} of a positive number to the power of the level. */
+  Real rateOfPowers(Real base) {
+    return rate(
+        rewards(
+            recurrent(),
+            node -> Reals.power(base, line.level(Objects.requireNonNull(nodes.get(node).state))),
+            outing -> excursions(outing).powers(Reals.power(base, outing.side.direction()))));
+  }
+
+  private Real rate(Real[] rewards) {
     return takeInfinite(rewards)
         .orElseGet(() -> small.analysis().stationary().expect(small.vector(node -> rewards[node])));
   }

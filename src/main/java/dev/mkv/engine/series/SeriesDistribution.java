@@ -90,7 +90,12 @@ final class SeriesDistribution implements EndlessLaw {
 
   @Override
   public Real pgf(Real s) {
-    return s.equals(Rational.ONE) ? s : later.get().pgf(s);
+    if (s.equals(Rational.ONE)) {
+      return s;
+    }
+    return ofState
+        ? fallback.number(() -> law.pgf(s), () -> later.get().pgf(s))
+        : later.get().pgf(s);
   }
 
   @Override

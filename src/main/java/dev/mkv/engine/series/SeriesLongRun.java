@@ -1,6 +1,8 @@
 package dev.mkv.engine.series;
 
+import dev.mkv.base.Failure;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.model.infinite.FarFormula;
 import dev.mkv.model.infinite.SkipFreeChain;
 import dev.mkv.numeric.infinite.Undecided;
@@ -81,6 +83,22 @@ final class SeriesLongRun {
     Cycle own = covering(joint);
     Real rate = own.chain.rate(joint);
     return rate.isInfinite() ? rate : rate.dividedBy(own.time);
+  }
+
+  /** The mean of s to the power of the level, for a positive s and with no event given. */
+  Real pgf(Real s) {
+    if (!given.equals(StateReward.ONE) || !s.hasSign() || s.signum() <= 0) {
+      throw new Undecided(
+          "a generating function is summed only at a positive point, and with no `given`");
+    }
+    Cycle own = covering(StateReward.ONE);
+    Real rate = own.chain.rateOfPowers(s);
+    if (rate.isInfinite()) {
+      throw new Failure(
+          "the generating function of this law does not converge at " + Notation.of(s),
+          "give a point nearer to 1");
+    }
+    return rate.dividedBy(own.time);
   }
 
   /** A probability, which is exactly 1 if nothing lies outside the event. */

@@ -31,7 +31,7 @@ final class BirthDeathExcursions implements Excursions {
     this.death = death;
     this.sums = sums;
     TailFunction ratio = birth.isZero() ? null : death.over(birth).reduced();
-    odds = ratio != null && sums.converges(ratio, 0, escaping) ? ratio : null;
+    odds = ratio != null && sums.converges(TailSequence.of(ratio), 0, escaping) ? ratio : null;
     resistance =
         Lazy.of(() -> sums.sum(TailSequence.of(TailFunction.ONE), Objects.requireNonNull(odds)));
   }
@@ -50,8 +50,18 @@ final class BirthDeathExcursions implements Excursions {
 
   /** On a recurrent tail, the total d(t) solves μ(t) d(t) = f(t) + λ(t) d(t + 1). */
   private TailSequence descent(TailSequence reward) {
-    return sums.sum(reward, birth.over(death.shifted(Rational.ONE)).reduced())
+    return descent(reward, Rational.ONE);
+  }
+
+  /** The total of a reward times base^t, divided by that power at its start. */
+  private TailSequence descent(TailSequence reward, Real base) {
+    return sums.sum(reward, birth.times(base).over(death.shifted(Rational.ONE)))
         .times(TailFunction.ONE.over(death));
+  }
+
+  @Override
+  public Function<Entrance, Real> powers(Real base) {
+    return descent(TailSequence.of(TailFunction.ONE), base).timesPower(base);
   }
 
   /** On a transient tail the total is the sum over s from t on of f(s) S(s + 1) / (λ(s) S(t)). */
@@ -80,7 +90,7 @@ final class BirthDeathExcursions implements Excursions {
                 .times(later)
                 .times(birth)
                 .plus(time.times(time).times(death))
-                .plus(TailSequence.of(TailFunction.of(discrete ? -1 : 0))));
+                .plus(discrete ? -1 : 0));
     return entrance -> {
       long t = entrance.t();
       Real own = time.at(t);

@@ -71,4 +71,20 @@ public final class DrawnTarget {
         .minus(s.minus(TailFunction.ONE).times(excess))
         .power(-Reals.floor(size));
   }
+
+  /** The mean of a positive base to the power of the draws in a target, which may be infinite. */
+  static Real meanPower(TailValue target, Real base, Summation sums) {
+    Real product = Rational.ONE;
+    for (Map.Entry<RandomCount, Real> draw : target.draws().entrySet()) {
+      // This is the chance of 0 in a law that is thinned by the factor 1 - s.
+      Real thinning = Rational.ONE.minus(Reals.power(base, Reals.floor(draw.getValue())));
+      Real excess = draw.getKey().excess().times(thinning);
+      if (sums.sign(Rational.ONE.plus(excess), 1) <= 0) {
+        return Real.infinity();
+      }
+      product =
+          product.times(sums.chanceOfNone(draw.getKey().mean().lead().times(thinning), excess));
+    }
+    return product;
+  }
 }

@@ -58,6 +58,9 @@ public interface Excursions {
    */
   Function<Entrance, Real> earnings(List<TailFunction> reward);
 
+  /** The mean total of base^t, for a positive base. Excursions must have a finite mean. */
+  Function<Entrance, Real> powers(Real base);
+
   /**
    * What an excursion adds to the mean square of a passage time: the total of 2 m, less 1 for each
    * step in discrete time, where m is the mean time to come. Excursions must have a finite mean.

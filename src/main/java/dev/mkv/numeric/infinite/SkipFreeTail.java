@@ -72,7 +72,21 @@ public final class SkipFreeTail {
   }
 
   private boolean isRun() {
-    return simple && death.isZero() && !(birth.isZero() && falls.isEmpty());
+    return simple && (death.isZero() ? !birth.isZero() || !falls.isEmpty() : isRunWithSetbacks());
+  }
+
+  /** Whether births outrun deaths, and only ever rarer catastrophes bring the chain back. */
+  private boolean isRunWithSetbacks() {
+    if (falls.isEmpty() || birth.isZero() || all().anyMatch(TailMoves.Move::isAugmented)) {
+      return false;
+    }
+    return falling().degree() < birth.degree()
+        && (death.degree() < birth.degree()
+            || (death.degree() == birth.degree() && death.lead().upper() < birth.lead().lower()));
+  }
+
+  private TailFunction falling() {
+    return falls.values().stream().reduce(TailFunction.ZERO, TailFunction::plus);
   }
 
   private boolean isBirthDeath() {
@@ -107,8 +121,7 @@ public final class SkipFreeTail {
 
   /** A t beyond which the stationary law of a birth and death or a run falls, or else 1. */
   public long peak() {
-    TailFunction leaving =
-        falls.values().stream().reduce(isRun() ? birth : death, TailFunction::plus);
+    TailFunction leaving = falling().plus(isRun() ? birth : death);
     TailFunction gap = leaving.shifted(Rational.ONE).minus(birth);
     return (isRun() || isBirthDeath()) && !gap.isAugmented() ? gap.settlesFrom(false) : 1;
   }
@@ -116,8 +129,7 @@ public final class SkipFreeTail {
   /** Whether the chance of going far falls as a power of t, or nearly as slowly. */
   public boolean isSlow() {
     if (isRun()) {
-      TailFunction falling = falls.values().stream().reduce(TailFunction.ZERO, TailFunction::plus);
-      return !birth.isZero() && isSlight(falling, birth);
+      return !birth.isZero() && isSlight(falling(), birth);
     }
     if (isBirthDeath()) {
       return isSlight(birth.minus(death), death);
@@ -150,8 +162,8 @@ public final class SkipFreeTail {
    * @param escaping whether unknowns are assumed to make the tail transient, if they can
    */
   public Excursions excursions(long edge, Summation sums, boolean polynomial, boolean escaping) {
-    if (isRun()) {
-      return known.computeIfAbsent(ANY_EDGE, any -> new RunExcursions(birth, falls, sums));
+    if (isRun() && (death.isZero() || !sums.isExact())) {
+      return known.computeIfAbsent(ANY_EDGE, any -> new RunExcursions(birth, death, falls, sums));
     }
     if (isWalk() && (polynomial || !isBirthDeath())) {
       return known.computeIfAbsent(edge, any -> new WalkExcursions(steps, edge, sums, escaping));
@@ -159,6 +171,10 @@ public final class SkipFreeTail {
     if (isBirthDeath()) {
       return known.computeIfAbsent(
           ANY_EDGE, any -> new BirthDeathExcursions(birth, death, sums, escaping));
+    }
+    if (simple && !death.isZero()) {
+      throw new Undecided(
+          "with both deaths and catastrophes it needs a continued fraction, or a square root");
     }
     throw new Undecided(
         "far out it is not a birth and death, a success run, or a walk that falls one step at a"
@@ -172,7 +188,7 @@ public final class SkipFreeTail {
     }
     var runs =
         new RunExcursions(
-            birth, falls, new Summation(false, new Assumptions(), ComputeSettings.DEFAULT));
+            birth, death, falls, new Summation(false, new Assumptions(), ComputeSettings.DEFAULT));
     if (!runs.isRecurrent()) {
       return new RecurrenceVerdict(
           RecurrenceClass.TRANSIENT,

@@ -1,7 +1,6 @@
 package dev.mkv.numeric.infinite;
 
 import dev.mkv.base.ComputeSettings;
-import dev.mkv.base.Lazy;
 import dev.mkv.numeric.polynomial.Assumptions;
 import dev.mkv.numeric.polynomial.Symbol;
 import dev.mkv.numeric.real.Augmented;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,7 +121,7 @@ public final class Summation {
    * Whether the series of a ratio converges for terms that grow as t^degree, by the tests of
    * d'Alembert and Gauss. Unknowns are assumed to make it come out as {@code wanted}.
    */
-  boolean converges(TailFunction ratio, int degree, boolean wanted) {
+  boolean converges(TailSequence ratio, int degree, boolean wanted) {
     if (ratio.isZero() || ratio.degree() != 0) {
       return ratio.isZero() || ratio.degree() < 0;
     }
@@ -137,6 +135,11 @@ public final class Summation {
    * ratio r must be 0, or positive from each t at which the sum is read.
    */
   TailSequence sum(TailSequence terms, TailFunction ratio) {
+    return sum(terms, TailSequence.of(ratio));
+  }
+
+  /** The same, for a ratio that need not be rational. */
+  TailSequence sum(TailSequence terms, TailSequence ratio) {
     if (terms.isZero() || terms.isInfinite() || ratio.isZero()) {
       return terms;
     }
@@ -144,27 +147,28 @@ public final class Summation {
       return TailSequence.infinite(sign(terms.lead(), 1));
     }
     boolean slow = ratio.degree() == 0 && ratio.lead().minus(Rational.ONE).isZero();
-    Supplier<AsymptoticSum> bounded =
-        Lazy.of(() -> new AsymptoticSum(terms, TailSequence.of(ratio), slow, settings.monitor()));
-    TelescopedSum split = telescoped(terms.formula(), ratio, slow);
+    TelescopedSum split = telescoped(terms.formula(), ratio.formula(), slow);
     if (split != null && split.remainder().degree() < 0) {
       return TailSequence.of(split.part());
     }
-    return TailSequence.of(
-        t -> exact ? withUnknowns(split, t) : bounded.get().at(t), () -> bounded.get().expansion());
+    TailSequence bounded =
+        BackwardRecurrence.of(
+            () -> AsymptoticSum.of(terms.expansion(), ratio.expansion(), slow),
+            (t, next) -> terms.at(t).plus(ratio.at(t).times(next)),
+            settings.monitor());
+    return exact ? TailSequence.of(t -> withUnknowns(split, t), bounded::expansion) : bounded;
   }
 
   private static @Nullable TelescopedSum telescoped(
-      @Nullable TailFunction terms, TailFunction ratio, boolean slow) {
+      @Nullable TailFunction terms, @Nullable TailFunction ratio, boolean slow) {
+    if (terms == null || ratio == null) {
+      return null;
+    }
+    // With a constant ratio and polynomial terms, no step tests a number for 0.
+    boolean possible =
+        (terms.isPolynomial() && ratio.isPolynomial()) || (terms.isExact() && ratio.isExact());
     try {
-      return terms != null
-              && ((terms.isPolynomial() && ratio.isPolynomial())
-                  || (terms.top.isExact()
-                      && terms.bottom.isExact()
-                      && ratio.top.isExact()
-                      && ratio.bottom.isExact()))
-          ? new TelescopedSum(terms, ratio, slow)
-          : null;
+      return possible ? new TelescopedSum(terms, ratio, slow) : null;
     } catch (Undecided tooHighADegree) {
       return null;
     }

@@ -53,6 +53,11 @@ public final class TailFunction {
     return top.at(t).dividedBy(bottom.at(t));
   }
 
+  /** Whether all its numbers are fractions or formulas. */
+  boolean isExact() {
+    return top.isExact() && bottom.isExact();
+  }
+
   /** Whether one of its numbers is a formula in unknowns. */
   public boolean hasUnknowns() {
     return top.hasCoefficient(ExactReal::isFormula) || bottom.hasCoefficient(ExactReal::isFormula);

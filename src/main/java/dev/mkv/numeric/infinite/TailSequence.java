@@ -3,6 +3,8 @@ package dev.mkv.numeric.infinite;
 import dev.mkv.base.Lazy;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +90,13 @@ final class TailSequence {
     return formula != null ? formula.lead() : expansion().coefficient(degree());
   }
 
+  /** Encloses the c with which it is {@link #lead} t^{@link #degree} (1 + c / t + ...). */
+  Real correction() {
+    return formula != null
+        ? formula.correction()
+        : expansion().coefficient(degree() - 1).dividedBy(lead());
+  }
+
   /** The sum of two finite sequences. */
   TailSequence plus(TailSequence other) {
     if (formula != null && other.formula != null) {
@@ -110,8 +119,18 @@ final class TailSequence {
     return of(t -> at(t).times(other.at(t)), () -> expansion().times(other.expansion()));
   }
 
+  TailSequence plus(long constant) {
+    return plus(of(TailFunction.of(constant)));
+  }
+
   TailSequence times(TailFunction factor) {
     return times(of(factor));
+  }
+
+  /** Its value at the t where an excursion begins, times base^t. */
+  Function<Excursions.Entrance, Real> timesPower(Real base) {
+    return entrance ->
+        isInfinite() ? at(entrance.t()) : at(entrance.t()).times(Reals.power(base, entrance.t()));
   }
 
   /** Its value at t + 1, if it is finite. */

@@ -295,6 +295,35 @@ final class WalkExcursions implements Excursions {
     };
   }
 
+  /** The drift of s^t is φ(s) s^t, so the total is (s^edge - s^t) / φ(s) if that is positive. */
+  @Override
+  public Function<Entrance, Real> powers(Real base) {
+    if (steps.size() > 1) {
+      throw new Undecided("a generating function is summed only where there are no phases");
+    }
+    Real drift = Rational.ZERO;
+    for (TailMoves.Move step : steps.get(0)) {
+      Real factor =
+          Reals.power(base, shift(step)).times(DrawnTarget.meanPower(step.target(), base, sums));
+      drift = drift.plus(weight(step).times(factor.minus(Rational.ONE)));
+    }
+    boolean growing = sums.sign(base.minus(Rational.ONE), -1) > 0;
+    if (growing && (drift.isInfinite() || sums.sign(sums.rational(drift), -1) >= 0)) {
+      return entrance -> Real.infinity();
+    }
+    Real rate = drift;
+    return entrance -> {
+      Real overAll =
+          Reals.power(base, Reals.floor(entrance.target().base().lead()))
+              .times(DrawnTarget.meanPower(entrance.target(), base, sums));
+      return overAll.isInfinite()
+          ? overAll
+          : Reals.power(base, edge)
+              .minus(entrance.mean(overAll, t -> Reals.power(base, t)))
+              .dividedBy(rate);
+    };
+  }
+
   private Function<Entrance, Real> endless(List<TailFunction> reward) {
     int sign = reward.get(0).sign();
     if (reward.stream().anyMatch(each -> each.sign() != sign)) {
