@@ -13,4 +13,9 @@ public interface ApproximableLaw extends Distribution {
 
   /** An approximation whose error is at most {@code aim}. */
   Approximation approximation(double aim);
+
+  /** Whether its single probabilities are much easier to find than an approximation is. */
+  default boolean hasLongTail() {
+    return false;
+  }
 }

@@ -44,6 +44,10 @@ public final class TotalVariation {
           ? between(second, first, common, settings)
           : Optional.empty();
     }
+    if (law.hasLongTail() && second instanceof ListedDistribution && !second.isEndless()) {
+      var whole = new ApproximableLaw.Approximation(second.support(), 0);
+      return Optional.of(excess(whole, first::probability, 0));
+    }
     double aim = SHARE * settings.tolerance();
     Real distance = within(aim, law, second, common);
     double size = Math.max(0, distance.plain().lower());
@@ -72,7 +76,7 @@ public final class TotalVariation {
 
   private static Optional<ApproximableLaw.Approximation> attempt(ApproximableLaw law, double aim) {
     try {
-      return Optional.of(law.approximation(aim));
+      return law.hasLongTail() ? Optional.empty() : Optional.of(law.approximation(aim));
     } catch (Failure unbounded) {
       return Optional.empty();
     }

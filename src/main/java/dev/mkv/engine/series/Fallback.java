@@ -28,23 +28,32 @@ record Fallback(SkipFreeChain line, Planner later) {
   }
 
   /**
-   * An answer from a series, or else from the later engines. If both fail in exact arithmetic, the
-   * series has the true reason.
+   * An answer from a series, or else from the later engines. If both fail, the series has the true
+   * reason in exact arithmetic, and on a tail that is too long for a truncation.
    */
   <T> T either(Supplier<T> series, Supplier<T> otherwise) {
     try {
       return series.get();
     } catch (Undecided open) {
       Workspace workspace = line.model().workspace;
-      if (!workspace.numbers().isExact() && !(workspace.isAugmented() && isNoLongRun(open))) {
-        return otherwise.get();
-      }
       try {
         return otherwise.get();
-      } catch (Failure | ScriptError alsoOpen) {
-        throw refusal(open);
+      } catch (Failure alsoOpen) {
+        boolean better =
+            isNoLongRun(open)
+                ? workspace.isAugmented()
+                : workspace.numbers().isExact() || hasSlowTail();
+        throw better ? refusal(open) : alsoOpen;
+      } catch (ScriptError alsoOpen) {
+        throw workspace.numbers().isExact() && line.model().hasUnboundedDraws()
+            ? refusal(open)
+            : alsoOpen;
       }
     }
+  }
+
+  private boolean hasSlowTail() {
+    return line.sides().stream().anyMatch(side -> side.tail(0).isSlow());
   }
 
   private static boolean isNoLongRun(Undecided why) {
@@ -55,6 +64,14 @@ record Fallback(SkipFreeChain line, Planner later) {
     if (isNoLongRun(why)) {
       return new Failure(
           line.model().title() + " has no stationary law: " + why.reason(), NO_LONG_RUN);
+    }
+    if (!line.model().workspace.numbers().isExact()) {
+      return new Failure(
+          line.model().title()
+              + " has a tail that is too long to list, and this answer cannot be bounded by a"
+              + " series: "
+              + why.reason(),
+          why.remedy());
     }
     return new Failure(
         line.model().title()

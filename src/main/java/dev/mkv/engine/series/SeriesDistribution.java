@@ -148,6 +148,19 @@ final class SeriesDistribution implements EndlessLaw {
   }
 
   @Override
+  public boolean hasLongTail() {
+    return true;
+  }
+
+  @Override
+  public Real probability(Value outcome) {
+    long[] state = ofState ? line.model().space().valuation(outcome) : null;
+    return ofState && (state == null || !line.model().allows(state))
+        ? Rational.ZERO
+        : mass(outcome);
+  }
+
+  @Override
   public Part likelyPart() {
     List<Value> outcomes = likeliest(DRAWN);
     var support = new Support(outcomes, Lists.mapped(outcomes, this::mass));

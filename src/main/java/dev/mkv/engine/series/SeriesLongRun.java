@@ -13,6 +13,7 @@ import dev.mkv.query.StartingPoint;
 import dev.mkv.query.StateCondition;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +38,27 @@ final class SeriesLongRun {
 
   private Cycle covering(StateReward reward) {
     if (cycle == null || !cycle.chain.covers(reward)) {
-      var scope = new CensoredChain.Scope(List.of(), List.of(given, reward), false);
-      cycle = cycle(scope);
+      List<StateReward> rewards = List.of(given, reward, cycle == null ? reward : roomier(reward));
+      cycle = cycle(new CensoredChain.Scope(List.of(), rewards, false));
     }
     return cycle;
+  }
+
+  /** Asks for some more states than a reward needs, so that reading state after state is quick. */
+  private StateReward roomier(StateReward reward) {
+    long most = line.model().workspace.numbers().isExact() ? 0 : CensoredChain.maxNodes(line) / 16;
+    return from(
+        side -> {
+          long needed = reward.far().apply(side).from();
+          return needed + Math.min(needed, most);
+        });
+  }
+
+  /** The function 1, with a formula that is used only from some t on. */
+  private static StateReward from(Function<SkipFreeChain.Side, Long> start) {
+    return new StateReward(
+        StateReward.ONE.near(),
+        side -> new FarFormula(StateReward.ONE.far().apply(side).byPhase(), start.apply(side)));
   }
 
   /** The start matters only if the long run is not the same from every state. */
@@ -114,13 +132,8 @@ final class SeriesLongRun {
    * weights have unknowns, the likeliest come first.
    */
   List<long[]> likelyStates(int levels) {
-    var wider =
-        new StateReward(
-            StateReward.ONE.near(),
-            side ->
-                new FarFormula(
-                    StateReward.ONE.far().apply(side).byPhase(),
-                    Math.max(side.peak(), given.far().apply(side).from()) + levels));
+    StateReward wider =
+        from(side -> Math.max(side.peak(), given.far().apply(side).from()) + levels);
     CensoredChain chain = covering(wider).chain;
     List<long[]> states =
         chain.recurrentStates().stream()

@@ -1,8 +1,8 @@
 package dev.mkv.numeric.infinite;
 
 import dev.mkv.numeric.real.Augmented;
-import dev.mkv.numeric.real.Dual;
 import dev.mkv.numeric.real.ExactReal;
+import dev.mkv.numeric.real.Precision;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Traced;
@@ -69,12 +69,12 @@ public final class TailFunction {
         || bottom.hasCoefficient(Augmented.class::isInstance);
   }
 
-  /** Whether it is 0 with a derivative of 0, as what a row leaves of 1 must be. */
+  /** Whether it cancels to 0 with a derivative of 0, as what a row leaves of 1 must. */
   public boolean isFlatZero() {
     return !top.hasCoefficient(
         each ->
-            !each.plain().isZero()
-                || !(each.isZero() || (each instanceof Dual dual && dual.isConstant())));
+            !Precision.settled(each.plain(), 0.5).isZero()
+                || (each instanceof Augmented augmented && !augmented.isConstant()));
   }
 
   /** The c with which it is {@link #lead} t^{@link #degree} (1 + c / t + ...). */

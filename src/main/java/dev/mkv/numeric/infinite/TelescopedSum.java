@@ -8,8 +8,8 @@ import dev.mkv.numeric.real.Real;
  * into a rational function and a remainder that does not telescope.
  *
  * <p>The ratio of the terms is written as A(t) / B(t) times C(t + 1) / C(t). A polynomial w then
- * cancels what it can of C in B(t - 1) w(t) - A(t) w(t + 1) (Petkovšek, Wilf and Zeilberger, A = B,
- * chapter 5). It grows no faster than the sum, so nothing is left over at infinity.
+ * cancels what it can of C in B(t - 1) w(t) - A(t) w(t + 1). It grows no faster than the sum, so
+ * nothing is left over at infinity.
  */
 final class TelescopedSum {
   /** The farthest shift at which A and B are searched for a common factor. */
