@@ -121,13 +121,17 @@ public final class Mkv {
     return compile(name, Imports.text(name, text));
   }
 
-  /** Whether a file's name ends in .prism, .pm, .sm or .nm, as that of a PRISM model does. */
+  /**
+   * Whether a file's name ends in .prism, .pm, .sm, .nm or .tra, as that of a PRISM model or export
+   * does.
+   */
   public static boolean isPrismModel(Path file) {
     return Imports.isModelFile(file.toString());
   }
 
   /**
-   * Checks the model in a file of the PRISM language.
+   * Checks the model in a file of the PRISM language. The files of an explicit export, which is
+   * named by its .tra file, must be granted.
    *
    * @throws IOException as {@link #compile(Path)} does
    * @throws MkvException with the errors that can be found without running it

@@ -185,8 +185,8 @@ public final class Main {
       throw new IllegalArgumentException(
           options.command() == Options.Subcommand.REPORT
               ? "`report` takes a script; write one that imports the model"
-              : "`-pf` and `-prop` are for a PRISM model, whose name ends in .prism, .pm, .sm or"
-                    + " .nm");
+              : "`-pf` and `-prop` are for a PRISM model, whose name ends in .prism, .pm, .sm, .nm"
+                    + " or .tra");
     }
     var log = new WorkLog(progress);
     PrismModel model =

@@ -37,7 +37,7 @@ record Options(
       Usage:
         mkv                  open the REPL
         mkv run FILE         run a script; - is standard input
-        mkv run MODEL PROPS  answer the properties of a PRISM model (.prism, .pm, .sm or .nm)
+        mkv run MODEL PROPS  answer the properties of a PRISM model (.prism, .pm, .sm, .nm, .tra)
         mkv check FILE       report the errors in a script without running it
         mkv report FILE      write a script and its answers as one web page
 

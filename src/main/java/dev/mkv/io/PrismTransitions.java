@@ -2,7 +2,11 @@ package dev.mkv.io;
 
 import dev.mkv.numeric.chain.TimeKind;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * Reads PRISM's explicit transitions: perhaps {@code # Transitions (DTMC)}, then the numbers of
@@ -19,9 +23,28 @@ final class PrismTransitions {
   private final WordLines lines;
   private final StoredMatrixBuilder entries;
 
+  /** The moves that stand on several lines of one state, each as its source and its target. */
+  final Set<List<Integer>> repeated = new HashSet<>();
+
+  /** For each target, 1 more than the last source that had a move to it. */
+  private int[] lastSource = new int[0];
+
   PrismTransitions(WordLines lines, StoredMatrixBuilder entries) {
     this.lines = lines;
     this.entries = entries;
+  }
+
+  /**
+   * Whether the lines start by saying that they hold rates. It reads no further than their first
+   * word.
+   */
+  static boolean statesRates(WordLines lines) throws IOException {
+    while (lines.next() && lines.startsWith('#')) {
+      if (lines.text().toUpperCase(Locale.ROOT).equals(HEADING + "CTMC)")) {
+        return true;
+      }
+    }
+    return lines.size() == 1 && lines.word(0).toUpperCase(Locale.ROOT).equals("CTMC");
   }
 
   void read() throws IOException {
@@ -82,7 +105,7 @@ final class PrismTransitions {
     if (lines.size() == 4 && Spelling.isDigit(lines.word(3).charAt(0))) {
       throw lines.failure("a line of four numbers is a choice of an MDP", NO_CHOICES);
     }
-    entries.add(from, lines.state(lines.word(1), 0), lines.amount(lines.word(2)), lines.line());
+    add(from, lines.word(1), lines.word(2));
     return 1;
   }
 
@@ -94,8 +117,20 @@ final class PrismTransitions {
             Spelling.quote(lines.word(k)) + " is not a weight and a target",
             "write each as in `0.5:3`");
       }
-      entries.add(from, lines.state(parts[1], 0), lines.amount(parts[0]), lines.line());
+      add(from, parts[1], parts[0]);
     }
     return lines.size() - 1;
+  }
+
+  private void add(int from, String target, String weight) {
+    int to = lines.state(target, 0);
+    entries.add(from, to, lines.amount(weight), lines.line());
+    if (to >= lastSource.length) {
+      lastSource = Arrays.copyOf(lastSource, Math.max(entries.labels().size(), 2 * to));
+    }
+    if (lastSource[to] == from + 1) {
+      repeated.add(List.of(from, to));
+    }
+    lastSource[to] = from + 1;
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -23,8 +22,7 @@ import java.util.regex.Pattern;
  */
 final class ConstantRanges {
   private static final int MAX_VALUES = 1_000_000;
-  private static final Pattern NUMBER =
-      Pattern.compile("([-+]?\\d*\\.?\\d+(?:[eE][-+]?\\d{1,3})?)(?:/(0*[1-9]\\d*))?");
+  private static final Pattern NUMBER = Pattern.compile("[-+]?\\d*\\.?\\d+([eE][-+]?\\d{1,3})?");
 
   private final Map<Variable, List<Value>> values = new HashMap<>();
 
@@ -86,15 +84,16 @@ final class ConstantRanges {
   }
 
   private static Rational number(Type type, String text, String lead) {
-    Matcher parts = NUMBER.matcher(text);
-    if (!parts.matches()) {
-      throw wrong(lead + "write a number, or a range such as 1:2:9");
+    List<String> parts = List.of(text.split("/", -1));
+    Rational value = Rational.ONE;
+    for (int k = 0; k < parts.size(); k++) {
+      if (!NUMBER.matcher(parts.get(k)).matches()
+          || (k > 0 && new BigDecimal(parts.get(k)).signum() == 0)) {
+        throw wrong(lead + "write a number, a fraction, or a range such as 1:2:9");
+      }
+      Rational part = Rational.of(new BigDecimal(parts.get(k)));
+      value = value.multiply(k == 0 ? part : part.reciprocal());
     }
-    Rational value = Rational.of(new BigDecimal(parts.group(1)));
-    value =
-        parts.group(2) == null
-            ? value
-            : value.multiply(Rational.of(new BigDecimal(parts.group(2))).reciprocal());
     if (type == Type.INT && !(value.isWhole() && value.floor().bitLength() < Long.SIZE)) {
       throw wrong(lead + "it is an int, so write a whole number of at most 18 digits");
     }

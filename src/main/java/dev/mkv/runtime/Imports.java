@@ -5,8 +5,10 @@ import dev.mkv.base.FileGrant;
 import dev.mkv.base.MemoryLimit;
 import dev.mkv.base.Monitor;
 import dev.mkv.base.Words;
+import dev.mkv.io.PrismExport;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.TypedStatement;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.prism.PrismChain;
@@ -23,6 +25,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -41,12 +44,15 @@ public record Imports(FileGrant files) implements Checker.Modules {
     return read(file, false);
   }
 
-  /** Reads a model or a property file of PRISM, whose comments may be in Latin-1. */
+  /**
+   * Reads a model or a property file of PRISM, whose comments may be in Latin-1. The source of an
+   * explicit export has only its name, since its files are read as data.
+   */
   public static Source readPrism(Path file) throws IOException {
     return read(file, true);
   }
 
-  private static Source read(Path file, boolean latin) throws IOException {
+  private static Source read(Path file, boolean prism) throws IOException {
     String name = file.normalize().toString();
     if (!Files.exists(file)) {
       throw new FileNotFoundException("there is no file " + name + "; check its name");
@@ -57,7 +63,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
     try (InputStream bytes = Files.newInputStream(file)) {
       return new Source(
           name,
-          text(name, bytes, latin),
+          prism && isExport(name) ? "" : text(name, bytes, prism),
           Objects.requireNonNullElse(file.getParent(), Path.of("")));
     }
   }
@@ -108,13 +114,32 @@ public record Imports(FileGrant files) implements Checker.Modules {
     }
   }
 
-  /** Whether a file's name marks it as a model in the PRISM language. */
+  /** Whether a file's name marks it as a model in the PRISM language, or as an explicit export. */
   public static boolean isModelFile(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     return lower.endsWith(".prism")
         || lower.endsWith(".pm")
         || lower.endsWith(".sm")
-        || lower.endsWith(".nm");
+        || lower.endsWith(".nm")
+        || isExport(name);
+  }
+
+  private static boolean isExport(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".tra");
+  }
+
+  /** The chain of a PRISM model or export, or nothing if this adds errors to {@code found}. */
+  Optional<PrismChain> prism(Source model, List<ScriptError> found, Monitor monitor) {
+    Collection<Signature> builtins = Library.signatures().values();
+    if (!isExport(model.name())) {
+      return PrismChain.read(model, builtins, found, monitor);
+    }
+    String name = String.valueOf(Path.of(model.name()).getFileName());
+    return Optional.of(
+        PrismChain.of(
+            PrismExport.read(name, file -> files.resolve(model.directory(), file), monitor),
+            model,
+            builtins));
   }
 
   @Override
@@ -125,8 +150,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
   @Override
   public Optional<TypedStatement.Declare> chain(
       Source model, List<ScriptError> found, Monitor monitor) {
-    PrismChain chain =
-        PrismChain.read(model, Library.signatures().values(), found, monitor).orElse(null);
+    PrismChain chain = prism(model, found, monitor).orElse(null);
     if (chain == null) {
       return Optional.empty();
     }

@@ -37,10 +37,7 @@ public record Settings(
 
   /** A model in the PRISM language. If it has errors, the first of them are reported. */
   public PrismChain checkModel(Source source) {
-    return checked(
-            source,
-            (errors, monitor) ->
-                PrismChain.read(source, Library.signatures().values(), errors, monitor))
+    return checked(source, (errors, monitor) -> new Imports(files).prism(source, errors, monitor))
         .orElseThrow();
   }
 

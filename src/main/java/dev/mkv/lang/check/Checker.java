@@ -159,7 +159,10 @@ public final class Checker {
     monitor.progress("checking the script", Double.NaN);
     Source source = modules.find(statement);
     if (modules.isModel(source)) {
-      return importChain(statement, modules.chain(source, found, monitor).orElse(null));
+      return importChain(
+          statement,
+          ScriptError.placing(statement.span(), () -> modules.chain(source, found, monitor))
+              .orElse(null));
     }
     List<TypedStatement> steps = new ArrayList<>();
     Optional<Scope> names = imported.putIfAbsent(source.name(), Optional.empty());

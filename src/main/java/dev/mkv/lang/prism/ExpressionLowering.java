@@ -35,8 +35,23 @@ final class ExpressionLowering {
     Term property(PrismExpr expr);
   }
 
-  /** A formula's term, with the number of nodes that it has when it is written out. */
-  private record Expansion(Term term, double size) {}
+  /** A formula's term, with its size. */
+  private record Expansion(Term term, Size size) {}
+
+  /** The size of an expression that is being lowered. */
+  private static final class Size {
+    /** Its nodes, with every formula written out. */
+    double written;
+
+    /** Its own nodes, and the most distinct ones that any of its formulas is known to have. */
+    double own;
+
+    double ofFormulas;
+
+    double distinctAtLeast() {
+      return own + ofFormulas;
+    }
+  }
 
   private final PrismScope scope;
   private final Context context;
@@ -46,7 +61,7 @@ final class ExpressionLowering {
   private final Map<String, Expansion> expansions = new HashMap<>();
   private final Set<String> underWay = new LinkedHashSet<>();
   private final Set<String> broken = new HashSet<>();
-  private double nodes;
+  private Size size = new Size();
 
   ExpressionLowering(PrismScope scope, Context context) {
     this(scope, context, Map.of(), null);
@@ -73,12 +88,20 @@ final class ExpressionLowering {
 
   /** A whole expression of any type. */
   Term whole(PrismExpr expr) {
-    double outer = nodes;
-    nodes = 0;
-    Term term = lower(expr);
-    boolean large = nodes > SharedTerms.MIN_NODES;
-    nodes = outer;
-    return large ? SharedTerms.of(term, expr.span()) : term;
+    Expansion whole = measured(() -> lower(expr));
+    return SharedTerms.mayPay(whole.size.written, whole.size.distinctAtLeast())
+        ? SharedTerms.of(whole.term, expr.span())
+        : whole.term;
+  }
+
+  private Expansion measured(Supplier<Term> lowering) {
+    Size outer = size;
+    size = new Size();
+    try {
+      return new Expansion(lowering.get(), size);
+    } finally {
+      size = outer;
+    }
   }
 
   /** A whole expression, converted to a type. */
@@ -148,7 +171,8 @@ final class ExpressionLowering {
   }
 
   Term lower(PrismExpr expr) {
-    nodes++;
+    size.written++;
+    size.own++;
     if (expr instanceof PrismExpr.Identifier name) {
       return identifier(name);
     }
@@ -212,13 +236,11 @@ final class ExpressionLowering {
   private Term expand(PrismExpr.Identifier name, PrismFile.FormulaLine formula) {
     Expansion expansion = expansions.get(name.text());
     if (expansion == null) {
-      double outer = nodes;
-      nodes = 0;
-      expansion = new Expansion(defining(name, () -> lower(formula.value())), nodes);
+      expansion = measured(() -> defining(name, () -> lower(formula.value())));
       expansions.put(name.text(), expansion);
-      nodes = outer;
     }
-    nodes += expansion.size;
+    size.written += expansion.size.written;
+    size.ofFormulas = Math.max(size.ofFormulas, expansion.size.distinctAtLeast());
     return expansion.term;
   }
 

@@ -1,6 +1,7 @@
 package dev.mkv.lang.prism;
 
 import dev.mkv.lang.syntax.Lexeme;
+import dev.mkv.lang.syntax.Source;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -14,6 +15,11 @@ final class MkvNames {
   MkvNames(Set<String> identifiers) {
     this.identifiers = identifiers;
     taken = new HashSet<>(identifiers);
+  }
+
+  /** The name of the chain in a file. */
+  static String ofFile(Source file) {
+    return new MkvNames(Set.of()).fresh(file.name().replaceAll("^.*[/\\\\]|\\.[^.]*$", ""));
   }
 
   /** The spelling of a variable, a constant or a formula. Ask once for each. */

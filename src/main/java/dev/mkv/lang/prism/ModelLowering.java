@@ -15,7 +15,6 @@ import dev.mkv.lang.syntax.prism.PrismExpr;
 import dev.mkv.lang.syntax.prism.PrismFile;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.chain.TimeKind;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -307,12 +306,11 @@ final class ModelLowering implements ExpressionLowering.Context {
                   rewards(block, rewards, action -> events.get(system.action(action)), rates)));
     }
     members.addRewards(rewards);
-    String stem =
-        String.valueOf(Path.of(file.source().name()).getFileName()).replaceFirst("\\.[^.]*$", "");
+
     var definition =
         new ChainDefinition(
             span,
-            new MkvNames(Set.of()).fresh(stem),
+            MkvNames.ofFile(file.source()),
             time,
             Lists.mapped(
                 open, constant -> new ChainDefinition.Parameter(constant.variable(), null)),

@@ -1,12 +1,14 @@
 package dev.mkv.lang.prism;
 
 import dev.mkv.base.Monitor;
+import dev.mkv.io.PrismExport;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Source;
+import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.syntax.prism.PrismReader;
 import java.util.Collection;
 import java.util.List;
@@ -63,6 +65,11 @@ public final class PrismChain {
       found.add(error);
       return Optional.empty();
     }
+  }
+
+  /** The chain of an explicit export, whose errors are placed at the start of a source. */
+  public static PrismChain of(PrismExport export, Source source, Collection<Signature> builtins) {
+    return new ExportLowering(export, new Span(source, 0, 0), new PrismTerms(builtins)).lower();
   }
 
   public ChainDefinition definition() {

@@ -64,7 +64,16 @@ public final class RewardCounters {
                           Stream.concat(branch.updates().stream(), counting.stream()).toList()))));
     }
     if (base.time() == TimeKind.DISCRETE) {
-      rules.add(counting(model.deadlock(), null));
+      rules.add(
+          counting(
+              PrismTerms.not(
+                  span,
+                  Terms.anyOf(
+                      Stream.concat(
+                              old.rules().stream().map(Command::guard),
+                              old.joints().stream().map(JointCommand::guard))
+                          .toList())),
+              null));
     }
     List<JointCommand> joints = new ArrayList<>();
     for (JointCommand joint : old.joints()) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedTerms {
   /** A smaller tree is left as it is. */
-  static final int MIN_NODES = 2000;
+  private static final int MIN_NODES = 2000;
 
   /** Named parts keep compiled code from being split, so they must save this factor. */
   private static final int MIN_SAVING = 10;
@@ -42,6 +42,11 @@ final class SharedTerms {
   }
 
   private SharedTerms() {}
+
+  /** Whether naming may help a tree of some size that has at least so many distinct nodes. */
+  static boolean mayPay(double size, double distinct) {
+    return size > MIN_NODES && size >= Math.min(MAX_NODES, MIN_SAVING * distinct);
+  }
 
   static Term of(Term term, Span span) {
     var shared = new SharedTerms();

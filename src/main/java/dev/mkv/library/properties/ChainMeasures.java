@@ -1,8 +1,10 @@
 package dev.mkv.library.properties;
 
+import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.prism.PathMeasure;
 import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.numeric.analysis.InitialLaw;
@@ -14,6 +16,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Moves;
 import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -77,7 +80,7 @@ final class ChainMeasures {
   private IntFunction<Real> reward(PathMeasure measure, boolean everywhere) {
     if (measure instanceof PathMeasure.RewardToGoal toGoal) {
       BitSet goal = conditions.apply(toGoal.goal());
-      return values.totalUntil(model.measure(toGoal.reward().rate(), span), goal);
+      return values.totalUntil(notNegative(model.measure(toGoal.reward().rate(), span)), goal);
     }
     if (measure instanceof PathMeasure.RewardAt at) {
       return values.meanAt(
@@ -121,5 +124,23 @@ final class ChainMeasures {
       }
       return sure ? Rational.ONE : into.isZero() ? into : into.dividedBy(all);
     };
+  }
+
+  /**
+   * A missed goal counts as an infinite reward, which makes sense only if no reward is negative.
+   */
+  private Vector notNegative(Vector rate) {
+    for (int state : Vectors.support(Vectors.losses(rate)).stream().toArray()) {
+      if (rate.get(state).hasSign()) {
+        throw new Failure(
+            "in state "
+                + Notation.of(listed.states().get(state))
+                + " the reward is "
+                + Notation.of(rate.get(state))
+                + ", and PRISM's reward until a goal cannot be negative",
+            "put gains and losses in two structures, and subtract their answers");
+      }
+    }
+    return rate;
   }
 }
