@@ -150,4 +150,28 @@ class MainTest {
   void theRehearsalRunsToItsLastLine() throws IOException {
     assertTrue(TrainingRun.runSample("--json").contains("this assertion is false"));
   }
+
+  @Test
+  void aPrismModelTakesPrismsOptions() {
+    String model = "src/test/scripts/prism/link.prism";
+    Outcome outcome =
+        run(
+            "",
+            "run",
+            model,
+            "-const",
+            "loss=0.5,k=1:2",
+            "-pf",
+            "const k; \"a\": P=? [ F<=k got ]; \"b\": A [ F got ]; 1",
+            "-prop",
+            "a,2");
+    assertEquals(1, outcome.status());
+    assertEquals(
+        "k=1  a: 0.5   # 4 deadlocks were given a self-loop\n"
+            + "k=2  a: 0.75   # 4 deadlocks were given a self-loop\n",
+        outcome.out());
+    assertTrue(outcome.err().contains("does not read the CTL"), outcome.err());
+    assertTrue(run("", "run", model, "--set", "loss=1/2", "--json").out().contains("\"states\":7"));
+    assertEquals(2, run("", "run", model, "-const", "los=0.5").status());
+  }
 }

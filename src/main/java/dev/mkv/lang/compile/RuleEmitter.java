@@ -10,6 +10,7 @@ import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.eval.CellDomain;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.IntRange;
@@ -26,6 +27,8 @@ final class RuleEmitter {
 
   /** A method calls at most this many others in a row, or has this many branches. */
   private static final int MAX_IN_ROW = 32;
+
+  private static final int MAX_IN_FIRST_TEST = 5;
 
   /** The local that holds the writer. */
   private static final int WRITER = 2;
@@ -62,8 +65,33 @@ final class RuleEmitter {
   }
 
   private void commands(List<Command> commands, List<JointCommand> joints) {
-    each(commands, (emitter, command) -> emitter.apart(own -> own.command(command)));
-    each(joints, (emitter, joint) -> emitter.apart(own -> own.joint(joint)));
+    boolean many = commands.size() + joints.size() > MAX_IN_ROW;
+    each(
+        commands,
+        (emitter, command) ->
+            emitter.apartIf(
+                many ? firstTest(command.guard()) : Term.TRUE, own -> own.command(command)));
+    each(
+        joints,
+        (emitter, joint) ->
+            emitter.apartIf(many ? firstTest(joint.guard()) : Term.TRUE, own -> own.joint(joint)));
+  }
+
+  /**
+   * A short condition that a guard starts with. Among many commands, it saves calling most of them.
+   */
+  private static Term firstTest(Term guard) {
+    int[] nodes = {0};
+    if (!Terms.any(guard, part -> ++nodes[0] > MAX_IN_FIRST_TEST)) {
+      return guard;
+    }
+    return guard instanceof Term.If both && both.otherwise().equals(Term.FALSE)
+        ? firstTest(both.condition())
+        : Term.TRUE;
+  }
+
+  private void apartIf(Term condition, Consumer<RuleEmitter> body) {
+    terms.when(condition, () -> apart(body));
   }
 
   /** Writes the code of each item in order, in several methods if they are many. */

@@ -215,6 +215,10 @@ final class ModelLowering implements ExpressionLowering.Context {
               "move the value into the block")
           .withNote(init.span(), "the block is here");
     }
+    if (init != null && range.isEmpty() && !line.bool()) {
+      throw PrismErrors.notRead(
+          each.name.span(), "an unbounded `int` in a model with an `init` block");
+    }
     Term byDefault =
         line.bool() ? Term.FALSE : range.isEmpty() ? PrismTerms.whole(0) : range.get(0);
     Term initial =

@@ -24,11 +24,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A PRISM model at values of its constants and of those of its properties, in one arithmetic. */
 public final class BoundModel {
+  /**
+   * The test for a deadlock reads every guard, so it is compiled only for more states than this.
+   */
+  private static final int MAX_INTERPRETED = 2000;
+
   final PrismChain source;
   final Model model;
   final Env env;
@@ -109,13 +115,13 @@ public final class BoundModel {
 
   /** The number of states that have no move, and so were given a self-loop. */
   public int deadlocks() {
-    return model.attachment(Deadlocks.class, this::countDeadlocks).count;
+    ListedChain listed = listed();
+    return model.attachment(Deadlocks.class, () -> countDeadlocks(listed)).count;
   }
 
   private record Deadlocks(int count) {}
 
-  private Deadlocks countDeadlocks() {
-    ListedChain listed = listed();
+  private Deadlocks countDeadlocks(ListedChain listed) {
     int[] start = listed.chain().moves().start();
     int[] absorbing =
         IntStream.range(0, listed.size())
@@ -125,7 +131,11 @@ public final class BoundModel {
       return new Deadlocks(0);
     }
     StateFunction stuck = function(source.deadlock(), source.definition().span());
-    Function<long[], Value> test = stuck.evaluator(stuck.compile(absorbing.length));
+    Function<long[], Value> test =
+        stuck.evaluator(
+            absorbing.length > MAX_INTERPRETED
+                ? stuck.compile(absorbing.length)
+                : Optional.empty());
     return new Deadlocks(
         (int)
             Arrays.stream(absorbing)

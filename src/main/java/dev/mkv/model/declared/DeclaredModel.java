@@ -403,7 +403,10 @@ public class DeclaredModel extends Model
   @Override
   public Explorer explorer(double rows) {
     requireSteady();
-    return isSampler() ? rowByRow() : new RuleCompilation(declaredRules()).explorer(rows);
+    return isSampler()
+        ? rowByRow()
+        : attachment(RuleCompilation.class, () -> new RuleCompilation(declaredRules()))
+            .explorer(rows);
   }
 
   private void requireSteady() {

@@ -228,6 +228,10 @@ public final class RowReader {
     applied.add(span);
     placeRest();
     Real sum = moveWeights().sum();
+    if (moves.isEmpty() && branches.stream().noneMatch(branch -> branch.loops().isEmpty())) {
+      throw new ScriptError(
+          span, "the chain has no state to start in", "give a condition that some state meets");
+    }
     boolean isOne = RowSum.isOne(sum, moveWeights().weights(), rules.exact);
     if (isOne && !RowSum.isConstant(sum)) {
       throw new ScriptError(span, RowSum.BY_CHANCE, RowSum.NAME_THE_REST);

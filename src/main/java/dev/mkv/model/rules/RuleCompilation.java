@@ -21,6 +21,12 @@ public final class RuleCompilation {
 
   private final ChainRules rules;
 
+  /**
+   * The compiled rules, once they have been made. They serve both the search for states and their
+   * listing.
+   */
+  private Optional<Supplier<CompiledRules>> made = Optional.empty();
+
   public RuleCompilation(ChainRules rules) {
     this.rules = rules;
   }
@@ -32,7 +38,8 @@ public final class RuleCompilation {
         rules.matrix != null
                 || (rules.commands.general().isEmpty() && rules.commands.joints().isEmpty())
             ? Optional.empty()
-            : compile(rules.space, rows, lookUp);
+            : made.or(() -> compile(rules.space, rows, lookUp));
+    made = compiled;
     Optional<Supplier<CompiledFunction>> where =
         rules.hasWhere() && compiled.isPresent() ? rules.where.compile(rows) : Optional.empty();
     Supplier<Successors> steppers =
