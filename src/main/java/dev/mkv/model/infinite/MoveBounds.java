@@ -10,6 +10,7 @@ import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.ListedDistribution;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.infinite.Majorant;
@@ -18,6 +19,7 @@ import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +36,12 @@ final class MoveBounds {
   /** The draws of the loops that the present branch is inside. */
   private final List<MomentBounds.Count> counts = new ArrayList<>();
 
+  /**
+   * How many times likelier than under its law an outcome of the present branch can be, once the
+   * branch is taken. No norm of a draw grows by more than this. It is NaN if it is not known.
+   */
+  private double likelihoodRatio = 1;
+
   private MoveBounds(ChainRules rules) {
     this.rules = rules;
     bounds = new GrowthInterpreter(rules.evaluator, rules.space);
@@ -43,9 +51,37 @@ final class MoveBounds {
   static MomentBounds of(ChainRules rules) {
     var moves = new MoveBounds(rules);
     for (Command rule : rules.commands.all()) {
-      rule.branches().forEach(branch -> moves.loop(branch, 0, rules.env));
+      rule.branches().forEach(moves::add);
     }
     return new MomentBounds(rules.isDiscrete(), moves.leaps);
+  }
+
+  private void add(Command.Branch branch) {
+    likelihoodRatio = rules.isDiscrete() && readsDraws(branch) ? ratioUnderFilters(branch) : 1;
+    loop(branch, 0, rules.env);
+  }
+
+  /** One over the chance that the draws pass their filters, if that is the same at every state. */
+  private double ratioUnderFilters(Command.Branch branch) {
+    Term weight = branch.weight();
+    List<Variable> drawn = Lists.mapped(branch.loops(), Term.Loop::variable);
+    List<Variable> open = new ArrayList<>(rules.space.variables());
+    open.add(rules.definition.dynamics().step());
+    boolean fixed =
+        (weight == null || !Terms.mentions(weight, drawn))
+            && branch.loops().stream()
+                .allMatch(
+                    loop ->
+                        loop.weighted()
+                            && !Terms.mentions(loop.source(), open)
+                            && !Terms.mentions(loop.filter(), open));
+    if (!fixed) {
+      return Double.NaN;
+    }
+    List<Real> passing = new ArrayList<>();
+    rules.evaluator.loop(branch.loops(), rules.env, (inner, mass) -> passing.add(mass.plain()));
+    double chance = Reals.sum(passing).lower();
+    return chance > 1e-100 ? Math.nextUp(1 / chance) : Double.NaN;
   }
 
   private void loop(Command.Branch branch, int depth, Env env) {
@@ -134,23 +170,33 @@ final class MoveBounds {
   private TwoSidedBound draw(Majorant mean, double spread) {
     int variable = -1 - counts.size();
     counts.add(new MomentBounds.Count(variable, mean, spread));
-    return TwoSidedBound.variable(variable, true, false);
+    TwoSidedBound count = TwoSidedBound.variable(variable, true, false);
+    return likelihoodRatio > 1
+        ? count.times(TwoSidedBound.of(Rational.of(likelihoodRatio)))
+        : count;
   }
 
-  /** Whether the rate of a move with an unbounded draw may depend on what is drawn. */
-  private boolean favoursOutcomes(Command.Branch branch) {
+  /** Whether the weight of a move may depend on what is drawn. */
+  private static boolean readsDraws(Command.Branch branch) {
     Term weight = branch.weight();
     List<Variable> drawn =
         branch.loops().stream().filter(Term.Loop::weighted).map(Term.Loop::variable).toList();
-    return !rules.isDiscrete()
-        && !counts.isEmpty()
-        && ((weight != null && Terms.mentions(weight, drawn))
-            || branch.loops().stream().anyMatch(loop -> Terms.mentions(loop.filter(), drawn)));
+    return (weight != null && Terms.mentions(weight, drawn))
+        || branch.loops().stream().anyMatch(loop -> Terms.mentions(loop.filter(), drawn));
   }
 
   private void leap(Command.Branch branch, Env env) {
     if (leaps.size() > MAX_BRANCHES) {
       throw new Undecided("its rules have too many branches to be bounded");
+    }
+    Term weight = branch.weight();
+    boolean selective = !counts.isEmpty() && readsDraws(branch);
+    if (selective
+        && Double.isNaN(likelihoodRatio)
+        && (rules.commands.completion().normalizes()
+            || (weight != null && !(bounds.interpret(weight, env).most() <= 1)))) {
+      // The outcomes may then be likelier than their law says, so its moments bound nothing.
+      throw GrowthInterpreter.unbounded(branch.span());
     }
     Majorant distance = Majorant.of(0);
     for (int k = 0; k < rules.space.axes().size(); k++) {
@@ -163,7 +209,7 @@ final class MoveBounds {
       for (Command.Update update : branch.updates()) {
         moved = update.variable() == k ? bounds.interpret(update.value(), env) : moved;
       }
-      if (favoursOutcomes(branch)) {
+      if (selective && !rules.isDiscrete()) {
         // The outcomes that lead inward may have no weight, so they earn no credit.
         moved = moved.or(own);
       }
@@ -172,7 +218,6 @@ final class MoveBounds {
           distance.plus(
               own.least() >= 0 ? moved.up() : own.most() <= 0 ? moved.down() : moved.size());
     }
-    Term weight = branch.weight();
     Majorant rate =
         rules.isDiscrete() || weight == null
             ? Majorant.of(1)
