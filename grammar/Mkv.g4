@@ -10,7 +10,7 @@ tokens {
   LINE_END,  // ends a line of a chain or of counts
   CONTINUOUS, COUNTS, MATCH, BY, WHERE,
   STATES, START, REACHABLE, FROM, ABSORBING, BIRTH, DEATH, MATRIX, NORMALIZE, ROUNDED,
-  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT,
+  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT, ON,
   NUMBERS    // a long list of plain numbers, with its brackets
 }
 
@@ -45,15 +45,16 @@ line
   | REACHABLE FROM operand LINE_END                               # reachableLine
   | LET NAME '=' expression LINE_END                              # letLine
   | ABSORBING operand (',' operand)* LINE_END                     # absorbingLine
-  | (BIRTH | DEATH) operand LINE_END                              # birthDeathLine
+  | event? (BIRTH | DEATH) operand LINE_END                       # birthDeathLine
   | MATRIX operand LINE_END                                       # matrixLine
   | (NORMALIZE | ROUNDED) LINE_END                                # scalingLine
   | (METROPOLIS | BARKER | GIBBS SWEEP?) operand LINE_END         # samplerLine
   | EMIT operand LINE_END                                         # emitLine
-  | (source=operand (WHEN guard=operand)? | WHEN guard=operand)
+  | event? (source=operand (WHEN guard=operand)? | WHEN guard=operand)
     '->' branch (',' branch)* LINE_END                            # ruleLine
   ;
 
+event  : ON NAME ':' ;
 branch : target=operand (':' weight=operand)? loop* ;
 loop   : FOR NAME (IN | '~') source=expression (IF filter=expression)? ;
 

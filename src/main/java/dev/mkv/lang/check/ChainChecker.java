@@ -10,8 +10,10 @@ import dev.mkv.numeric.chain.TimeKind;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Types the declaration of a chain: its parameters, states and names, and then its rules. */
@@ -98,7 +100,8 @@ final class ChainChecker {
             types,
             new Type.Fields(
                 Lists.mapped(inputs, Variable::name), Lists.mapped(inputs, Variable::type)),
-            Type.Fields.of(List.of()));
+            Type.Fields.of(List.of()),
+            events());
 
     if (where == null || dynamics == null) {
       return new Checked(type, null);
@@ -118,6 +121,17 @@ final class ChainChecker {
             states,
             dynamics,
             members));
+  }
+
+  private Set<String> events() {
+    Set<String> events = new LinkedHashSet<>();
+    for (ChainLine line : chain.lines()) {
+      Expr.Name event = line.event();
+      if (event != null) {
+        events.add(event.text());
+      }
+    }
+    return events;
   }
 
   private List<ChainDefinition.Parameter> parameters() {

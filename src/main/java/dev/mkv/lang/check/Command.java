@@ -18,13 +18,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record Command(
     Span span, @Nullable Event event, @Nullable Term source, Term guard, List<Branch> branches) {
-  /** The label of a command. */
-  public record Event(String name) {
+  /**
+   * The label of a command.
+   *
+   * @param name what the script calls it, which is empty for a birth or a death with no name
+   * @param direction 1 for a {@code birth} line, -1 for a {@code death} line, and otherwise 0
+   */
+  public record Event(String name, int direction) {
     /** A move to the next state in order. The lowering of the rules gives it its target. */
-    public static final Event BIRTH = new Event("birth");
+    public static final Event BIRTH = new Event("", 1);
 
     /** A move to the previous state in order. */
-    public static final Event DEATH = new Event("death");
+    public static final Event DEATH = new Event("", -1);
+
+    public Event(String name) {
+      this(name, 0);
+    }
   }
 
   /**
@@ -80,7 +89,7 @@ public record Command(
 
   /** It is 1 for a birth, -1 for a death, and 0 for any other command. */
   public int direction() {
-    return Event.BIRTH.equals(event) ? 1 : Event.DEATH.equals(event) ? -1 : 0;
+    return event == null ? 0 : event.direction;
   }
 
   public Command withBranches(List<Branch> others) {

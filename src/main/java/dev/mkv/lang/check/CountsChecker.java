@@ -64,6 +64,7 @@ final class CountsChecker {
     if (line instanceof ChainLine.Start start) {
       start.branches().forEach(branch -> entries.add(entry(List.of(), branch, states)));
     } else if (line instanceof ChainLine.Rule rule
+        && rule.event() == null
         && rule.source() != null
         && rule.guard() == null) {
       Term source = state(rule.source(), states);

@@ -179,17 +179,18 @@ final class RuleChecker {
             : exprs.errors.attempt(() -> exprs.expect(Type.BOOL, guard, scope));
     List<Command.Branch> checked =
         exprs.errors.all(rule.branches(), branch -> branches.move(branch, time, scope));
+    Command.Event event = event(rule.event(), 0);
     Term origin = ErrorCollector.need(from);
     if (Terms.mentions(origin, variables) || Terms.mentions(origin, List.of(step))) {
       rules.add(
           new Command(
               rule.span(),
-              null,
+              event,
               null,
               Term.and(isCurrent(rule.span(), origin), ErrorCollector.need(when)),
               checked));
     } else {
-      rules.add(new Command(rule.span(), null, origin, ErrorCollector.need(when), checked));
+      rules.add(new Command(rule.span(), event, origin, ErrorCollector.need(when), checked));
     }
   }
 
@@ -237,8 +238,13 @@ final class RuleChecker {
     var branch =
         new Command.Branch(
             line.span(), List.of(), List.of(), branches.weight(line.weight(), scope));
-    Command.Event event = line.birth() ? Command.Event.BIRTH : Command.Event.DEATH;
+    Command.Event plain = line.birth() ? Command.Event.BIRTH : Command.Event.DEATH;
+    Command.Event event = line.event() == null ? plain : event(line.event(), plain.direction());
     rules.add(Command.always(line.span(), event, List.of(branch)));
+  }
+
+  private static Command.@Nullable Event event(Expr.@Nullable Name name, int direction) {
+    return name == null ? null : new Command.Event(name.text(), direction);
   }
 
   private Term.Argument absorbing(Expr item) {

@@ -80,9 +80,15 @@ public sealed interface Type {
    * @param members the names that a query on it sees
    * @param parameters what a call of it may set
    * @param fields what {@code .name} reads, as of a fit
+   * @param events the names that its rules give their moves
    */
   record Chain(
-      Type state, TimeKind time, Map<String, Member> members, Fields parameters, Fields fields)
+      Type state,
+      TimeKind time,
+      Map<String, Member> members,
+      Fields parameters,
+      Fields fields,
+      Set<String> events)
       implements Type {
     /** What to do about a query that a chain which changes with the step cannot answer. */
     public static final String NEEDS_HORIZON =
@@ -91,6 +97,12 @@ public sealed interface Type {
 
     /** The member that holds the law on an {@code emit} line. No script can spell it. */
     public static final String EMISSION = "(the law that a state emits)";
+
+    /** A chain whose moves have no names. */
+    public Chain(
+        Type state, TimeKind time, Map<String, Member> members, Fields parameters, Fields fields) {
+      this(state, time, members, parameters, fields, Set.of());
+    }
 
     /** The type of what its states emit, or null if they are not hidden. */
     public @Nullable Type emitted() {

@@ -5,9 +5,11 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.chain.TimeKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which types fit where, and their names in messages. */
@@ -166,12 +168,15 @@ public final class Types {
                         mine.kind() == theirs.kind() ? mine.kind() : Type.Kind.STATE_FUNCTION));
               }
             });
+    Set<String> events = new LinkedHashSet<>(a.events());
+    events.retainAll(b.events());
     return new Type.Chain(
         state,
         a.time(),
         shared,
         common(a.parameters(), b.parameters()),
-        common(a.fields(), b.fields()));
+        common(a.fields(), b.fields()),
+        events);
   }
 
   /** The join, if both are already values of it. */

@@ -289,7 +289,7 @@ final class ModelLowering implements ExpressionLowering.Context {
         .byAction()
         .forEach(
             (action, part) -> {
-              events.put(action, action.isEmpty() ? "" : eventName(action));
+              events.put(action, action.isEmpty() ? "" : names.fresh(action));
               byEvent.put(events.get(action), part);
             });
     var rates = new ActionRates(span, time, byEvent);
@@ -332,16 +332,6 @@ final class ModelLowering implements ExpressionLowering.Context {
                 decides,
                 open,
                 new PrismChain.Vocabulary(scope, labels, rewards)));
-  }
-
-  /**
-   * Births and deaths have a meaning of their own in mkv's rules, so an action cannot have their
-   * names.
-   */
-  private String eventName(String action) {
-    boolean special =
-        List.of(Command.Event.BIRTH, Command.Event.DEATH).contains(new Command.Event(action));
-    return names.fresh(special ? action + "_" : action);
   }
 
   /** The states that a start reaches. */

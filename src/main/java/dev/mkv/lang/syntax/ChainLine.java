@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ChainLine {
   Span span();
 
+  /** The name after {@code on}, if the line has one. */
+  default Expr.@Nullable Name event() {
+    return null;
+  }
+
   record States(Span span, List<Expr> items, @Nullable Expr where) implements ChainLine {}
 
   record Start(Span span, List<Branch> branches) implements ChainLine {}
@@ -17,7 +22,8 @@ public sealed interface ChainLine {
 
   record Absorbing(Span span, List<Expr> items) implements ChainLine {}
 
-  record BirthDeath(Span span, boolean birth, Expr weight) implements ChainLine {}
+  record BirthDeath(Span span, Expr.@Nullable Name event, boolean birth, Expr weight)
+      implements ChainLine {}
 
   record Matrix(Span span, Expr rows) implements ChainLine {}
 
@@ -42,7 +48,12 @@ public sealed interface ChainLine {
 
   record Emit(Span span, Expr law) implements ChainLine {}
 
-  record Rule(Span span, @Nullable Expr source, @Nullable Expr guard, List<Branch> branches)
+  record Rule(
+      Span span,
+      Expr.@Nullable Name event,
+      @Nullable Expr source,
+      @Nullable Expr guard,
+      List<Branch> branches)
       implements ChainLine {}
 
   /** A line that could not be read, and the names that it may have meant to declare. */

@@ -22,6 +22,7 @@ import static dev.mkv.lang.syntax.antlr.MkvParser.METROPOLIS;
 import static dev.mkv.lang.syntax.antlr.MkvParser.NAME;
 import static dev.mkv.lang.syntax.antlr.MkvParser.NEWLINE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.NORMALIZE;
+import static dev.mkv.lang.syntax.antlr.MkvParser.ON;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OPEN_BRACE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OPEN_PAREN;
 import static dev.mkv.lang.syntax.antlr.MkvParser.REACHABLE;
@@ -63,12 +64,16 @@ final class Keywords {
   /** Retypes the name at {@code at} if it is a keyword there. Call it for each name in order. */
   void promote(int at, boolean startsLine) {
     String word = tokens.get(at).getText();
-    int type = startsLine ? lineKeyword(word, at) : keyword(word, at);
+    boolean followsEvent = at >= 3 && tokens.type(at - 3) == ON;
+    int type = startsLine || followsEvent ? lineKeyword(word, at) : keyword(word, at);
     inStatesLine = startsLine ? type == STATES : inStatesLine && type != WHERE;
     tokens.get(at).setType(type);
   }
 
   private int lineKeyword(String word, int at) {
+    if ("on".equals(word) && tokens.type(at + 1) == NAME && tokens.type(at + 2) == COLON) {
+      return ON;
+    }
     Integer keyword = LINES.get(word);
     return keyword != null && find(ARROW, at) < 0 ? keyword : NAME;
   }

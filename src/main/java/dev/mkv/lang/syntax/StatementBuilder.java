@@ -131,7 +131,11 @@ final class StatementBuilder {
     Span span = exprs.span(tree);
     if (tree instanceof MkvParser.RuleLineContext rule) {
       return new ChainLine.Rule(
-          span, exprs.optional(rule.source), exprs.optional(rule.guard), branches(rule.branch()));
+          span,
+          event(rule.event()),
+          exprs.optional(rule.source),
+          exprs.optional(rule.guard),
+          branches(rule.branch()));
     }
     if (tree instanceof MkvParser.StatesLineContext states) {
       List<Expr> items = exprs.all(states.operand());
@@ -153,7 +157,8 @@ final class StatementBuilder {
       return new ChainLine.Absorbing(span, exprs.all(absorbing.operand()));
     }
     if (tree instanceof MkvParser.BirthDeathLineContext move) {
-      return new ChainLine.BirthDeath(span, move.BIRTH() != null, exprs.visit(move.operand()));
+      return new ChainLine.BirthDeath(
+          span, event(move.event()), move.BIRTH() != null, exprs.visit(move.operand()));
     }
     if (tree instanceof MkvParser.MatrixLineContext matrix) {
       return new ChainLine.Matrix(span, exprs.visit(matrix.operand()));
@@ -165,6 +170,10 @@ final class StatementBuilder {
       return new ChainLine.Emit(span, exprs.visit(emit.operand()));
     }
     return new ChainLine.Scaling(span, ((MkvParser.ScalingLineContext) tree).NORMALIZE() != null);
+  }
+
+  private Expr.@Nullable Name event(MkvParser.@Nullable EventContext tree) {
+    return tree == null ? null : exprs.name(tree.NAME());
   }
 
   private static ChainLine.Method method(MkvParser.SamplerLineContext line) {
