@@ -111,8 +111,8 @@ class LevelsTest {
     for (SplittableRandom random : seeds()) {
       Chain chain = balanced(random);
       assertVerdict("null recurrent", chain);
-      assertVerdict("transient", chain.with(new Move(0, 1, 1, "1e-20")));
-      assertVerdict("positive recurrent", chain.with(new Move(1, 0, -1, "1e-20")));
+      assertVerdict("transient", chain.with(new Move(1, 1, 1, "1e-20")));
+      assertVerdict("positive recurrent", chain.with(new Move(1, 1, -1, "1e-20")));
       assertVerdict("null recurrent", chain.with(new Move(0, 0, 1, "9 / (n + 1)^2")));
       assertVerdict(
           "transient",

@@ -170,6 +170,26 @@ record Integrand(
         () -> varies.getAsBoolean() || other.varies.getAsBoolean());
   }
 
+  /**
+   * A bound on its growth on a line. Where its terms give none, as with a loop over a list of
+   * finite cells, its formulas may.
+   */
+  GrowthBound growthOn(Truncation truncation) {
+    try {
+      return growth.get();
+    } catch (Undecided unbounded) {
+      try {
+        return truncation
+            .segment()
+            .growth(
+                listed.apply(truncation.chain()),
+                direction -> far.apply(truncation.rewards(direction)));
+      } catch (Undecided unreadable) {
+        throw unbounded;
+      }
+    }
+  }
+
   /** Its derivative on a segment of a line, or null if it has none. */
   SlopeBounds.@Nullable RewardSlope slope(Truncation truncation) {
     return Refinement.isAugmented(truncation.chain().model()) && varies.getAsBoolean()

@@ -105,7 +105,7 @@ record TruncatedHitting(
             reward.improved(
                 bounds.total(
                     () -> sum.apply(truncation.chain()),
-                    reward.growth(),
+                    () -> reward.growthOn(truncation),
                     () -> reward.slope(truncation)),
                 truncation,
                 bounds::foldedTotal),

@@ -147,9 +147,11 @@ abstract class TruncatedLaw {
         return Refinement.isAugmented(model)
             ? truncation
                 .segment()
-                .longRun(mean, integrand.growth().get(), integrand.slope(truncation))
+                .longRun(mean, integrand.growthOn(truncation), integrand.slope(truncation))
             : integrand.improved(
-                judge(truncation, mean, integrand.growth()), truncation, FoldedRewards::longRun);
+                judge(truncation, mean, () -> integrand.growthOn(truncation)),
+                truncation,
+                FoldedRewards::longRun);
       }
 
       @Override

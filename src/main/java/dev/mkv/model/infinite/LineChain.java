@@ -283,9 +283,9 @@ public final class LineChain {
 
   /** The move of each state of an edge's fringe: to a phase that a fall leads to, if one does. */
   private UnaryOperator<long[]> back(TailReader reader, LineSegment.Edge edge) {
-    long level = reader.direction * edge.reentry();
+    long limit = edge.reentry();
     long[] entered = reader.afterFall();
-    return valuation -> axis.at(entered != null ? entered : valuation, level);
+    return valuation -> reader.atOrBelow(entered != null ? entered : valuation, limit);
   }
 
   private List<long[]> statesBetween(long low, long high) {

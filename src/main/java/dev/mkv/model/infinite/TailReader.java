@@ -64,6 +64,9 @@ final class TailReader {
   /** The total weight of the branches that stay in a far state, by its phase. */
   private final Map<Integer, TailFunction> selfLoops = new HashMap<>();
 
+  /** The remainders that some starts reach, or null if every far state counts. */
+  private @Nullable LevelResidues residues;
+
   /** The phase that is being read, and what has been found in it. */
   private int current;
 
@@ -235,13 +238,34 @@ final class TailReader {
         throw LineChain.tooWide();
       }
       for (long t = lowest; t <= edge; t++) {
-        if (entering.get(phase).test(t)) {
+        if (entering.get(phase).test(t) && (residues == null || residues.allows(t, phase))) {
           entries.add(axis.at(phases.get(phase), direction * t));
         }
       }
     }
     entries.removeIf(state -> !rules.allows(state));
     return entries;
+  }
+
+  /**
+   * Keeps only the far states that may be reached from these, whose phases have been read. Says
+   * whether that is more than the last call kept.
+   */
+  boolean enterBy(List<long[]> states) {
+    int before = residues == null ? 0 : residues.count();
+    var found = new LevelResidues(phases.size(), moves);
+    states.forEach(state -> found.enter(direction * axis.level(state), numberOf(state)));
+    residues = found;
+    return found.count() > before;
+  }
+
+  /** The far state in the phase of this one that is kept and has the greatest t up to a limit. */
+  long[] atOrBelow(long[] state, long limit) {
+    long t = limit;
+    while (residues != null && t > from() && !residues.allows(t, numberOf(state))) {
+      t--;
+    }
+    return axis.at(state, direction * t);
   }
 
   /** A phase that a fall of bounded length leads to, or null if there is no such fall. */

@@ -6,6 +6,7 @@ import dev.mkv.numeric.chain.StateSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Finds the phases that each tail of a chain has, and reads them: all that its {@code where}
@@ -98,19 +99,24 @@ final class TailSearch {
         .orElseThrow(LineChain::tooWide);
   }
 
-  /** Reads the phases of the states beyond the edge, and says whether any was new. */
+  /** Reads the phases of the states beyond the edge, and says whether they lead to anything new. */
   private boolean readsMore(StateSet states) {
     boolean more = false;
-    for (int index = 0; index < states.size(); index++) {
-      long[] state = states.valuation(index);
-      for (TailReader reader : readers) {
-        if (reader.direction * axis.level(state) > edge && !reader.hasRead(state)) {
+    for (TailReader reader : readers) {
+      List<long[]> crossing =
+          IntStream.range(0, states.size())
+              .mapToObj(states::valuation)
+              .filter(state -> reader.direction * axis.level(state) > edge)
+              .toList();
+      for (long[] state : crossing) {
+        if (!reader.hasRead(state)) {
           more = true;
           if (reader.allows(state)) {
             reader.read(state);
           }
         }
       }
+      more |= reader.enterBy(crossing.stream().filter(reader::hasRead).toList());
     }
     return more;
   }

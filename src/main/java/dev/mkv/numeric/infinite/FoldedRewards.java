@@ -78,27 +78,25 @@ public final class FoldedRewards {
     if (law.probability(home).isZero() || !endsSurely(home)) {
       return Optional.empty();
     }
-    // Over a cycle from home, the two chains differ by the fringe's share of the bracket's width.
-    List<TruncatedValue> means = new ArrayList<>();
-    for (Reward each : List.of(reward, time())) {
-      var folded = new Folded(each, home, Math.max(edge.core(), each.far.from()));
-      // With one entry, the bracket has no width.
-      TruncatedValue later =
-          entries.length == 1 ? TruncatedValue.of(Rational.ZERO) : folded.fromFringe();
-      Real mean = analysis.stationary().probabilities().dot(folded.rewards);
-      means.add(
-          new TruncatedValue(
-              mean.plus(Real.within(0, 2 * crossings * later.value().bound())),
-              TruncatedValue.times(crossings, 2 * later.cutOff())));
-    }
-    TruncatedValue time = means.get(1);
-    double least = time.value().lower() - time.cutOff();
+    var time = new Folded(time(), home, edge.core());
+    long cut = Math.max(edge.core(), reward.far.from());
+    // With a guess at the mean taken off, the potential is small, and so are the rounding errors.
+    double ratio = new Folded(reward, home, cut).mean().value() / time.mean().value();
+    Real guess = Rational.of(Double.isFinite(ratio) ? ratio : 0);
+    var centred =
+        new Reward(
+            Pointwise.minus(reward.listed, guess),
+            reward.far.with(
+                PhaseFormulas.constant(guess, edge.side().tail().phases()), TailFunction::minus));
+    TruncatedValue excess = new Folded(centred, home, cut).overCycle(crossings);
+    TruncatedValue length = time.overCycle(crossings);
+    double least = length.value().lower() - length.cutOff();
     if (least <= 0) {
       return Optional.empty();
     }
-    Real mean = means.get(0).value().dividedBy(time.value());
-    double cutOff = (means.get(0).cutOff() + time.cutOff() * mean.abs().upper()) / least;
-    return Optional.of(new TruncatedValue(mean, cutOff));
+    Real rest = excess.value().dividedBy(length.value());
+    double cutOff = (excess.cutOff() + length.cutOff() * rest.abs().upper()) / least;
+    return Optional.of(new TruncatedValue(guess.plus(rest), cutOff));
   }
 
   /** The direction of the tail. */
@@ -275,6 +273,24 @@ public final class FoldedRewards {
         fromFringe = bracket(totals);
       }
       return fromFringe;
+    }
+
+    /** The mean of the folded reward in the segment's long run. */
+    Real mean() {
+      return analysis.stationary().probabilities().dot(rewards);
+    }
+
+    /**
+     * The true chain's total over a cycle from the target, on the scale of {@link #mean}. The two
+     * differ by the fringe's share times the width of the bracket, which one entry leaves at 0.
+     */
+    TruncatedValue overCycle(double crossings) {
+      if (entries.length == 1) {
+        return TruncatedValue.of(mean());
+      }
+      return new TruncatedValue(
+          mean().plus(Real.within(0, 2 * crossings * fromFringe().value().bound())),
+          TruncatedValue.times(crossings, 2 * fromFringe().cutOff()));
     }
 
     /** The total of the folded reward from a start. */

@@ -12,6 +12,13 @@ public record GrowthBound(double size, int degree) {
     return new GrowthBound(size + other.size, Math.max(degree, other.degree));
   }
 
+  /** A bound on a function that has this bound at some states and the other at the rest. */
+  GrowthBound or(GrowthBound other) {
+    return other.size == 0
+        ? this
+        : new GrowthBound(Math.max(size, other.size), Math.max(degree, other.degree));
+  }
+
   public GrowthBound times(GrowthBound other) {
     return new GrowthBound(size * other.size, degree + other.degree);
   }

@@ -15,10 +15,13 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -224,6 +227,33 @@ public final class LineSegment {
       }
     }
     return best;
+  }
+
+  /** Bounds a function by its values at the listed states, and its formulas on each tail. */
+  public GrowthBound growth(Vector listed, IntFunction<PhaseFormulas> far) {
+    return growth(listed, Real::plain, far, FormulaBounds::size);
+  }
+
+  /** The same for a part of each number, such as its slope. */
+  GrowthBound growth(
+      Vector listed,
+      UnaryOperator<Real> part,
+      IntFunction<PhaseFormulas> far,
+      BiFunction<FormulaBounds, TailFunction, GrowthBound> ofFormula) {
+    var bound = new GrowthBound(0, 0);
+    for (int state = 0; state < listed.size(); state++) {
+      bound = bound.or(new GrowthBound(part.apply(listed.get(state)).abs().upper(), 0));
+    }
+    for (Edge edge : edges) {
+      PhaseFormulas formulas = far.apply(edge.direction());
+      if (formulas.from() > edge.last) {
+        return new GrowthBound(Double.POSITIVE_INFINITY, 0);
+      }
+      for (TailFunction formula : formulas.formulas()) {
+        bound = bound.or(ofFormula.apply(new FormulaBounds(edge.last), formula));
+      }
+    }
+    return bound;
   }
 
   /** The greatest distance of a level from 0. */

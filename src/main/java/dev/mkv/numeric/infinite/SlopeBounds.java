@@ -62,30 +62,9 @@ public final class SlopeBounds {
 
   /** Bounds a reward's derivative at all the states. With none, it does not change. */
   GrowthBound of(@Nullable RewardSlope reward) {
-    var bound = new GrowthBound(0, 0);
-    if (reward == null) {
-      return bound;
-    }
-    for (int state = 0; state < reward.listed.size(); state++) {
-      bound = larger(bound, new GrowthBound(Dual.slope(reward.listed.get(state)).abs().upper(), 0));
-    }
-    for (LineSegment.Edge edge : segment.edges) {
-      PhaseFormulas far = reward.far.apply(edge.direction());
-      if (far.from() > edge.last()) {
-        return new GrowthBound(Double.POSITIVE_INFINITY, 0);
-      }
-      for (TailFunction formula : far.formulas()) {
-        bound = larger(bound, new FormulaBounds(edge.last()).slope(formula));
-      }
-    }
-    return bound;
-  }
-
-  private static GrowthBound larger(GrowthBound first, GrowthBound second) {
-    return second.size() == 0
-        ? first
-        : new GrowthBound(
-            Math.max(first.size(), second.size()), Math.max(first.degree(), second.degree()));
+    return reward == null
+        ? new GrowthBound(0, 0)
+        : segment.growth(reward.listed, Dual::slope, reward.far, FormulaBounds::slope);
   }
 
   /** Bounds Q' H, the drift of a function under the derivatives of the weights. */
@@ -103,7 +82,7 @@ public final class SlopeBounds {
           sum =
               slope.size() == 0 ? sum : sum.plus(slope.times(far.after(move, function).plus(here)));
         }
-        bound = larger(bound, sum);
+        bound = bound.or(sum);
       }
     }
     return bound;
