@@ -120,5 +120,5 @@ NAME      : [A-Za-z_] [A-Za-z0-9_]* ;
 NUMBER    : ([0-9]* '.')? [0-9]+ ([eE] [-+]? [0-9]+)? ;
 STRING    : '"' ~["\r\n]* '"' ;
 COMMENT   : '//' ~[\r\n]* -> skip ;
-SPACE     : [ \t\r\n\f]+ -> skip ;
+SPACE     : [ \t\r\n\f\u00A0]+ -> skip ;
 STRAY     : . ;

@@ -1,5 +1,8 @@
 package dev.mkv.cli;
 
+import dev.mkv.Inputs;
+import dev.mkv.Mkv;
+import dev.mkv.PropertyAnswer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -44,12 +47,24 @@ public final class TrainingRun {
       assert stationary[1] ~= 2
       """;
 
+  private static final String PRISM_MODEL =
+      """
+      ctmc
+      module a x : [0..30]; [go] x<30 -> 2:(x'=x+1); [] x>0 -> (x'=0); endmodule
+      module b = a [x=y] endmodule
+      rewards [go] true : 1; endrewards
+      """;
+
   private TrainingRun() {}
 
   /** Takes no arguments. */
   public static void main(String[] arguments) throws IOException {
     runSample("--json");
     runSample("--verbose");
+    Mkv.create()
+        .compilePrism("sample.prism", PRISM_MODEL)
+        .withProperties("sample.props", "P=? [ F x=3 ]; R=? [ C<=2 ]; S>0.1 [ x=0 ]")
+        .run(Inputs.none(), PropertyAnswer::json);
   }
 
   /**

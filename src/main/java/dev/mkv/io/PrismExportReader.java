@@ -186,6 +186,7 @@ final class PrismExportReader {
       monitor.progress("reading the labels", Double.NaN);
     }
     boolean storm = lines.startsWith('#') && lines.next();
+    lines.require(1, Integer.MAX_VALUE, "the names of the labels");
     for (int k = 0; k < lines.size(); k++) {
       Matcher declared = LABEL.matcher(lines.word(k));
       var members = new BitSet();

@@ -167,8 +167,10 @@ class MainTest {
             "a,2");
     assertEquals(1, outcome.status());
     assertEquals(
-        "k=1  a: 0.5   # 4 deadlocks were given a self-loop\n"
-            + "k=2  a: 0.75   # 4 deadlocks were given a self-loop\n",
+        """
+        k=1  a: 0.5   # 4 deadlocks were given a self-loop
+        k=2  a: 0.75   # 4 deadlocks were given a self-loop
+        """,
         outcome.out());
     assertTrue(outcome.err().contains("does not read the CTL"), outcome.err());
     assertTrue(run("", "run", model, "--set", "loss=1/2", "--json").out().contains("\"states\":7"));

@@ -7,6 +7,9 @@ import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V17;
 
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.objectweb.asm.ClassTooLargeException;
@@ -28,6 +31,7 @@ final class ClassEmitter {
           return "java/lang/Object";
         }
       };
+  private final IdentityHashMap<Term, Boolean> comprehensions = new IdentityHashMap<>();
   private int helpers;
 
   ClassEmitter(ConstantTable constantTable) {
@@ -74,5 +78,24 @@ final class ClassEmitter {
     } catch (MethodTooLargeException | ClassTooLargeException tooLarge) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Whether a term has a comprehension in it. Answers are kept, so that a deep term is walked only
+   * once.
+   */
+  boolean hasComprehension(Term term) {
+    if (term instanceof Term.Read || term instanceof Term.Constant) {
+      return false;
+    }
+    Boolean known = comprehensions.get(term);
+    if (known == null) {
+      known = term instanceof Term.Comprehension;
+      for (Term child : Terms.children(term)) {
+        known = known || hasComprehension(child);
+      }
+      comprehensions.put(term, known);
+    }
+    return known;
   }
 }

@@ -71,7 +71,7 @@ final class TermEmitter {
       emit(choice.condition());
       code.choose(IFEQ, () -> emit(choice.then()), () -> emit(choice.otherwise()));
     } else if (term instanceof Term.Primitive strict
-        && strict.operands().stream().anyMatch(TermEmitter::isLoop)) {
+        && strict.operands().stream().anyMatch(this::isLoop)) {
       emit(Terms.map(strict, operand -> isLoop(operand) ? held(operand) : operand));
     } else if (!(term instanceof Term.Primitive primitive
             && new OperatorEmitter(this, primitive).emit())
@@ -83,13 +83,12 @@ final class TermEmitter {
   private boolean canStandApart(Term term) {
     int[] seen = {0};
     return Terms.any(term, part -> ++seen[0] >= MIN_NODES_APART)
-        && !Terms.anyFree(term, locals::containsKey);
+        && (locals.isEmpty() || !Terms.anyFree(term, locals::containsKey));
   }
 
   /** Whether a number is worked out by a loop, perhaps with arithmetic around it. */
-  private static boolean isLoop(Term term) {
-    return Types.isNumber(term.type())
-        && Terms.any(term, part -> part instanceof Term.Comprehension);
+  private boolean isLoop(Term term) {
+    return Types.isNumber(term.type()) && owner.hasComprehension(term);
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.value.Lists;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,15 @@ final class ChainMembers {
         chain.time(),
         types,
         new Type.Fields(Lists.mapped(inputs, Variable::name), Lists.mapped(inputs, Variable::type)),
-        Type.Fields.of(List.of()));
+        Type.Fields.of(List.of()),
+        events(chain.dynamics()));
+  }
+
+  private static Set<String> events(ChainDefinition.Dynamics dynamics) {
+    Set<String> names = new LinkedHashSet<>();
+    dynamics.rules().forEach(rule -> names.add(RewardCounters.name(rule.event())));
+    dynamics.joints().forEach(joint -> names.add(RewardCounters.name(joint.event())));
+    names.remove("");
+    return names;
   }
 }

@@ -68,7 +68,10 @@ final class ExportLowering {
       // PRISM gives this name to the number of a state.
       declare("x", state.read());
     }
-    BitSet initial = export.labels().getOrDefault("init", BitSets.of(0));
+    BitSet initial =
+        export
+            .labels()
+            .getOrDefault("init", export.labels().isEmpty() ? BitSets.of(0) : new BitSet());
     if (initial.isEmpty()) {
       throw new Failure(
           "no state has the label \"init\"", "give it to the initial state in the `.lab` file");

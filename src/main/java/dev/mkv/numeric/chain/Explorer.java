@@ -59,7 +59,9 @@ public final class Explorer {
   public Optional<StateSet> reachable(List<long[]> starts, double most) {
     var search = new Search(starts);
     StateIndex found = search.found;
-    for (int next = 0, work = 0; next < found.size(); next++) {
+    // Nothing is left to find if the chain may start anywhere.
+    boolean everywhere = found.size() == packing.boxSize();
+    for (int next = 0, work = 0; !everywhere && next < found.size(); next++) {
       if (work > MOVES_PER_BLOCK / 4) {
         if (found.size() > most) {
           return Optional.empty();
