@@ -10,7 +10,7 @@ tokens {
   LINE_END,  // ends a line of a chain or of counts
   CONTINUOUS, COUNTS, MATCH, BY, WHERE,
   STATES, START, REACHABLE, FROM, ABSORBING, BIRTH, DEATH, MATRIX, NORMALIZE, ROUNDED,
-  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT, ON,
+  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT, ON, ACTION,
   NUMBERS    // a long list of plain numbers, with its brackets
 }
 
@@ -41,6 +41,7 @@ body : '{' line* '}' ;
 
 line
   : STATES operand (',' operand)* (WHERE operand)? LINE_END       # statesLine
+  | ACTION NAME IN operand (WHERE operand)? LINE_END              # actionLine
   | START branch (',' branch)* LINE_END                           # startLine
   | REACHABLE FROM operand LINE_END                               # reachableLine
   | LET NAME '=' expression LINE_END                              # letLine

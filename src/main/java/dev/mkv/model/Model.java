@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chain as a value: its states, its start, and a way to work out the row of any one state. It is
@@ -106,6 +107,13 @@ public abstract class Model implements Family, Reportable {
 
   /** The variables that its {@link #meaning}s read, beside those of the state. */
   public abstract Env env();
+
+  /**
+   * The action that its {@link #meaning}s may read, or null if it comes from no decision process.
+   */
+  public @Nullable ActionTaken actionTaken() {
+    return null;
+  }
 
   /** Whether a valuation is declared to be a state. */
   public boolean allows(long[] valuation) {

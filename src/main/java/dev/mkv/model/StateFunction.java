@@ -90,12 +90,30 @@ public final class StateFunction {
   /** Whether a query's argument reads the step, itself or through one of the chain's names. */
   public static boolean usesStep(Model model, Term.Argument argument, List<Variable> members) {
     var step = new Variable("step", Type.INT);
+    ActionTaken taken = model.actionTaken();
+    if (taken != null && taken.usesStep() && readsAction(model, argument, members)) {
+      return true;
+    }
+
     List<Variable> timed = new ArrayList<>(members);
     timed.removeIf(
         member ->
             member.name().startsWith(QueryNames.NEXT)
                 || !Terms.mentions(meaning(model, member.name(), step), List.of(step)));
     return !timed.isEmpty() && Terms.mentions(argument.term(), timed);
+  }
+
+  /** Whether a query's argument reads the action, itself or through one of the chain's names. */
+  public static boolean readsAction(Model model, Term.Argument argument, List<Variable> members) {
+    ActionTaken taken = model.actionTaken();
+    return taken != null
+        && members.stream()
+            .anyMatch(
+                member ->
+                    !member.name().startsWith(QueryNames.NEXT)
+                        && !member.name().equals(QueryNames.STEP)
+                        && Terms.mentions(argument.term(), List.of(member))
+                        && Terms.mentions(model.meaning(member.name()), List.of(taken.action())));
   }
 
   /** An argument as a term over the state's variables, their {@code next} values and the step. */
@@ -119,7 +137,9 @@ public final class StateFunction {
               : meaning(model, name, step);
       meanings.put(member, Coercion.to(member.type(), meaning, argument.span()));
     }
-    return Terms.substitute(argument.term(), meanings);
+    Term term = Terms.substitute(argument.term(), meanings);
+    ActionTaken taken = model.actionTaken();
+    return taken == null ? term : taken.resolve(new Term.Argument(argument.span(), term), step);
   }
 
   /** A chain's own term with its constants written in, so that it means the same anywhere. */
@@ -129,8 +149,10 @@ public final class StateFunction {
     }
     Term meaning = model.meaning(name);
     Map<Variable, Term> known = new HashMap<>();
+    ActionTaken taken = model.actionTaken();
     for (Variable variable : Terms.free(meaning)) {
-      if (!model.space().variables().contains(variable)) {
+      if (!model.space().variables().contains(variable)
+          && (taken == null || !variable.equals(taken.action()))) {
         // Only the chain's own step has no value.
         Value value = model.env().find(variable);
         known.put(

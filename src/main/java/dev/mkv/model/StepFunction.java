@@ -78,7 +78,7 @@ public final class StepFunction {
     return next;
   }
 
-  boolean readsNext() {
+  public boolean readsNext() {
     return readsNext;
   }
 

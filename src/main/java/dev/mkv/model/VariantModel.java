@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A derived chain on the state space of its base. It keeps the base's names, and by default its
@@ -60,6 +61,11 @@ public abstract class VariantModel extends DerivedModel
   @Override
   public final Term meaning(String name) {
     return base.meaning(name);
+  }
+
+  @Override
+  public final @Nullable ActionTaken actionTaken() {
+    return base.actionTaken();
   }
 
   @Override

@@ -105,6 +105,11 @@ public final class Quantity {
     return onMoves;
   }
 
+  /** Whether it reads the action of a decision process, or of a chain under a policy. */
+  public boolean readsAction() {
+    return StateFunction.readsAction(model, argument, members);
+  }
+
   public boolean usesStep() {
     return StateFunction.usesStep(model, argument, members);
   }

@@ -49,11 +49,13 @@ final class ChainChecker {
   Checked check() {
     List<ChainDefinition.Parameter> parameters = parameters();
     ChainLine.States line = statesLine();
+    var action = new ActionChecker(exprs, scope, chain.lines());
     List<ChainDefinition.StateVariable> variables = variables(line);
     Term state = declareState(variables);
     var list = new Variable("states", new Type.ListOf(state.type()));
     varying.add(list);
     scope.own().putIfAbsent("states", new NameBinding.Bound(list.read()));
+    varying.addAll(action.declare(lets, this::define));
     lets.forEach(
         let ->
             define(
@@ -110,8 +112,7 @@ final class ChainChecker {
     var states =
         new ChainDefinition.States(
             span, variables, state, list, where, rules.start(), rules.reachableOnly());
-    return new Checked(
-        type,
+    var definition =
         new ChainDefinition(
             chain.name().span(),
             chain.name().text(),
@@ -120,7 +121,8 @@ final class ChainChecker {
             constants,
             states,
             dynamics,
-            members));
+            members);
+    return new Checked(type, exprs.errors.attempt(() -> action.addedTo(definition)));
   }
 
   private Set<String> events() {

@@ -23,7 +23,30 @@ public record ChainDefinition(
     List<TypedStatement.Define> constants,
     States states,
     Dynamics dynamics,
-    Map<String, Term> members) {
+    Map<String, Term> members,
+    @Nullable Decision decision) {
+
+  /** A chain that takes no decisions. */
+  public ChainDefinition(
+      Span span,
+      String name,
+      TimeKind time,
+      List<Parameter> parameters,
+      List<TypedStatement.Define> constants,
+      States states,
+      Dynamics dynamics,
+      Map<String, Term> members) {
+    this(span, name, time, parameters, constants, states, dynamics, members, null);
+  }
+
+  /**
+   * What a policy chooses among in each state of a decision process.
+   *
+   * @param collection the values that the action may take. If it is null, each enabled command is a
+   *     choice instead, and the action is the name of its event.
+   * @param where which of those values are allowed
+   */
+  public record Decision(Span span, Variable action, @Nullable Term collection, Term where) {}
 
   /** Every term in it. */
   public List<Term> terms() {
@@ -40,6 +63,9 @@ public record ChainDefinition(
     dynamics.joints.forEach(joint -> joint.commands().forEach(rule -> terms.addAll(rule.terms())));
     if (dynamics.matrix != null) {
       terms.add(dynamics.matrix.term());
+    }
+    if (decision != null && decision.collection != null) {
+      terms.addAll(List.of(decision.collection, decision.where));
     }
     if (dynamics.sampler != null) {
       terms.add(dynamics.sampler.weight);

@@ -53,11 +53,17 @@ public record Signature(
     QUANTITY,
     /** A {@link #QUANTITY} of a move, which also sees {@code next}. */
     MOVE_QUANTITY,
+    /** An action or a law of actions, which may depend on the state. */
+    POLICY,
     /** Any plain value that depends on the state. */
     OBSERVABLE;
 
     public boolean seesState() {
-      return this == STATES || this == QUANTITY || this == MOVE_QUANTITY || this == OBSERVABLE;
+      return this == STATES
+          || this == QUANTITY
+          || this == MOVE_QUANTITY
+          || this == POLICY
+          || this == OBSERVABLE;
     }
   }
 

@@ -95,7 +95,8 @@ final class StatesChecker {
     return new ChainDefinition.StateVariable(new Variable(name, type), domain);
   }
 
-  private Term domain(Expr expr) {
+  /** A collection, in which bare words declare names. */
+  Term domain(Expr expr) {
     if (expr instanceof Expr.SetOf set && !set.items().isEmpty()) {
       return listed(expr.span(), set.items(), false);
     }

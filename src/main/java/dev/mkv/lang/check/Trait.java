@@ -29,6 +29,8 @@ public enum Trait {
   TRANSITION_MATRIX,
   /** Given a law, it lists the outcomes beside a column of their probabilities. */
   LISTS_LAW,
+  /** It may be asked of a decision process, with no policy given. */
+  TAKES_PROCESS,
   /** It estimates a chain from data. Its argument is written with no parentheses. */
   FITS,
   /** It finds the sampling error of an expression. */

@@ -116,6 +116,16 @@ public sealed interface Type {
       return new Chain(state, time, only, Fields.of(List.of()), fields);
     }
 
+    /** The type of its actions, or null if it is not a decision process. */
+    public @Nullable Type action() {
+      for (Member member : members.values()) {
+        if (member.kind() == Kind.ACTION) {
+          return member.type();
+        }
+      }
+      return null;
+    }
+
     /** Whether its rules are known to read the step. */
     public boolean usesStep() {
       Member step = members.get("step");
@@ -136,6 +146,8 @@ public sealed interface Type {
     CONSTANT,
     STATE_VARIABLE,
     STATE_FUNCTION,
+    /** The action of a decision process, which no policy has chosen yet. */
+    ACTION,
     /** The step, where the rules read it. */
     STEP_OF_RULES,
     /** A reward structure that pays only for being in states. */

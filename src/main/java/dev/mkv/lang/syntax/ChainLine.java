@@ -14,6 +14,10 @@ public sealed interface ChainLine {
 
   record States(Span span, List<Expr> items, @Nullable Expr where) implements ChainLine {}
 
+  /** Makes the chain a decision process. */
+  record Action(Span span, Expr.Name name, Expr collection, @Nullable Expr where)
+      implements ChainLine {}
+
   record Start(Span span, List<Branch> branches) implements ChainLine {}
 
   record Reachable(Span span, Expr from) implements ChainLine {}

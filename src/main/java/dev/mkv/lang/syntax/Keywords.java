@@ -1,6 +1,7 @@
 package dev.mkv.lang.syntax;
 
 import static dev.mkv.lang.syntax.antlr.MkvParser.ABSORBING;
+import static dev.mkv.lang.syntax.antlr.MkvParser.ACTION;
 import static dev.mkv.lang.syntax.antlr.MkvParser.ARROW;
 import static dev.mkv.lang.syntax.antlr.MkvParser.BARKER;
 import static dev.mkv.lang.syntax.antlr.MkvParser.BIRTH;
@@ -42,6 +43,7 @@ final class Keywords {
       Map.ofEntries(
           Map.entry("states", STATES),
           Map.entry("start", START),
+          Map.entry("action", ACTION),
           Map.entry("reachable", REACHABLE),
           Map.entry("absorbing", ABSORBING),
           Map.entry("birth", BIRTH),
@@ -55,7 +57,7 @@ final class Keywords {
           Map.entry("emit", EMIT));
 
   private final Tokens tokens;
-  private boolean inStatesLine;
+  private boolean takesWhere;
 
   Keywords(Tokens tokens) {
     this.tokens = tokens;
@@ -66,7 +68,7 @@ final class Keywords {
     String word = tokens.get(at).getText();
     boolean followsEvent = at >= 3 && tokens.type(at - 3) == ON;
     int type = startsLine || followsEvent ? lineKeyword(word, at) : keyword(word, at);
-    inStatesLine = startsLine ? type == STATES : inStatesLine && type != WHERE;
+    takesWhere = startsLine ? type == STATES || type == ACTION : takesWhere && type != WHERE;
     tokens.get(at).setType(type);
   }
 
@@ -85,7 +87,7 @@ final class Keywords {
       case "counts" ->
           tokens.type(at + 1) == OPEN_BRACE && tokens.type(at - 1) != CHAIN ? COUNTS : NAME;
       case "from" -> tokens.type(at - 1) == REACHABLE ? FROM : NAME;
-      case "where" -> inStatesLine && infix ? WHERE : NAME;
+      case "where" -> takesWhere && infix ? WHERE : NAME;
       case "by" -> infix && followsDots(at) ? BY : NAME;
       case "sweep" ->
           tokens.type(at - 1) == GIBBS && (precedesOperand(at) || tokens.type(at + 1) == IF)

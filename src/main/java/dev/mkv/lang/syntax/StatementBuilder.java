@@ -144,6 +144,13 @@ final class StatementBuilder {
           ? new ChainLine.States(span, items, null)
           : new ChainLine.States(span, items.subList(0, last), items.get(last));
     }
+    if (tree instanceof MkvParser.ActionLineContext action) {
+      return new ChainLine.Action(
+          span,
+          exprs.name(action.NAME()),
+          exprs.visit(action.operand(0)),
+          exprs.optional(action.operand(1)));
+    }
     if (tree instanceof MkvParser.StartLineContext start) {
       return new ChainLine.Start(span, branches(start.branch()));
     }

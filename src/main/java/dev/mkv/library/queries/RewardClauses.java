@@ -38,7 +38,10 @@ final class RewardClauses {
                         call.real("discount"),
                         call.argument("discount").span(),
                         call.model().time()))
-            : Rational.ZERO,
+            : call.has("factor")
+                ? call.blaming(
+                    "factor", () -> rateOfFactor(call.real("factor"), call.model().time()))
+                : Rational.ZERO,
         call.has("timing")
             ? call.blaming("timing", () -> shareAtEnd(call.value("timing").asText()))
             : Rational.ZERO);
@@ -46,9 +49,41 @@ final class RewardClauses {
 
   /** Checks the clauses that are written as constants, before anything runs. */
   static void check(CallSite site) {
+    if (site.has("discount") && site.has("factor")) {
+      throw site.error(
+          "factor",
+          "`discount` and `factor` are two ways to say the same thing, and both are given",
+          "remove one of them");
+    }
+    site.checkConstant("factor", value -> rateOfFactor(value.asReal(), site.chain().time()));
     site.checkConstant(
         "discount", value -> rate(value.asReal(), site.span("discount"), site.chain().time()));
     site.checkConstant("timing", value -> shareAtEnd(value.asText()));
+  }
+
+  /**
+   * The rate of discounting under which a step, or a unit of time, multiplies a reward by a factor.
+   */
+  private static Real rateOfFactor(Real factor, TimeKind time) {
+    Real loss = Rational.ONE.minus(factor);
+    if (loss.plain().isZero() && !loss.isZero()) {
+      throw new Failure(
+          "there is no derivative at a factor of 1, since the factor cannot rise above it",
+          "ask at a factor a little below 1");
+    }
+    if (factor.isInfinite()
+        || factor.signum() <= 0
+        || factor.mayVanish()
+        || loss.signum() < 0
+        || (loss.mayVanish() && !loss.isZero())) {
+      throw new Failure(
+          "a discount factor cannot be " + Notation.of(factor),
+          "give a factor above 0 and at most 1, such as 0.95; for a rate such as 5%, write"
+              + " `discount 0.05`");
+    }
+    return time == TimeKind.DISCRETE || loss.isZero()
+        ? loss.dividedBy(factor)
+        : Reals.log(factor).negate();
   }
 
   private static Real rate(Real given, Span written, TimeKind time) {
@@ -90,12 +125,7 @@ final class RewardClauses {
     if (given.value() < 1) {
       return new Failure(
           reason + "a discount factor",
-          "to weight step k by "
-              + text
-              + "^k, write `discount (1 / "
-              + written
-              + " - 1)`; "
-              + others);
+          "to weight step k by " + text + "^k, write `factor " + written + "`; " + others);
     }
     if (given.value() < 1.25) {
       return new Failure(

@@ -25,6 +25,7 @@ public final class RewardQueries {
     Horizons.clause("within"),
     Signature.Parameter.of("until", Signature.Role.STATES).optional(),
     Signature.Parameter.of("discount", Type.REAL).optional(),
+    Signature.Parameter.of("factor", Type.REAL).optional(),
     Signature.Parameter.of("timing", Type.STRING).optional()
   };
 
@@ -39,8 +40,9 @@ public final class RewardQueries {
                 "The expected sum of X over the steps from 0, or its integral in continuous time."
                     + " `within n` ends it before step n, and `until` before the first of some"
                     + " states. `discount 0.035` weights step k by 1.035^-k, and time t by"
-                    + " exp(-0.035 t). `timing \"end\"` sums steps 1 to n, and `timing \"middle\"`"
-                    + " is the mean of both sums. A list after `within` gives a table.")
+                    + " exp(-0.035 t), and `factor 0.95` weights them by 0.95^k and 0.95^t. `timing"
+                    + " \"end\"` sums steps 1 to n, and `timing \"middle\"` is the mean of both"
+                    + " sums. A list after `within` gives a table.")
             .example(Examples.WEATHER + "total(state == wet) from dry within 31")
             .typed(site -> type(site, false), RewardQueries::total),
         query("flow", Signature.Parameter.of("X", Signature.Role.MOVE_QUANTITY))
@@ -49,7 +51,8 @@ public final class RewardQueries {
             .help(
                 "As `total`, for a reward on moves: X also sees `next`, the state moved to, and"
                     + " counts at the step that it leaves. A branch to the same state is a move"
-                    + " too. With no `within`, `until` or `discount`, it is the long-run rate.")
+                    + " too. With no `within`, `until`, `discount` or `factor`, it is the long-run"
+                    + " rate.")
             .example(Examples.QUEUE + "flow(next < state)")
             .typed(site -> type(site, true), RewardQueries::flow));
   }
@@ -72,7 +75,10 @@ public final class RewardQueries {
   }
 
   private static boolean isRate(Predicate<String> given) {
-    return !given.test("within") && !given.test("until") && !given.test("discount");
+    return !given.test("within")
+        && !given.test("until")
+        && !given.test("discount")
+        && !given.test("factor");
   }
 
   private static Value flow(Invocation call) {

@@ -61,6 +61,9 @@ final class Lowering {
     dynamics = definition.dynamics();
     List<Variable> open = new ArrayList<>(space.variables());
     open.add(dynamics.step());
+    if (definition.decision() != null) {
+      open.add(definition.decision().action());
+    }
     folder = new ConstantFolder(model.workspace.evaluator(), env, open);
   }
 
