@@ -45,18 +45,20 @@ final class PrismErrors {
     }
   }
 
-  /** Runs a check, and records its error if it has one. */
-  void attempt(Runnable check) {
+  /** Runs a check, records its error if it has one, and says whether it passed. */
+  boolean attempt(Runnable check) {
     monitor.progress("checking the model", Double.NaN);
     if (places.size() > Checker.MAX_ERRORS) {
-      return;
+      return false;
     }
     try {
       check.run();
+      return true;
     } catch (ScriptError error) {
       add(error);
+      return false;
     } catch (AlreadyReported abandoned) {
-      return;
+      return false;
     }
   }
 }
