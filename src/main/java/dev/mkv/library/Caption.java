@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Caption {
   private static final int WIDTH = 100;
   private static final int MAX_STARTS_SHOWN = 4;
+  private static final int MAX_CELLS_SHOWN = 32;
 
   private @Nullable Invocation first;
   private boolean severalQueries;
@@ -89,8 +90,11 @@ public final class Caption {
   }
 
   private static String describe(SparseDistribution start, StateSpace space) {
-    if (start.size() == 1 || start.size() > MAX_STARTS_SHOWN) {
-      return start.size() == 1 ? Notation.of(space.state(start.states().get(0))) : "its start";
+    if (start.size() > MAX_STARTS_SHOWN || space.packing().cells() > MAX_CELLS_SHOWN) {
+      return "its start";
+    }
+    if (start.size() == 1) {
+      return Notation.of(space.state(start.states().get(0)));
     }
     List<String> parts =
         Lists.lazy(
@@ -113,9 +117,13 @@ public final class Caption {
     if (Type.STRING.equals(clause.type())) {
       return '"' + value.asText() + '"';
     }
-    return Notation.of(
-        states && value instanceof SetValue && value.items().size() == 1
-            ? value.items().get(0)
-            : value);
+    StateSpace space = query.model().space();
+    if (states && value instanceof SetValue && value.items().size() == 1) {
+      return space.text(value.items().get(0));
+    }
+    if (states && value instanceof SetValue && space.axes().size() > 1) {
+      return Notation.of(new SetValue(Lists.mapped(value.items(), space::named)));
+    }
+    return clause.role() == Signature.Role.START ? space.text(value) : Notation.of(value);
   }
 }

@@ -7,7 +7,6 @@ import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Family;
 import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.ReportBlock;
 import dev.mkv.lang.value.Reportable;
@@ -237,7 +236,7 @@ public abstract class Model implements Family, Reportable {
     long[] valuation = space().valuation(state);
     if (valuation == null || !allows(valuation)) {
       throw new Failure(
-          Notation.of(state) + " is not a state of " + title(),
+          space().text(state) + " is not a state of " + title(),
           valuation == null ? space().advice(state) : whyNoState(valuation));
     }
     return valuation;
@@ -270,7 +269,7 @@ public abstract class Model implements Family, Reportable {
 
   final Failure unreachable(Value state) {
     return new Failure(
-        Notation.of(state) + " is not a state of " + title() + ", as its start cannot reach it",
+        space().text(state) + " is not a state of " + title() + ", as its start cannot reach it",
         "choose another state, or change the chain's `reachable from`");
   }
 

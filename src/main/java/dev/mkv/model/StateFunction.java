@@ -3,12 +3,15 @@ package dev.mkv.model;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Monitor;
 import dev.mkv.lang.check.Coercion;
+import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.QueryNames;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Types;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.compile.CompiledFunction;
+import dev.mkv.lang.eval.ConditionBounds;
 import dev.mkv.lang.eval.ConstantFolder;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
@@ -16,6 +19,8 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.chain.BoxSearch;
+import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
@@ -28,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -97,9 +103,7 @@ public final class StateFunction {
 
     List<Variable> timed = new ArrayList<>(members);
     timed.removeIf(
-        member ->
-            member.name().startsWith(QueryNames.NEXT)
-                || !Terms.mentions(meaning(model, member.name(), step), List.of(step)));
+        member -> !Terms.mentions(meaning(model, withoutNext(member.name()), step), List.of(step)));
     return !timed.isEmpty() && Terms.mentions(argument.term(), timed);
   }
 
@@ -124,6 +128,8 @@ public final class StateFunction {
       Variable step,
       List<Variable> next) {
     Map<Variable, Term> moved = new HashMap<>();
+    var one = new Term.Constant(Type.INT, Value.of(1));
+    moved.put(step, Term.Primitive.of(argument.span(), Type.INT, Operator.ADD, step.read(), one));
     for (int k = 0; k < next.size(); k++) {
       moved.put(model.space().variables().get(k), next.get(k).read());
     }
@@ -132,14 +138,17 @@ public final class StateFunction {
       String name = member.name();
       Term meaning =
           name.startsWith(QueryNames.NEXT)
-              ? Terms.substitute(
-                  meaning(model, name.substring(QueryNames.NEXT.length()), step), moved)
+              ? Terms.substitute(meaning(model, withoutNext(name), step), moved)
               : meaning(model, name, step);
       meanings.put(member, Coercion.to(member.type(), meaning, argument.span()));
     }
     Term term = Terms.substitute(argument.term(), meanings);
     ActionTaken taken = model.actionTaken();
     return taken == null ? term : taken.resolve(new Term.Argument(argument.span(), term), step);
+  }
+
+  private static String withoutNext(String name) {
+    return name.startsWith(QueryNames.NEXT) ? name.substring(QueryNames.NEXT.length()) : name;
   }
 
   /** A chain's own term with its constants written in, so that it means the same anywhere. */
@@ -204,6 +213,30 @@ public final class StateFunction {
 
   public Optional<Supplier<CompiledFunction>> compile(double rows) {
     return workspace.compilerFor(rows).flatMap(compiler -> compiler.function(space, env, term));
+  }
+
+  /** The states of the whole box where a condition holds. */
+  public StateSet selectInBox() {
+    StatePacking packing = space.packing();
+    Monitor monitor = workspace.settings().monitor();
+    Optional<Supplier<CompiledFunction>> compiled = compile(packing.boxSize());
+    Supplier<Predicate<long[]>> tests =
+        () -> {
+          Function<long[], Value> function = evaluator(compiled);
+          return valuation -> function.apply(valuation).asBoolean();
+        };
+    // A real that holds a formula or a slope has no bounds.
+    boolean bounded =
+        !workspace.isAugmented() || !Terms.any(term, part -> Types.isReal(part.type()));
+    Optional<StateSet> searched =
+        bounded && packing.boxSize() > BoxSearch.MAX_PLAIN
+            ? new BoxSearch(
+                    packing,
+                    new ConditionBounds(workspace.evaluator(), env, space, term, span),
+                    monitor)
+                .list(tests.get())
+            : Optional.empty();
+    return searched.orElseGet(() -> StateSet.where(packing, tests, compiled.isPresent(), monitor));
   }
 
   /** The states where a condition holds. */

@@ -8,10 +8,12 @@ import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.ReportBlock;
 import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.ExactReal;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Aligns a table: text to the left, and numbers on their decimal points. */
 final class TableLayout {
@@ -22,6 +24,9 @@ final class TableLayout {
   private static final int MAX_COLUMNS = 14;
   private static final int HEAD_COLUMNS = 9;
   private static final int MAX_IN_CELL = 8;
+
+  /** The most variables of a state that share one column. */
+  private static final int MAX_IN_TUPLE = 4;
 
   private TableLayout() {}
 
@@ -38,11 +43,10 @@ final class TableLayout {
     var head = new Head(new ArrayList<>(), new ArrayList<>());
     for (int j = 0; j < width; j++) {
       int at = j;
-      List<String> column = aligned(Lists.mapped(cells, row -> row.get(at)));
-      if (!table.header().isEmpty()) {
-        column.add(0, ControlCharacters.escaped(table.header().get(j)));
-      }
-      head.columns.add(column);
+      head.columns.addAll(
+          columns(
+              table.header().isEmpty() ? null : table.header().get(j),
+              Lists.mapped(cells, row -> row.get(at))));
     }
     if (width < all) {
       head.remainders.add("... " + Words.count(all - width, "more column"));
@@ -51,6 +55,36 @@ final class TableLayout {
       head.remainders.add("... " + ControlCharacters.escaped(table.remainder().apply(height)));
     }
     return head;
+  }
+
+  /**
+   * One column of a table. States need no names under a heading that has them, and states of many
+   * variables get a column for each.
+   */
+  private static List<List<String>> columns(@Nullable String heading, List<Value> cells) {
+    if (heading == null
+        || cells.isEmpty()
+        || !(cells.get(0) instanceof Tuple first)
+        || first.names().isEmpty()
+        || !heading.startsWith(first.heading())
+        || !cells.stream().allMatch(Tuple.class::isInstance)) {
+      return List.of(headed(heading, cells));
+    }
+    if (first.names().size() > MAX_IN_TUPLE && heading.equals(first.heading())) {
+      return Lists.lazy(
+          first.names().size(),
+          k -> headed(first.names().get(k), Lists.mapped(cells, state -> state.items().get(k))));
+    }
+    return List.of(
+        headed(heading, Lists.mapped(cells, state -> Value.of(Notation.unabridged(state)))));
+  }
+
+  private static List<String> headed(@Nullable String heading, List<Value> cells) {
+    List<String> column = aligned(cells);
+    if (heading != null) {
+      column.add(0, ControlCharacters.escaped(heading));
+    }
+    return column;
   }
 
   static List<String> lines(ReportBlock.Table table) {

@@ -60,11 +60,11 @@ final class Forecast {
 
   private List<Value> byText(Observations own) {
     Map<String, Value> known = new HashMap<>();
-    own.states().forEach(state -> known.put(Notation.bare(state), state));
+    own.states().forEach(state -> known.put(Notation.unabridged(state), state));
     return Lists.mapped(
         data.states(),
         state -> {
-          Value name = known.get(Notation.bare(state));
+          Value name = known.get(Notation.unabridged(state));
           if (name == null) {
             throw new Failure(
                 "the data have the state " + Notation.of(state) + ", and the chain does not",

@@ -47,7 +47,7 @@ public final class StateAlignment {
         space.axes().size() > 1 || type instanceof Type.ListOf || type instanceof Type.Tuple;
     Map<String, Value> byText = new HashMap<>();
     if (compound && data.states().get(0) instanceof Label) {
-      chain.stateValues().forEach(state -> byText.put(bare(Notation.of(state)), state));
+      chain.stateValues().forEach(state -> byText.put(bare(Notation.unabridged(state)), state));
     }
     return Lists.mapped(
         data.states(),

@@ -130,9 +130,15 @@ final class AccessChecker {
       }
     }
     if (target instanceof Term.Read next
-        && next.variable().name().startsWith(QueryNames.NEXT)
+        && next.variable().name().equals(QueryNames.NEXT + StatesChecker.WHOLE)
         && scope.find(QueryNames.NEXT + name, any -> true) instanceof NameBinding.Bound part) {
       return part.term();
+    }
+    if (target.type() instanceof Type.Tuple state && !state.names().isEmpty()) {
+      if (state.names().contains(name)) {
+        return Terms.component(field.span(), target, state.names().indexOf(name));
+      }
+      fields = new Type.Fields(state.names(), state.items());
     }
     Type type = fields.get(name);
     if (type == null) {

@@ -218,15 +218,16 @@ final class ChainChecker {
   }
 
   private Term declareState(List<ChainDefinition.StateVariable> variables) {
-    List<Term> reads = new ArrayList<>();
     for (ChainDefinition.StateVariable declared : variables) {
       Variable variable = declared.variable();
-      reads.add(variable.read());
+
       varying.add(variable);
       scope.declare(
           variable.name(), new NameBinding.Bound(variable.read(), Type.Kind.STATE_VARIABLE));
     }
-    Term state = reads.size() == 1 ? reads.get(0) : ExprChecker.tuple(chain.name().span(), reads);
+    Term state =
+        NamedStates.whole(
+            chain.name().span(), Lists.mapped(variables, ChainDefinition.StateVariable::variable));
     declareUnlessTaken(StatesChecker.WHOLE, new NameBinding.Bound(state, Type.Kind.STATE_VARIABLE));
     declareUnlessTaken(
         "step",

@@ -29,6 +29,7 @@ public final class Coercion {
           type, Value.of(Reals.floor(((Term.Constant) term).value().asReal())));
     }
     if (!Types.fits(term.type(), type)) {
+      NamedStates.checkNames(term.type(), type, span);
       throw mismatch(Types.describe(type), term, span, remedy(term.type(), type));
     }
     return convert(type, term, span);
@@ -56,6 +57,7 @@ public final class Coercion {
       return Term.Primitive.of(span, new Type.SetOf(state), Operator.SET, to(state, term, span));
     }
     if (element == null || !Types.fits(element, state)) {
+      NamedStates.checkNames(term.type(), state, span);
       throw mismatch(
           "a condition, a state or a set of states",
           term,
@@ -100,7 +102,7 @@ public final class Coercion {
         throw new ScriptError(span, failure);
       }
     }
-    if (term instanceof Term.If choice && Types.isText(type)) {
+    if (term instanceof Term.If choice && (Types.isText(type) || type instanceof Type.Tuple)) {
       return new Term.If(
           type,
           choice.condition(),
@@ -118,10 +120,15 @@ public final class Coercion {
             made.operator(),
             Lists.mapped(items, item -> to(element, item, span)));
       }
-      if (type instanceof Type.Tuple tuple && made.operator() == Operator.TUPLE) {
+      if (type instanceof Type.Tuple tuple
+          && (made.operator() == Operator.TUPLE || made.operator() == Operator.RECORD)) {
+        List<Term> ordered =
+            made.type() instanceof Type.Fields fields
+                ? NamedStates.inOrder(fields, items, tuple)
+                : items;
         List<Term> converted =
             List.copyOf(
-                Lists.lazy(items.size(), k -> to(tuple.items().get(k), items.get(k), span)));
+                Lists.lazy(items.size(), k -> to(tuple.items().get(k), ordered.get(k), span)));
         return new Term.Primitive(made.span(), type, Operator.TUPLE, converted);
       }
     }

@@ -39,10 +39,12 @@ public final class Conversion {
       return basic(value, Type.Basic.STRING);
     }
     if (to instanceof Type.Tuple tuple) {
+      List<Value> items =
+          value instanceof RecordValue ? Lists.mapped(tuple.names(), value::field) : value.items();
       return new Tuple(
           List.copyOf(
-              Lists.lazy(
-                  tuple.items().size(), k -> convert(value.items().get(k), tuple.items().get(k)))));
+              Lists.lazy(tuple.items().size(), k -> convert(items.get(k), tuple.items().get(k)))),
+          tuple.names());
     }
     if (to instanceof Type.Fields fields) {
       List<String> names = fields.names();
@@ -56,8 +58,8 @@ public final class Conversion {
     if (element == null) {
       return value;
     }
-    List<Value> items = Lists.mapped(value.items(), item -> convert(item, element));
-    return to instanceof Type.SetOf ? new SetValue(items) : Value.of(items);
+    List<Value> members = Lists.mapped(value.items(), item -> convert(item, element));
+    return to instanceof Type.SetOf ? new SetValue(members) : Value.of(members);
   }
 
   private static Value basic(Value value, Type.Basic to) {

@@ -130,6 +130,7 @@ final class OperatorChecker {
   static Term equality(Span span, Operator operator, Term.Argument left, Term.Argument right) {
     Type type = Types.comparing(left.term().type(), right.term().type());
     if (type == null || !Types.isPlain(type)) {
+      NamedStates.checkNames(right.term().type(), left.term().type(), right.span());
       throw new ScriptError(
           span,
           "cannot compare "

@@ -54,7 +54,9 @@ final class QueryScope {
           .members()
           .forEach(
               (name, member) -> {
-                if (member.kind() == Type.Kind.STATE_VARIABLE) {
+                // A field of a state that is a record comes before a `let` of the same name.
+                if (member.kind() == Type.Kind.STATE_VARIABLE
+                    || Types.fields(chain.state()).get(name) == null) {
                   scope.declare(
                       QueryNames.NEXT + name, bind(QueryNames.NEXT + name, member.type()));
                 }
@@ -152,6 +154,7 @@ final class QueryScope {
       return term;
     }
     if (!Types.fits(term.type(), chain.state())) {
+      NamedStates.checkNames(term.type(), chain.state(), span);
       String remedy =
           term.type() == Type.BOOL
               ? "to compare the answer, put the query in parentheses"

@@ -197,6 +197,7 @@ final class RuleChecker {
   private Term source(Expr source) {
     Term term = exprs.check(source, scope);
     if (!Types.fits(term.type(), state.type())) {
+      NamedStates.checkNames(term.type(), state.type(), source.span());
       boolean condition = term.type() == Type.BOOL;
       String remedy =
           condition

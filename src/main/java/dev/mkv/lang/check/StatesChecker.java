@@ -57,7 +57,7 @@ final class StatesChecker {
         items.size() == 1
             && !(first instanceof Expr.Quoted
                 || first instanceof Expr.Numeral
-                || isStateName(first));
+                || (isStateName(first) && !isBuiltInCollection(first)));
     Term domain = collection ? domain(first) : listed(line.span(), items, true);
     return List.of(variable(line.span(), WHOLE, domain));
   }
@@ -126,6 +126,16 @@ final class StatesChecker {
     return expr instanceof Expr.Binary power
         && power.operator().equals("^")
         && (power.left() instanceof Expr.SetOf || isPowerOfSet(power.left()));
+  }
+
+  /** Whether a bare name is a collection that the language has, as {@code bool} is. */
+  private boolean isBuiltInCollection(Expr expr) {
+    Signature builtin = exprs.builtins.get(expr.span().text());
+    Term term =
+        builtin == null || builtin.query()
+            ? null
+            : exprs.errors.trial(() -> exprs.check(expr, scope)).term();
+    return term != null && Types.element(term.type()) != null;
   }
 
   /** Whether a bare name here is a state's, as it means no value of the user's. */

@@ -37,7 +37,27 @@ public sealed interface Type {
   /** A string that is one of a chain's named states. */
   record Named(Set<String> names) implements Type {}
 
-  record Tuple(List<Type> items) implements Type {}
+  /**
+   * A tuple.
+   *
+   * @param names the variables of the chain whose state it is, or none. They do not count in
+   *     equality.
+   */
+  record Tuple(List<Type> items, List<String> names) implements Type {
+    public Tuple(List<Type> items) {
+      this(items, List.of());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Tuple that && items.equals(that.items);
+    }
+
+    @Override
+    public int hashCode() {
+      return items.hashCode();
+    }
+  }
 
   /** A list or a range. */
   record ListOf(Type element) implements Type {}

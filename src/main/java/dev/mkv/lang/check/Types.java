@@ -89,6 +89,9 @@ public final class Types {
     if (from instanceof Type.Chain) {
       return to instanceof Type.Chain && join(from, to) != null;
     }
+    if (from instanceof Type.Tuple && to instanceof Type.Fields) {
+      return false;
+    }
     return pairwise(from, to, (a, b) -> fits(a, b) ? b : null) != null;
   }
 
@@ -111,7 +114,9 @@ public final class Types {
         && !a.names().equals(b.names())) {
       return false;
     }
-    return pairwise(from, to, (a, b) -> isSame(a, b) ? b : null) != null;
+    return from.getClass() == to.getClass()
+        && !NamedStates.differ(from, to)
+        && pairwise(from, to, (a, b) -> isSame(a, b) ? b : null) != null;
   }
 
   /** A quick test that spares a walk through a type. */
@@ -221,7 +226,9 @@ public final class Types {
   }
 
   /** For two types of one shape, that shape made of their parts paired. Otherwise null. */
-  private static @Nullable Type pairwise(Type a, Type b, Pairing pairing) {
+  private static @Nullable Type pairwise(Type first, Type second, Pairing pairing) {
+    Type a = NamedStates.read(first, second);
+    Type b = NamedStates.read(second, first);
     if (a.getClass() != b.getClass()) {
       return null;
     }
@@ -247,15 +254,15 @@ public final class Types {
       }
       paired.add(part);
     }
-    return shaped(a, paired);
+    return NamedStates.differ(a, b) ? new Type.Tuple(paired) : shaped(a, paired);
   }
 
   private static Type shaped(Type like, List<Type> parts) {
     if (like instanceof Type.Fields fields) {
       return new Type.Fields(fields.names(), parts);
     }
-    if (like instanceof Type.Tuple) {
-      return new Type.Tuple(parts);
+    if (like instanceof Type.Tuple tuple) {
+      return new Type.Tuple(parts, tuple.names());
     }
     Type only = parts.get(0);
     if (like instanceof Type.Law || like instanceof Type.Data) {

@@ -47,7 +47,7 @@ final class Operations {
       case LISTS_OVER -> Value.of(new CartesianPower(operands[0].items(), operands[1].asLong()));
       case LABELS -> Value.of(Label.states(Lists.mapped(operands[0].items(), Value::asText)));
 
-      case TUPLE -> new Tuple(List.of(operands));
+      case TUPLE -> new Tuple(List.of(operands), ((Type.Tuple) type).names());
       case LIST -> Value.of(List.of(operands));
       case SET -> new SetValue(List.of(operands));
       case RECORD -> new RecordValue(((Type.Fields) type).names(), List.of(operands));

@@ -10,6 +10,7 @@ import dev.mkv.lang.value.Label;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.StateEntries;
 import dev.mkv.lang.value.Text;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
@@ -71,7 +72,7 @@ public final class StateSpace {
       for (int k = 0; k < entries.length; k++) {
         entries[k] = value(valuation, depth + 1, cell + k * stride);
       }
-      return Value.of(Arrays.asList(entries));
+      return Value.of(new StateEntries(entries));
     }
 
     /** Writes a value into the valuation, and says whether the variable can take it. */
@@ -106,6 +107,7 @@ public final class StateSpace {
   }
 
   private final List<Axis> axes = new ArrayList<>();
+  private final List<String> names;
   private final StatePacking packing;
 
   /** Takes each variable with the collection that it ranges over. */
@@ -138,6 +140,7 @@ public final class StateSpace {
       Arrays.fill(radices, axis.firstCell, axis.firstCell + axis.cells(), axis.domain.size());
     }
     packing = new StatePacking(radices);
+    names = Lists.mapped(axes, axis -> axis.variable.name());
   }
 
   /** The box of some variables alone, with their cells numbered afresh. */
@@ -185,7 +188,17 @@ public final class StateSpace {
   public Value state(long[] valuation) {
     return axes.size() == 1
         ? axes.get(0).value(valuation)
-        : new Tuple(Lists.mapped(axes, axis -> axis.value(valuation)));
+        : new Tuple(Lists.mapped(axes, axis -> axis.value(valuation)), names);
+  }
+
+  /** A state, or a value of its type, in the form that is printed by name. */
+  public Value named(Value state) {
+    return axes.size() == 1 ? state : new Tuple(state.items(), names);
+  }
+
+  /** A state, or a value of its type, written by name and with nothing left out. */
+  public String text(Value state) {
+    return Notation.of(named(state), Sequence.MAX_ITEMS);
   }
 
   /** The valuation of a state, or null if it is outside the box. */
@@ -215,8 +228,7 @@ public final class StateSpace {
 
   /** What the column of states is headed with, such as "(x, y)". */
   public String heading() {
-    String names = String.join(", ", Lists.mapped(variables(), Variable::name));
-    return axes.size() == 1 ? names : "(" + names + ")";
+    return axes.size() == 1 ? names.get(0) : new Tuple(List.of(), names).heading();
   }
 
   /** What to tell someone who named a value outside the box. */

@@ -3,7 +3,7 @@ package dev.mkv.lang.prism;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.JointCommand;
-import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.NamedStates;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
@@ -337,12 +337,8 @@ final class ModelLowering implements ExpressionLowering.Context {
   /** The states that a start reaches. */
   static ChainDefinition.States states(
       Span span, List<ChainDefinition.StateVariable> variables, Command.Branch start) {
-    List<Term> reads = Lists.mapped(variables, each -> each.variable().read());
     Term state =
-        reads.size() == 1
-            ? reads.get(0)
-            : new Term.Primitive(
-                span, new Type.Tuple(Lists.mapped(reads, Term::type)), Operator.TUPLE, reads);
+        NamedStates.whole(span, Lists.mapped(variables, ChainDefinition.StateVariable::variable));
     return new ChainDefinition.States(
         span,
         variables,

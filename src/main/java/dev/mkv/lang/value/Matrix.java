@@ -29,8 +29,14 @@ public record Matrix(
   @Override
   public List<ReportBlock> report() {
     int size = states.size();
+    String variables =
+        size > 0 && states.get(0) instanceof Tuple state && !state.names().isEmpty()
+            ? state.heading() + " "
+            : "";
     List<String> header =
-        Lists.lazy(size + 1, j -> j == 0 ? "from \\ to" : Notation.bare(states.get(j - 1)));
+        Lists.lazy(
+            size + 1,
+            j -> j == 0 ? variables + "from \\ to" : Notation.unabridged(states.get(j - 1)));
     List<List<Value>> rows =
         Lists.lazy(
             size, i -> Lists.lazy(size + 1, j -> j == 0 ? states.get(i) : cells.get(i, j - 1)));

@@ -17,6 +17,15 @@ public final class Notation {
   /** A decimal that a user typed is written back in full, up to this many digits. */
   private static final int MAX_DECIMAL_DIGITS = 15;
 
+  /**
+   * How many items of a collection are shown, whether states are named, and how reals are written.
+   */
+  private record Style(int mostItems, boolean byName, Function<Real, String> reals) {
+    Style whole() {
+      return new Style(Sequence.MAX_ITEMS, byName, reals);
+    }
+  }
+
   private Notation() {}
 
   /** The value with its strings bare where they are simple words, which suits states. */
@@ -29,7 +38,7 @@ public final class Notation {
     return value instanceof Text || value instanceof Label ? value.asText() : of(value);
   }
 
-  /** As {@link #bare}, with no item left out. */
+  /** The value as files have it: bare, with no item left out, and a state's variables unnamed. */
   public static String unabridged(Value value) {
     return unabridged(value, Notation::of);
   }
@@ -38,20 +47,25 @@ public final class Notation {
   public static String unabridged(Value value, Function<Real, String> reals) {
     return value instanceof Text || value instanceof Label
         ? value.asText()
-        : of(value, Sequence.MAX_ITEMS, reals);
+        : of(value, new Style(Sequence.MAX_ITEMS, false, reals));
   }
 
   /** As {@link #of(Value)}, showing about this many items of each collection. */
   public static String of(Value value, int mostItems) {
-    return of(value, mostItems, Notation::of);
+    return of(value, new Style(mostItems, true, Notation::of));
   }
 
-  private static String of(Value value, int mostItems, Function<Real, String> reals) {
+  /** As {@link #of(Value)}, with its reals written by a function. */
+  public static String of(Value value, Function<Real, String> reals) {
+    return of(value, new Style(MAX_ITEMS, true, reals));
+  }
+
+  private static String of(Value value, Style style) {
     if (value instanceof Int whole) {
       return Long.toString(whole.value());
     }
     if (value instanceof Num number) {
-      return reals.apply(number.value());
+      return style.reals.apply(number.value());
     }
     if (value instanceof Bool) {
       return Boolean.toString(value.asBoolean());
@@ -60,17 +74,20 @@ public final class Notation {
       boolean bare = isWord(value.asText()) || (value instanceof Label label && label.isNumeric());
       return bare ? value.asText() : quoted(value.asText());
     }
+    if (value instanceof Tuple state && style.byName && !state.names().isEmpty()) {
+      return of(new RecordValue(state.names(), state.items()), style.whole());
+    }
     if (value instanceof RecordValue fields) {
       var text = new StringJoiner(", ", "{", "}");
       for (int k = 0; k < fields.names().size(); k++) {
-        text.add(fields.names().get(k) + " = " + of(fields.values().get(k), mostItems, reals));
+        text.add(fields.names().get(k) + " = " + of(fields.values().get(k), style));
       }
       return text.toString();
     }
     if (value instanceof Reportable answer) {
       return answer.title();
     }
-    return value instanceof Unknown ? "?" : collection(value, mostItems, reals);
+    return value instanceof Unknown ? "?" : collection(value, style);
   }
 
   /**
@@ -95,7 +112,7 @@ public final class Notation {
     return digits <= MAX_DECIMAL_DIGITS ? digits : 0;
   }
 
-  private static String collection(Value value, int mostItems, Function<Real, String> reals) {
+  private static String collection(Value value, Style style) {
     List<Value> items = value.items();
     if (items instanceof IntRange range && range.count() > 3) {
       return range.notation();
@@ -104,13 +121,16 @@ public final class Notation {
       return endless.description();
     }
     if (items instanceof CartesianPower power) {
-      return of(new SetValue(power.base()), mostItems, reals) + "^" + power.length();
+      return of(new SetValue(power.base()), style) + "^" + power.length();
     }
     String brackets = value instanceof Tuple ? "()" : value instanceof SetValue ? "{}" : "[]";
     var text = new StringJoiner(", ", brackets.substring(0, 1), brackets.substring(1));
-    int shown = items.size() - 2 <= mostItems ? items.size() : mostItems;
+    int shown =
+        items.size() - 2 <= style.mostItems || items instanceof StateEntries
+            ? items.size()
+            : style.mostItems;
     for (int k = 0; k < shown; k++) {
-      text.add(of(items.get(k), mostItems, reals));
+      text.add(of(items.get(k), style));
     }
     if (shown < items.size()) {
       text.add("... " + Words.grouped(items.size() - shown) + " more");

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -47,13 +48,13 @@ public final class Derivative implements Reevaluation, NumberSystem {
    */
   private static final double SMALLEST = 1e-270;
 
-  private final String name;
+  private final ParameterEntry entry;
 
   /** The largest size that the parameter has in any chain, or -1 while none has it. */
   private double largest = -1;
 
-  private Derivative(String name) {
-    this.name = name;
+  private Derivative(ParameterEntry entry) {
+    this.entry = entry;
   }
 
   public static Builtin builtin() {
@@ -63,8 +64,8 @@ public final class Derivative implements Reevaluation, NumberSystem {
             Signature.Parameter.of(PARAMETER, Type.STRING))
         .help(
             "The derivative of a number with respect to a real parameter of the chains that it asks"
-                + " about, whose name is given in double quotes. The `let`s that it uses are worked"
-                + " out again.")
+                + " about, whose name is given in double quotes. An entry of a list is named as in"
+                + " \"q[0]\". The `let`s that it uses are worked out again.")
         .example(Examples.RUIN + "derivative(reach from 2 to N, \"p\")")
         .typed(Derivative::type, Derivative::run);
   }
@@ -77,21 +78,29 @@ public final class Derivative implements Reevaluation, NumberSystem {
     if (!site.isWritten(PARAMETER)) {
       return Type.REAL;
     }
-    String name = site.written(PARAMETER).asText();
+    ParameterEntry entry;
+    try {
+      entry = ParameterEntry.parse(site.written(PARAMETER).asText());
+    } catch (Failure malformed) {
+      throw site.error(PARAMETER, malformed.reason(), malformed.remedy());
+    }
+    String name = entry.name();
     Set<String> real = new LinkedHashSet<>();
     Type other = null;
     List<Type.Chain> chains = site.chainsBehind(OPERAND);
     for (Type.Chain chain : chains) {
       Type.Fields parameters = chain.parameters();
+      Type own = parameters.get(name);
+      Type chosen = own == null ? null : entry.typeIn(own);
+      if (chosen != null && Types.isReal(chosen)) {
+        return Type.REAL;
+      }
+      other = own == null ? other : own;
       for (int k = 0; k < parameters.names().size(); k++) {
-        if (Types.isReal(parameters.types().get(k))) {
-          real.add(parameters.names().get(k));
-        } else if (parameters.names().get(k).equals(name)) {
-          other = parameters.types().get(k);
-        }
+        firstReal(parameters.names().get(k), parameters.types().get(k)).ifPresent(real::add);
       }
     }
-    if (chains.isEmpty() || real.contains(name)) {
+    if (chains.isEmpty()) {
       return Type.REAL;
     }
     if (other != null) {
@@ -101,8 +110,12 @@ public final class Derivative implements Reevaluation, NumberSystem {
               + name
               + "` is "
               + Types.describe(other)
-              + ", and a derivative needs a real parameter",
-          "make it a `real`, a `prob` or a `rate`, or compare the answers at two of its values");
+              + ", and a derivative needs a real parameter or a real entry of one",
+          firstReal(name, other)
+              .map(first -> "name one real, as in \"" + first + "\"")
+              .orElse(
+                  "make it a `real`, a `prob` or a `rate`, or compare the answers at two of its"
+                      + " values"));
     }
     throw site.error(
         PARAMETER,
@@ -115,30 +128,37 @@ public final class Derivative implements Reevaluation, NumberSystem {
                 : "choose " + Words.list(real, "or")));
   }
 
+  /** The name of a real parameter, or of the first entry of one that is a list of reals. */
+  private static Optional<String> firstReal(String name, Type type) {
+    return type instanceof Type.ListOf list
+        ? firstReal(name + "[0]", list.element())
+        : Optional.of(name).filter(any -> Types.isReal(type));
+  }
+
   private static String noSuch(String name) {
     return "no chain that this asks about has a real parameter `" + name + "`";
   }
 
   private static Value run(Invocation call) {
-    var derivative = new Derivative(call.value(PARAMETER).asText());
+    var derivative = new Derivative(ParameterEntry.parse(call.value(PARAMETER).asText()));
     Real answer = call.anew(OPERAND, derivative).asReal();
     if (derivative.largest >= 0
-        && readsOwn(call.argument(OPERAND).term(), derivative.name, new HashSet<>())) {
+        && readsOwn(call.argument(OPERAND).term(), derivative.entry.name(), new HashSet<>())) {
       throw call.error(
           OPERAND,
           "this reads your own `"
-              + derivative.name
+              + derivative.entry.name()
               + "` beside the chain's, and could mean that it changes too or that it stays as it"
               + " is",
           "rename yours, which then stays as it is; to vary it, read the chain's inside a query, as"
               + " in `expect("
-              + derivative.name
+              + derivative.entry.name()
               + " * X)`");
     }
     if (derivative.largest < 0) {
       throw call.error(
           PARAMETER,
-          noSuch(derivative.name),
+          noSuch(derivative.entry.toString()),
           "name a parameter from the head of a chain, and put a query of that chain in the"
               + " expression");
     }
@@ -221,9 +241,11 @@ public final class Derivative implements Reevaluation, NumberSystem {
    */
   @Override
   public Value parameter(Variable parameter, Value value) {
-    if (!parameter.name().equals(name)
-        || !(value instanceof Num number)
-        || number.value() instanceof Dual) {
+    return parameter.name().equals(entry.name()) ? entry.changedIn(value, this::withSlope) : value;
+  }
+
+  private Value withSlope(Value value) {
+    if (!(value instanceof Num number) || number.value() instanceof Dual) {
       return value;
     }
     largest = Math.max(largest, Math.abs(number.value().value()));

@@ -51,8 +51,8 @@ final class ExactValues {
       return new RecordValue(fields.names(), all(fields.values()));
     }
     if (value instanceof Tuple || value instanceof SetValue) {
-      return value instanceof Tuple
-          ? new Tuple(all(value.items()))
+      return value instanceof Tuple tuple
+          ? new Tuple(all(value.items()), tuple.names())
           : new SetValue(all(value.items()));
     }
     if (!(value instanceof Sequence)

@@ -36,6 +36,12 @@ public final class ListFunctions {
 
   public static List<Builtin> all() {
     return List.of(
+        function("bool")
+            .help("The collection of `false` and `true`, in that order, as in `states ok in bool`.")
+            .example("bool^2")
+            .gives(
+                new Type.ListOf(Type.BOOL),
+                call -> Value.of(List.of(Value.of(false), Value.of(true)))),
         function("length", LIST)
             .is(Intrinsic.LENGTH)
             .help("The number of items in a list or a set.")

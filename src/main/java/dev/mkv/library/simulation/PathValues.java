@@ -8,7 +8,6 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Sequence;
-import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.model.HiddenMarkov;
@@ -177,12 +176,7 @@ final class PathValues {
         distinct().size() * (64 + 4.0 * packing.cells()),
         "naming the " + Words.count(distinct().size(), "state") + " of these paths",
         "take what you need from `.states`, or simulate fewer steps");
-    return Lists.mapped(
-        distinct(),
-        value ->
-            value instanceof Sequence || value instanceof Tuple
-                ? Notation.of(value, Integer.MAX_VALUE)
-                : Notation.bare(value));
+    return Lists.mapped(distinct(), Notation::unabridged);
   }
 
   private Paths build(Paths.Builder builder) {

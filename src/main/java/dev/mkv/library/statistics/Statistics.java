@@ -145,7 +145,8 @@ public final class Statistics {
       int[] renumbered =
           data.states().stream()
               .mapToInt(
-                  state -> numbers.computeIfAbsent(Notation.bare(state), any -> numbers.size()))
+                  state ->
+                      numbers.computeIfAbsent(Notation.unabridged(state), any -> numbers.size()))
               .toArray();
       for (SuccessorCounts successors : data.histories(1, call.monitor()).successorCounts()) {
         int[] next = Arrays.stream(successors.next()).map(state -> renumbered[state]).toArray();

@@ -3,6 +3,7 @@ package dev.mkv.model.declared;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Intrinsic;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
@@ -12,10 +13,8 @@ import dev.mkv.lang.eval.Arithmetic;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.ChainLine;
-import dev.mkv.lang.value.Distribution;
+import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.Notation;
-import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Unknown;
 import dev.mkv.lang.value.Value;
@@ -40,7 +39,6 @@ import dev.mkv.model.sampler.Sampler;
 import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.chain.TimeKind;
-import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.simulation.Walker;
@@ -66,6 +64,9 @@ public class DeclaredModel extends Model
         HiddenMarkov,
         SelfLoops,
         RareMoveSearch.Source {
+  /** With more parameters than this, a title shows only those that differ from their defaults. */
+  private static final int MAX_ALWAYS_SHOWN = 4;
+
   private final ChainDefinition definition;
   private final Env script;
   private final Map<String, Value> given;
@@ -189,11 +190,7 @@ public class DeclaredModel extends Model
                 + settings
                 + ")`, or give a default where the chain is declared");
       }
-      Env env = script;
-      for (Map.Entry<Variable, Value> parameter : parameters.entrySet()) {
-        env = env.with(parameter.getKey(), parameter.getValue());
-      }
-      declaredRules = new ChainRules(this, definition, env);
+      declaredRules = new ChainRules(this, definition, withParameters());
     }
     return declaredRules;
   }
@@ -210,31 +207,46 @@ public class DeclaredModel extends Model
   @Override
   public String title() {
     var settings = new StringJoiner(", ", "(", ")").setEmptyValue("");
-    parameters.forEach(
-        (variable, value) -> {
-          String text = settingText(variable, value);
-          settings.add(variable.name() + " = " + abridged(text, value));
-        });
+    for (ChainDefinition.Parameter parameter : definition.parameters()) {
+      if (parameters.size() <= MAX_ALWAYS_SHOWN || !isAtDefault(parameter)) {
+        settings.add(
+            SettingText.of(
+                parameter.variable().name(),
+                Objects.requireNonNull(parameters.get(parameter.variable()))));
+      }
+    }
     return definition.name() + settings;
   }
 
-  /** A long list is left out, and a long law keeps only its name. */
-  private static String abridged(String text, Value value) {
-    if (value instanceof Distribution) {
-      return text.length() > 72 ? text.replaceFirst("(?s)\\(.*", "(...)") : text;
+  /**
+   * Whether a parameter is known to have its default. A default that calls a query or the like is
+   * not worked out again.
+   */
+  private boolean isAtDefault(ChainDefinition.Parameter parameter) {
+    Term byDefault = parameter.byDefault();
+    Value value = given.get(parameter.variable().name());
+    if (byDefault == null || value == null) {
+      return byDefault != null;
     }
-    return text.length() > 40 ? "[...]" : text;
+    if (Terms.mentions(byDefault, unknowns())
+        || Terms.any(
+            byDefault,
+            part -> part instanceof Term.Call call && call.intrinsic() == Intrinsic.NONE)) {
+      return false;
+    }
+    try {
+      return value.equals(workspace.evaluator().evaluate(byDefault, withParameters()));
+    } catch (ScriptError hasNoValue) {
+      return false;
+    }
   }
 
-  /** A fraction is shown as it was written, and an unknown as it is given. */
-  private static String settingText(Variable parameter, Value value) {
-    if (!(value instanceof Num number)) {
-      return Notation.of(value);
+  private Env withParameters() {
+    Env env = script;
+    for (Map.Entry<Variable, Value> parameter : parameters.entrySet()) {
+      env = env.with(parameter.getKey(), parameter.getValue());
     }
-    Real real = number.value();
-    boolean decimal = real instanceof Rational fraction && Notation.decimalDigits(fraction) > 0;
-    String text = Notation.of(decimal ? real.plain() : real);
-    return ExactReal.isFormula(real) && text.equals(parameter.name()) ? "?" : text;
+    return env;
   }
 
   @Override

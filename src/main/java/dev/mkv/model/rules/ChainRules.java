@@ -16,7 +16,6 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
-import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -215,17 +214,7 @@ public final class ChainRules {
           "end each range of states at a number");
     }
     if (declared == null) {
-      StatePacking packing = space.packing();
-      Optional<Supplier<CompiledFunction>> compiled =
-          hasWhere() ? where.compile(packing.boxSize()) : Optional.empty();
-      declared =
-          hasWhere()
-              ? StateSet.where(
-                  packing,
-                  () -> test(compiled),
-                  compiled.isPresent(),
-                  model.workspace.settings().monitor())
-              : StateSet.box(packing);
+      declared = hasWhere() ? where.selectInBox() : StateSet.box(space.packing());
     }
     if (declared.size() == 0) {
       throw new ScriptError(

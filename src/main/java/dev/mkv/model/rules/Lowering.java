@@ -16,7 +16,6 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.SetValue;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
@@ -246,7 +245,7 @@ final class Lowering {
   private void requireState(Value state, Span span) {
     if (space.valuation(state) == null) {
       throw new ScriptError(
-          span, Notation.of(state) + " is not a state of " + model.title(), space.advice(state));
+          span, space.text(state) + " is not a state of " + model.title(), space.advice(state));
     }
   }
 }

@@ -495,7 +495,7 @@ public final class RowReader {
     throw new ScriptError(
         branch.span(),
         (starting ? "the start is " : "this branch leads to ")
-            + Notation.of(state)
+            + rules.space.text(state)
             + ", which is not a state",
         starting
             ? why
