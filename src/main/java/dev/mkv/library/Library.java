@@ -29,6 +29,8 @@ import dev.mkv.library.call.Reevaluation;
 import dev.mkv.library.call.RunContext;
 import dev.mkv.library.call.Seeds;
 import dev.mkv.library.call.TableIndexes;
+import dev.mkv.library.decision.Decisions;
+import dev.mkv.library.decision.PolicyChecks;
 import dev.mkv.library.files.DataFunctions;
 import dev.mkv.library.files.Loading;
 import dev.mkv.library.files.Saving;
@@ -54,6 +56,7 @@ import dev.mkv.library.simulation.Simulations;
 import dev.mkv.library.statistics.Fitting;
 import dev.mkv.library.statistics.HiddenQueries;
 import dev.mkv.library.statistics.Statistics;
+import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import dev.mkv.model.Workspace;
 import dev.mkv.query.Planner;
@@ -65,6 +68,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The built-ins of one run, bound to its chains and files. */
 public final class Library implements Evaluator.Builtins, RunContext {
@@ -175,6 +179,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     families.put("Where a chain goes, and when", PassageQueries.all());
     families.put("What a chain earns", RewardQueries.all());
     families.put("Chains from chains", DerivedChains.all());
+    families.put("Decisions", Decisions.all());
     families.put("Stays, returns and visits", VisitQueries.all());
     families.put("The long run", LongRunQueries.all());
     families.put("Whether a chain comes back", RecurrenceQueries.all());
@@ -285,6 +290,25 @@ public final class Library implements Evaluator.Builtins, RunContext {
     if (!call.builtin().query()) {
       return run(builtin, invocation, 0);
     }
+    return query(
+        invocation,
+        () -> {
+          PolicyChecks.check(invocation);
+          return run(builtin, invocation, 0);
+        });
+  }
+
+  @Override
+  public Value answer(Term.Call query, Model chain, Env env, Planner planner) {
+    Builtin builtin = Objects.requireNonNull(BY_NAME.get(query.builtin().name()));
+    var invocation = new Invocation(this, query, env, chain);
+    invocation.answerWith(planner);
+    return query(invocation, () -> builtin.implementation().run(invocation));
+  }
+
+  /** Binds a query to its chain, gets its answer, and notes it for the caption. */
+  private Value query(Invocation invocation, Supplier<Value> work) {
+    Term.Call call = invocation.term();
     queriesUnderWay++;
     try {
       // A query that gives the chain, as in `of lazy`, is part of this one and gets no caption.
@@ -294,7 +318,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     }
     queriesUnderWay++;
     try {
-      Value answer = run(builtin, invocation, 0);
+      Value answer = work.get();
       if (queriesUnderWay == 1) {
         caption.note(invocation);
       }

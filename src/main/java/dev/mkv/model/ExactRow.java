@@ -33,7 +33,8 @@ public record ExactRow(SparseDistribution moves, Real stay) {
     return new ExactRow(new SparseDistribution(moves.states(), weights), numbers.lifted(stay));
   }
 
-  void writeTo(RowBuffer row) {
+  /** Adds its moves to a buffer, and sets its stay. */
+  public void writeTo(RowBuffer row) {
     for (int k = 0; k < moves.size(); k++) {
       row.add(moves.states().get(k), moves.weights().get(k));
     }

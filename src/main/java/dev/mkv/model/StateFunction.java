@@ -49,7 +49,7 @@ public final class StateFunction {
   private double rowsVisited;
 
   /** The places where a function is wanted, each with its number and its valuation. */
-  interface Points {
+  public interface Points {
     void visitAll(Supplier<StateSet.Visitor> visitors, boolean parallel, Monitor monitor);
   }
 
@@ -68,7 +68,7 @@ public final class StateFunction {
    * Takes a function that describes, for an error message, the point at which the term was
    * evaluated.
    */
-  StateFunction(
+  public StateFunction(
       Workspace workspace,
       StateSpace space,
       Env env,
@@ -279,7 +279,10 @@ public final class StateFunction {
     return measure(numbered.size(), numbered.stateSet()::visitAll);
   }
 
-  Vector measure(int size, Points points) {
+  /**
+   * A real function's value at each of some numbered points, and 0 at those that are not visited.
+   */
+  public Vector measure(int size, Points points) {
     if (workspace.isAugmented()) {
       Real[] numbers = Vectors.zeros(size);
       visit(

@@ -15,8 +15,11 @@ import dev.mkv.model.NumberedStates;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepFunction;
 import dev.mkv.model.TermCache;
+import dev.mkv.model.decision.ChoiceFunction;
+import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.numeric.infinite.TwoSidedBound;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.List;
 import java.util.Map;
@@ -126,6 +129,20 @@ public final class Quantity {
   /** This quantity as a function of the state, the next state and the step. */
   public StepFunction stepFunction() {
     return new StepFunction(model, argument, members, env);
+  }
+
+  /** This quantity of a decision process, as a function of a choice. */
+  public ChoiceFunction choiceFunction(DecisionProcess process) {
+    return new ChoiceFunction(
+        process,
+        (step, next) -> {
+          Term term = StateFunction.resolve(model, argument, members, step, next);
+          return term.type() == Type.BOOL
+              ? new Term.If(Type.REAL, term, Term.real(Rational.ONE), Term.real(Rational.ZERO))
+              : term;
+        },
+        env,
+        span());
   }
 
   /** Its value at each of some states. */

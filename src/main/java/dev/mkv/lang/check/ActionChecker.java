@@ -147,6 +147,18 @@ final class ActionChecker {
           "remove this line, or make the action a parameter of the chain");
     }
 
+    if (dynamics.matrix() != null
+        && Terms.anyFree(
+            Objects.requireNonNull(decision.collection()),
+            read ->
+                read.equals(dynamics.step()) || Terms.mentions(states.state(), List.of(read)))) {
+      throw new ScriptError(
+          decision.span(),
+          "beside a `matrix` line, the collection of actions cannot depend on the state or the"
+              + " step",
+          "give a fixed collection, and leave actions out with `where`");
+    }
+
     refuse(decision, states.where(), states.span(), "which states there are");
     for (Command.Branch start : states.start()) {
       Command.always(start.span(), null, List.of(start))

@@ -36,6 +36,11 @@ public final class CallSite {
     return argument(name).term().type();
   }
 
+  /** An argument as it was checked. */
+  public Term term(String name) {
+    return argument(name).term();
+  }
+
   /** The chain that a query is asked of. */
   public Type.Chain chain() {
     return (Type.Chain) type("of");

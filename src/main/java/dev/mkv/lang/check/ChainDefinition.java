@@ -46,7 +46,12 @@ public record ChainDefinition(
    *     choice instead, and the action is the name of its event.
    * @param where which of those values are allowed
    */
-  public record Decision(Span span, Variable action, @Nullable Term collection, Term where) {}
+  public record Decision(Span span, Variable action, @Nullable Term collection, Term where) {
+    /**
+     * Where each command is a choice, this is the action of a state that has no enabled command.
+     */
+    public static final String DEADLOCK = "(deadlock)";
+  }
 
   /** Every term in it. */
   public List<Term> terms() {

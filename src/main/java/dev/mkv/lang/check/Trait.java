@@ -29,6 +29,11 @@ public enum Trait {
   TRANSITION_MATRIX,
   /** Given a law, it lists the outcomes beside a column of their probabilities. */
   LISTS_LAW,
+  /**
+   * Its answer, or the mean of that if it is a law, is a mean over paths that a policy can
+   * optimise.
+   */
+  HAS_OPTIMUM,
   /** It may be asked of a decision process, with no policy given. */
   TAKES_PROCESS,
   /** It estimates a chain from data. Its argument is written with no parentheses. */

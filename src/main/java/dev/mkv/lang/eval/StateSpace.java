@@ -158,6 +158,11 @@ public final class StateSpace {
     return new StateSpace(both, List.of(), List.of());
   }
 
+  /** This box followed by one more variable. */
+  public StateSpace with(Variable variable, List<Value> values) {
+    return new StateSpace(axes, List.of(variable), List.of(values));
+  }
+
   /** This box followed by one more cell, whose ordinal is the step. */
   public StateSpace withClock(Variable step) {
     return new StateSpace(axes, List.of(step), List.of(new IntRange(0, Integer.MAX_VALUE - 1, 1)));

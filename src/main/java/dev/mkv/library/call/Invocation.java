@@ -20,6 +20,7 @@ import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.decision.PolicyModel;
 import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.model.derived.PendingModel;
 import dev.mkv.numeric.real.Augmented;
@@ -62,6 +63,12 @@ public final class Invocation {
     this.call = call;
     this.env = env;
     planner = context.planner();
+  }
+
+  /** A query whose chain is evaluated already. */
+  public Invocation(RunContext context, Term.Call call, Env env, Model chain) {
+    this(context, call, env);
+    values.put("of", chain);
   }
 
   /** Gives the arguments of a query the constants of its chain. */
@@ -161,6 +168,19 @@ public final class Invocation {
     boolean first = !captioned;
     captioned = true;
     return context.anew(argument(name).term(), env, reevaluation, first);
+  }
+
+  /**
+   * Runs a query that stands in an argument, and whose chain is evaluated already, with another
+   * planner.
+   */
+  public Value answer(Term.Call query, Model chain, Env inner, Planner other) {
+    return context.answer(query, chain, inner, other);
+  }
+
+  /** The names of its chain that the arguments read, and that change with the state. */
+  public List<Variable> stateVariables() {
+    return stateVariables;
   }
 
   public boolean usedFile() {
@@ -319,7 +339,8 @@ public final class Invocation {
                 each -> each.name().equals(name) && each.role() == Signature.Role.MOVE_QUANTITY);
     var rewards = new RewardUse((Type.Chain) type("of"), stateVariables);
     Term term = argument(name).term();
-    if (rewards.paysMoves(term) && !(model() instanceof DeclaredModel)) {
+    if (rewards.paysMoves(term)
+        && !(model() instanceof DeclaredModel || model() instanceof PolicyModel)) {
       throw error(
           name,
           "this reward structure pays for the moves of the imported model, and "

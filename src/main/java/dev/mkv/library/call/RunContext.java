@@ -4,6 +4,7 @@ import dev.mkv.base.FileGrant;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
 import dev.mkv.model.Workspace;
 import dev.mkv.query.Planner;
 
@@ -13,6 +14,12 @@ public interface RunContext {
 
   /** What answers the questions of queries. */
   Planner planner();
+
+  /**
+   * Runs a query, whose chain is evaluated already, with another planner in place of its own. No
+   * {@link Reevaluation} intercepts it.
+   */
+  Value answer(Term.Call query, Model chain, Env env, Planner planner);
 
   FileGrant files();
 

@@ -49,7 +49,7 @@ public final class DistributionQueries {
                 call -> read(call, new LawReading.Law(call.has("X") ? call.quantity("X") : null))),
         query("probability", Signature.Parameter.of("C", Signature.Role.STATES))
             .clauses(CLAUSES)
-            .with(Trait.GIVES_PROBABILITY, Trait.PROBABILITY_OF_EVENT)
+            .with(Trait.HAS_OPTIMUM, Trait.GIVES_PROBABILITY, Trait.PROBABILITY_OF_EVENT)
             .help(
                 "The probability of a condition, a state or a set of states, with the clauses of"
                     + " `distribution`.")
@@ -59,7 +59,11 @@ public final class DistributionQueries {
                 call -> read(call, new LawReading.Probability(call.condition("C")))),
         query("expect", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(CLAUSES)
-            .with(Trait.KEEPS_RANGE, Trait.MEAN_OVER_STATES, Trait.COUNTS_MOVE_REWARDS)
+            .with(
+                Trait.HAS_OPTIMUM,
+                Trait.KEEPS_RANGE,
+                Trait.MEAN_OVER_STATES,
+                Trait.COUNTS_MOVE_REWARDS)
             .help(
                 "The mean of a function of the state, with the clauses of `distribution`. A"
                     + " condition counts as 0 or 1.")

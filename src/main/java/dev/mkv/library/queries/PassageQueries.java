@@ -28,7 +28,7 @@ public final class PassageQueries {
                 TO,
                 Signature.Parameter.of("avoiding", Signature.Role.STATES).optional(),
                 Horizons.clause("within"))
-            .with(Trait.GIVES_PROBABILITY)
+            .with(Trait.HAS_OPTIMUM, Trait.GIVES_PROBABILITY)
             .help(
                 "The probability of ever being in the target, time 0 included. `within` sets a"
                     + " deadline, and `avoiding` fails the paths that meet other states first. A"
@@ -38,7 +38,7 @@ public final class PassageQueries {
         query("passage")
             .onAnyChain()
             .clauses(Invocation.FROM, TO)
-            .with(Trait.GIVES_NONNEGATIVE)
+            .with(Trait.HAS_OPTIMUM, Trait.GIVES_NONNEGATIVE)
             .help(
                 "The law of the first time in the target, time 0 included. `[inf]` is the chance of"
                     + " never, and if that is not 0 the mean is `inf`. In continuous time `[t]` is"

@@ -35,7 +35,7 @@ public final class RewardQueries {
     return List.of(
         query("total", Signature.Parameter.of("X", Signature.Role.QUANTITY))
             .clauses(CLAUSES)
-            .with(Trait.COUNTS_MOVE_REWARDS, Trait.KEEPS_SIGN)
+            .with(Trait.HAS_OPTIMUM, Trait.COUNTS_MOVE_REWARDS, Trait.KEEPS_SIGN)
             .help(
                 "The expected sum of X over the steps from 0, or its integral in continuous time."
                     + " `within n` ends it before step n, and `until` before the first of some"
@@ -47,7 +47,7 @@ public final class RewardQueries {
             .typed(site -> type(site, false), RewardQueries::total),
         query("flow", Signature.Parameter.of("X", Signature.Role.MOVE_QUANTITY))
             .clauses(CLAUSES)
-            .with(Trait.COUNTS_MOVE_REWARDS, Trait.KEEPS_SIGN)
+            .with(Trait.HAS_OPTIMUM, Trait.COUNTS_MOVE_REWARDS, Trait.KEEPS_SIGN)
             .help(
                 "As `total`, for a reward on moves: X also sees `next`, the state moved to, and"
                     + " counts at the step that it leaves. A branch to the same state is a move"

@@ -16,6 +16,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Examples;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
+import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.infinite.FarPattern;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
@@ -47,6 +48,7 @@ public final class StructureQueries {
   public static List<Builtin> all() {
     return List.of(
         query("states")
+            .with(Trait.TAKES_PROCESS)
             .onAnyChain()
             .help("The list of states, in their order.")
             .example(Examples.WEATHER + "states")
@@ -54,6 +56,7 @@ public final class StructureQueries {
                 site -> new Type.ListOf(site.chain().state()),
                 call -> Value.of(call.model().stateValues())),
         query("size")
+            .with(Trait.TAKES_PROCESS)
             .onAnyChain()
             .help("The number of states.")
             .example(Examples.RUIN + "size")
@@ -87,11 +90,15 @@ public final class StructureQueries {
             .example("import urns\nperiod of Ehrenfest")
             .typed(StructureQueries::periodType, StructureQueries::period),
         query("summary")
+            .with(Trait.TAKES_PROCESS)
             .help(
                 "A record of the chain's size and structure. `periods` are those of the closed"
-                    + " classes.")
+                    + " classes. That of a decision process counts its states, choices and moves.")
             .example(Examples.RUIN + "summary")
-            .typed(site -> summaryType(site.chain()), StructureQueries::summary));
+            .typed(
+                site ->
+                    site.chain().action() == null ? summaryType(site.chain()) : ProcessSummary.TYPE,
+                StructureQueries::summary));
   }
 
   static Type matrixType(CallSite site) {
@@ -103,6 +110,11 @@ public final class StructureQueries {
     Model model = call.model();
     if (!model.isInfinite()) {
       return Value.of(model.size());
+    }
+    if (model instanceof DecisionProcess
+        && !model.listedWhole()
+        && !((DecisionProcess) model).declaredRules().hasWhere()) {
+      return count(OptionalLong.empty());
     }
     // A condition on the states may leave only finitely many of them.
     return count(
@@ -206,6 +218,9 @@ public final class StructureQueries {
 
   private static Value summary(Invocation call) {
     Model model = call.model();
+    if (model instanceof DecisionProcess process) {
+      return ProcessSummary.of(process);
+    }
     ChainStructure structure = structure(call);
     ChainStructure.Counts counts = structure.counts();
     List<Value> facts =

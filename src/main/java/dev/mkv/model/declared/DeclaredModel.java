@@ -118,7 +118,10 @@ public class DeclaredModel extends Model
   /** Equal members of a family are one model, so that they share what is built. */
   private static DeclaredModel member(
       Workspace workspace, ChainDefinition definition, Env script, Map<String, Value> given) {
-    var model = new DeclaredModel(workspace, definition, script, given);
+    DeclaredModel model =
+        definition.decision() == null
+            ? new DeclaredModel(workspace, definition, script, given)
+            : new DecisionProcess(workspace, definition, script, given);
     var key = new TermCache.Key(List.of(definition.states().state()), model.identity());
     return (DeclaredModel) workspace.member(key, model);
   }

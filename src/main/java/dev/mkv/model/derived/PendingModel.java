@@ -4,6 +4,7 @@ import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Unknown;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.DerivedModel;
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
@@ -58,6 +59,13 @@ public final class PendingModel extends DerivedModel {
   @Override
   public Optional<SparseDistribution> start() {
     return base.start();
+  }
+
+  /** Fails, by saying which parameter has no value. */
+  @Override
+  public Value field(String name) {
+    base.space();
+    return base.field(name);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.TypedStatement;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.compile.CompiledFunction;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Evaluator;
@@ -74,12 +75,7 @@ public final class ChainRules {
     }
     ChainDefinition.States states = definition.states();
     Term.Argument rows = dynamics.matrix();
-    matrix =
-        rows == null
-            ? null
-            : new MatrixLine(
-                rows.span(),
-                evaluator.evaluate(rows.term(), known.with(dynamics.step(), Value.of(0))).items());
+    matrix = rows == null ? null : firstMatrix(rows, withFirstAction(known));
     space = space(states, known);
     env = known.with(states.list(), Value.of(new DeclaredStates()));
     var lowering = new Lowering(model, definition, space, env);
@@ -89,6 +85,23 @@ public final class ChainRules {
         rows != null && Terms.mentions(rows.term(), List.of(dynamics.step()))
             ? lowering.fold(rows.term())
             : null;
+  }
+
+  /** The rules of a decision process under one action. */
+  ChainRules(ChainRules base, Variable action, Value value) {
+    model = base.model;
+    commands = base.commands;
+    definition = base.definition;
+    dynamics = base.dynamics;
+    evaluator = base.evaluator;
+    exact = base.exact;
+    space = base.space;
+    env = base.env.with(action, value);
+    where = base.where;
+    changingMatrix = base.changingMatrix;
+    Term.Argument rows = dynamics.matrix();
+    matrix = rows == null ? null : firstMatrix(rows, env);
+    declared = rows == null ? null : base.declaredStates();
   }
 
   private ChainRules(Model model, ChainRules base, GuardedCommands commands) {
@@ -131,6 +144,28 @@ public final class ChainRules {
       triedExpanding = true;
     }
     return expanded;
+  }
+
+  private MatrixLine firstMatrix(Term.Argument rows, Env known) {
+    return new MatrixLine(
+        rows.span(),
+        evaluator.evaluate(rows.term(), known.with(dynamics.step(), Value.of(0))).items());
+  }
+
+  /** Binds the first action of a decision process, whose matrix gives the number of states. */
+  private Env withFirstAction(Env known) {
+    ChainDefinition.Decision decision = definition.decision();
+    if (decision == null || decision.collection() == null) {
+      return known;
+    }
+    List<Value> actions = evaluator.evaluate(decision.collection(), known).items();
+    if (actions.isEmpty()) {
+      throw new ScriptError(
+          decision.span(),
+          "this collection is empty, so there is no action",
+          "check its ends and the chain's parameters");
+    }
+    return known.with(decision.action(), actions.get(0));
   }
 
   private StateSpace space(ChainDefinition.States states, Env known) {

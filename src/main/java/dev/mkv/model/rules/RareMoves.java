@@ -113,7 +113,7 @@ public final class RareMoves implements RareMoveSearch {
 
     if (rules.dynamics.sampler() != null) {
       if (finder.added) {
-        throw undecided();
+        throw undecided(model);
       }
     } else if (!finder.added && listed.size() <= MEDIUM) {
       finder.findInEachRow();
@@ -121,7 +121,7 @@ public final class RareMoves implements RareMoveSearch {
     return finder.added;
   }
 
-  private Failure undecided() {
+  static Failure undecided(Model model) {
     return new Failure(
         "which states of "
             + model.title()
@@ -184,7 +184,7 @@ public final class RareMoves implements RareMoveSearch {
         found = new IntList();
         for (int state : classes.states(each)) {
           if (!(whole && runEnd - runStart == states.size()) && !search(state)) {
-            throw undecided();
+            throw undecided(model);
           }
         }
         Arrays.stream(found.toArray()).forEach(state -> reached.add(run(state, state + 1)));

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The guarded commands of a derived chain, made from those of its base. They let the analyses of
@@ -131,6 +132,57 @@ public final class Rewrites {
     return List.of(
         branch.reweighted(
             weight -> new Term.If(Type.REAL, stays, Term.real(Rational.ZERO), weight)));
+  }
+
+  /** The same commands, each changed by a function. */
+  static GuardedCommands mapped(GuardedCommands base, UnaryOperator<Command> rewrite) {
+    Map<Value, List<Command>> bySource = new LinkedHashMap<>();
+    base.bySource().forEach((source, named) -> bySource.put(source, Lists.mapped(named, rewrite)));
+    return new GuardedCommands(
+        base.span(),
+        base.space(),
+        base.state(),
+        base.where(),
+        base.absorbing(),
+        Lists.mapped(base.general(), rewrite),
+        bySource,
+        Lists.mapped(base.joints(), joint -> joint.mapCommands(rewrite)),
+        base.completion());
+  }
+
+  /**
+   * The chain that draws the action of a decision process from a law. Each branch loops over the
+   * actions that enable it, which is right only if no row is scaled or completed.
+   */
+  static Optional<GuardedCommands> drawing(GuardedCommands base, Variable action, Term law) {
+    RowCompletion completion = base.completion();
+    if (!base.joints().isEmpty()
+        || completion.waits()
+        || completion.restStays()
+        || completion.scaling() != ChainDefinition.Scaling.NONE
+        || !law.type().equals(new Type.Law(action.type()))
+        || base.branches().anyMatch(branch -> branch.weight() == null)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        mapped(
+            base,
+            command -> {
+              var draw = new Term.Loop(command.span(), action, law, command.guard());
+              return new Command(
+                  command.span(),
+                  command.event(),
+                  command.source(),
+                  Term.TRUE,
+                  Lists.mapped(
+                      command.branches(),
+                      branch ->
+                          new Command.Branch(
+                              branch.span(),
+                              Stream.concat(Stream.of(draw), branch.loops().stream()).toList(),
+                              branch.updates(),
+                              branch.weight())));
+            }));
   }
 
   /** Whether some update sets one entry of a list, so that no term is the whole of its target. */

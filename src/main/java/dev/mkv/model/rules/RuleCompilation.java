@@ -63,6 +63,16 @@ public final class RuleCompilation {
             .map(compiled -> shortcut(compiled.get(), lookUp));
   }
 
+  /**
+   * The compiled rules of each thread, which are given the cells of {@code read}, if all the rules
+   * can be compiled.
+   */
+  Optional<Supplier<CompiledRules>> reading(StateSpace read, double rows) {
+    return rules.matrix != null || rules.commands.bySource().size() > MAX_SOURCES
+        ? Optional.empty()
+        : compile(read, rows, false);
+  }
+
   private ModelSuccessors.Shortcut shortcut(CompiledRules compiled, boolean lookUp) {
     return lookUp
         ? (valuation, row) ->

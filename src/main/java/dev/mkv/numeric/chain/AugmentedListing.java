@@ -17,7 +17,7 @@ import java.util.function.IntFunction;
  */
 final class AugmentedListing {
   /** The approximate bytes for each weight, with its share of the solvers' memory. */
-  private static final double BYTES_A_MOVE = 600;
+  static final double BYTES_A_MOVE = 600;
 
   private final StateSet states;
   private final Successors successors;
@@ -37,7 +37,7 @@ final class AugmentedListing {
     for (int state = 0; state < states.size(); state++) {
       row.clear();
       successors.carefully(states.valuation(state), row);
-      append();
+      append(states, row, targets, weights);
       start[state + 1] = weights.size();
       if (time == TimeKind.DISCRETE) {
         stays[state] = row.givenStay();
@@ -55,7 +55,8 @@ final class AugmentedListing {
     return new FiniteChain(time, moves, Vector.of(stays), names);
   }
 
-  private void append() {
+  /** Adds the targets of a row in rising order, and its weights as they were given. */
+  static void append(StateSet states, RowBuffer row, IntList targets, List<Real> weights) {
     long[] order = new long[row.size()];
     for (int k = 0; k < order.length; k++) {
       order[k] =

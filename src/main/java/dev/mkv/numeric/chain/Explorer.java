@@ -153,7 +153,7 @@ public final class Explorer {
     return moves / SAMPLES;
   }
 
-  private static void checkMoves(int states, double moves, double expected) {
+  static void checkMoves(int states, double moves, double expected) {
     double bytes = 40.0 * states + 24 * moves;
     if (moves > MAX_MOVES || bytes > MemoryLimit.limit()) {
       String what =
