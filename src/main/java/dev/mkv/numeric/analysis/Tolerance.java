@@ -21,7 +21,7 @@ public final class Tolerance {
   }
 
   /** The answer, if its error is small enough beside {@code scale}. */
-  static Real keep(ComputeSettings settings, Real answer, double scale) {
+  public static Real keep(ComputeSettings settings, Real answer, double scale) {
     if (!answer.isExact()) {
       require(settings, answer.plain(), scale, "");
     }

@@ -5,7 +5,7 @@ import dev.mkv.numeric.sparse.Moves;
 import java.util.BitSet;
 
 /** Tarjan's search for strong components, with one number a state and no recursion. */
-final class ComponentSearch {
+public final class ComponentSearch {
   private static final int STATES_A_REPORT = 1 << 12;
 
   private final int[] start;
@@ -30,19 +30,25 @@ final class ComponentSearch {
   private int count;
 
   ComponentSearch(Moves moves, BitSet stopped, Monitor monitor) {
-    this.start = moves.start();
-    this.target = moves.target();
+    this(moves.start(), moves.target(), stopped, monitor);
+  }
+
+  /** A search of any graph in compressed sparse rows, which may have loops and repeated edges. */
+  public ComponentSearch(int[] start, int[] target, BitSet stopped, Monitor monitor) {
+    this.start = start;
+    this.target = target;
+    int size = start.length - 1;
     this.stopped = stopped;
     this.monitor = monitor;
-    earliest = new int[moves.size()];
-    stack = new int[moves.size()];
-    nextMove = new int[moves.size()];
-    leadsBack = new BitSet(moves.size());
-    waiting = moves.size();
+    earliest = new int[size];
+    stack = new int[size];
+    nextMove = new int[size];
+    leadsBack = new BitSet(size);
+    waiting = size;
   }
 
   /** Gives each state's component, numbered downstream first. */
-  int[] run() {
+  public int[] run() {
     for (int root = 0; root < earliest.length; root++) {
       if (earliest[root] == 0) {
         enter(root);

@@ -1,0 +1,241 @@
+package dev.mkv.numeric.decision;
+
+import dev.mkv.base.ComputeSettings;
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BitSets;
+import dev.mkv.numeric.sparse.Bounds;
+import dev.mkv.numeric.sparse.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * The best totals of one part, with proved bounds, and the choices that attain them.
+ *
+ * <p>After policy iteration, each reward is replaced by its advantage over the values found. That
+ * lowers every policy's total by exactly those values, so another round finds what they missed, in
+ * digits that one double could not hold. A small part for which even that is not enough is solved
+ * in fractions.
+ */
+final class BestTotals {
+  private static final int ROUNDS = 5;
+
+  /** A policy's equations are met this closely, relatively, before ties are looked for. */
+  private static final double SETTLED = 1e-13;
+
+  /** The best totals and their bounds, which are infinite if nothing was proved. */
+  final double[] values;
+
+  final double[] bounds;
+
+  /** The totals of the sizes of the rewards, against which the bounds are judged. */
+  final double[] sizes;
+
+  /** The bounds hold for every policy that makes only these choices. */
+  BitSet best = new BitSet();
+
+  private final Part part;
+  private final Estimates earnings;
+  private final boolean hasBothSigns;
+  private final PolicySolver solver;
+  private final PolicyIteration iteration;
+
+  /** The sum of the rounds' values, and each choice's advantage over it, with its bound. */
+  private final double[] sum;
+
+  private final double[] sumErrors;
+  private final double[] advantages;
+  private final double[] doubts;
+
+  /** The greatest of the bounds, as a share of its size. */
+  private double reached = Double.POSITIVE_INFINITY;
+
+  /** Takes what each choice earns, with the worth of its exits. */
+  BestTotals(Part part, Estimates earnings, boolean hasBothSigns, PolicySolver solver) {
+    this.part = part;
+    this.earnings = earnings;
+    this.hasBothSigns = hasBothSigns;
+    this.solver = solver;
+    int[] policy = new int[part.size];
+    part.lead(policy, new BitSet(), solver.monitor);
+    iteration = new PolicyIteration(part, policy, false, solver);
+    values = new double[part.size];
+    bounds = new double[part.size];
+    sizes = new double[part.size];
+    sum = new double[part.size];
+    sumErrors = new double[part.size];
+    advantages = earnings.values().clone();
+    doubts = new double[part.choices()];
+    Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+  }
+
+  /**
+   * Solves in doubles.
+   *
+   * @param aim the relative error that may be added to that of the earnings
+   * @param tie the share of a value within which two choices count as equally good
+   */
+  void solve(double aim, double tie) {
+    double enough = inherited() * (1 + aim) + aim;
+    int certified = 0;
+    for (int round = 0; round < ROUNDS && !(reached <= enough); round++) {
+      if (!iteration.optimise(advantages, doubts)) {
+        break;
+      }
+      shift();
+      measure();
+      if (round > 0 || isSettled()) {
+        certify(ties(certified++ == 0 ? tie : 0, round < ROUNDS - 1));
+      }
+    }
+    if (best.isEmpty()) {
+      Arrays.stream(iteration.policy).forEach(best::set);
+      System.arraycopy(iteration.values, 0, values, 0, part.size);
+    }
+  }
+
+  /** Whether the bounds add more than this relative error to that of the earnings. */
+  boolean misses(double share) {
+    return !(reached <= 2 * inherited() + share);
+  }
+
+  private double inherited() {
+    double share = 0;
+    for (int choice = 0; choice < part.choices(); choice++) {
+      double size = Math.max(earnings.sizes()[choice], ComputeSettings.SMALLEST);
+      share = Math.max(share, earnings.bounds()[choice] / size);
+    }
+    return share;
+  }
+
+  private void shift() {
+    double[] found = iteration.values;
+    for (int node = 0; node < part.size; node++) {
+      sum[node] += found[node];
+      sumErrors[node] += 2 * Real.ROUNDOFF * Math.abs(sum[node]);
+      for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
+        doubts[choice] += part.advantageError(node, choice, advantages[choice], found);
+        advantages[choice] = part.advantage(node, choice, advantages[choice], found);
+      }
+    }
+  }
+
+  private void measure() {
+    if (hasBothSigns) {
+      PolicyIteration sizing = iteration.fork();
+      if (sizing.evaluate(earnings.sizes())) {
+        System.arraycopy(sizing.values, 0, sizes, 0, part.size);
+      }
+    }
+    for (int node = 0; node < part.size; node++) {
+      sizes[node] = Math.max(hasBothSigns ? sizes[node] : 0, Math.abs(sum[node]));
+    }
+  }
+
+  private boolean isSettled() {
+    for (int node = 0; node < part.size; node++) {
+      int own = iteration.policy[node];
+      double size = Math.max(sizes[node], ComputeSettings.SMALLEST);
+      if (Math.abs(advantages[own]) > SETTLED * size * part.leaving[own]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The policy's choices and, if others are wanted, those that cannot be told from them. */
+  private BitSet ties(double tie, boolean others) {
+    var tied = new BitSet(part.choices());
+    for (int node = 0; node < part.size; node++) {
+      int own = iteration.policy[node];
+      tied.set(own);
+      double window = tie * sizes[node] + 8 * doubts[own] / part.leaving[own];
+      for (int choice = part.first[node]; others && choice < part.first[node + 1]; choice++) {
+        if (advantages[choice] + 8 * doubts[choice] >= -window * part.leaving[choice]) {
+          tied.set(choice);
+        }
+      }
+    }
+    return tied;
+  }
+
+  private void certify(BitSet tied) {
+    double[] excess = new double[part.choices()];
+    for (int choice = 0; choice < excess.length; choice++) {
+      double doubt = (doubts[choice] + earnings.bounds()[choice]) * (1 + 16 * Real.ROUNDOFF);
+      double advantage = tied.get(choice) ? Math.abs(advantages[choice]) : advantages[choice];
+      excess[choice] = Math.nextUp(advantage + doubt);
+    }
+    double[] padding = new double[part.size];
+    for (int node = 0; node < part.size; node++) {
+      int own = iteration.policy[node];
+      padding[node] =
+          (Math.abs(advantages[own]) + doubts[own]) / part.leaving[own]
+              + 4 * Real.ROUNDOFF * Math.abs(iteration.values[node]);
+    }
+    double[] proved = Certificate.find(part, excess, padding, iteration.fork());
+    if (proved != null) {
+      for (int node = 0; node < part.size; node++) {
+        proved[node] = Math.nextUp(proved[node] + sumErrors[node]);
+      }
+      keepIfBetter(sum, proved, tied);
+    }
+  }
+
+  private void keepIfBetter(double[] found, double[] proved, BitSet tied) {
+    double[] judged = sizesWith(tied);
+    double share = 0;
+    for (int node = 0; node < part.size; node++) {
+      share = Math.max(share, proved[node] / Math.max(judged[node], ComputeSettings.SMALLEST));
+    }
+    if (share < reached / 2) {
+      reached = share;
+      best = tied;
+      System.arraycopy(found, 0, values, 0, part.size);
+      System.arraycopy(proved, 0, bounds, 0, part.size);
+      System.arraycopy(judged, 0, sizes, 0, part.size);
+    }
+  }
+
+  /** The sizes, raised where one of these choices has a greater one, as a fair bet has. */
+  private double[] sizesWith(BitSet tied) {
+    double[] raised = sizes.clone();
+    for (int node = 0; node < part.size; node++) {
+      for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
+        if (tied.get(choice)) {
+          double rise = part.advantage(node, choice, earnings.sizes()[choice], sizes);
+          raised[node] = Math.max(raised[node], sizes[node] + rise / part.leaving[choice]);
+        }
+      }
+    }
+    return raised;
+  }
+
+  /** Bounds the totals on both sides in fractions, whatever the condition of the equations. */
+  void solveInFractions() {
+    if (!RealPart.isAffordable(part)
+        || !Bounds.finite(new Vector(earnings.values(), 0, earnings.bounds()))) {
+      return;
+    }
+    RealPart exact = RealPart.exactly(part);
+    var above = new RealIteration(exact, iteration.policy.clone(), solver);
+    if (!above.optimiseTotal(RealPart.pushed(part, earnings.values(), earnings.bounds(), 1))) {
+      return;
+    }
+    int[] policy = above.firstAmongBest();
+    var below = new RealIteration(exact, policy, solver);
+    if (!below.evaluateTotal(RealPart.pushed(part, earnings.values(), earnings.bounds(), -1))) {
+      return;
+    }
+    double[] found = new double[part.size];
+    double[] proved = new double[part.size];
+    for (int node = 0; node < part.size; node++) {
+      double upper = above.values()[node].simplest().upper();
+      double lower = below.values()[node].simplest().lower();
+      found[node] = upper / 2 + lower / 2;
+      proved[node] =
+          upper == lower ? 0 : Math.nextUp(Math.max(upper - found[node], found[node] - lower));
+      sizes[node] = Math.max(hasBothSigns ? sizes[node] : 0, Math.abs(found[node]));
+    }
+    keepIfBetter(found, proved, BitSets.of(policy));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.mkv.numeric.decision;
+
+import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.BoundedSum;
+import dev.mkv.numeric.sparse.Bounds;
+import dev.mkv.numeric.sparse.Vector;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Howard's policy iteration on a part, in doubles. It proves nothing: it proposes values and a
+ * policy, which a certificate then checks.
+ *
+ * <p>Between two evaluations it makes some Gauss-Seidel sweeps of value iteration, which carry an
+ * improvement far back. A choice is changed only for one that is better by more than the noise.
+ */
+final class PolicyIteration {
+  private static final int MAX_SWEEPS = 12;
+  private static final int MIN_EVALUATIONS_ALLOWED = 200;
+  private static final int NODES_A_REPORT = 1 << 16;
+
+  final int[] policy;
+
+  /** The policy's totals, or for a mean its biases, and about how far off each may be. */
+  final double[] values;
+
+  final double[] noise;
+
+  private final Part part;
+  private final PolicySolver solver;
+  private final boolean forMean;
+  private final double[] ahead;
+
+  /** The last policy that could be evaluated, and its chain. */
+  private final int[] evaluated;
+
+  private @Nullable PolicyChain chain;
+  private double gain;
+  private double gainNoise;
+
+  /** Starts from a policy, which for a total must surely leave the part. */
+  PolicyIteration(Part part, int[] policy, boolean forMean, PolicySolver solver) {
+    this.part = part;
+    this.policy = policy;
+    this.forMean = forMean;
+    this.solver = solver;
+    values = new double[part.size];
+    noise = new double[part.size];
+    ahead = new double[part.size];
+    evaluated = policy.clone();
+  }
+
+  /** An iteration that goes on from this one's policy, and leaves this one as it is. */
+  PolicyIteration fork() {
+    var fork = new PolicyIteration(part, policy.clone(), forMean, solver);
+    fork.chain = chain;
+    return fork;
+  }
+
+  /** The policy's long-run mean. */
+  double gain() {
+    return gain;
+  }
+
+  /**
+   * Improves the policy until no choice is better by more than its slack. It is false if a policy
+   * could not be evaluated, and then the policy is the last that could.
+   */
+  boolean optimise(double[] rewards, double[] slack) {
+    for (int left = MIN_EVALUATIONS_ALLOWED + part.size; evaluate(rewards); left--) {
+      System.arraycopy(values, 0, ahead, 0, part.size);
+      if (left == 0 || !sweep(rewards, slack, true)) {
+        return true;
+      }
+      int sweeps = 1;
+      while (sweeps < MAX_SWEEPS && sweep(rewards, slack, sweeps % 2 == 0)) {
+        sweeps++;
+      }
+    }
+    return false;
+  }
+
+  /** Finds the values of the policy, or else goes back to the last policy and is false. */
+  boolean evaluate(double[] rewards) {
+    solver.monitor.progress("improving the policy", Double.NaN);
+    boolean isNew = chain == null || !Arrays.equals(policy, evaluated);
+    PolicyChain current = chain == null || isNew ? solver.chain(part, policy) : chain;
+    Arrays.fill(values, 0);
+    Arrays.fill(noise, 0);
+    boolean solvable = forMean || !isNew || current.leaves();
+    if (forMean) {
+      current = findGain(current, rewards);
+    }
+    if (solvable) {
+      double[] earned = new double[part.size];
+      Arrays.setAll(earned, node -> rewards[policy[node]] - gain);
+      current.addTotals(earned, 1, values, noise);
+      current.addTotals(earned, -1, values, noise);
+    }
+    if (!solvable || !Bounds.finite(new Vector(values, 0, noise))) {
+      System.arraycopy(evaluated, 0, policy, 0, part.size);
+      return false;
+    }
+    chain = current;
+    System.arraycopy(policy, 0, evaluated, 0, part.size);
+    return true;
+  }
+
+  /** Leaves the policy one closed class, finds its mean, and gives its chain stopped in there. */
+  private PolicyChain findGain(PolicyChain given, double[] rewards) {
+    List<int[]> classes = given.closedClasses();
+    int[] closed = classes.get(0);
+    PolicyChain current = given;
+    if (classes.size() > 1) {
+      closed =
+          Collections.max(
+              improved(classes, policy, evaluated),
+              Comparator.comparingDouble(each -> mean(each, given.law(each), rewards).value()));
+      part.lead(policy, given.leadingTo(closed), solver.monitor);
+      current = solver.chain(part, policy);
+    }
+    Vector law = current.law(closed);
+    BoundedSum mean = mean(closed, law, rewards);
+    gain = mean.value();
+    gainNoise = mean.bound();
+    current.stopAt(current.busiest(closed, law));
+    double[] drift = new double[part.size];
+    Arrays.fill(drift, gainNoise);
+    current.addTotals(drift, 1, noise, noise);
+    return current;
+  }
+
+  /** The closed classes in which a choice has changed, whose means have risen, or else all. */
+  static List<int[]> improved(List<int[]> classes, int[] policy, int[] before) {
+    List<int[]> changed =
+        classes.stream()
+            .filter(each -> Arrays.stream(each).anyMatch(node -> policy[node] != before[node]))
+            .toList();
+    return changed.isEmpty() ? classes : changed;
+  }
+
+  private BoundedSum mean(int[] closed, Vector law, double[] rewards) {
+    var sum = new BoundedSum();
+    for (int k = 0; k < closed.length; k++) {
+      sum.addProduct(law.values()[k], law.bound(k), rewards[policy[closed[k]]], 0);
+    }
+    return sum;
+  }
+
+  /** One sweep of the values ahead, which is true if it changed the policy. */
+  private boolean sweep(double[] rewards, double[] slack, boolean downward) {
+    solver.monitor.spending(part.moves());
+    boolean changed = false;
+    for (int k = 0; k < part.size; k++) {
+      if (k % NODES_A_REPORT == NODES_A_REPORT - 1) {
+        solver.monitor.progress("improving the policy", Double.NaN);
+      }
+      int node = downward ? part.size - 1 - k : k;
+      int own = policy[node];
+      double rise = rise(node, own, rewards);
+      for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
+        double other = choice == own ? rise : rise(node, choice, rewards);
+        if (other > rise
+            && other - rise
+                > margin(node, choice, rewards, slack) + margin(node, own, rewards, slack)) {
+          own = choice;
+          rise = other;
+        }
+      }
+      changed |= own != policy[node];
+      policy[node] = own;
+      ahead[node] += rise;
+    }
+    return changed;
+  }
+
+  /** What a choice would add to the value of its node. */
+  private double rise(int node, int choice, double[] rewards) {
+    return part.advantage(node, choice, rewards[choice] - gain, ahead) / part.leaving[choice];
+  }
+
+  /** How much of a {@link #rise} may be noise, or is not wanted. */
+  private double margin(int node, int choice, double[] rewards, double[] slack) {
+    double sum = slack[choice] + gainNoise;
+    double rounding = 4 * Real.ROUNDOFF;
+    for (int move = part.start[choice]; move < part.start[choice + 1]; move++) {
+      int next = part.target[move];
+      sum += part.weight[move] * (noise[next] + rounding * Math.abs(ahead[next]));
+    }
+    return (sum + part.advantageError(node, choice, rewards[choice] - gain, ahead))
+        / part.leaving[choice];
+  }
+}
