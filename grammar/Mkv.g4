@@ -10,7 +10,7 @@ tokens {
   LINE_END,  // ends a line of a chain or of counts
   CONTINUOUS, COUNTS, MATCH, BY, WHERE,
   STATES, START, REACHABLE, FROM, ABSORBING, BIRTH, DEATH, MATRIX, NORMALIZE, ROUNDED,
-  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT, ON, ACTION,
+  METROPOLIS, BARKER, GIBBS, SWEEP, EMIT, ON, PART, TOGETHER, ACTION,
   NUMBERS    // a long list of plain numbers, with its brackets
 }
 
@@ -51,6 +51,8 @@ line
   | (NORMALIZE | ROUNDED) LINE_END                                # scalingLine
   | (METROPOLIS | BARKER | GIBBS SWEEP?) operand LINE_END         # samplerLine
   | EMIT operand LINE_END                                         # emitLine
+  | PART NAME ('=' expression | body) LINE_END                    # partLine
+  | TOGETHER NAME (',' NAME)* LINE_END                            # togetherLine
   | event? (source=operand (WHEN guard=operand)? | WHEN guard=operand)
     '->' branch (',' branch)* LINE_END                            # ruleLine
   ;

@@ -27,6 +27,10 @@ final class AccessChecker {
     }
     Term target = exprs.errors.attempt(() -> exprs.check(index.target(), scope));
     List<Term> keys = exprs.all(index.indices(), scope);
+    Term count = PartNames.count(index, ErrorCollector.need(target), keys, scope);
+    if (count != null) {
+      return count;
+    }
     Type.Keyed keyed = keyed(index, ErrorCollector.need(target), keys.get(0));
     if (keyed.keys().size() == 1 && keyed.keys().get(0) instanceof Type.Tuple && keys.size() > 1) {
       // stationary[1, 2] is stationary[(1, 2)].
@@ -117,6 +121,10 @@ final class AccessChecker {
     }
     Term target = exprs.check(field.target(), scope);
     String name = field.name().text();
+    Term ofPart = PartNames.field(field, target, scope);
+    if (ofPart != null) {
+      return ofPart;
+    }
     Type.Fields fields = Types.fields(target.type());
     if (target.type() instanceof Type.Tuple tuple
         && target instanceof Term.Primitive state
@@ -142,6 +150,7 @@ final class AccessChecker {
     }
     Type type = fields.get(name);
     if (type == null) {
+      PartNames.refuseUnknown(field, target, scope);
       String otherwise =
           fields.names().isEmpty()
               ? "it has no fields; if it ends a query, put the query in parentheses"

@@ -123,6 +123,11 @@ final class ActionChecker {
             collection,
             condition == null ? Term.TRUE : exprs.expect(Type.BOOL, condition, scope));
     checkUses(chain, decision);
+    for (Composition.Part part : chain.composition().parts()) {
+      if (part instanceof Composition.Written written) {
+        checkUses(written.body(), decision);
+      }
+    }
     return new ChainDefinition(
         chain.span(),
         chain.name(),
@@ -132,7 +137,8 @@ final class ActionChecker {
         chain.states(),
         chain.dynamics(),
         chain.members(),
-        decision);
+        decision,
+        chain.composition());
   }
 
   private static void checkUses(ChainDefinition chain, ChainDefinition.Decision decision) {

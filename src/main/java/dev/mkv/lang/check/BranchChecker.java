@@ -28,11 +28,16 @@ final class BranchChecker {
   private final ExprChecker exprs;
   private final List<Variable> variables;
   private final Type state;
+
+  /** The variables of the chain's other parts. */
+  private final List<Variable> others;
+
   private final List<Span> bareRates = new ArrayList<>();
   private final List<Span> rests = new ArrayList<>();
   private int decimals;
 
-  BranchChecker(ExprChecker exprs, List<Variable> variables, Type state) {
+  BranchChecker(ExprChecker exprs, List<Variable> variables, Type state, List<Variable> others) {
+    this.others = others;
     this.exprs = exprs;
     this.variables = variables;
     this.state = state;
@@ -168,6 +173,7 @@ final class BranchChecker {
     List<String> names = Lists.mapped(variables, Variable::name);
     int position = named instanceof Expr.Name name ? names.indexOf(name.text()) : -1;
     if (position < 0) {
+      refuseOtherPart(named, names);
       throw new ScriptError(
           named.span(),
           named.span().quoted() + " is not a state variable",
@@ -202,5 +208,17 @@ final class BranchChecker {
     }
     return new Command.Update(
         position, List.copyOf(path), exprs.expect(type, assignment.value(), scope));
+  }
+
+  private void refuseOtherPart(Expr target, List<String> own) {
+    String name = target.span().text().split("[.\\[]", 2)[0];
+    if (others.stream().anyMatch(other -> other.name().equals(name))) {
+      throw new ScriptError(
+          target.span(),
+          target.span().quoted()
+              + " belongs to another part, and these rules change only "
+              + Words.list(own, "and"),
+          "give both parts a rule for one event, as in `on move: ...`, and add `together move`");
+    }
   }
 }

@@ -21,16 +21,16 @@ final class ChainChecker {
   /** A chain with its type. It has no definition if there was an error in its rules. */
   record Checked(Type.Chain type, @Nullable ChainDefinition definition) {}
 
-  private final ExprChecker exprs;
-  private final Statement.Chain chain;
-  private final Scope scope;
-  private final TimeKind time;
-  private final Variable step = new Variable("step", Type.INT);
-  private final List<TypedStatement.Define> constants = new ArrayList<>();
+  final ExprChecker exprs;
+  final Statement.Chain chain;
+  final Scope scope;
+  final TimeKind time;
+  final Variable step = new Variable("step", Type.INT);
+  final List<TypedStatement.Define> constants = new ArrayList<>();
   private final List<ChainLine.Let> lets = new ArrayList<>();
 
   /** The variables that a {@code let} must not read if it is to be evaluated only once. */
-  private final List<Variable> varying = new ArrayList<>(List.of(step));
+  final List<Variable> varying = new ArrayList<>(List.of(step));
 
   ChainChecker(ExprChecker exprs, Statement.Chain chain, Scope script) {
     this.exprs = exprs;
@@ -47,6 +47,9 @@ final class ChainChecker {
   }
 
   Checked check() {
+    if (PartsChecker.isNeeded(chain)) {
+      return new PartsChecker(this).check();
+    }
     List<ChainDefinition.Parameter> parameters = parameters();
     ChainLine.States line = statesLine();
     var action = new ActionChecker(exprs, scope, chain.lines());
@@ -63,48 +66,22 @@ final class ChainChecker {
                 exprs.errors.attempt(
                     () -> Terms.limited(exprs.check(let.value(), scope), let.span()))));
 
-    var rules = new RuleChecker(exprs, scope, time, variables, state, step);
+    var rules = new RuleChecker(exprs, scope, time, variables, state, step, List.of());
     Term where =
         line == null || line.where() == null
             ? Term.TRUE
             : exprs.errors.attempt(() -> rules.fixedInTime(ErrorCollector.need(line.where())));
     boolean sound = exprs.errors.passes(() -> exprs.errors.all(chain.lines(), rules::add));
 
-    Map<String, Term> members = new LinkedHashMap<>();
-    Map<String, Type.Member> types = new LinkedHashMap<>();
-    scope
-        .own()
-        .forEach(
-            (name, meaning) -> {
-              if (meaning instanceof NameBinding.Bound bound
-                  && !(bound.term() instanceof Term.Read read && read.variable().equals(list))) {
-                members.put(name, bound.term());
-                types.put(name, new Type.Member(bound.term().type(), bound.kind()));
-              }
-              if (meaning instanceof NameBinding.Broken) {
-                scope.script().own().putIfAbsent(name, meaning);
-              }
-            });
-    Term emission = rules.emission();
-    if (emission != null) {
-      members.put(Type.Chain.EMISSION, emission);
-      types.put(Type.Chain.EMISSION, new Type.Member(emission.type(), Type.Kind.STATE_FUNCTION));
-    }
     ChainDefinition.Dynamics dynamics = sound ? exprs.errors.attempt(rules::dynamics) : null;
-    if (dynamics != null && dynamics.usesStep() && step.read().equals(members.get("step"))) {
-      types.put("step", new Type.Member(Type.INT, Type.Kind.STEP_OF_RULES));
-    }
-    List<Variable> inputs = Lists.mapped(parameters, ChainDefinition.Parameter::variable);
-    var type =
-        new Type.Chain(
-            state.type(),
-            time,
-            types,
-            new Type.Fields(
-                Lists.mapped(inputs, Variable::name), Lists.mapped(inputs, Variable::type)),
-            Type.Fields.of(List.of()),
-            events());
-
+    Map<String, Term> members = members(list, rules.emission());
+    Type.Chain type =
+        type(
+            state,
+            parameters,
+            members,
+            dynamics != null && dynamics.usesStep(),
+            events(chain.lines()));
     if (where == null || dynamics == null) {
       return new Checked(type, null);
     }
@@ -125,9 +102,58 @@ final class ChainChecker {
     return new Checked(type, exprs.errors.attempt(() -> action.addedTo(definition)));
   }
 
-  private Set<String> events() {
+  /** The names that queries see. {@code list} is what the word "states" means in the chain. */
+  Map<String, Term> members(Variable list, @Nullable Term emission) {
+    Map<String, Term> members = new LinkedHashMap<>();
+    scope
+        .own()
+        .forEach(
+            (name, meaning) -> {
+              if (meaning instanceof NameBinding.Bound bound && !bound.term().equals(list.read())) {
+                members.put(name, bound.term());
+              }
+              if (meaning instanceof NameBinding.Broken) {
+                scope.script().own().putIfAbsent(name, meaning);
+              }
+            });
+    if (emission != null) {
+      members.put(Type.Chain.EMISSION, emission);
+    }
+    return members;
+  }
+
+  Type.Chain type(
+      Term state,
+      List<ChainDefinition.Parameter> parameters,
+      Map<String, Term> members,
+      boolean usesStep,
+      Set<String> events) {
+    Map<String, Type.Member> types = new LinkedHashMap<>();
+    members.forEach(
+        (name, term) -> {
+          Type.Kind kind =
+              scope.own().get(name) instanceof NameBinding.Bound bound
+                  ? bound.kind()
+                  : Type.Kind.STATE_FUNCTION;
+          types.put(name, new Type.Member(term.type(), kind));
+        });
+    if (usesStep && step.read().equals(members.get("step"))) {
+      types.put("step", new Type.Member(Type.INT, Type.Kind.STEP_OF_RULES));
+    }
+    List<Variable> inputs = Lists.mapped(parameters, ChainDefinition.Parameter::variable);
+    return new Type.Chain(
+        state.type(),
+        time,
+        types,
+        new Type.Fields(Lists.mapped(inputs, Variable::name), Lists.mapped(inputs, Variable::type)),
+        Type.Fields.of(List.of()),
+        events);
+  }
+
+  /** The names that some lines give their moves. */
+  static Set<String> events(List<ChainLine> lines) {
     Set<String> events = new LinkedHashSet<>();
-    for (ChainLine line : chain.lines()) {
+    for (ChainLine line : lines) {
       Expr.Name event = line.event();
       if (event != null) {
         events.add(event.text());
@@ -136,7 +162,7 @@ final class ChainChecker {
     return events;
   }
 
-  private List<ChainDefinition.Parameter> parameters() {
+  List<ChainDefinition.Parameter> parameters() {
     List<ChainDefinition.Parameter> parameters = new ArrayList<>();
     for (Statement.Parameter written : chain.parameters()) {
       if (!exprs.errors.passes(
@@ -217,7 +243,7 @@ final class ChainChecker {
     return new StatesChecker(exprs, scope).check(line);
   }
 
-  private Term declareState(List<ChainDefinition.StateVariable> variables) {
+  Term declareState(List<ChainDefinition.StateVariable> variables) {
     for (ChainDefinition.StateVariable declared : variables) {
       Variable variable = declared.variable();
 
@@ -252,7 +278,7 @@ final class ChainChecker {
   }
 
   /** A constant is worked out once. Anything else stands for its expression wherever it is used. */
-  private void define(ChainLine.Let let, @Nullable Term value) {
+  void define(ChainLine.Let let, @Nullable Term value) {
     String name = let.name().text();
     boolean builtIn = name.equals("step") || name.equals("states");
     if (scope.own().containsKey(name) && !builtIn) {

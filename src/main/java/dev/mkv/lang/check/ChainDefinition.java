@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param constants the {@code let}s that depend on no state, each using only those before it
  * @param members every name that a query sees, as a term over the variables here
+ * @param composition its parts. If there are any, they hold all its rules and its start.
  */
 public record ChainDefinition(
     Span span,
@@ -24,9 +25,10 @@ public record ChainDefinition(
     States states,
     Dynamics dynamics,
     Map<String, Term> members,
-    @Nullable Decision decision) {
+    @Nullable Decision decision,
+    Composition composition) {
 
-  /** A chain that takes no decisions. */
+  /** A chain that has no parts and takes no decisions. */
   public ChainDefinition(
       Span span,
       String name,
@@ -36,7 +38,12 @@ public record ChainDefinition(
       States states,
       Dynamics dynamics,
       Map<String, Term> members) {
-    this(span, name, time, parameters, constants, states, dynamics, members, null);
+    this(
+        span, name, time, parameters, constants, states, dynamics, members, null, Composition.NONE);
+  }
+
+  public boolean hasParts() {
+    return !composition.parts().isEmpty();
   }
 
   /**
@@ -75,6 +82,7 @@ public record ChainDefinition(
     if (dynamics.sampler != null) {
       terms.add(dynamics.sampler.weight);
     }
+    composition.parts().forEach(part -> terms.addAll(part.terms()));
     return terms;
   }
 

@@ -36,7 +36,7 @@ public final class Coercion {
   }
 
   /** A number, for which a condition counts as 0 or 1. */
-  static Term toNumber(Term term, Span span) {
+  public static Term toNumber(Term term, Span span) {
     if (term.type() == Type.BOOL) {
       return new Term.If(
           Type.INT,

@@ -200,8 +200,17 @@ final class ExprChecker {
         throw Coercion.mismatch(
             loop.weighted() ? "a law" : "a collection", source, loop.source().span(), remedy);
       }
-      var variable = new Variable(loop.variable().text(), element);
+      Term positions = PartNames.positions(source, scope);
+      var variable = new Variable(loop.variable().text(), positions == null ? element : Type.INT);
       scope = scope.withLocal(variable);
+      if (positions != null) {
+        // A loop over parts goes through their positions, so that their names can be read too.
+        Term part =
+            Term.Primitive.of(
+                loop.source().span(), element, Operator.INDEX, source, variable.read());
+        scope.declare(variable.name(), new NameBinding.Bound(part));
+        source = positions;
+      }
       Term filter = loop.filter() == null ? Term.TRUE : expect(Type.BOOL, loop.filter(), scope);
       checked.add(new Term.Loop(loop.source().span(), variable, source, filter));
     }

@@ -2,6 +2,7 @@ package dev.mkv.lang.check;
 
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -25,21 +26,36 @@ public record JointCommand(Span span, Command.@Nullable Event event, List<Part> 
    * @param step null if the part must have an enabled command for the move to happen. Otherwise it
    *     takes a step in discrete time, whose row is completed in this way, and waits where it has
    *     no enabled command. Then all the parts must step, and the chain must have no other command.
+   * @param copies null for a single part. Otherwise it is the number of alike parts that this
+   *     stands for, each of which picks its own branch. They are held as counts, and the changes
+   *     that they make to these add up.
    */
   public record Part(
-      List<Command> commands, List<JointCommand> joints, @Nullable RowCompletion step) {
+      List<Command> commands,
+      List<JointCommand> joints,
+      @Nullable RowCompletion step,
+      Term.@Nullable Primitive copies) {
+    public Part(List<Command> commands, List<JointCommand> joints, @Nullable RowCompletion step) {
+      this(commands, joints, step, null);
+    }
+
     /** The condition under which it has an enabled command. */
     public Term guard() {
       List<Term> guards = new ArrayList<>(Lists.mapped(commands, Command::guard));
       joints.forEach(joint -> guards.add(joint.guard()));
+      if (copies != null) {
+        Term none = new Term.Constant(Type.INT, Value.of(0));
+        guards.add(Term.Primitive.of(copies.span(), Type.BOOL, Operator.EQUAL, copies, none));
+      }
       return Terms.anyOf(guards);
     }
 
-    private Part mapCommands(UnaryOperator<Command> function) {
+    private Part map(UnaryOperator<Command> function, UnaryOperator<Term> ofCount) {
       return new Part(
           Lists.mapped(commands, function),
-          Lists.mapped(joints, joint -> joint.mapCommands(function)),
-          step);
+          Lists.mapped(joints, joint -> joint.map(function, ofCount)),
+          step,
+          copies == null ? null : (Term.Primitive) ofCount.apply(copies));
     }
   }
 
@@ -66,6 +82,18 @@ public record JointCommand(Span span, Command.@Nullable Event event, List<Part> 
 
   /** It with a function applied to each of its {@link #commands}. */
   public JointCommand mapCommands(UnaryOperator<Command> function) {
-    return new JointCommand(span, event, Lists.mapped(parts, part -> part.mapCommands(function)));
+    return map(function, count -> count);
+  }
+
+  /** As {@link #mapCommands}, with a second function that renames the counts of copies. */
+  public JointCommand map(UnaryOperator<Command> function, UnaryOperator<Term> ofCount) {
+    return new JointCommand(span, event, Lists.mapped(parts, part -> part.map(function, ofCount)));
+  }
+
+  /** Whether some of its parts, at any depth, are copies. */
+  public boolean hasCopies() {
+    return parts.stream()
+        .anyMatch(
+            part -> part.copies != null || part.joints.stream().anyMatch(JointCommand::hasCopies));
   }
 }

@@ -26,12 +26,19 @@ public enum Operator {
   TUPLE,
   LIST,
   SET,
+  /**
+   * A list with an item for each part of a chain. Folding picks out the items that are read, and
+   * leaves an ordinary list.
+   */
+  PARTS,
   /** The values of the fields that the result's type names. */
   RECORD,
   /** A value, and then its keys. */
   INDEX,
   /** The list of a state variable's values, and that variable: its position in the list. */
   POSITION,
+  /** The states of some copies, and one of them: the position of its count. */
+  COUNTED_STATE,
   /** A value, and the name of its field. */
   FIELD,
   /** A value, which is converted to the result's type. */

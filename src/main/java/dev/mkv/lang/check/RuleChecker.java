@@ -18,6 +18,10 @@ final class RuleChecker {
   private final Scope scope;
   private final TimeKind time;
   private final List<Variable> variables;
+
+  /** Those variables, and the others that the rules may read but not change. */
+  private final List<Variable> readable;
+
   private final Term state;
   private final Variable step;
   private final BranchChecker branches;
@@ -37,14 +41,17 @@ final class RuleChecker {
       TimeKind time,
       List<ChainDefinition.StateVariable> variables,
       Term state,
-      Variable step) {
+      Variable step,
+      List<Variable> others) {
     this.exprs = exprs;
     this.scope = scope;
     this.time = time;
     this.variables = Lists.mapped(variables, ChainDefinition.StateVariable::variable);
+    this.readable = new ArrayList<>(this.variables);
+    readable.addAll(others);
     this.state = state;
     this.step = step;
-    this.branches = new BranchChecker(exprs, this.variables, state.type());
+    this.branches = new BranchChecker(exprs, this.variables, state.type(), others);
   }
 
   List<Command.Branch> start() {
@@ -87,6 +94,11 @@ final class RuleChecker {
       sampler = SamplerChecker.line(given, exprs, scope, time);
     } else if (line instanceof ChainLine.Emit emit) {
       emit(emit);
+    } else if (line instanceof ChainLine.Together) {
+      throw new ScriptError(
+          line.span(),
+          "`together` joins the moves of parts, but this chain has none",
+          "add lines such as `part a = CHAIN`, or remove this one");
     } else if (line instanceof ChainLine.Broken) {
       throw new ErrorCollector.Abandoned();
     }
@@ -181,7 +193,7 @@ final class RuleChecker {
         exprs.errors.all(rule.branches(), branch -> branches.move(branch, time, scope));
     Command.Event event = event(rule.event(), 0);
     Term origin = ErrorCollector.need(from);
-    if (Terms.mentions(origin, variables) || Terms.mentions(origin, List.of(step))) {
+    if (Terms.mentions(origin, readable) || Terms.mentions(origin, List.of(step))) {
       rules.add(
           new Command(
               rule.span(),
@@ -250,7 +262,7 @@ final class RuleChecker {
 
   private Term.Argument absorbing(Expr item) {
     Term term = exprs.check(item, scope);
-    if (term.type() != Type.BOOL && Terms.mentions(term, variables)) {
+    if (term.type() != Type.BOOL && Terms.mentions(term, readable)) {
       return new Term.Argument(
           item.span(),
           Term.Primitive.of(
@@ -285,16 +297,16 @@ final class RuleChecker {
 
   /** The chain's scope, less the names that vary with the state or, unless kept, the step. */
   private Scope withoutState(String what, String... kept) {
-    List<Variable> varying = new ArrayList<>(variables);
+    List<Variable> varying = new ArrayList<>(readable);
     if (kept.length == 0) {
       varying.add(step);
     }
     Scope inner = scope.inner(Scope.Level.CHAIN);
     scope
-        .own()
+        .allNames()
         .forEach(
-            (name, meaning) -> {
-              if (meaning instanceof NameBinding.Bound bound
+            name -> {
+              if (scope.find(name, any -> true) instanceof NameBinding.Bound bound
                   && Terms.mentions(bound.term(), varying)) {
                 inner.declare(
                     name,

@@ -112,6 +112,16 @@ final class Scope {
     return all;
   }
 
+  /** The meaning of {@code other} in the innermost layer that has {@code name}. */
+  @Nullable NameBinding beside(String name, String other) {
+    return names.containsKey(name) || outer == null ? names.get(other) : outer.beside(name, other);
+  }
+
+  /** Whether the innermost layer that has {@code name} also binds {@code other} to a term. */
+  boolean holdsBeside(String name, String other, Term term) {
+    return beside(name, other) instanceof NameBinding.Bound bound && bound.term().equals(term);
+  }
+
   /** The innermost meaning of a name that passes a test. */
   @Nullable NameBinding find(String name, Predicate<NameBinding> test) {
     NameBinding meaning = names.get(name);

@@ -47,7 +47,8 @@ public final class Terms {
     return joined(conditions, Term.TRUE, Term::and);
   }
 
-  private static Term joined(List<Term> terms, Term none, BinaryOperator<Term> join) {
+  /** Some terms joined in order, as a balanced tree. */
+  public static Term joined(List<Term> terms, Term none, BinaryOperator<Term> join) {
     int half = terms.size() / 2;
     if (half == 0) {
       return terms.isEmpty() ? none : terms.get(0);
@@ -124,7 +125,7 @@ public final class Terms {
    * Refuses a term that has grown too large, as happens when each of a run of names uses the
    * previous one twice.
    */
-  static Term limited(Term term, Span span) {
+  public static Term limited(Term term, Span span) {
     int[] left = {MAX_NODES};
     if (any(term, part -> --left[0] < 0)) {
       throw new ScriptError(

@@ -3,6 +3,7 @@ package dev.mkv.lang.compile;
 import dev.mkv.base.Failure;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.numeric.chain.RowBuffer;
+import org.apache.commons.rng.UniformRandomProvider;
 
 /** A chain's compiled rules, for one thread. */
 public final class CompiledRules {
@@ -18,6 +19,14 @@ public final class CompiledRules {
   /** Tells a listener of each move in the rows that are written from now on. */
   public void listen(MoveListener listener) {
     writer.listen(listener);
+  }
+
+  /**
+   * From now on, gives one drawn outcome of each joint move the weight of all that leave the state.
+   * The error bounds of such rows mean nothing.
+   */
+  public void drawWith(UniformRandomProvider random) {
+    writer.random = random;
   }
 
   /** Writes a state's row, or returns false if the evaluator must. */

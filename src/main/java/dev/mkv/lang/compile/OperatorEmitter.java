@@ -5,15 +5,18 @@ import static org.objectweb.asm.Opcodes.IFGT;
 import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.LCMP;
 
+import dev.mkv.lang.check.Coercion;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Arithmetic;
 import dev.mkv.lang.value.CartesianPower;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Value;
 import dev.mkv.lang.value.ValueOrder;
+import dev.mkv.numeric.real.Rational;
 import java.util.List;
 import java.util.Locale;
 
@@ -203,7 +206,23 @@ final class OperatorEmitter {
     return true;
   }
 
+  /** Pushes a rate or a probability, and leaves a number outside its range to the evaluator. */
+  private void inRange() {
+    var number = new Variable("number", Type.REAL);
+    terms.emit(Coercion.to(Type.REAL, operand(0), term.span()));
+    terms.bind(number);
+    terms.fallBackIf(test(Operator.LESS, number.read(), Term.real(Rational.ZERO)));
+    if (term.type() == Type.PROB) {
+      terms.fallBackIf(test(Operator.LESS, Term.real(Rational.ONE), number.read()));
+    }
+    terms.emit(number.read());
+  }
+
   private boolean convert() {
+    if ((term.type() == Type.RATE || term.type() == Type.PROB) && operand(0).type() != Type.LABEL) {
+      inRange();
+      return true;
+    }
     if (term.type() != Type.REAL || operand(0).type() != Type.INT) {
       return false;
     }

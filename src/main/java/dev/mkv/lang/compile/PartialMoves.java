@@ -2,6 +2,7 @@ package dev.mkv.lang.compile;
 
 import dev.mkv.lang.check.JointCommand;
 import java.util.Arrays;
+import org.apache.commons.rng.UniformRandomProvider;
 
 /**
  * The moves of the parts of joint commands while compiled code gathers them. A move is held as the
@@ -12,6 +13,7 @@ final class PartialMoves {
   private final int words;
   private final RealRegister sum = new RealRegister();
   private final RealRegister one = new RealRegister().set(1);
+  private final RealRegister factor = new RealRegister();
   long[] changes;
   RealRegister[] weights = new RealRegister[0];
   int[] choices = new int[0];
@@ -95,6 +97,124 @@ final class PartialMoves {
       }
     }
     size = end;
+  }
+
+  /**
+   * Replaces the moves from a position on by those of some copies that each make one of them. The
+   * weights are multinomial, and are built up one kind of move at a time.
+   */
+  void listCopies(int from, int copies) {
+    int kinds = merged(from);
+    int first = size;
+    // While they are built, `choices` holds the number of copies that have not yet picked.
+    pushNothing(copies);
+    for (int kind = from; kind < from + kinds - 1; kind++) {
+      for (int partial = size - 1; partial >= first; partial--) {
+        int last = partial;
+        for (int k = 1; choices[last] > 0; k++) {
+          reserve(1);
+          join(last, kind, size, 0);
+          weights[size].multiply(weights[size], factor.set(choices[size]--));
+          weights[size].divide(weights[size], factor.set(k));
+          last = size++;
+        }
+      }
+      if (size > JointCommand.MAX_MOVES) {
+        throw new FallbackToEvaluator();
+      }
+    }
+    for (int partial = first; partial < size; partial++) {
+      for (; choices[partial] > 0; choices[partial]--) {
+        join(partial, from + kinds - 1, partial, 0);
+      }
+    }
+    for (int partial = first; partial < size; partial++) {
+      copy(partial, from + partial - first);
+    }
+    size -= kinds;
+  }
+
+  /** Adds up the moves from a position on that make the same change, and counts those left. */
+  private int merged(int from) {
+    for (int k = size - 1; k > from; k--) {
+      for (int other = from; other < k; other++) {
+        if (Arrays.equals(
+            changes, k * words, (k + 1) * words, changes, other * words, (other + 1) * words)) {
+          weights[other].add(weights[other], weights[k]);
+          copy(--size, k);
+          break;
+        }
+      }
+    }
+    return size - from;
+  }
+
+  private void pushNothing(int choice) {
+    reserve(1);
+    Arrays.fill(changes, size * words, (size + 1) * words, 0);
+    weights[size].set(one);
+    choices[size] = choice;
+    labels[size++] = 0;
+  }
+
+  /** As {@link #listCopies}, but leaves one drawn outcome, which has the weight of all. */
+  void drawCopies(int from, int copies, UniformRandomProvider random) {
+    double total = sum(from).value();
+    int end = size;
+    pushNothing(0);
+    for (int k = 0; k < copies; k++) {
+      double left = random.nextDouble() * total;
+      int move = from;
+      for (; move + 1 < end && left >= weights[move].value(); move++) {
+        left -= weights[move].value();
+      }
+      for (int word = 0; word < words; word++) {
+        changes[end * words + word] += changes[move * words + word];
+      }
+    }
+    weights[end].approximate(Math.pow(total, copies));
+    copy(end, from);
+    size = from + 1;
+  }
+
+  /**
+   * Replaces the moves from a position on by at most two: one that changes nothing and one that
+   * does. Each is drawn from those of its kind, and has their whole weight.
+   */
+  void draw(int from, UniformRandomProvider random) {
+    int end = size;
+    reserve(2);
+    keepOne(from, end, true, random);
+    keepOne(from, end, false, random);
+    for (int k = end; k < size; k++) {
+      copy(k, from + k - end);
+    }
+    size -= end - from;
+  }
+
+  private void keepOne(int from, int end, boolean stays, UniformRandomProvider random) {
+    double total = 0;
+    int kept = -1;
+    for (int k = from; k < end; k++) {
+      if (stays(k) == stays) {
+        total += weights[k].value();
+        kept = kept < 0 || random.nextDouble() * total < weights[k].value() ? k : kept;
+      }
+    }
+    if (kept >= 0) {
+      copy(kept, size);
+      choices[size] = 0;
+      weights[size++].approximate(total);
+    }
+  }
+
+  private boolean stays(int move) {
+    for (int word = 0; word < words; word++) {
+      if (changes[move * words + word] != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void copy(int from, int to) {

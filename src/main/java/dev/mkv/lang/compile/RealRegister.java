@@ -81,6 +81,11 @@ final class RealRegister {
     return Math.abs(value) < EXACT ? exactly(value, 1) : rounded(value, 0);
   }
 
+  /** Takes a double for the true value, as a simulation may. */
+  RealRegister approximate(double value) {
+    return roughly(value, 0);
+  }
+
   RealRegister set(RealRegister other) {
     slack = other.slack;
     return exactly(other.top, other.bottom);

@@ -12,6 +12,7 @@ import dev.mkv.numeric.sparse.Moves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.rng.UniformRandomProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,9 @@ final class RowWriter {
 
   private @Nullable MoveListener listener;
   private long[] eventLabels;
+
+  /** Draws the outcome of each joint move, if these are not to be listed. */
+  @Nullable UniformRandomProvider random;
 
   /**
    * The enabled commands so far, of the chain or of the open part, and the current one's labels.
@@ -154,8 +158,22 @@ final class RowWriter {
   /** Ends a part that must have an enabled command. */
   void endPart() {
     OpenJoint joint = open.get(depth - 1);
-    joint.choices = Math.multiplyExact(joint.choices, choices);
+    joint.choices = random != null ? 1 : Math.multiplyExact(joint.choices, choices);
     multiplyPart(joint, choices);
+  }
+
+  /** Ends a part that stands for some alike ones. */
+  void endCopies(long copies) {
+    OpenJoint joint = open.get(depth - 1);
+    if (copies == 0) {
+      partial.size = joint.part;
+      partial.pushStay(sourceCode, 0);
+    } else if (partial.size > joint.part && random != null) {
+      partial.drawCopies(joint.part, (int) copies, random);
+    } else if (partial.size > joint.part) {
+      partial.listCopies(joint.part, (int) copies);
+    }
+    multiplyPart(joint, 0);
   }
 
   /** Ends a part that takes a step of its own, and makes its weights sum to 1. */
@@ -181,6 +199,9 @@ final class RowWriter {
 
   private void multiplyPart(OpenJoint joint, int partChoices) {
     partial.multiply(joint.product, joint.part, partChoices);
+    if (random != null) {
+      partial.draw(joint.product, random);
+    }
     joint.part = partial.size;
     choices = 0;
   }

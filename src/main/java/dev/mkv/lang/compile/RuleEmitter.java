@@ -135,6 +135,13 @@ final class RuleEmitter {
 
   private void part(JointCommand.Part part) {
     apart(own -> own.commands(part.commands(), part.joints()));
+    Term copies = part.copies();
+    if (copies != null) {
+      loadWriter();
+      terms.emit(copies);
+      code.call(RowWriter.class, "endCopies", "(J)V");
+      return;
+    }
     RowCompletion step = part.step();
     if (step == null) {
       tell("endPart");

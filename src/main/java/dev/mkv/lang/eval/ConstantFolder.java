@@ -16,6 +16,7 @@ public final class ConstantFolder {
   private final Evaluator evaluator;
   private final Env env;
   private final Set<Variable> open;
+  private final PartLists parts = new PartLists(this);
 
   /** {@code env} gives every variable that is not in {@code open}. */
   public ConstantFolder(Evaluator evaluator, Env env, Collection<Variable> open) {
@@ -42,6 +43,10 @@ public final class ConstantFolder {
     }
     if (hasOperand(term)) {
       return term;
+    }
+    Term unrolled = parts.unrolled(term);
+    if (unrolled != null) {
+      return fold(unrolled);
     }
     if (term instanceof Term.If choice) {
       Term condition = fold(choice.condition());

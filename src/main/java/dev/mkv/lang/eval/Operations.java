@@ -48,11 +48,12 @@ final class Operations {
       case LABELS -> Value.of(Label.states(Lists.mapped(operands[0].items(), Value::asText)));
 
       case TUPLE -> new Tuple(List.of(operands), ((Type.Tuple) type).names());
-      case LIST -> Value.of(List.of(operands));
+      case LIST, PARTS -> Value.of(List.of(operands));
       case SET -> new SetValue(List.of(operands));
       case RECORD -> new RecordValue(((Type.Fields) type).names(), List.of(operands));
       case INDEX -> operands[0].at(afterFirst(operands));
       case POSITION -> Value.of(operands[0].items().indexOf(operands[1]));
+      case COUNTED_STATE -> countedState(operands[0], operands[1]);
       case FIELD -> operands[0].field(operands[1].asText());
       case CONVERT -> Conversion.convert(operands[0], type);
       case MEMBER -> ((Family) operands[0]).member((RecordValue) operands[1]);
@@ -71,6 +72,16 @@ final class Operations {
 
   private static List<Value> afterFirst(Value[] operands) {
     return Arrays.asList(operands).subList(1, operands.length);
+  }
+
+  private static Value countedState(Value states, Value state) {
+    int position = states.items().indexOf(state);
+    if (position < 0) {
+      throw new Failure(
+          Notation.of(state) + " is not a state of these copies",
+          "their states are " + Notation.of(states));
+    }
+    return Value.of(position);
   }
 
   private static List<Value> endless(Value from, Value to, long by) {

@@ -1,5 +1,6 @@
 package dev.mkv.lang.eval;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
@@ -18,6 +19,7 @@ import dev.mkv.numeric.chain.StatePacking;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,12 +109,22 @@ public final class StateSpace {
   }
 
   private final List<Axis> axes = new ArrayList<>();
-  private final List<String> names;
   private final StatePacking packing;
+  private final StateLayout layout;
+
+  /** The names of the state's own items, which are its variables or its parts. */
+  private final List<String> names;
 
   /** Takes each variable with the collection that it ranges over. */
   public StateSpace(List<Variable> variables, List<List<Value>> collections) {
     this(List.of(), variables, collections);
+  }
+
+  private StateSpace(StateSpace box, StateLayout layout, List<String> names) {
+    axes.addAll(box.axes);
+    packing = box.packing;
+    this.layout = layout;
+    this.names = names;
   }
 
   private StateSpace(List<Axis> first, List<Variable> variables, List<List<Value>> collections) {
@@ -141,6 +153,27 @@ public final class StateSpace {
     }
     packing = new StatePacking(radices);
     names = Lists.mapped(axes, axis -> axis.variable.name());
+    layout = StateLayout.of(List.copyOf(Lists.lazy(axes.size(), StateLayout.One::new)), names);
+  }
+
+  /** The box of the variables of some named parts, which a layout groups into the state. */
+  public static StateSpace ofParts(List<Axis> axes, StateLayout layout, List<String> names) {
+    List<Axis> all = new ArrayList<>(axes);
+    if (axes.size() < 2 && !(layout instanceof StateLayout.One)) {
+      // A lone variable is always the state itself, so this box gets a second one with no cells.
+      var none = new Variable("", new Type.ListOf(Type.INT));
+      while (all.size() < 2) {
+        all.add(new Axis(none, new CellDomain(new IntRange(0, 0, 1)), 0, List.of(0)));
+      }
+    }
+    if (all.stream().allMatch(axis -> axis.cells() == 0)) {
+      throw new Failure("this chain has no parts at these parameters", "give it at least one");
+    }
+    return new StateSpace(of(all), layout, names);
+  }
+
+  public StateLayout layout() {
+    return layout;
   }
 
   /** The box of some variables alone, with their cells numbered afresh. */
@@ -191,14 +224,12 @@ public final class StateSpace {
   }
 
   public Value state(long[] valuation) {
-    return axes.size() == 1
-        ? axes.get(0).value(valuation)
-        : new Tuple(Lists.mapped(axes, axis -> axis.value(valuation)), names);
+    return layout.join(variable -> axes.get(variable).value(valuation));
   }
 
   /** A state, or a value of its type, in the form that is printed by name. */
   public Value named(Value state) {
-    return axes.size() == 1 ? state : new Tuple(state.items(), names);
+    return names.size() == 1 ? state : new Tuple(state.items(), names);
   }
 
   /** A state, or a value of its type, written by name and with nothing left out. */
@@ -209,8 +240,12 @@ public final class StateSpace {
   /** The valuation of a state, or null if it is outside the box. */
   public long @Nullable [] valuation(Value state) {
     long[] valuation = new long[packing.cells()];
+    Value[] values = new Value[axes.size()];
+    if (!layout.split(state, values)) {
+      return null;
+    }
     for (int k = 0; k < axes.size(); k++) {
-      if (!axes.get(k).write(axes.size() == 1 ? state : state.items().get(k), valuation)) {
+      if (values[k] != null && !axes.get(k).write(values[k], valuation)) {
         return null;
       }
     }
@@ -228,12 +263,15 @@ public final class StateSpace {
 
   /** The box as a script declares it, such as "x in 0..4, y in 0..4". */
   public String describe() {
-    return String.join(", ", Lists.mapped(axes, Axis::describe));
+    return axes.stream()
+        .filter(axis -> !axis.variable.name().isEmpty())
+        .map(Axis::describe)
+        .collect(Collectors.joining(", "));
   }
 
   /** What the column of states is headed with, such as "(x, y)". */
   public String heading() {
-    return axes.size() == 1 ? names.get(0) : new Tuple(List.of(), names).heading();
+    return names.size() == 1 ? names.get(0) : new Tuple(List.of(), names).heading();
   }
 
   /** What to tell someone who named a value outside the box. */

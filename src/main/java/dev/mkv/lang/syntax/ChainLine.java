@@ -50,6 +50,14 @@ public sealed interface ChainLine {
     }
   }
 
+  /** A part that other chains make up: {@code part name = chains}. */
+  record Part(Span span, Expr.Name name, Expr chains) implements ChainLine {}
+
+  /** A part that is written in place. */
+  record WrittenPart(Span span, Expr.Name name, List<ChainLine> lines) implements ChainLine {}
+
+  record Together(Span span, List<Expr.Name> events) implements ChainLine {}
+
   record Emit(Span span, Expr law) implements ChainLine {}
 
   record Rule(

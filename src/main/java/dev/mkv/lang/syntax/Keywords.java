@@ -26,12 +26,14 @@ import static dev.mkv.lang.syntax.antlr.MkvParser.NORMALIZE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.ON;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OPEN_BRACE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OPEN_PAREN;
+import static dev.mkv.lang.syntax.antlr.MkvParser.PART;
 import static dev.mkv.lang.syntax.antlr.MkvParser.REACHABLE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.ROUNDED;
 import static dev.mkv.lang.syntax.antlr.MkvParser.SEMICOLON;
 import static dev.mkv.lang.syntax.antlr.MkvParser.START;
 import static dev.mkv.lang.syntax.antlr.MkvParser.STATES;
 import static dev.mkv.lang.syntax.antlr.MkvParser.SWEEP;
+import static dev.mkv.lang.syntax.antlr.MkvParser.TOGETHER;
 import static dev.mkv.lang.syntax.antlr.MkvParser.WHERE;
 
 import java.util.Map;
@@ -54,7 +56,9 @@ final class Keywords {
           Map.entry("metropolis", METROPOLIS),
           Map.entry("barker", BARKER),
           Map.entry("gibbs", GIBBS),
-          Map.entry("emit", EMIT));
+          Map.entry("emit", EMIT),
+          Map.entry("part", PART),
+          Map.entry("together", TOGETHER));
 
   private final Tokens tokens;
   private boolean takesWhere;

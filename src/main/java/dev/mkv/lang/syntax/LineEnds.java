@@ -23,6 +23,7 @@ import static dev.mkv.lang.syntax.antlr.MkvParser.NEWLINE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.NOT;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OPEN_BRACE;
 import static dev.mkv.lang.syntax.antlr.MkvParser.OR;
+import static dev.mkv.lang.syntax.antlr.MkvParser.PART;
 import static dev.mkv.lang.syntax.antlr.MkvParser.SEMICOLON;
 import static dev.mkv.lang.syntax.antlr.MkvParser.STRAY;
 import static dev.mkv.lang.syntax.antlr.MkvParser.THEN;
@@ -165,12 +166,14 @@ final class LineEnds {
       }
     }
     bodyDue |= type == CHAIN && tokens.type(at + 1) == NAME;
+    bodyDue |= type == PART && tokens.type(at + 1) == NAME && tokens.type(at + 2) != ASSIGN;
     laid.add(token);
   }
 
   private void open(Token bracket, boolean paired) {
     boolean brace = bracket.getType() == OPEN_BRACE;
-    boolean body = brace && ((bodyDue && nesting.size() == 1) || lastType() == COUNTS);
+    boolean ofPart = laid.size() >= 2 && laid.get(laid.size() - 2).getType() == PART;
+    boolean body = brace && ((bodyDue && (nesting.size() == 1 || ofPart)) || lastType() == COUNTS);
     bodyDue &= !body;
     if (!paired) {
       unclosed.add(bracket);

@@ -173,6 +173,15 @@ final class StatementBuilder {
     if (tree instanceof MkvParser.SamplerLineContext sampler) {
       return new ChainLine.Sampler(span, method(sampler), exprs.visit(sampler.operand()));
     }
+    if (tree instanceof MkvParser.PartLineContext part) {
+      Expr.Name name = exprs.name(part.NAME());
+      return part.body() == null
+          ? new ChainLine.Part(span, name, exprs.visit(part.expression()))
+          : new ChainLine.WrittenPart(span, name, lines(part.body()));
+    }
+    if (tree instanceof MkvParser.TogetherLineContext together) {
+      return new ChainLine.Together(span, ExprBuilder.each(together.NAME(), exprs::name));
+    }
     if (tree instanceof MkvParser.EmitLineContext emit) {
       return new ChainLine.Emit(span, exprs.visit(emit.operand()));
     }

@@ -30,6 +30,8 @@ import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.JointWalker;
+import dev.mkv.model.rules.PartSource;
 import dev.mkv.model.rules.RareMoves;
 import dev.mkv.model.rules.RowReader;
 import dev.mkv.model.rules.RuleBased;
@@ -59,6 +61,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class DeclaredModel extends Model
     implements RuleBased,
+        PartSource,
         Sampler.Source,
         RowSchedule.Source,
         HiddenMarkov,
@@ -177,6 +180,28 @@ public class DeclaredModel extends Model
     return unknowns;
   }
 
+  @Override
+  public final ChainDefinition definition() {
+    return definition;
+  }
+
+  @Override
+  public final Env script() {
+    return script;
+  }
+
+  @Override
+  public final Map<String, Value> given() {
+    return given;
+  }
+
+  /** Its declaration with its parts put together, once the parameters are known. */
+  private ChainDefinition assembled() {
+    return definition.hasParts() && (declaredRules != null || unknowns().isEmpty())
+        ? declaredRules().definition
+        : definition;
+  }
+
   /** Its rules as they were lowered, joint moves and all. */
   public final ChainRules declaredRules() {
     if (declaredRules == null) {
@@ -264,7 +289,7 @@ public class DeclaredModel extends Model
 
   @Override
   public Term meaning(String name) {
-    return Objects.requireNonNull(definition.members().get(name));
+    return Objects.requireNonNull(assembled().members().get(name));
   }
 
   @Override
@@ -288,7 +313,7 @@ public class DeclaredModel extends Model
 
   @Override
   public boolean usesStep() {
-    return definition.dynamics().usesStep();
+    return assembled().dynamics().usesStep();
   }
 
   @Override
@@ -352,7 +377,9 @@ public class DeclaredModel extends Model
   @Override
   public Supplier<Walker> walkers() {
     Sampler sampler = sampler();
-    return sampler == null ? super.walkers() : sampler.walkers(super.walkers());
+    return sampler == null
+        ? JointWalker.of(declaredRules()).orElseGet(super::walkers)
+        : sampler.walkers(super.walkers());
   }
 
   @Override
@@ -376,7 +403,7 @@ public class DeclaredModel extends Model
 
   @Override
   public boolean reachableOnly() {
-    return definition.states().reachableOnly();
+    return assembled().states().reachableOnly();
   }
 
   @Override
@@ -400,7 +427,7 @@ public class DeclaredModel extends Model
 
   @Override
   public long size() {
-    if (isInfinite() || reachableOnly() || !Terms.isTrue(definition.states().where())) {
+    if (isInfinite() || reachableOnly() || !Terms.isTrue(assembled().states().where())) {
       return super.size();
     }
     Value size = Value.of(1);

@@ -20,6 +20,7 @@ import dev.mkv.model.StateFunction;
 import dev.mkv.numeric.chain.StateSet;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChainRules {
   public final Model model;
+
+  /** The chain's declaration, with its parts put together if it has any. */
   public final ChainDefinition definition;
+
   final ChainDefinition.Dynamics dynamics;
   public final Evaluator evaluator;
   final boolean exact;
@@ -61,24 +65,32 @@ public final class ChainRules {
   private @Nullable StateSet declared;
   private @Nullable SparseDistribution start;
 
-  public ChainRules(Model model, ChainDefinition definition, Env parameters) {
+  public ChainRules(Model model, ChainDefinition declaration, Env parameters) {
+    this(model, declaration, parameters, List.of());
+  }
+
+  /** The rules of a part, which may also read the variables in {@code open}. */
+  ChainRules(Model model, ChainDefinition declaration, Env parameters, Collection<Variable> open) {
     this.model = model;
-    this.definition = definition;
-    dynamics = definition.dynamics();
     evaluator = model.workspace.evaluator();
     exact = model.workspace.numbers().isExact();
     Env known = parameters;
-    for (TypedStatement.Define constant : definition.constants()) {
+    for (TypedStatement.Define constant : declaration.constants()) {
       known =
           known.with(
               constant.variable(), evaluator.evaluate(constant.value(), known), constant.value());
     }
+    PartAssembly parts =
+        declaration.hasParts() ? new PartAssembly(model, declaration, known, open) : null;
+    definition = parts == null ? declaration : parts.definition();
+    dynamics = definition.dynamics();
+    start = parts == null ? null : parts.start();
     ChainDefinition.States states = definition.states();
     Term.Argument rows = dynamics.matrix();
     matrix = rows == null ? null : firstMatrix(rows, withFirstAction(known));
-    space = space(states, known);
+    space = parts == null ? space(states, known) : parts.space();
     env = known.with(states.list(), Value.of(new DeclaredStates()));
-    var lowering = new Lowering(model, definition, space, env);
+    var lowering = new Lowering(model, definition, space, env, open);
     commands = lowering.commands();
     where = new StateFunction(model.workspace, space, env, commands.where(), states.span());
     changingMatrix =
@@ -113,6 +125,7 @@ public final class ChainRules {
     exact = base.exact;
     space = base.space;
     env = base.env;
+    start = base.start;
     where =
         new StateFunction(
             model.workspace, space, env, commands.where(), definition.states().span());

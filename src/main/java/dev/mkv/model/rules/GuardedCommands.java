@@ -6,9 +6,11 @@ import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,13 +91,18 @@ public record GuardedCommands(
       StateSpace.Axis axis = space.axes().get(update.variable());
       if (update.value() instanceof Term.Primitive sum
           && (sum.operator() == Operator.ADD || sum.operator() == Operator.SUBTRACT)
-          && sum.operands().get(0).equals(axis.variable().read())
+          && isOldValue(sum.operands().get(0), axis, update)
           && sum.operands().get(1) instanceof Term.Constant step
           && !step.value().asReal().isZero()) {
         return true;
       }
       if (command.direction() != 0 && update.value() instanceof Term.Primitive) {
         // This is the next or the previous state, by its position.
+        return true;
+      }
+      if (update.isWhole()
+          && update.value() instanceof Term.Constant to
+          && excludes(command.guard(), axis.variable(), to.value())) {
         return true;
       }
       if (update.isWhole()
@@ -108,5 +115,28 @@ public record GuardedCommands(
       }
     }
     return false;
+  }
+
+  private static boolean isOldValue(Term term, StateSpace.Axis axis, Command.Update update) {
+    return update.isWhole()
+        ? term.equals(axis.variable().read())
+        : term instanceof Term.Primitive entry
+            && entry.operator() == Operator.INDEX
+            && update.path().size() == 1
+            && entry.operands().equals(List.of(axis.variable().read(), update.path().get(0)));
+  }
+
+  /** Whether a guard requires a variable to equal a constant other than {@code value}. */
+  private static boolean excludes(Term guard, Variable variable, Value value) {
+    if (guard instanceof Term.If both && both.otherwise().equals(Term.FALSE)) {
+      return excludes(both.condition(), variable, value) || excludes(both.then(), variable, value);
+    }
+    return guard instanceof Term.Primitive test
+        && test.operator() == Operator.EQUAL
+        && test.operands().get(0).equals(variable.read())
+        && test.operands().get(1) instanceof Term.Constant other
+        && !ValueOrder.isInexact(other.value())
+        && !ValueOrder.isInexact(value)
+        && !ValueOrder.equal(other.value(), value);
   }
 }

@@ -82,6 +82,9 @@ final class JointExpansion {
   }
 
   private static @Nullable List<Command> expanded(JointCommand joint) {
+    if (joint.hasCopies()) {
+      return null;
+    }
     Span span = joint.span();
     List<Command> product =
         List.of(Command.always(span, joint.event(), List.of(stay(span, Term.real(Rational.ONE)))));

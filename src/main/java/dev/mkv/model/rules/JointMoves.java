@@ -1,10 +1,14 @@
 package dev.mkv.model.rules;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.ExactRow;
+import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
@@ -15,15 +19,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.jspecify.annotations.Nullable;
 
 /** The moves of one {@link JointCommand} from one state, as the product of its parts' own. */
 final class JointMoves {
   private final JointCommand command;
   private final long[] source;
+  private final @Nullable UniformRandomProvider random;
   private List<LabelledMove> moves;
   private int choices = 1;
 
-  JointMoves(JointCommand command, long[] source) {
+  /**
+   * With {@code random}, it keeps only the stay and one drawn move, which has the others' weight.
+   */
+  JointMoves(JointCommand command, long[] source, @Nullable UniformRandomProvider random) {
+    this.random = random;
     this.command = command;
     this.source = source;
     moves =
@@ -70,8 +81,63 @@ final class JointMoves {
                 events));
       }
     }
-    moves = product;
-    choices *= partChoices;
+    moves = random == null ? product : drawn(product, random);
+    choices = random == null ? choices * partChoices : 1;
+  }
+
+  /**
+   * Takes in some alike parts, each of which makes one of these moves. They count as one choice.
+   */
+  void joinCopies(List<LabelledMove> own, int copies) {
+    if (copies == 0 || own.isEmpty()) {
+      moves = copies == 0 ? moves : List.of();
+      return;
+    }
+    if (random != null) {
+      List<LabelledMove> each =
+          Lists.mapped(own, move -> new LabelledMove(move.target(), move.weight(), 0, List.of()));
+      for (int k = 0; k < copies; k++) {
+        join(each, 1);
+      }
+      return;
+    }
+    var changes = new DistributionBuilder();
+    own.forEach(move -> changes.add(Multinomial.added(move.target(), source, -1), move.weight()));
+    SparseDistribution sums;
+    try {
+      sums = Multinomial.of(changes.build(), copies);
+    } catch (Failure failure) {
+      throw new ScriptError(command.span(), failure);
+    }
+    join(
+        List.copyOf(
+            Lists.lazy(
+                sums.size(),
+                k ->
+                    new LabelledMove(
+                        Multinomial.added(source, sums.states().get(k), 1),
+                        sums.weights().get(k),
+                        0,
+                        List.of()))),
+        1);
+  }
+
+  private List<LabelledMove> drawn(List<LabelledMove> all, UniformRandomProvider draws) {
+    List<LabelledMove> kept = new ArrayList<>();
+    for (boolean stays : List.of(true, false)) {
+      List<LabelledMove> alike =
+          all.stream().filter(move -> Arrays.equals(move.target(), source) == stays).toList();
+      if (!alike.isEmpty()) {
+        Real total = Reals.sum(Lists.mapped(alike, LabelledMove::weight));
+        double left = draws.nextDouble() * total.plain().value();
+        int k = 0;
+        for (; k + 1 < alike.size() && left >= alike.get(k).weight().plain().value(); k++) {
+          left -= alike.get(k).weight().plain().value();
+        }
+        kept.add(new LabelledMove(alike.get(k).target(), total, 0, alike.get(k).events()));
+      }
+    }
+    return kept;
   }
 
   /**

@@ -17,13 +17,13 @@ import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.SetValue;
-import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.model.Model;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +51,13 @@ final class Lowering {
   private final List<Command> general = new ArrayList<>();
   private final Map<Value, List<Command>> bySource = new LinkedHashMap<>();
 
-  /** {@code env} gives the chain's parameters and constants. */
-  Lowering(Model model, ChainDefinition definition, StateSpace space, Env env) {
+  /** {@code env} gives the chain's parameters and constants, less those in {@code varying}. */
+  Lowering(
+      Model model,
+      ChainDefinition definition,
+      StateSpace space,
+      Env env,
+      Collection<Variable> varying) {
     this.model = model;
     this.definition = definition;
     this.space = space;
@@ -60,6 +65,7 @@ final class Lowering {
     dynamics = definition.dynamics();
     List<Variable> open = new ArrayList<>(space.variables());
     open.add(dynamics.step());
+    open.addAll(varying);
     if (definition.decision() != null) {
       open.add(definition.decision().action());
     }
@@ -168,7 +174,7 @@ final class Lowering {
     if (parts.contains(null)) {
       return null;
     }
-    Value state = parts.size() == 1 ? parts.get(0) : new Tuple(parts);
+    Value state = space.layout().join(parts::get);
     return space.valuation(state) == null ? null : state;
   }
 

@@ -13,7 +13,6 @@ import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
-import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.RowSum;
@@ -35,6 +34,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.apache.commons.rng.UniformRandomProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +88,9 @@ public final class RowReader {
 
   private boolean foundAllRare = true;
 
+  /** Draws the outcome of each joint move, if these are not to be listed. */
+  private @Nullable UniformRandomProvider random;
+
   /**
    * A branch with the weight {@code rest}. Its target matters only if some probability is left
    * over.
@@ -115,6 +118,7 @@ public final class RowReader {
     completion = Objects.requireNonNullElse(part.step(), whole.completion);
     ofPart = true;
     seeksRare = whole.seeksRare;
+    random = whole.random;
   }
 
   public ExactRow row() {
@@ -151,6 +155,15 @@ public final class RowReader {
     taken = written;
     row();
     return written;
+  }
+
+  /**
+   * As {@link #labelledMoves}, but one drawn outcome of each joint move has the weight of all that
+   * leave the state.
+   */
+  List<LabelledMove> drawnMoves(UniformRandomProvider draws) {
+    random = draws;
+    return labelledMoves();
   }
 
   /** The value that a branch with no loops gives each variable, or null for one that it keeps. */
@@ -345,10 +358,16 @@ public final class RowReader {
       return;
     }
     applied.add(joint.span());
-    var product = new JointMoves(joint, source);
+    var product = new JointMoves(joint, source, random);
     for (JointCommand.Part part : joint.parts()) {
       var reader = new RowReader(this, part);
-      product.join(reader.movesOf(part), part.step() == null ? reader.choices : 1);
+      List<LabelledMove> own = reader.movesOf(part);
+      Term copies = part.copies();
+      if (copies != null) {
+        product.joinCopies(own, (int) rules.evaluator.evaluate(copies, env).asLong());
+      } else {
+        product.join(own, part.step() == null ? reader.choices : 1);
+      }
       foundAllRare &= reader.foundAllRare;
     }
     for (LabelledMove move : product.moves()) {
@@ -490,7 +509,7 @@ public final class RowReader {
     List<Value> parts =
         Lists.lazy(
             changed.length, k -> changed[k] != null ? changed[k] : axes.get(k).value(valuation));
-    Value state = parts.size() == 1 ? parts.get(0) : new Tuple(parts);
+    Value state = rules.space.layout().join(parts::get);
     String why = inside ? "the chain's `where` leaves it out" : rules.space.advice(state);
     throw new ScriptError(
         branch.span(),
@@ -504,7 +523,7 @@ public final class RowReader {
   }
 
   /** The value that a branch gives each variable, or null for one that it leaves alone. */
-  private Value[] newValues(Command.Branch branch, Env inner) {
+  Value[] newValues(Command.Branch branch, Env inner) {
     Value[] changed = new Value[rules.space.axes().size()];
     var parts = new EntryUpdates();
     for (Command.Update update : branch.updates()) {

@@ -19,6 +19,9 @@ public final class RuleCompilation {
   /** Up to this many rules for single states are compiled in. More are looked up by state. */
   private static final int MAX_SOURCES = 16;
 
+  /** A walk is taken to read this many rows, which is enough to compile them in any script. */
+  static final int ROWS_OF_WALK = 500;
+
   private final ChainRules rules;
 
   /**
@@ -71,6 +74,11 @@ public final class RuleCompilation {
     return rules.matrix != null || rules.commands.bySource().size() > MAX_SOURCES
         ? Optional.empty()
         : compile(read, rows, false);
+  }
+
+  /** All the rules, compiled to be given a state's valuation and then the step. */
+  Optional<Supplier<CompiledRules>> forWalking() {
+    return compile(rules.space.withClock(rules.dynamics.step()), ROWS_OF_WALK, false);
   }
 
   private ModelSuccessors.Shortcut shortcut(CompiledRules compiled, boolean lookUp) {
