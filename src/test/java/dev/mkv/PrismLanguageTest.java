@@ -217,6 +217,28 @@ class PrismLanguageTest {
     assertEquals("15000", answer(model.toString(), "filter(max, many)"));
   }
 
+  /**
+   * Each of 1,000 states has a command that counts up with a chance that depends on its last digit.
+   * Some have a second one, whose guard is a prefix of its neighbours' and which stays put.
+   */
+  @Test
+  void manyGuardsThatBeginAlikeEnableTheRightCommands() {
+    var model = new StringBuilder("dtmc module m a:[0..10]; b:[0..9]; c:[0..9];\n");
+    long steps = 0;
+    for (int n = 0; n < 1000; n++) {
+      String prefix = "[] (a<10 | b>9) & a=%d & b=%d".formatted(n / 100, n / 10 % 10);
+      boolean waits = n / 10 % 3 == 0;
+      if (waits && n % 10 == 4) {
+        model.append(prefix).append(" -> true;\n");
+      }
+      model.append(
+          "%s & c=%d -> 1/(c+1):(a'=%d)&(b'=%d)&(c'=%d) + c/(c+1):true;\n"
+              .formatted(prefix, n % 10, (n + 1) / 100, (n + 1) / 10 % 10, (n + 1) % 10));
+      steps += (n % 10 + 1) * (waits ? 2 : 1);
+    }
+    assertEquals(Long.toString(steps), answer(model + "endmodule", "T=? [ F a=10 ]"));
+  }
+
   @Test
   void constantsGoThroughRanges(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("m.pm");

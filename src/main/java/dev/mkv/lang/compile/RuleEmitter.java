@@ -66,15 +66,25 @@ final class RuleEmitter {
 
   private void commands(List<Command> commands, List<JointCommand> joints) {
     boolean many = commands.size() + joints.size() > MAX_IN_ROW;
-    each(
-        commands,
-        (emitter, command) ->
-            emitter.apartIf(
-                many ? firstTest(command.guard()) : Term.TRUE, own -> own.command(command)));
+    if (many) {
+      each(CommandGroup.of(commands), RuleEmitter::group);
+    } else {
+      commands.forEach(command -> apart(own -> own.command(command)));
+    }
     each(
         joints,
         (emitter, joint) ->
             emitter.apartIf(many ? firstTest(joint.guard()) : Term.TRUE, own -> own.joint(joint)));
+  }
+
+  private void group(CommandGroup group) {
+    Command first = group.commands().get(0);
+    if (group.commands().size() == 1) {
+      apartIf(firstTest(first.guard()), own -> own.command(first));
+    } else {
+      apartIf(
+          group.shared(), own -> own.each(CommandGroup.of(group.commands()), RuleEmitter::group));
+    }
   }
 
   /**

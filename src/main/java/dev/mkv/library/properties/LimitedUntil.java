@@ -1,5 +1,6 @@
 package dev.mkv.library.properties;
 
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.prism.PathMeasure;
 import dev.mkv.lang.prism.RewardCounters;
@@ -156,7 +157,7 @@ final class LimitedUntil {
           return state -> support.get(place.applyAsInt(state));
         };
     boolean everywhere = areMany(wanted);
-    Supplier<IntFunction<Real>> solved = new Lazy<>(() -> until.byStart(everywhere));
+    Supplier<IntFunction<Real>> solved = Lazy.of(() -> until.byStart(everywhere));
     return new StartValues(
         state -> solved.get().apply(place.applyAsInt(state)),
         new StartValues.Extremes(

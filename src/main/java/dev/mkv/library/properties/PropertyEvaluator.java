@@ -1,6 +1,7 @@
 package dev.mkv.library.properties;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.base.Words;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
@@ -73,7 +74,7 @@ public final class PropertyEvaluator {
     this.operators = operators;
     this.span = span;
     conditions = this::states;
-    exact = new Lazy<>(() -> new PropertyEvaluator(exactModel.get(), this));
+    exact = Lazy.of(() -> new PropertyEvaluator(exactModel.get(), this));
   }
 
   private PropertyEvaluator(BoundModel exactModel, PropertyEvaluator ordinary) {
@@ -154,7 +155,7 @@ public final class PropertyEvaluator {
     }
     List<IntFunction<Value>> operands = Lists.mapped(inner, variable -> operator(variable, wanted));
     Supplier<IntFunction<Value>> exactly =
-        new Lazy<>(() -> Objects.requireNonNull(exact).get().values(term, wanted));
+        Lazy.of(() -> Objects.requireNonNull(exact).get().values(term, wanted));
     return state -> {
       model.listed().settings().monitor().progress("evaluating", Double.NaN);
       Env env = model.model.space().bind(states.valuation(state), model.env);
@@ -237,7 +238,7 @@ public final class PropertyEvaluator {
   private IntPredicate byValue(
       PropertyOperator.Threshold threshold, IntFunction<Real> numbers, Real level, BitSet wanted) {
     Supplier<IntPredicate> exactly =
-        new Lazy<>(() -> Objects.requireNonNull(exact).get().decide(threshold, wanted));
+        Lazy.of(() -> Objects.requireNonNull(exact).get().decide(threshold, wanted));
     return state -> {
       Real number = numbers.apply(state).simplest();
       try {
@@ -314,7 +315,7 @@ public final class PropertyEvaluator {
                 + " agree within their error bounds, and have no exact form",
             "ask for the states whose value is near the filter's `min` or `max`");
     Supplier<IntFunction<Value>> exactly =
-        new Lazy<>(() -> Objects.requireNonNull(exact).get().summarise(summary, wanted));
+        Lazy.of(() -> Objects.requireNonNull(exact).get().summarise(summary, wanted));
     var chosen = new BitSet();
     best.stream()
         .forEach(

@@ -1,0 +1,91 @@
+package dev.mkv.lang.compile;
+
+import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Neighbouring commands whose guards begin with the same tests. A generated model often has
+ * thousands of commands in the order of their guards. Grouping them again and again gives a
+ * decision tree, in which a state meets few of the tests.
+ *
+ * @param shared the tests that all the guards began with, or true for a single command
+ * @param commands the commands in their order, each with the rest of its guard
+ */
+record CommandGroup(Term shared, List<Command> commands) {
+  /** Splits some commands into the longest runs that share their first test. */
+  static List<CommandGroup> of(List<Command> commands) {
+    List<List<Term>> tests = commands.stream().map(command -> tests(command.guard())).toList();
+    List<CommandGroup> groups = new ArrayList<>();
+    int from = 0;
+    while (from < commands.size()) {
+      List<Term> shared = tests.get(from);
+      int to = from + 1;
+      for (; to < commands.size(); to++) {
+        int length = commonLength(shared, tests.get(to));
+        if (length == 0) {
+          break;
+        }
+        shared = shared.subList(0, length);
+      }
+      groups.add(
+          to == from + 1
+              ? new CommandGroup(Term.TRUE, commands.subList(from, to))
+              : sharing(shared, commands.subList(from, to), tests.subList(from, to)));
+      from = to;
+    }
+    return groups;
+  }
+
+  private static CommandGroup sharing(
+      List<Term> shared, List<Command> commands, List<List<Term>> tests) {
+    List<Command> rest = new ArrayList<>();
+    for (int k = 0; k < commands.size(); k++) {
+      Command command = commands.get(k);
+      Term guard = Terms.allOf(tests.get(k).subList(shared.size(), tests.get(k).size()));
+      rest.add(
+          new Command(
+              command.span(), command.event(), command.source(), guard, command.branches()));
+    }
+    return new CommandGroup(Terms.allOf(shared), rest);
+  }
+
+  /** The conditions of which a guard is the conjunction, in the order in which they are tried. */
+  private static List<Term> tests(Term guard) {
+    List<Term> tests = new ArrayList<>();
+    if (guard instanceof Term.If both && both.otherwise().equals(Term.FALSE)) {
+      tests.addAll(tests(both.condition()));
+      tests.addAll(tests(both.then()));
+    } else if (!Terms.isTrue(guard)) {
+      tests.add(guard);
+    }
+    return tests;
+  }
+
+  private static int commonLength(List<Term> first, List<Term> second) {
+    int most = Math.min(first.size(), second.size());
+    return IntStream.range(0, most)
+        .filter(k -> !same(first.get(k), second.get(k)))
+        .findFirst()
+        .orElse(most);
+  }
+
+  /** Whether two terms are known to be the same but for the places at which they are written. */
+  private static boolean same(Term first, Term second) {
+    boolean sameOperation =
+        first instanceof Term.Primitive one
+            ? second instanceof Term.Primitive other && one.operator() == other.operator()
+            : first instanceof Term.If && second instanceof Term.If;
+    if (!sameOperation) {
+      return first.equals(second);
+    }
+    List<Term> operands = Terms.children(first);
+    List<Term> others = Terms.children(second);
+    return first.type().equals(second.type())
+        && operands.size() == others.size()
+        && commonLength(operands, others) == operands.size();
+  }
+}
