@@ -30,6 +30,7 @@ public final class Observables implements Supplier<Observable> {
     this.stepFunction = stepFunction;
     boolean many = Walkers.isLarge(model) || stepFunction.usesStep() || stepFunction.readsNext();
     compiled = many ? stepFunction.function().compile(Walkers.MAX_INTERPRETED) : Optional.empty();
+    stepFunction.expect(Walkers.MAX_INTERPRETED);
   }
 
   /** The condition of being in a collection of states. A range may run past the states. */
@@ -107,6 +108,7 @@ public final class Observables implements Supplier<Observable> {
 
   private final class Reading implements Observable {
     private final @Nullable CompiledFunction function = compiled.map(Supplier::get).orElse(null);
+    private final StateFunction.Reader reader = stepFunction.reader(function);
     private final boolean condition = stepFunction.function().term().type() == Type.BOOL;
     private final long[] point = stepFunction.point();
     private final double[] result = new double[1];
@@ -121,12 +123,12 @@ public final class Observables implements Supplier<Observable> {
         if (truth != null) {
           return truth.asBoolean() ? 1 : 0;
         }
-      } else if (function != null && !Double.isNaN(function.store(read, result, 0))) {
+      } else if (!Double.isNaN(reader.store(read, result, 0))) {
         return result[0];
       }
       model.workspace.settings().monitor().progress("simulating", Double.NaN);
       synchronized (model.workspace) {
-        return stepFunction.exactly(point(state, next, step));
+        return stepFunction.exactly(reader, point(state, next, step));
       }
     }
 

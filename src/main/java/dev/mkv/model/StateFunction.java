@@ -53,6 +53,14 @@ public final class StateFunction {
     void visitAll(Supplier<StateSet.Visitor> visitors, boolean parallel, Monitor monitor);
   }
 
+  /** One thread's way to read a real function at points. */
+  interface Reader {
+    /** Stores its value and gives the error, or NaN if the evaluator must find it. */
+    double store(long[] point, double[] values, int index);
+
+    Real exactly(long[] point);
+  }
+
   /** A term over the variables of {@code space}, whose other variables {@code env} gives. */
   public StateFunction(Workspace workspace, StateSpace space, Env env, Term term, Span span) {
     this(
@@ -103,7 +111,10 @@ public final class StateFunction {
 
     List<Variable> timed = new ArrayList<>(members);
     timed.removeIf(
-        member -> !Terms.mentions(meaning(model, withoutNext(member.name()), step), List.of(step)));
+        member ->
+            QueryNames.eventOf(member) != null
+                || !Terms.mentions(
+                    meaning(model, withoutNext(member.name()), step), List.of(step)));
     return !timed.isEmpty() && Terms.mentions(argument.term(), timed);
   }
 
@@ -120,7 +131,10 @@ public final class StateFunction {
                         && Terms.mentions(model.meaning(member.name()), List.of(taken.action())));
   }
 
-  /** An argument as a term over the state's variables, their {@code next} values and the step. */
+  /**
+   * An argument as a term over the state's variables, their {@code next} values, the step and the
+   * events.
+   */
   public static Term resolve(
       Model model,
       Term.Argument argument,
@@ -135,6 +149,9 @@ public final class StateFunction {
     }
     Map<Variable, Term> meanings = new HashMap<>();
     for (Variable member : members) {
+      if (QueryNames.eventOf(member) != null) {
+        continue;
+      }
       String name = member.name();
       Term meaning =
           name.startsWith(QueryNames.NEXT)
@@ -283,15 +300,35 @@ public final class StateFunction {
    * A real function's value at each of some numbered points, and 0 at those that are not visited.
    */
   public Vector measure(int size, Points points) {
+    return measure(size, points, this::reader);
+  }
+
+  /** The reader that takes the function at just the point that it is given. */
+  Reader reader(@Nullable CompiledFunction compiled) {
+    return new Reader() {
+      @Override
+      public double store(long[] point, double[] values, int index) {
+        return compiled == null ? Double.NaN : compiled.store(point, values, index);
+      }
+
+      @Override
+      public Real exactly(long[] point) {
+        return finite(at(point).asReal(), point);
+      }
+    };
+  }
+
+  Vector measure(int size, Points points, Function<@Nullable CompiledFunction, Reader> readers) {
     if (workspace.isAugmented()) {
       Real[] numbers = Vectors.zeros(size);
       visit(
           size,
           points,
-          compiled ->
-              (index, valuation) ->
-                  numbers[index] =
-                      workspace.numbers().lifted(finite(at(valuation).asReal(), valuation)));
+          compiled -> {
+            Reader reader = readers.apply(null);
+            return (index, valuation) ->
+                numbers[index] = workspace.numbers().lifted(reader.exactly(valuation));
+          });
       return Vector.of(numbers);
     }
     double[] values = new double[size];
@@ -300,12 +337,11 @@ public final class StateFunction {
         size,
         points,
         compiled -> {
-          CompiledFunction function = compiled.map(Supplier::get).orElse(null);
+          Reader reader = readers.apply(compiled.map(Supplier::get).orElse(null));
           return (index, valuation) -> {
-            errors[index] =
-                function == null ? Double.NaN : function.store(valuation, values, index);
+            errors[index] = reader.store(valuation, values, index);
             if (Double.isNaN(errors[index])) {
-              Real exact = finite(at(valuation).asReal(), valuation);
+              Real exact = reader.exactly(valuation);
               values[index] = exact.value();
               errors[index] = exact.bound();
             }

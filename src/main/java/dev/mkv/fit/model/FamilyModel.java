@@ -127,7 +127,8 @@ public final class FamilyModel extends DeclaredModel implements Fit {
             new Type.Answer(
                 "table of parameters",
                 new Type.Fields(names, Collections.nCopies(names.size(), FitReport.ESTIMATE))),
-            new Type.Keyed("matrix", List.of(Type.STRING, Type.STRING), Type.REAL)));
+            new Type.Keyed("matrix", List.of(Type.STRING, Type.STRING), Type.REAL)),
+        family.events());
   }
 
   public Estimates solution() {

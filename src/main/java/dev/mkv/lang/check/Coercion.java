@@ -24,6 +24,11 @@ public final class Coercion {
     if (Types.isSame(term.type(), type)) {
       return term;
     }
+    if (type == Type.BOOL && QueryNames.eventOf(term) != null) {
+      // An event is a count, and as a condition it says that the count is not 0.
+      return Term.Primitive.of(
+          span, type, Operator.LESS, new Term.Constant(Type.INT, Value.of(0)), term);
+    }
     if (type == Type.INT && isWholeInExponentForm(term, span)) {
       return new Term.Constant(
           type, Value.of(Reals.floor(((Term.Constant) term).value().asReal())));

@@ -34,6 +34,20 @@ public record Command(
     public Event(String name) {
       this(name, 0);
     }
+
+    /** The names of what happens, each once for every part that makes it. */
+    public static List<String> names(@Nullable Event event) {
+      return event == null || event.name.isEmpty() ? List.of() : List.of(event.name.split(" "));
+    }
+
+    /**
+     * The label of a command that is made of two others. Its name has theirs, with a space between.
+     */
+    public static @Nullable Event both(@Nullable Event first, @Nullable Event second) {
+      String name =
+          (String.join(" ", names(first)) + " " + String.join(" ", names(second))).strip();
+      return name.isEmpty() ? null : new Event(name);
+    }
   }
 
   /**

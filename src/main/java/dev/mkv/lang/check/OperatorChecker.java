@@ -128,6 +128,17 @@ final class OperatorChecker {
   }
 
   static Term equality(Span span, Operator operator, Term.Argument left, Term.Argument right) {
+    String event = QueryNames.eventOf(right.term());
+    if (event != null
+        && left.term().type() instanceof Type.Named named
+        && named.names().contains(event)) {
+      // In `next == down`, the name is a state's, even if an event has it too.
+      return equality(
+          span,
+          operator,
+          left,
+          new Term.Argument(right.span(), new Term.Constant(Type.STRING, Value.of(event))));
+    }
     Type type = Types.comparing(left.term().type(), right.term().type());
     if (type == null || !Types.isPlain(type)) {
       NamedStates.checkNames(right.term().type(), left.term().type(), right.span());

@@ -26,6 +26,22 @@ final class QueryScope {
     withState = outside.inQuery(ambiguities);
     withoutState = outside.inQuery(ambiguities);
     chain.members().forEach(this::declare);
+    for (String event : chain.events()) {
+      if (!chain.members().containsKey(event) && !exprs.builtins.containsKey(event)) {
+        var onlyInFlow =
+            new NameBinding.Forbidden(
+                "`"
+                    + event
+                    + "` is an event, which happens on a move, and a state has no value for it",
+                "count it with `flow`, as in `flow("
+                    + event
+                    + ")` or `flow("
+                    + event
+                    + ") within 10`");
+        withState.declare(event, onlyInFlow);
+        withoutState.declare(event, onlyInFlow);
+      }
+    }
     if (chain.time() == TimeKind.DISCRETE && isFree("step")) {
       withState.declare("step", bind(QueryNames.STEP, Type.INT));
     }
@@ -45,10 +61,22 @@ final class QueryScope {
     return new NameBinding.Bound(variable.read(), Type.Kind.STATE_FUNCTION);
   }
 
-  /** The names of a move: those of the state that it leaves, and {@code next}. */
+  /** The names of a move: those of the state that it leaves, the events, and {@code next}. */
   private Scope withMove() {
     Scope scope = withState.snapshot();
-    if (isFree("next")) {
+    for (String event : chain.events()) {
+      scope.declare(
+          event,
+          chain.members().containsKey(event)
+              ? new NameBinding.Forbidden(
+                  "`"
+                      + event
+                      + "` is both an event and another name of the chain, and either could be"
+                      + " meant",
+                  "rename one of them")
+              : bind(QueryNames.ofEvent(event), Type.INT));
+    }
+    if (isFree("next") && !chain.events().contains("next")) {
       scope.declare("next", bind(QueryNames.NEXT + StatesChecker.WHOLE, chain.state()));
       chain
           .members()

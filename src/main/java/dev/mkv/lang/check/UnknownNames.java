@@ -65,6 +65,12 @@ final class UnknownNames {
       if (isChains(name, scope)) {
         return "`" + name + "` belongs to the chain, and is known only inside a query on it";
       }
+      if (chain.events().contains(name) && !scope.isWithin(Scope.Level.CHAIN)) {
+        return "`"
+            + name
+            + "` is an event of the current chain, and is known only in a `flow` of that chain, or"
+            + " of its `lazy`, `restrict` or `embedded`";
+      }
       if (chain.state() == Type.LABEL && !scope.isWithin(Scope.Level.CHAIN)) {
         return "a state from a file goes in double quotes: \"" + name + "\"";
       }

@@ -196,7 +196,7 @@ public final class StateSpace {
     return new StateSpace(axes, List.of(variable), List.of(values));
   }
 
-  /** This box followed by one more cell, whose ordinal is the step. */
+  /** This box followed by one more cell, whose ordinal is the step or another count. */
   public StateSpace withClock(Variable step) {
     return new StateSpace(axes, List.of(step), List.of(new IntRange(0, Integer.MAX_VALUE - 1, 1)));
   }

@@ -16,8 +16,10 @@ import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.StepFunction;
 import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.decision.PolicyModel;
@@ -347,6 +349,9 @@ public final class Invocation {
               + model().title()
               + " has other moves",
           "ask it of the model itself");
+    }
+    if (!StepFunction.eventsIn(argument(name), stateVariables).isEmpty()) {
+      NamedMoves.required(model());
     }
     return new Quantity(
         model(),

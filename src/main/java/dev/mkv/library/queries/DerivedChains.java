@@ -88,7 +88,7 @@ public final class DerivedChains {
 
   /** A chain with the same names, but without a family's parameters or a fit's statistics. */
   private static Type variant(Type.Chain base, TimeKind time) {
-    return new Type.Chain(base.state(), time, base.members(), NONE, NONE);
+    return new Type.Chain(base.state(), time, base.members(), NONE, NONE, base.events());
   }
 
   private static Type plain(Type state, Type.Chain base) {

@@ -22,6 +22,7 @@ import dev.mkv.model.ExactRow;
 import dev.mkv.model.HiddenMarkov;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.RareMoveSearch;
 import dev.mkv.model.RowSchedule;
 import dev.mkv.model.SelfLoops;
@@ -36,6 +37,7 @@ import dev.mkv.model.rules.RareMoves;
 import dev.mkv.model.rules.RowReader;
 import dev.mkv.model.rules.RuleBased;
 import dev.mkv.model.rules.RuleCompilation;
+import dev.mkv.model.rules.RuleMoves;
 import dev.mkv.model.rules.RuleSchedule;
 import dev.mkv.model.sampler.Sampler;
 import dev.mkv.numeric.chain.Explorer;
@@ -66,6 +68,7 @@ public class DeclaredModel extends Model
         RowSchedule.Source,
         HiddenMarkov,
         SelfLoops,
+        NamedMoves.Source,
         RareMoveSearch.Source {
   /** With more parameters than this, a title shows only those that differ from their defaults. */
   private static final int MAX_ALWAYS_SHOWN = 4;
@@ -362,6 +365,11 @@ public class DeclaredModel extends Model
   @Override
   public @Nullable ChainRules rules() {
     return definition.dynamics().sampler() == null ? declaredRules().expanded() : null;
+  }
+
+  @Override
+  public Optional<NamedMoves> namedMoves() {
+    return isSampler() ? Optional.empty() : Optional.of(new RuleMoves(declaredRules()));
   }
 
   @Override

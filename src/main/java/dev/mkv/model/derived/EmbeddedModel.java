@@ -2,6 +2,7 @@ package dev.mkv.model.derived;
 
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.VariantModel;
 import dev.mkv.model.infinite.FarStates;
@@ -12,11 +13,12 @@ import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.RowEdits;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The discrete chain of another's jumps. A state that never moves is absorbing. */
-final class EmbeddedModel extends VariantModel implements RuleBased {
+final class EmbeddedModel extends VariantModel implements RuleBased, NamedMoves.Source {
   EmbeddedModel(Model base) {
     super(base, "the jumps of " + named(base));
   }
@@ -42,6 +44,11 @@ final class EmbeddedModel extends VariantModel implements RuleBased {
   @Override
   public @Nullable ChainRules rules() {
     return RuleBased.rewritten(base, this, Rewrites::embedded);
+  }
+
+  @Override
+  public Optional<NamedMoves> namedMoves() {
+    return NamedMoves.of(base).map(EditedMoves::embedded);
   }
 
   @Override

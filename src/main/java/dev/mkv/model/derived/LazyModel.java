@@ -2,6 +2,7 @@ package dev.mkv.model.derived;
 
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.VariantModel;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
@@ -11,13 +12,14 @@ import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.RowEdits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A discrete chain that stays put with probability 1/2, and else moves as its base: (I + P) / 2.
  */
-final class LazyModel extends VariantModel implements RuleBased {
+final class LazyModel extends VariantModel implements RuleBased, NamedMoves.Source {
   LazyModel(Model base) {
     super(base, "lazy " + named(base));
   }
@@ -32,6 +34,11 @@ final class LazyModel extends VariantModel implements RuleBased {
   @Override
   public @Nullable ChainRules rules() {
     return RuleBased.rewritten(base, this, Rewrites::lazy);
+  }
+
+  @Override
+  public Optional<NamedMoves> namedMoves() {
+    return NamedMoves.of(base).map(EditedMoves::lazy);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.mkv.model.ExactRow;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.infinite.FarStates;
@@ -25,7 +26,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A chain held inside a subset: a move out of it stays put. No row outside is ever read. */
-final class RestrictedModel extends SubsetModel implements RuleBased {
+final class RestrictedModel extends SubsetModel implements RuleBased, NamedMoves.Source {
   RestrictedModel(Model base, StateSubset subset) {
     super(base, "restricted", subset);
   }
@@ -83,6 +84,11 @@ final class RestrictedModel extends SubsetModel implements RuleBased {
         this,
         commands ->
             Rewrites.restricted(commands, subset.condition(commands.state(), commands.span())));
+  }
+
+  @Override
+  public Optional<NamedMoves> namedMoves() {
+    return NamedMoves.of(base).map(moves -> EditedMoves.restricted(moves, subset));
   }
 
   @Override

@@ -111,8 +111,7 @@ public final class FosterByFaces implements FosterProof {
 
   private String states(FaceSearch.Counterexample ray, long first) {
     List<String> names = Lists.lazy(3, k -> Notation.of(model.space().state(ray.state(first + k))));
-    return model.space().heading()
-        + " = "
+    return (model.space().axes().size() == 1 ? model.space().heading() + " = " : "")
         + (ray.direction().isEmpty() ? names.get(0) : String.join(", ", names) + " and so on");
   }
 

@@ -3,6 +3,7 @@ package dev.mkv.model.infinite;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.model.StepFunction;
@@ -12,6 +13,7 @@ import dev.mkv.numeric.infinite.TailValue;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,21 +21,37 @@ import java.util.List;
 public record FarFlow(SkipFreeChain chain, StepFunction reward) {
   /** What one state earns. */
   public Real at(long[] state) {
-    Real sum = Rational.ZERO;
-    for (SkipFreeChain.Jump jump : chain.row(state, true)) {
-      AsymptoticInterpreter far = chain.interpreter(1);
-      Env env =
-          far.bind(
-              chain.axis.variable(),
-              AsymptoticInterpreter.Result.of(Value.of(chain.level(state))),
-              chain.axis.bind(state, reward.function().env()));
-      TailValue level =
-          jump.drawn() != null
-              ? jump.drawn()
-              : TailValue.of(TailFunction.of(chain.level(jump.state())));
-      sum = sum.plus(jump.weight().times(earned(far, env, jump.state(), level).at(Rational.ZERO)));
+    if (!reward.readsEvents()) {
+      return Reals.sum(
+          Lists.mapped(chain.row(state, true), jump -> earned(state, jump, List.of())));
     }
-    return sum;
+    if (!chain.rules.hasUnboundedDraws()) {
+      return Reals.sum(
+          Lists.mapped(
+              chain.row(state, true),
+              jump -> jump.weight().times(reward.between(state, jump.state()))));
+    }
+    var reader = new TailReader(chain.rules, chain.axis, 1);
+    reader.movesOf(state);
+    return Reals.sum(
+        Lists.mapped(
+            reader.labelledMoves(0),
+            each -> earned(state, chain.jump(reader, state, each.move()), each.events())));
+  }
+
+  /** What one move of a state earns, times its weight. */
+  private Real earned(long[] state, SkipFreeChain.Jump jump, List<String> events) {
+    AsymptoticInterpreter far = chain.interpreter(1);
+    Env env =
+        far.bind(
+            chain.axis.variable(),
+            AsymptoticInterpreter.Result.of(Value.of(chain.level(state))),
+            chain.axis.bind(state, reward.withEvents(events, reward.function().env())));
+    TailValue level =
+        jump.drawn() != null
+            ? jump.drawn()
+            : TailValue.of(TailFunction.of(chain.level(jump.state())));
+    return jump.weight().times(earned(far, env, jump.state(), level).at(Rational.ZERO));
   }
 
   /** What the far states of a side earn. */
@@ -44,6 +62,10 @@ public record FarFlow(SkipFreeChain chain, StepFunction reward) {
     for (int phase = 0; phase < side.phases(); phase++) {
       long[] here = side.phase(phase);
       Env env = chain.axis.bind(here, reward.function().env());
+      if (reward.readsEvents()) {
+        formulas.add(byEvents(far, env, side, phase));
+        continue;
+      }
       TailFunction sum = TailFunction.ZERO;
       TailFunction stay = TailFunction.ONE;
       for (TailMoves.Move move : side.row(phase)) {
@@ -63,6 +85,24 @@ public record FarFlow(SkipFreeChain chain, StepFunction reward) {
       formulas.add(sum);
     }
     return new FarFormula(formulas, far.from());
+  }
+
+  /** What the far states of a phase earn, with each rule's moves taken apart. */
+  private TailFunction byEvents(
+      AsymptoticInterpreter far, Env env, SkipFreeChain.Side side, int phase) {
+    TailValue outward = TailValue.of(TailFunction.of(side.direction()));
+    TailFunction sum = TailFunction.ZERO;
+    for (TailReader.Labelled each : side.labelledRow(phase)) {
+      TailMoves.Move move = each.move();
+      TailFunction own =
+          earned(
+              far,
+              reward.withEvents(each.events(), env),
+              side.phase(move.destination()),
+              move.target().times(outward));
+      sum = sum.plus(own.times(move.weight())).reduced();
+    }
+    return sum;
   }
 
   /** The mean reward of a move to a phase and a level. */

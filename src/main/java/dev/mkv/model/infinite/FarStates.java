@@ -9,8 +9,10 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.MissingRows;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
+import dev.mkv.model.StepFunction;
 import dev.mkv.model.TermCache;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.RuleBased;
@@ -198,7 +200,15 @@ public final class FarStates {
         Lists.mapped(model.space().variables(), own -> new Variable(own.name(), own.type()));
     var step = new Variable("step", Type.INT);
     Term term = StateFunction.resolve(model, argument, members, step, open);
-    return growth().ranging(open).ignoring(step).interpret(term, env);
+    GrowthInterpreter growth = growth().ranging(open).ignoring(step);
+    for (Variable event : StepFunction.eventsIn(argument, members)) {
+      growth.bind(
+          event,
+          TwoSidedBound.between(
+              0, NamedMoves.required(model).mostAtOnce(StepFunction.nameOf(event))),
+          env);
+    }
+    return growth.interpret(term, env);
   }
 
   /** Bounds on the state, which is a number. */

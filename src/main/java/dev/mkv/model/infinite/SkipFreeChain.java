@@ -1,9 +1,7 @@
 package dev.mkv.model.infinite;
 
-import java.util.function.Supplier;
-import dev.mkv.base.Lazy;
-
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.syntax.ScriptError;
@@ -32,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +88,10 @@ public final class SkipFreeChain {
       return rows.get(phase);
     }
 
+    List<TailReader.Labelled> labelledRow(int phase) {
+      return reader.labelledMoves(phase);
+    }
+
     long[] phase(int number) {
       return reader.phases().get(number);
     }
@@ -130,7 +133,10 @@ public final class SkipFreeChain {
     if (model.space().axes().size() > 1 && !model.workspace.numbers().isExact()) {
       return Optional.empty();
     }
-    return model.attachment(Reading.class, () -> new Reading(Lazy.of(() -> read(model)))).chain.get();
+    return model
+        .attachment(Reading.class, () -> new Reading(Lazy.of(() -> read(model))))
+        .chain
+        .get();
   }
 
   private static Optional<SkipFreeChain> read(Model model) {
@@ -244,20 +250,18 @@ public final class SkipFreeChain {
   /** The moves of a state, in which no endless law is listed. */
   private List<Jump> drawnRow(long[] state) {
     var reader = new TailReader(rules, axis, 1);
-    List<Jump> jumps = new ArrayList<>();
-    for (TailMoves.Move move : reader.movesOf(state)) {
-      long[] phase = reader.phases().get(move.destination());
-      TailValue target = move.target();
-      Real weight = move.weight().at(Rational.ZERO);
-      jumps.add(
-          target.isRandom()
-              ? new Jump(weight, phase, target)
-              : new Jump(
-                  weight,
-                  atLevel(phase, Reals.floor(target.base().at(Real.of(level(state))))),
-                  null));
-    }
-    return jumps;
+    return Lists.mapped(reader.movesOf(state), move -> jump(reader, state, move));
+  }
+
+  /** A move that a reader has found for one state. */
+  Jump jump(TailReader reader, long[] state, TailMoves.Move move) {
+    long[] phase = reader.phases().get(move.destination());
+    TailValue target = move.target();
+    Real weight = move.weight().at(Rational.ZERO);
+    return target.isRandom()
+        ? new Jump(weight, phase, target)
+        : new Jump(
+            weight, atLevel(phase, Reals.floor(target.base().at(Real.of(level(state))))), null);
   }
 
   AsymptoticInterpreter interpreter(int direction) {

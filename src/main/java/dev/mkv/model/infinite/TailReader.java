@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,16 @@ final class TailReader {
   private @Nullable Rest rest;
   private int turns;
 
-  private record Rest(Command.Branch branch, Env env) {}
+  /** Each phase's moves with their events, those that stay included. */
+  private final Map<Integer, List<Labelled>> labelled = new HashMap<>();
+
+  /** The events of the command that is being read. */
+  private List<String> events = List.of();
+
+  private record Rest(Command.Branch branch, Env env, List<String> events) {}
+
+  /** A move with the names of its events. */
+  record Labelled(TailMoves.Move move, List<String> events) {}
 
   TailReader(ChainRules rules, LevelAxis axis, int direction) {
     this.rules = rules;
@@ -129,6 +139,24 @@ final class TailReader {
   /** In continuous time, the total rate of the branches that stay in a far state of a phase. */
   TailFunction selfLoopRate(int phase) {
     return selfLoops.getOrDefault(phase, TailFunction.ZERO);
+  }
+
+  /**
+   * All the moves of a phase that has been read, with their events. In discrete time, what they
+   * leave over is a stay with none.
+   */
+  List<Labelled> labelledMoves(int phase) {
+    List<Labelled> all = new ArrayList<>(labelled.getOrDefault(phase, List.of()));
+    TailFunction left =
+        all.stream()
+            .map(each -> each.move.weight())
+            .reduce(TailFunction.ONE, (remainder, weight) -> remainder.minus(weight).reduced());
+    if (rules.isDiscrete() && !left.isFlatZero()) {
+      all.add(
+          new Labelled(
+              new TailMoves.Move(phase, left, TailValue.of(TailFunction.T), phase), List.of()));
+    }
+    return all;
   }
 
   /** The number of a state's phase, or -1. */
@@ -197,6 +225,7 @@ final class TailReader {
     pass(lastSource);
     for (Command rule : candidates) {
       if (far.holds(rule.guard(), env)) {
+        events = Command.Event.names(rule.event());
         rule.branches().forEach(branch -> loop(branch, 0, env, Rational.ONE));
       }
     }
@@ -340,7 +369,7 @@ final class TailReader {
   private void branch(Command.Branch branch, Env env, Real mass) {
     Term weight = branch.weight();
     if (weight == null) {
-      rest = new Rest(branch, env);
+      rest = new Rest(branch, env, events);
     } else {
       add(branch, env, far.interpret(weight, env).amount().formula().times(mass));
     }
@@ -378,8 +407,10 @@ final class TailReader {
         others.isEmpty()
             ? current
             : number(phaseAfter(branch.withUpdates(others), env), target.constant() == null);
+    var move = new TailMoves.Move(current, weight, target, next);
+    labelled.computeIfAbsent(current, any -> new ArrayList<>()).add(new Labelled(move, events));
     if (next != current || target.isRandom() || !target.base().minus(TailFunction.T).isZero()) {
-      row.add(new TailMoves.Move(current, weight, target, next));
+      row.add(move);
     } else {
       selfLoops.merge(current, weight, TailFunction::plus);
     }
@@ -427,6 +458,7 @@ final class TailReader {
     // The listed rows of the tail decide whether a slight gap is forgiven.
     boolean slight = gap != null && !isExact() && Math.abs(gap.plain().value()) <= RowGap.MAX_GAP;
     if (rest != null && (gap == null || !slight || gap.signum() >= 0)) {
+      events = rest.events;
       add(rest.branch, rest.env, left);
     } else if (rules.commands.completion().restStays() && !slight) {
       if (far.sign(left, left.genericSign() < 0) < 0) {
@@ -444,9 +476,13 @@ final class TailReader {
 
   private void rescale() {
     TailFunction scale = far.reciprocal(sum);
-    row.replaceAll(
+    UnaryOperator<TailMoves.Move> scaled =
         move ->
             new TailMoves.Move(
-                current, move.weight().times(scale), move.target(), move.destination()));
+                current, move.weight().times(scale), move.target(), move.destination());
+    row.replaceAll(scaled);
+    labelled
+        .getOrDefault(current, new ArrayList<>())
+        .replaceAll(each -> new Labelled(scaled.apply(each.move), each.events));
   }
 }

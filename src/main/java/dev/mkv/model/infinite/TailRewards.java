@@ -5,6 +5,7 @@ import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.syntax.ScriptError;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepFunction;
@@ -62,16 +63,25 @@ public final class TailRewards {
     return inEachPhase(
         phase -> {
           Env env = axis.bind(reader.phases().get(phase), reward.function().env());
-          List<TailMoves.Move> row = new ArrayList<>(rows.get(phase));
-          row.add(new TailMoves.Move(phase, stay(phase, row), TailValue.of(TailFunction.T), phase));
+          List<TailReader.Labelled> row =
+              reward.readsEvents() ? reader.labelledMoves(phase) : withStay(phase, rows.get(phase));
           TailFunction sum = TailFunction.ZERO;
-          for (TailMoves.Move move : row) {
+          for (TailReader.Labelled each : row) {
+            TailMoves.Move move = each.move();
             if (!move.weight().isFlatZero()) {
-              sum = sum.plus(move.weight().times(mean(term, after(move, reward, env))));
+              Env onMove = after(move, reward, reward.withEvents(each.events(), env));
+              sum = sum.plus(move.weight().times(mean(term, onMove)));
             }
           }
           return sum;
         });
+  }
+
+  /** The moves of a far state and one more that stays, with no regard to events. */
+  private List<TailReader.Labelled> withStay(int phase, List<TailMoves.Move> moves) {
+    List<TailMoves.Move> row = new ArrayList<>(moves);
+    row.add(new TailMoves.Move(phase, stay(phase, moves), TailValue.of(TailFunction.T), phase));
+    return Lists.mapped(row, move -> new TailReader.Labelled(move, List.of()));
   }
 
   /** The weight of staying in a far state, which has these other moves. */

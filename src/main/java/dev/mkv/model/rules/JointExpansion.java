@@ -185,7 +185,11 @@ final class JointExpansion {
       }
     }
     return new Command(
-        first.span(), first.event(), null, Term.and(first.guard(), second.guard()), branches);
+        first.span(),
+        Command.Event.both(first.event(), second.event()),
+        null,
+        Term.and(first.guard(), second.guard()),
+        branches);
   }
 
   /** Two instances of one chain share the variables of its loops, which must not meet. */

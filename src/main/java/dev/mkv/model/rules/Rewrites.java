@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,11 +41,15 @@ public final class Rewrites {
         && base.branches().allMatch(branch -> branch.weight() != null)) {
       // The sum of a row is not known, so each branch gets a twin of the same weight that stays.
       return Optional.of(
-          mapBranches(
+          mapCommands(
               base,
               base.where(),
               base.completion(),
-              (command, branch) -> List.of(halved(branch), halved(branch).withUpdates(List.of()))));
+              command -> {
+                Command half =
+                    command.withBranches(Lists.mapped(command.branches(), Rewrites::halved));
+                return List.of(half, staying(half));
+              }));
     }
     GuardedCommands halves =
         mapBranches(
@@ -52,6 +57,16 @@ public final class Rewrites {
     var stay = new Command.Branch(base.span(), List.of(), List.of(), HALF);
     halves.general().add(Command.always(base.span(), null, List.of(stay)));
     return Optional.of(halves);
+  }
+
+  /** A command with the same guard and weights, whose moves stay and are no event. */
+  private static Command staying(Command command) {
+    return new Command(
+        command.span(),
+        null,
+        command.source(),
+        command.guard(),
+        Lists.mapped(command.branches(), branch -> branch.withUpdates(List.of())));
   }
 
   private static Command.Branch halved(Command.Branch branch) {
@@ -200,21 +215,36 @@ public final class Rewrites {
       Term where,
       RowCompletion completion,
       BiFunction<Command, Command.Branch, List<Command.Branch>> replacements) {
-    UnaryOperator<Command> rewrite =
+    return mapCommands(
+        base,
+        where,
+        completion,
         command ->
-            command.withBranches(
-                command.branches().stream()
-                    .flatMap(branch -> replacements.apply(command, branch).stream())
-                    .toList());
+            List.of(
+                command.withBranches(
+                    command.branches().stream()
+                        .flatMap(branch -> replacements.apply(command, branch).stream())
+                        .toList())));
+  }
+
+  /** New commands, in which each is replaced by any number of others with the same source. */
+  private static GuardedCommands mapCommands(
+      GuardedCommands base,
+      Term where,
+      RowCompletion completion,
+      Function<Command, List<Command>> replacements) {
+    UnaryOperator<List<Command>> rewrite =
+        commands ->
+            commands.stream().flatMap(command -> replacements.apply(command).stream()).toList();
     Map<Value, List<Command>> bySource = new LinkedHashMap<>();
-    base.bySource().forEach((source, named) -> bySource.put(source, Lists.mapped(named, rewrite)));
+    base.bySource().forEach((source, named) -> bySource.put(source, rewrite.apply(named)));
     return new GuardedCommands(
         base.span(),
         base.space(),
         base.state(),
         where,
         base.absorbing(),
-        new ArrayList<>(Lists.mapped(base.general(), rewrite)),
+        new ArrayList<>(rewrite.apply(base.general())),
         bySource,
         List.of(),
         completion);

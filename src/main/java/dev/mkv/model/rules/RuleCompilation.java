@@ -3,6 +3,7 @@ package dev.mkv.model.rules;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.compile.CompiledFunction;
 import dev.mkv.lang.compile.CompiledRules;
+import dev.mkv.lang.compile.MoveListener;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Compiles a chain's rules for its explorer, if enough rows will be read to repay the cost. */
@@ -36,7 +38,7 @@ public final class RuleCompilation {
 
   public Explorer explorer(double rows) {
     Model model = rules.model;
-    boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
+    boolean lookUp = looksUp();
     Optional<Supplier<CompiledRules>> compiled =
         rules.matrix != null
                 || (rules.commands.general().isEmpty() && rules.commands.joints().isEmpty())
@@ -59,11 +61,30 @@ public final class RuleCompilation {
 
   /** The compiled rules for one thread, which are given a state's valuation and then the step. */
   Optional<ModelSuccessors.Shortcut> withStep(double rows) {
-    boolean lookUp = rules.commands.bySource().size() > MAX_SOURCES;
+    return compileWithStep(rows).map(compiled -> shortcut(compiled.get(), looksUp()));
+  }
+
+  /** As {@link #withStep}, for any number of threads, each of which has a listener to the moves. */
+  Optional<Function<MoveListener, ModelSuccessors.Shortcut>> listened(double rows) {
+    return compileWithStep(rows)
+        .map(
+            compiled ->
+                listener -> {
+                  CompiledRules own = compiled.get();
+                  own.listen(listener);
+                  return shortcut(own, looksUp());
+                });
+  }
+
+  private boolean looksUp() {
+    return rules.commands.bySource().size() > MAX_SOURCES;
+  }
+
+  private Optional<Supplier<CompiledRules>> compileWithStep(double rows) {
+    boolean lookUp = looksUp();
     return rules.matrix != null || (lookUp && rules.commands.general().isEmpty())
         ? Optional.empty()
-        : compile(rules.space.withClock(rules.dynamics.step()), rows, lookUp)
-            .map(compiled -> shortcut(compiled.get(), lookUp));
+        : compile(rules.space.withClock(rules.dynamics.step()), rows, lookUp);
   }
 
   /**
