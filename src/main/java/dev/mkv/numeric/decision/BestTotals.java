@@ -22,13 +22,8 @@ final class BestTotals {
   /** A policy's equations are met this closely, relatively, before ties are looked for. */
   private static final double SETTLED = 1e-13;
 
-  /** The best totals and their bounds, which are infinite if nothing was proved. */
-  final double[] values;
-
-  final double[] bounds;
-
-  /** The totals of the sizes of the rewards, against which the bounds are judged. */
-  final double[] sizes;
+  /** The best totals, whose bounds are infinite if nothing was proved. */
+  Estimates totals;
 
   /** The bounds hold for every policy that makes only these choices. */
   BitSet best = new BitSet();
@@ -46,6 +41,9 @@ final class BestTotals {
   private final double[] advantages;
   private final double[] doubts;
 
+  /** The totals of the sizes of the rewards under the latest policy. */
+  private final double[] sizes;
+
   /** The greatest of the bounds, as a share of its size. */
   private double reached = Double.POSITIVE_INFINITY;
 
@@ -58,14 +56,13 @@ final class BestTotals {
     int[] policy = new int[part.size];
     part.lead(policy, new BitSet(), solver.monitor);
     iteration = new PolicyIteration(part, policy, false, solver);
-    values = new double[part.size];
-    bounds = new double[part.size];
+    totals = new Estimates(part.size);
     sizes = new double[part.size];
     sum = new double[part.size];
     sumErrors = new double[part.size];
     advantages = earnings.values().clone();
     doubts = new double[part.choices()];
-    Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+    Arrays.fill(totals.bounds(), Double.POSITIVE_INFINITY);
   }
 
   /**
@@ -82,14 +79,14 @@ final class BestTotals {
         break;
       }
       shift();
-      measure();
+      measure(iteration.fork(), sum);
       if (round > 0 || isSettled()) {
         certify(ties(certified++ == 0 ? tie : 0, round < ROUNDS - 1));
       }
     }
     if (best.isEmpty()) {
       Arrays.stream(iteration.policy).forEach(best::set);
-      System.arraycopy(iteration.values, 0, values, 0, part.size);
+      totals = new Estimates(iteration.values, totals.bounds(), sizes);
     }
   }
 
@@ -119,15 +116,11 @@ final class BestTotals {
     }
   }
 
-  private void measure() {
-    if (hasBothSigns) {
-      PolicyIteration sizing = iteration.fork();
-      if (sizing.evaluate(earnings.sizes())) {
-        System.arraycopy(sizing.values, 0, sizes, 0, part.size);
-      }
-    }
+  /** Finds the sizes of a policy's totals, which with rewards of one sign are those totals. */
+  private void measure(PolicyIteration sizing, double[] found) {
+    boolean solved = hasBothSigns && sizing.evaluate(earnings.sizes());
     for (int node = 0; node < part.size; node++) {
-      sizes[node] = Math.max(hasBothSigns ? sizes[node] : 0, Math.abs(sum[node]));
+      sizes[node] = Math.max(solved ? sizing.values[node] : 0, Math.abs(found[node]));
     }
   }
 
@@ -190,9 +183,7 @@ final class BestTotals {
     if (share < reached / 2) {
       reached = share;
       best = tied;
-      System.arraycopy(found, 0, values, 0, part.size);
-      System.arraycopy(proved, 0, bounds, 0, part.size);
-      System.arraycopy(judged, 0, sizes, 0, part.size);
+      totals = new Estimates(found.clone(), proved, judged);
     }
   }
 
@@ -234,8 +225,8 @@ final class BestTotals {
       found[node] = upper / 2 + lower / 2;
       proved[node] =
           upper == lower ? 0 : Math.nextUp(Math.max(upper - found[node], found[node] - lower));
-      sizes[node] = Math.max(hasBothSigns ? sizes[node] : 0, Math.abs(found[node]));
     }
+    measure(new PolicyIteration(part, policy.clone(), false, solver), found);
     keepIfBetter(found, proved, BitSets.of(policy));
   }
 }

@@ -109,8 +109,7 @@ final class ComponentSweep {
     }
     worths.putBest(count, top, tie, estimates, node);
     for (int state = problem.ends.next(node); state >= 0; state = problem.ends.next(state)) {
-      estimates.set(
-          state, estimates.values()[node], estimates.bounds()[node], estimates.sizes()[node]);
+      estimates.copy(state, estimates, node);
     }
   }
 
@@ -167,17 +166,16 @@ final class ComponentSweep {
 
   private void solve(int[] states) {
     Part part = parts.ofOpen(states);
-    var totals = new BestTotals(part, earnings(part), hasBothSigns, solver);
+    var search = new BestTotals(part, earnings(part), hasBothSigns, solver);
     double share = Math.max(LEAST_SHARE, (double) states.length / graph.size);
-    totals.solve(AIM * share * Math.min(settings.tolerance(), 1), tie);
-    if (problem.arithmetic != Arithmetic.EXACT && totals.misses(SHARP * settings.tolerance())) {
-      totals.solveInFractions();
+    search.solve(AIM * share * Math.min(settings.tolerance(), 1), tie);
+    if (problem.arithmetic != Arithmetic.EXACT && search.misses(SHARP * settings.tolerance())) {
+      search.solveInFractions();
     }
     for (int state : states) {
-      int node = parts.nodeOf(state);
-      estimates.set(state, totals.values[node], totals.bounds[node], totals.sizes[node]);
+      estimates.copy(state, search.totals, parts.nodeOf(state));
     }
-    totals.best.stream().forEach(choice -> markBest(part.origin[choice]));
+    search.best.stream().forEach(choice -> markBest(part.origin[choice]));
     for (int state : states) {
       if (estimates.sizes()[state] == 0 && problem.ends.leader(state) == state) {
         // A node whose best choice is to stop with nothing is worth exactly 0.

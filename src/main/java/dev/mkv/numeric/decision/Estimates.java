@@ -31,6 +31,10 @@ record Estimates(double[] values, double[] bounds, double[] sizes) {
     sizes[state] = size;
   }
 
+  void copy(int state, Estimates from, int place) {
+    set(state, from.values[place], from.bounds[place], from.sizes[place]);
+  }
+
   Real at(int state) {
     return Bounds.real(values[state], bounds[state]);
   }

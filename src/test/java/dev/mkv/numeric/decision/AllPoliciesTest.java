@@ -212,7 +212,7 @@ class AllPoliciesTest {
   private static void assertCovers(Real value, Rational truth, boolean exact, String label) {
     if (value.isInfinite()) {
       assertEquals(Rational.of(value.signum(), 1).multiply(PolicyOracle.INFINITE), truth, label);
-    } else if (exact || value instanceof Rational) {
+    } else if (exact || value.isExact() || value instanceof Rational) {
       assertEquals(0, ((Rational) value.simplest()).compareTo(truth), label + ": " + value);
     } else {
       Rational error = value.ball().centre().subtract(truth);
