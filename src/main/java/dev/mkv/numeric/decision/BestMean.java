@@ -17,7 +17,12 @@ import java.util.Arrays;
  * tiny mean. The lower bound is the mean of the policy itself.
  */
 final class BestMean {
-  private static final int ROUNDS = 6;
+  /** A round can gain some fifteen digits, so these reach the least doubles. */
+  private static final int ROUNDS = 30;
+
+  /** It gives up after this many rounds that do not halve the gap between the bounds. */
+  private static final int IDLE_ROUNDS = 3;
+
   private static final double AIM = 0.005;
   private static final double SHARP = 0.05;
 
@@ -70,24 +75,30 @@ final class BestMean {
 
   /** Solves in doubles, and then in fractions if that is needed and allowed. */
   void solve(boolean mayUseFractions) {
-    var iteration = new PolicyIteration(part, achieved.policy.clone(), true, solver);
+    var iteration =
+        new PolicyIteration(part, achieved.policy.clone(), PolicyIteration.Form.MEAN, solver);
     achieved = judged(achieved.policy);
     double[] advantages = new double[part.choices()];
     Arrays.setAll(advantages, choice -> raised(rewards.values()[choice], rewards.bound(choice)));
     double[] slack = new double[part.choices()];
     double[] windows = new double[part.choices()];
     var taken = new BoundedSum();
-    for (int round = 0; round < ROUNDS && !isWithin(AIM); round++) {
+    int idle = 0;
+    double gap = Double.POSITIVE_INFINITY;
+    for (int round = 0; round < ROUNDS && idle < IDLE_ROUNDS && !isWithin(AIM); round++) {
+
       if (!iteration.optimise(advantages, slack)) {
         break;
       }
-      taken.add(iteration.gain(), 0);
+      taken.add(iteration.level(), 0);
       double most = shift(iteration, advantages, slack);
       Arrays.setAll(windows, choice -> Math.max(windows[choice], TIE * slack[choice]));
       Arrays.fill(slack, 0);
       double bound = raised(raised(taken.value(), taken.bound()), most);
       upper = bound < upper ? bound : upper;
       consider(iteration.policy.clone(), firstTied(iteration.policy, advantages, windows));
+      idle += bound - achieved.lower < gap / 2 ? 0 : 1;
+      gap = bound - achieved.lower;
     }
     if (mayUseFractions && !isWithin(SHARP) && RealPart.isAffordable(part)) {
       var exact = new RealIteration(RealPart.exactly(part), iteration.policy, solver);
@@ -112,7 +123,7 @@ final class BestMean {
     double most = Double.NEGATIVE_INFINITY;
     for (int node = 0; node < part.size; node++) {
       for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
-        double reward = advantages[choice] - iteration.gain();
+        double reward = iteration.net(choice, advantages);
         errors[choice] = part.advantageError(node, choice, reward, iteration.values);
         advantages[choice] =
             raised(part.advantage(node, choice, reward, iteration.values), errors[choice]);

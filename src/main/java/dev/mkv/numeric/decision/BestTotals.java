@@ -13,8 +13,8 @@ import java.util.BitSet;
  *
  * <p>After policy iteration, each reward is replaced by its advantage over the values found. That
  * lowers every policy's total by exactly those values, so another round finds what they missed, in
- * digits that one double could not hold. A small part for which even that is not enough is solved
- * in fractions.
+ * digits that one double could not hold. Where leaving is too rare for that, it starts again with
+ * levelled values. A small part for which even those are not enough is solved in fractions.
  */
 final class BestTotals {
   private static final int ROUNDS = 5;
@@ -32,7 +32,7 @@ final class BestTotals {
   private final Estimates earnings;
   private final boolean hasBothSigns;
   private final PolicySolver solver;
-  private final PolicyIteration iteration;
+  private PolicyIteration iteration;
 
   /** The sum of the rounds' values, and each choice's advantage over it, with its bound. */
   private final double[] sum;
@@ -55,12 +55,12 @@ final class BestTotals {
     this.solver = solver;
     int[] policy = new int[part.size];
     part.lead(policy, new BitSet(), solver.monitor);
-    iteration = new PolicyIteration(part, policy, false, solver);
+    iteration = new PolicyIteration(part, policy, PolicyIteration.Form.TOTAL, solver);
     totals = new Estimates(part.size);
     sizes = new double[part.size];
     sum = new double[part.size];
     sumErrors = new double[part.size];
-    advantages = earnings.values().clone();
+    advantages = new double[part.choices()];
     doubts = new double[part.choices()];
     Arrays.fill(totals.bounds(), Double.POSITIVE_INFINITY);
   }
@@ -72,6 +72,23 @@ final class BestTotals {
    * @param tie the share of a value within which two choices count as equally good
    */
   void solve(double aim, double tie) {
+    refine(aim, tie);
+    if (misses(aim)) {
+      iteration =
+          new PolicyIteration(part, iteration.policy, PolicyIteration.Form.LEVELLED_TOTAL, solver);
+      refine(aim, 0);
+    }
+    if (best.isEmpty()) {
+      Arrays.stream(iteration.policy).forEach(best::set);
+      Arrays.setAll(totals.values(), iteration::total);
+    }
+  }
+
+  private void refine(double aim, double tie) {
+    Arrays.fill(sum, 0);
+    Arrays.fill(sumErrors, 0);
+    Arrays.fill(doubts, 0);
+    System.arraycopy(earnings.values(), 0, advantages, 0, advantages.length);
     double enough = inherited() * (1 + aim) + aim;
     int certified = 0;
     for (int round = 0; round < ROUNDS && !(reached <= enough); round++) {
@@ -83,10 +100,6 @@ final class BestTotals {
       if (round > 0 || isSettled()) {
         certify(ties(certified++ == 0 ? tie : 0, round < ROUNDS - 1));
       }
-    }
-    if (best.isEmpty()) {
-      Arrays.stream(iteration.policy).forEach(best::set);
-      totals = new Estimates(iteration.values, totals.bounds(), sizes);
     }
   }
 
@@ -107,11 +120,15 @@ final class BestTotals {
   private void shift() {
     double[] found = iteration.values;
     for (int node = 0; node < part.size; node++) {
-      sum[node] += found[node];
-      sumErrors[node] += 2 * Real.ROUNDOFF * Math.abs(sum[node]);
+      sum[node] += iteration.total(node);
+      sumErrors[node] +=
+          2 * Real.ROUNDOFF * (Math.abs(sum[node]) + Math.abs(iteration.total(node)));
       for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
-        doubts[choice] += part.advantageError(node, choice, advantages[choice], found);
-        advantages[choice] = part.advantage(node, choice, advantages[choice], found);
+        double reward = iteration.net(choice, advantages);
+        doubts[choice] +=
+            part.advantageError(node, choice, reward, found)
+                + part.levelError(choice, advantages[choice], iteration.level());
+        advantages[choice] = part.advantage(node, choice, reward, found);
       }
     }
   }
@@ -120,7 +137,7 @@ final class BestTotals {
   private void measure(PolicyIteration sizing, double[] found) {
     boolean solved = hasBothSigns && sizing.evaluate(earnings.sizes());
     for (int node = 0; node < part.size; node++) {
-      sizes[node] = Math.max(solved ? sizing.values[node] : 0, Math.abs(found[node]));
+      sizes[node] = Math.max(solved ? sizing.total(node) : 0, Math.abs(found[node]));
     }
   }
 
@@ -226,7 +243,7 @@ final class BestTotals {
       proved[node] =
           upper == lower ? 0 : Math.nextUp(Math.max(upper - found[node], found[node] - lower));
     }
-    measure(new PolicyIteration(part, policy.clone(), false, solver), found);
+    measure(new PolicyIteration(part, policy.clone(), PolicyIteration.Form.TOTAL, solver), found);
     keepIfBetter(found, proved, BitSets.of(policy));
   }
 }

@@ -2,6 +2,7 @@ package dev.mkv.numeric.decision;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.numeric.real.Real;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,30 +43,39 @@ final class Certificate {
   private double @Nullable [] find(double[] padding, PolicyIteration search) {
     double[] rewards = new double[excess.length];
     double[] slack = new double[excess.length];
-    pad(padding, search.values, 0, rewards, slack);
+    pad(padding, search, 0, rewards, slack);
     if (!search.evaluate(rewards)) {
       return null;
     }
     double share = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      if (holds(search.values)) {
-        return search.values;
+      if (holds(search)) {
+        return bounds(search);
       }
       share = Math.max(16 * share, 8 * noiseShare(search, rewards, attempt > 0));
-      pad(padding, search.values, share, rewards, slack);
+      pad(padding, search, share, rewards, slack);
       if (!search.optimise(rewards, slack)) {
         return null;
       }
     }
-    return holds(search.values) ? search.values : null;
+    return holds(search) ? bounds(search) : null;
+  }
+
+  private double[] bounds(PolicyIteration search) {
+    double[] bounds = new double[part.size];
+    Arrays.setAll(bounds, node -> Math.nextUp(search.total(node)));
+    return bounds;
   }
 
   private void pad(
-      double[] padding, double[] last, double share, double[] rewards, double[] slack) {
+      double[] padding, PolicyIteration last, double share, double[] rewards, double[] slack) {
     for (int node = 0; node < part.size; node++) {
-      double added = padding[node] + share * Math.abs(last[node]) + LEAST_PADDING;
+      double added = padding[node] + share * Math.abs(last.values[node]) + LEAST_PADDING;
       for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
-        double own = added * part.leaving[choice] + LEAST_PADDING;
+        double own =
+            added * part.leaving[choice]
+                + share * part.exit[choice] * Math.abs(last.level())
+                + LEAST_PADDING;
         rewards[choice] = excess[choice] + own;
         slack[choice] = own / 4;
       }
@@ -80,18 +90,23 @@ final class Certificate {
     double share = 2 * Real.ROUNDOFF;
     for (int node = 0; node < part.size; node++) {
       int choice = search.policy[node];
-      double out = part.advantage(node, choice, rewards[choice], search.values);
+      double out = part.advantage(node, choice, search.net(choice, rewards), search.values);
       double noise = Math.abs(out) / part.leaving[choice] + (afterFailure ? search.noise[node] : 0);
-      share = Math.max(share, noise / (Math.abs(search.values[node]) + ComputeSettings.SMALLEST));
+      double size =
+          Math.abs(search.values[node]) + Math.abs(rewards[choice]) / part.leaving[choice];
+      share = Math.max(share, noise / (size + ComputeSettings.SMALLEST));
     }
     return share;
   }
 
-  private boolean holds(double[] bounds) {
+  private boolean holds(PolicyIteration search) {
     for (int node = 0; node < part.size; node++) {
       for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
-        double advantage = part.advantage(node, choice, excess[choice], bounds);
-        if (!(advantage < -part.advantageError(node, choice, excess[choice], bounds))) {
+        double reward = search.net(choice, excess);
+        double error =
+            part.advantageError(node, choice, reward, search.values)
+                + part.levelError(choice, excess[choice], search.level());
+        if (!(part.advantage(node, choice, reward, search.values) < -error)) {
           return false;
         }
       }

@@ -86,6 +86,15 @@ final class Part {
     return (sizes * (error + terms * Real.ROUNDOFF) + faint) * (1 + 0x1p-10) + underflow(terms);
   }
 
+  /** A bound on the error of a reward less a choice's exit times a level. */
+  double levelError(int choice, double reward, double level) {
+    if (level == 0 || exit[choice] == 0) {
+      return 0;
+    }
+    double taken = Math.abs(level) * (exit[choice] * (error + 3 * Real.ROUNDOFF) + faintExit);
+    return (taken + Real.ROUNDOFF * Math.abs(reward)) * (1 + 0x1p-10) + underflow(1);
+  }
+
   /** More than underflow can take from a sum of so many products. */
   static double underflow(int terms) {
     // This is a multiple of the least double, made without slow arithmetic on subnormal numbers.

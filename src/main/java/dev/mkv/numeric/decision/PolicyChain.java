@@ -8,10 +8,12 @@ import dev.mkv.numeric.solve.Solver;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Bounds;
 import dev.mkv.numeric.sparse.Moves;
+import dev.mkv.numeric.sparse.Pointwise;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The chain that a policy makes of a part, with one more state for the outside. */
 final class PolicyChain {
@@ -24,6 +26,9 @@ final class PolicyChain {
 
   private final Components components;
   private LinearSystem system;
+
+  /** The node at which totals end, or -1. */
+  private int anchor = -1;
 
   PolicyChain(Moves moves, Solver solver, Monitor monitor) {
     this.moves = moves;
@@ -57,21 +62,35 @@ final class PolicyChain {
     return closed.length == 1 ? new Vector(new double[] {1}, 0) : solver.classLaw(closed).law();
   }
 
-  /** The node of a closed class that is entered most often, and so is soon come back to. */
-  int busiest(int[] closed, Vector law) {
+  /** The one of some nodes that is entered most often, given the time spent in each. */
+  int busiest(int[] nodes, Vector times) {
     double[] leaving = moves.leaving();
-    double[] shares = law.values();
+    double[] shares = times.values();
     int busiest = 0;
-    for (int k = 1; k < closed.length; k++) {
-      if (shares[k] * leaving[closed[k]] > shares[busiest] * leaving[closed[busiest]]) {
+    for (int k = 1; k < nodes.length; k++) {
+      if (shares[k] * leaving[nodes[k]] > shares[busiest] * leaving[nodes[busiest]]) {
         busiest = k;
       }
     }
-    return closed[busiest];
+    return nodes[busiest];
   }
 
-  /** Makes totals end at a node that every other surely reaches. */
-  void stopAt(int anchor) {
+  /** Makes totals end also at the node that is entered most often, and gives that node. */
+  int stopAtBusiest() {
+    if (anchor < 0) {
+      int[] nodes = IntStream.range(0, size).toArray();
+      Vector times = system.occupation(nodes, Pointwise.constant(Rational.ONE, size));
+      stopAt(busiest(nodes, times));
+    }
+    return anchor;
+  }
+
+  /** Makes totals end at a node, as well as outside. */
+  void stopAt(int node) {
+    if (node == anchor) {
+      return;
+    }
+    anchor = node;
     BitSet stops = BitSets.of(anchor);
     stops.set(size);
     system =

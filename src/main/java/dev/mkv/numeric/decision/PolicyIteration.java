@@ -18,34 +18,47 @@ import org.jspecify.annotations.Nullable;
  * improvement far back. A choice is changed only for one that is better by more than the noise.
  */
 final class PolicyIteration {
+  /** What is optimised, and how its values are held. */
+  enum Form {
+    /** Totals until the part is left. */
+    TOTAL,
+    /**
+     * The same totals, as the level of the node that is visited most and each node's difference
+     * from it. That keeps the differences where leaving is too rare for one double to hold them.
+     */
+    LEVELLED_TOTAL,
+    /** The long-run mean as the level, and the biases. */
+    MEAN
+  }
+
   private static final int MAX_SWEEPS = 12;
   private static final int MIN_EVALUATIONS_ALLOWED = 200;
   private static final int NODES_A_REPORT = 1 << 16;
 
   final int[] policy;
 
-  /** The policy's totals, or for a mean its biases, and about how far off each may be. */
+  /** The policy's values beside its {@link #level}, and about how far off each may be. */
   final double[] values;
 
   final double[] noise;
 
   private final Part part;
   private final PolicySolver solver;
-  private final boolean forMean;
+  private final Form form;
   private final double[] ahead;
 
   /** The last policy that could be evaluated, and its chain. */
   private final int[] evaluated;
 
   private @Nullable PolicyChain chain;
-  private double gain;
-  private double gainNoise;
+  private double level;
+  private double levelNoise;
 
   /** Starts from a policy, which for a total must surely leave the part. */
-  PolicyIteration(Part part, int[] policy, boolean forMean, PolicySolver solver) {
+  PolicyIteration(Part part, int[] policy, Form form, PolicySolver solver) {
     this.part = part;
     this.policy = policy;
-    this.forMean = forMean;
+    this.form = form;
     this.solver = solver;
     values = new double[part.size];
     noise = new double[part.size];
@@ -55,14 +68,27 @@ final class PolicyIteration {
 
   /** An iteration that goes on from this one's policy, and leaves this one as it is. */
   PolicyIteration fork() {
-    var fork = new PolicyIteration(part, policy.clone(), forMean, solver);
+    var fork = new PolicyIteration(part, policy.clone(), form, solver);
     fork.chain = chain;
     return fork;
   }
 
-  /** The policy's long-run mean. */
-  double gain() {
-    return gain;
+  /** What the {@link Form} holds apart from the values, or 0. */
+  double level() {
+    return level;
+  }
+
+  double total(int node) {
+    return level + values[node];
+  }
+
+  /** A choice's reward, less what the level takes from it. */
+  double net(int choice, double[] rewards) {
+    return level == 0 ? rewards[choice] : rewards[choice] - level * shareOfLevel(choice);
+  }
+
+  private double shareOfLevel(int choice) {
+    return form == Form.MEAN ? 1 : part.exit[choice];
   }
 
   /**
@@ -90,23 +116,57 @@ final class PolicyIteration {
     PolicyChain current = chain == null || isNew ? solver.chain(part, policy) : chain;
     Arrays.fill(values, 0);
     Arrays.fill(noise, 0);
-    boolean solvable = forMean || !isNew || current.leaves();
-    if (forMean) {
+    boolean solvable = form == Form.MEAN || !isNew || current.leaves();
+    if (form == Form.MEAN) {
       current = findGain(current, rewards);
+    } else if (solvable && form == Form.LEVELLED_TOTAL) {
+      findLevel(current, rewards);
     }
     if (solvable) {
       double[] earned = new double[part.size];
-      Arrays.setAll(earned, node -> rewards[policy[node]] - gain);
+      Arrays.setAll(earned, node -> net(policy[node], rewards));
       current.addTotals(earned, 1, values, noise);
       current.addTotals(earned, -1, values, noise);
     }
-    if (!solvable || !Bounds.finite(new Vector(values, 0, noise))) {
+    if (!solvable || !Double.isFinite(level) || !Bounds.finite(new Vector(values, 0, noise))) {
       System.arraycopy(evaluated, 0, policy, 0, part.size);
       return false;
     }
     chain = current;
     System.arraycopy(policy, 0, evaluated, 0, part.size);
     return true;
+  }
+
+  /** The level is what a round trip from the anchor earns, over its chance of leaving instead. */
+  private void findLevel(PolicyChain current, double[] rewards) {
+    int anchor = current.stopAtBusiest();
+    BoundedSum earned = roundTrip(current, anchor, rewards);
+    BoundedSum leaves = roundTrip(current, anchor, part.exit);
+    earned.divide(leaves);
+    level = earned.value();
+    levelNoise = earned.bound();
+    addLevelNoise(current);
+  }
+
+  private BoundedSum roundTrip(PolicyChain current, int anchor, double[] rewards) {
+    double[] earned = new double[part.size];
+    double[] totals = new double[part.size];
+    double[] errors = new double[part.size];
+    Arrays.setAll(earned, node -> rewards[policy[node]]);
+    current.addTotals(earned, 1, totals, errors);
+    current.addTotals(earned, -1, totals, errors);
+    var sum = new BoundedSum();
+    sum.add(earned[anchor], 0);
+    for (int move = part.start[policy[anchor]]; move < part.start[policy[anchor] + 1]; move++) {
+      sum.addProduct(part.weight[move], 0, totals[part.target[move]], errors[part.target[move]]);
+    }
+    return sum;
+  }
+
+  private void addLevelNoise(PolicyChain current) {
+    double[] drift = new double[part.size];
+    Arrays.setAll(drift, node -> levelNoise * shareOfLevel(policy[node]));
+    current.addTotals(drift, 1, noise, noise);
   }
 
   /** Leaves the policy one closed class, finds its mean, and gives its chain stopped in there. */
@@ -124,12 +184,10 @@ final class PolicyIteration {
     }
     Vector law = current.law(closed);
     BoundedSum mean = mean(closed, law, rewards);
-    gain = mean.value();
-    gainNoise = mean.bound();
+    level = mean.value();
+    levelNoise = mean.bound();
     current.stopAt(current.busiest(closed, law));
-    double[] drift = new double[part.size];
-    Arrays.fill(drift, gainNoise);
-    current.addTotals(drift, 1, noise, noise);
+    addLevelNoise(current);
     return current;
   }
 
@@ -179,18 +237,18 @@ final class PolicyIteration {
 
   /** What a choice would add to the value of its node. */
   private double rise(int node, int choice, double[] rewards) {
-    return part.advantage(node, choice, rewards[choice] - gain, ahead) / part.leaving[choice];
+    return part.advantage(node, choice, net(choice, rewards), ahead) / part.leaving[choice];
   }
 
   /** How much of a {@link #rise} may be noise, or is not wanted. */
   private double margin(int node, int choice, double[] rewards, double[] slack) {
-    double sum = slack[choice] + gainNoise;
+    double sum = slack[choice] + levelNoise * shareOfLevel(choice);
     double rounding = 4 * Real.ROUNDOFF;
     for (int move = part.start[choice]; move < part.start[choice + 1]; move++) {
       int next = part.target[move];
       sum += part.weight[move] * (noise[next] + rounding * Math.abs(ahead[next]));
     }
-    return (sum + part.advantageError(node, choice, rewards[choice] - gain, ahead))
+    return (sum + part.advantageError(node, choice, net(choice, rewards), ahead))
         / part.leaving[choice];
   }
 }

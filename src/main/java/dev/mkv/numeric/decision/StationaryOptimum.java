@@ -186,7 +186,8 @@ final class StationaryOptimum implements Optimum {
     hasKink |= iteration.hasKink();
     Arrays.setAll(slopes, choice -> iteration.isTied(choice) ? slopes[choice] : FORBIDDEN);
     double[] none = new double[slopes.length];
-    var search = new PolicyIteration(part, iteration.policy().clone(), false, solver);
+    var search =
+        new PolicyIteration(part, iteration.policy().clone(), PolicyIteration.Form.TOTAL, solver);
     double[] padding = new double[part.size];
     double[] spread =
         search.optimise(slopes, none) ? Certificate.find(part, slopes, padding, search) : null;

@@ -37,7 +37,7 @@ final class ProcessLister {
   ProcessLister choice(Real reward, Map<Integer, ? extends Real> row) {
     Real stay = Rational.ONE;
     for (Map.Entry<Integer, Real> move : new TreeMap<Integer, Real>(row).entrySet()) {
-      if (move.getKey() != first.size() - 1) {
+      if (move.getKey() != first.size() - 1 && !move.getValue().isZero()) {
         target.add(move.getKey());
         weights.add(move.getValue());
         stay = stay.minus(move.getValue());
