@@ -93,7 +93,7 @@ atom
   ;
 
 arguments : entry (loop+ | (',' entry)*) ;
-entry     : key=expression ('=' value=expression)? ;
+entry     : (DOTS DOT)? key=expression ('=' value=expression)? ;
 arm       : (key=operand | ELSE) ':' expression ;
 
 AND : 'and' ;  ASSERT : 'assert' ;  CHAIN : 'chain' ;  DIV : 'div' ;  ELSE : 'else' ;

@@ -19,13 +19,16 @@ import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Text;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
+import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Lays out an answer for a person. */
@@ -113,17 +116,17 @@ public final class TextReport {
     return List.of(new ReportBlock.Remark(line));
   }
 
-  /** A last column of distributions over the same outcomes is spread out, a column an outcome. */
+  /** A last column of distributions is spread out, a column an outcome. */
   private static ReportBlock table(RecordValue first, List<Value> records) {
     int last = first.names().size() - 1;
-    if (!(first.values().get(last) instanceof ListedDistribution model)
-        || !sharesOutcomes(model, records, last)) {
+    List<Value> outcomes = outcomes(records, last);
+    if (outcomes.isEmpty()) {
       return new ReportBlock.Table(
           first.names(),
           Lists.lazy(records.size(), k -> ((RecordValue) records.get(k)).values()),
           "row");
     }
-    List<Value> outcomes = model.support().outcomes();
+
     int width = last + outcomes.size();
     return new ReportBlock.Table(
         Lists.lazy(
@@ -132,20 +135,55 @@ public final class TextReport {
             records.size(),
             k -> {
               List<Value> row = ((RecordValue) records.get(k)).values();
-              List<Real> masses = ((Distribution) row.get(last)).support().masses();
+              List<Real> masses = masses((Distribution) row.get(last), outcomes);
               return Lists.lazy(width, j -> j < last ? row.get(j) : Value.of(masses.get(j - last)));
             }),
         "row");
   }
 
-  private static boolean sharesOutcomes(Distribution first, List<Value> records, int column) {
-    List<Value> outcomes = first.support().outcomes();
-    for (int k = 1; k < Math.min(records.size(), TableLayout.MAX_ROWS); k++) {
-      if (!(((RecordValue) records.get(k)).values().get(column) instanceof ListedDistribution other)
-          || !other.support().outcomes().equals(outcomes)) {
-        return false;
+  /**
+   * The outcomes of the laws in the rows that may be shown, or none if some cell is no listed law.
+   * They keep the order of a law that has them all, and otherwise numbers are sorted.
+   */
+  private static List<Value> outcomes(List<Value> records, int column) {
+    Set<Value> all = new LinkedHashSet<>();
+    List<Value> widest = List.of();
+    boolean alike = true;
+    for (int k = 0; k < Math.min(records.size(), TableLayout.MAX_ROWS); k++) {
+      if (!(((RecordValue) records.get(k)).values().get(column)
+          instanceof ListedDistribution law)) {
+        return List.of();
       }
+      List<Value> own = law.support().outcomes();
+      if (k > 0 && !own.equals(widest)) {
+        alike = false;
+        all.addAll(widest);
+        all.addAll(own);
+      }
+      widest = own.size() > widest.size() ? own : widest;
     }
-    return true;
+    if (alike || all.size() == widest.size()) {
+      return widest;
+    }
+    List<Value> merged = new ArrayList<>(all);
+    if (merged.stream().allMatch(outcome -> outcome instanceof Int || outcome instanceof Num)) {
+      merged.sort(ValueOrder::sorting);
+    }
+    // Two outcomes with bounds may be one number, which must not get two columns.
+    return merged.stream().anyMatch(ValueOrder::isInexact) ? List.of() : merged;
+  }
+
+  /** The probabilities that a law gives to some outcomes, which include all of its own. */
+  private static List<Real> masses(Distribution law, List<Value> outcomes) {
+    Distribution.Support support = law.support();
+    if (support.outcomes().equals(outcomes)) {
+      return support.masses();
+    }
+    return Lists.lazy(
+        outcomes.size(),
+        j -> {
+          int own = support.outcomes().indexOf(outcomes.get(j));
+          return own < 0 ? Rational.ZERO : support.masses().get(own);
+        });
   }
 }

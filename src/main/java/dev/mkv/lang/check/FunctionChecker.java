@@ -161,9 +161,11 @@ final class FunctionChecker {
     if (!call.clauses().isEmpty()) {
       throw UnknownNames.notAQuery(call);
     }
-    return callee instanceof NameBinding.Fn fn
-        ? apply(call, fn, scope)
-        : member(call, ((NameBinding.Bound) callee).term(), scope);
+    var spread = new SpreadArguments(exprs, call, scope);
+    return spread.around(
+        callee instanceof NameBinding.Fn fn
+            ? apply(spread.call(), fn, spread.scope())
+            : member(spread.call(), ((NameBinding.Bound) callee).term(), spread.scope()));
   }
 
   private Term apply(Expr.Call call, NameBinding.Fn fn, Scope scope) {

@@ -16,6 +16,13 @@ public enum Intrinsic {
   SQRT,
   EXP,
   LOG,
+  LOG10,
+  SIN,
+  COS,
+  /** The function 1 / (1 + exp(-x)). */
+  LOGISTIC,
+  /** The function log(p / (1 - p)). */
+  LOGIT,
   /** The least item of a collection. Several arguments are gathered into one list. */
   MIN,
   MAX,

@@ -16,6 +16,9 @@ final class OperatorChecker {
   }
 
   Term unary(Expr.Unary unary, Scope scope) {
+    if (unary.operator().equals(Expr.Unary.SPREAD)) {
+      throw Expr.Unary.misplacedSpread(unary.span());
+    }
     if (unary.operator().equals("not")) {
       return not(unary.span(), exprs.expect(Type.BOOL, unary.operand(), scope));
     }

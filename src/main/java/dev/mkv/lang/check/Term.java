@@ -120,8 +120,9 @@ public sealed interface Term {
       return visitor.visitCall(this);
     }
 
+    /** What it computes. The least or greatest row of a table is no extreme of numbers. */
     public Intrinsic intrinsic() {
-      return builtin.intrinsic();
+      return type instanceof Type.Fields ? Intrinsic.NONE : builtin.intrinsic();
     }
 
     /** One of its arguments, by its position in the signature. */

@@ -44,6 +44,11 @@ final class CallEmitter {
       case EXP -> unary("exp");
       case LOG -> unary("log");
       case SQRT -> unary("sqrt");
+      case LOG10 -> unary("log10");
+      case SIN -> unary("sin");
+      case COS -> unary("cos");
+      case LOGISTIC -> unary("logistic");
+      case LOGIT -> unary("logit");
       case FLOOR -> {
         terms.emit(arguments.get(0));
         code.call(RealRegister.class, "floor", "()J");

@@ -233,6 +233,49 @@ final class RealRegister {
     return rounded(log, U * Math.abs(log) + a.relativeError() * (1 + 2 * SMALL));
   }
 
+  RealRegister log10(RealRegister a) {
+    if (a.isOne()) {
+      return exactly(0, 1);
+    }
+    double log = Math.log10(a.positive());
+    return rounded(log, U * Math.abs(log) + a.relativeError() / 2);
+  }
+
+  RealRegister sin(RealRegister a) {
+    return a.isZero() ? set(a) : sinusoid(Math.sin(a.value()), a.error());
+  }
+
+  RealRegister cos(RealRegister a) {
+    return a.isZero() ? exactly(1, 1) : sinusoid(Math.cos(a.value()), a.error());
+  }
+
+  /** A value, good to one ulp, of a function whose slope is at most 1. */
+  private RealRegister sinusoid(double value, double angleError) {
+    return rounded(value, U * Math.abs(value) + angleError);
+  }
+
+  /** The logarithm of the logistic function has a slope of at most 1. */
+  RealRegister logistic(RealRegister a) {
+    if (a.isZero()) {
+      return exactly(1, 2);
+    }
+    double value = 1 / (1 + Math.exp(-a.value()));
+    if (value < 1e-300) {
+      throw new FallbackToEvaluator();
+    }
+    return grown(value, a.error() + 4 * U);
+  }
+
+  RealRegister logit(RealRegister a) {
+    double p = a.positive();
+    double restError = a.error() / (1 - p) + U;
+    if (!(p < 1 && restError < SMALL)) {
+      throw new FallbackToEvaluator();
+    }
+    double log = Math.log(p / (1 - p));
+    return rounded(log, U * Math.abs(log) + (a.relativeError() + restError + U) * (1 + 4 * SMALL));
+  }
+
   /** A function's value, good to one ulp, whose logarithm is uncertain by {@code logError}. */
   private RealRegister grown(double value, double logError) {
     if (!(logError < SMALL)) {

@@ -158,6 +158,9 @@ public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
           case SQRT -> rising(x, Math::sqrt);
           case EXP -> rising(x, Math::exp);
           case LOG -> rising(x, Math::log);
+          case LOG10 -> rising(x, Math::log10);
+          case SIN, COS -> Interval.around(false, -1, 1);
+          case LOGISTIC -> Interval.around(false, 0, 1);
           case ROUND ->
               call.type() == Type.INT
                   ? Interval.between(Math.floor(x.low()), Math.ceil(x.high()))

@@ -34,7 +34,17 @@ public sealed interface Expr {
 
   record Comprehension(Span span, Expr element, List<Loop> loops, boolean set) implements Expr {}
 
-  record Unary(Span span, String operator, Expr operand) implements Expr {}
+  record Unary(Span span, String operator, Expr operand) implements Expr {
+    /** The operator of {@code M(...record)}, which gives a record's fields as named arguments. */
+    public static final String SPREAD = "...";
+
+    public static ScriptError misplacedSpread(Span span) {
+      return new ScriptError(
+          span,
+          "`...` gives a record's fields as arguments, and only to a chain or to a `fn`",
+          "write it as in `M(...record, p = 0.1)`, or name the fields one by one");
+    }
+  }
 
   /** Arithmetic, {@code and} or {@code or}. */
   record Binary(Span span, String operator, Expr left, Expr right) implements Expr {}

@@ -139,8 +139,18 @@ final class ExprBuilder extends MkvBaseVisitor<Expr> {
     return new Expr.Call(span(tree), name, arguments, List.of());
   }
 
+  private ScriptError misplacedSpread(MkvParser.EntryContext entry) {
+    return Expr.Unary.misplacedSpread(span(entry));
+  }
+
   private Expr.Argument argument(MkvParser.EntryContext tree) {
     Expr key = visit(tree.key);
+    if (tree.DOTS() != null) {
+      if (tree.value != null) {
+        throw misplacedSpread(tree);
+      }
+      return new Expr.Argument(null, new Expr.Unary(span(tree), Expr.Unary.SPREAD, key));
+    }
     if (tree.value == null) {
       return new Expr.Argument(null, key);
     }
@@ -307,6 +317,9 @@ final class ExprBuilder extends MkvBaseVisitor<Expr> {
     List<MkvParser.EntryContext> entries = tree.entry();
     boolean fields = !entries.isEmpty() && entries.get(0).value != null;
     for (MkvParser.EntryContext entry : entries) {
+      if (entry.DOTS() != null) {
+        throw misplacedSpread(entry);
+      }
       if (fields != (entry.value != null) || (fields && !tree.loop().isEmpty())) {
         throw new ScriptError(
             span(entry),

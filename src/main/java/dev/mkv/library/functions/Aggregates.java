@@ -15,20 +15,27 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.value.Bool;
 import dev.mkv.lang.value.Int;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.numeric.real.Ranking;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 
 /** Functions that reduce a collection of numbers, or several numbers, to one. */
 public final class Aggregates {
   private static final String VALUES = "values";
   private static final Signature.Parameter SEVERAL =
       Signature.Parameter.of(VALUES, Signature.Role.SEVERAL);
+
+  private static final Signature.Parameter BY =
+      Signature.Parameter.of("by", Type.STRING).optional();
 
   private Aggregates() {}
 
@@ -41,24 +48,36 @@ public final class Aggregates {
                     + " probability of z.")
             .example("sum(k^2 for k in 1..10)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.ADD, 0)),
+        function("cumsum", SEVERAL)
+            .help("The running sums of a list.")
+            .example("cumsum([1, 2, 3])")
+            .typed(Aggregates::runningType, Aggregates::runningSums),
         function("prod", SEVERAL)
             .is(Intrinsic.PRODUCT)
             .with(Trait.KEEPS_RANGE)
             .help("The product.")
             .example("prod(1 - k / 365 for k in 0..22)")
             .typed(site -> numbers(site, true), call -> total(call, Operator.MULTIPLY, 1)),
-        function("min", SEVERAL)
+        function("min", SEVERAL, BY)
             .is(Intrinsic.MIN)
             .with(Trait.KEEPS_RANGE, Trait.HAS_KINKS)
-            .help("The least.")
+            .help("The least. Of a table, it is the first row with the least in the column `by`.")
             .example("min(3, 1, 2)")
-            .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::smaller)),
-        function("max", SEVERAL)
+            .typed(
+                Aggregates::extremeType,
+                call ->
+                    call.has("by")
+                        ? highestRow(call, Real::negate)
+                        : extreme(call, Aggregates::smaller)),
+        function("max", SEVERAL, BY)
             .is(Intrinsic.MAX)
             .with(Trait.KEEPS_RANGE, Trait.HAS_KINKS)
-            .help("The greatest.")
+            .help("The greatest. Of a table, it is the first row with the most in the column `by`.")
             .example("max([0.5, 2, 1])")
-            .typed(site -> numbers(site, false), call -> extreme(call, Aggregates::larger)),
+            .typed(
+                Aggregates::extremeType,
+                call ->
+                    call.has("by") ? highestRow(call, x -> x) : extreme(call, Aggregates::larger)),
         function("mean", SEVERAL)
             .is(Intrinsic.MEAN)
             .with(Trait.KEEPS_RANGE)
@@ -91,6 +110,56 @@ public final class Aggregates {
       site.requireMembers(VALUES, Type.REAL);
     }
     return Types.isReal(element) || element == Type.LABEL ? Type.REAL : Type.INT;
+  }
+
+  private static Type extremeType(CallSite site) {
+    if (!site.has("by")) {
+      if (Types.element(site.type(VALUES)) instanceof Type.Fields) {
+        throw site.wrong(VALUES, "numbers, or a table and a column `by = \"name\"`");
+      }
+      return numbers(site, false);
+    }
+    Type.Fields row = ListFunctions.row(site, VALUES);
+    String name = site.written("by").asText();
+    if (!Types.isNumber(ListFunctions.column(site, "by", row, name))) {
+      throw site.error(
+          "by",
+          "the column `" + name + "` does not hold numbers",
+          "choose one that does, or `sort` the table");
+    }
+    return row;
+  }
+
+  private static Value highestRow(Invocation call, UnaryOperator<Real> height) {
+    List<Value> rows = call.items(VALUES);
+    if (rows.isEmpty()) {
+      throw tooFew(call, 1);
+    }
+    String column = call.value("by").asText();
+    return rows.get(
+        Ranking.highest(Lists.mapped(rows, row -> height.apply(row.field(column).asReal())))
+            .get(0));
+  }
+
+  private static Type runningType(CallSite site) {
+    if (site.type(VALUES) instanceof Type.SetOf) {
+      throw site.wrong(VALUES, "a list, whose items have an order");
+    }
+    return new Type.ListOf(numbers(site, true));
+  }
+
+  private static Value runningSums(Invocation call) {
+    Value zero =
+        Types.element(call.term().type()) == Type.INT ? Value.of(0) : Value.of(Rational.ZERO);
+    Sequence.checkLength(call.items(VALUES).size());
+    List<Value> sums = new ArrayList<>();
+    for (Value item : Lists.reported(call.items(VALUES), call.monitor())) {
+      Value before = sums.isEmpty() ? zero : sums.get(sums.size() - 1);
+      sums.add(
+          Arithmetic.apply(
+              Operator.ADD, before, item instanceof Bool ? Value.of(item.asLong()) : item));
+    }
+    return Value.of(sums);
   }
 
   private static Type statistic(CallSite site) {

@@ -224,14 +224,14 @@ public final class ListFunctions {
     return Value.of(sorted);
   }
 
-  private static Type.Fields row(CallSite site, String name) {
+  static Type.Fields row(CallSite site, String name) {
     if (site.element(name) instanceof Type.Fields row) {
       return row;
     }
     throw site.wrong(name, "a table, which is a list of records");
   }
 
-  private static Type column(CallSite site, String argument, Type.Fields row, String name) {
+  static Type column(CallSite site, String argument, Type.Fields row, String name) {
     Type type = row.get(name);
     if (type == null) {
       throw site.error(

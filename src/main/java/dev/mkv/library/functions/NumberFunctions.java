@@ -81,6 +81,32 @@ public final class NumberFunctions {
             .help("The natural logarithm.")
             .example("log(10)")
             .gives(Type.REAL, call -> Value.of(Reals.log(call.real("x")))),
+        function("log10", X)
+            .is(Intrinsic.LOG10)
+            .help("The logarithm to base 10.")
+            .example("log10(1000)")
+            .gives(Type.REAL, call -> Value.of(Reals.log10(call.real("x")))),
+        function("sin", X)
+            .is(Intrinsic.SIN)
+            .help("The sine of an angle in radians.")
+            .example("sin(pi / 6)")
+            .gives(Type.REAL, call -> Value.of(Reals.sin(call.real("x")))),
+        function("cos", X)
+            .is(Intrinsic.COS)
+            .help("The cosine of an angle in radians.")
+            .example("cos(1)")
+            .gives(Type.REAL, call -> Value.of(Reals.cos(call.real("x")))),
+        function("logistic", X)
+            .is(Intrinsic.LOGISTIC)
+            .with(Trait.GIVES_PROBABILITY)
+            .help("The probability whose log odds are x: 1 / (1 + exp(-x)).")
+            .example("logistic(2)")
+            .gives(Type.REAL, call -> Value.of(Reals.logistic(call.real("x")))),
+        function("logit", Signature.Parameter.of("p", Type.REAL))
+            .is(Intrinsic.LOGIT)
+            .help("The log odds of a probability: log(p / (1 - p)).")
+            .example("logit(0.2)")
+            .gives(Type.REAL, call -> Value.of(Reals.logit(call.real("p")))),
         function("choose", N, Signature.Parameter.of("k", Type.INT))
             .help(
                 "The number of ways to choose k of n, as a real. It is 0 if k is below 0 or above"

@@ -55,7 +55,8 @@ public final class DistributionFunctions {
         function("quantile", LAW, Signature.Parameter.any("q"))
             .help(
                 "The least outcome whose `cdf` is at least q, or a list of them for a list of"
-                    + " levels.")
+                    + " levels. Of a list of numbers, it is the sample quantile, by linear"
+                    + " interpolation as in R and NumPy.")
             .example(Examples.WEATHER + "quantile(passage from wet to dry, [0.5, 0.95])")
             .typed(DistributionFunctions::quantileType, DistributionFunctions::quantile),
         function("pgf", LAW, Signature.Parameter.of("s", Type.REAL))
@@ -109,17 +110,30 @@ public final class DistributionFunctions {
   }
 
   private static Type quantileType(CallSite site) {
-    ofNumbers(site);
+    Type item = Types.element(site.type("d"));
+    if (site.type("d") instanceof Type.ListOf
+        && item != null
+        && (Types.isNumber(item) || item == Type.NOTHING)) {
+      site.requireMembers("d", Type.REAL);
+    } else if (site.type("d") instanceof Type.Law) {
+      ofNumbers(site);
+    } else {
+      throw site.wrong("d", "a distribution or a list of numbers");
+    }
+    Type answer = site.type("d") instanceof Type.Law law ? law.outcome() : Type.REAL;
     boolean several = site.type("q") instanceof Type.ListOf;
     site.require("q", several ? new Type.ListOf(Type.PROB) : Type.PROB);
-    return several ? new Type.ListOf(outcome(site, "d")) : outcome(site, "d");
+    return several ? new Type.ListOf(answer) : answer;
   }
 
   private static Value quantile(Invocation call) {
-    Distribution law = law(call, "d");
+    Function<Real, Value> quantile =
+        call.value("d") instanceof Distribution law
+            ? law::quantile
+            : call.blaming("d", () -> new SampleQuantiles(call.items("d")))::at;
     return call.value("q") instanceof Sequence levels
-        ? Value.of(Lists.mapped(levels.items(), level -> law.quantile(level.asReal())))
-        : law.quantile(call.real("q"));
+        ? Value.of(Lists.mapped(levels.items(), level -> quantile.apply(level.asReal())))
+        : quantile.apply(call.real("q"));
   }
 
   private static Type distanceType(CallSite site) {

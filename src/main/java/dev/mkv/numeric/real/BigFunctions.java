@@ -14,6 +14,9 @@ final class BigFunctions {
   /** The exponential of a number past 2^this would outgrow a {@link BigBall}'s exponent. */
   private static final int MAX_ARGUMENT = 46;
 
+  /** An angle past 2^this would need too many digits of pi. */
+  private static final int MAX_ANGLE = 4096;
+
   /** Pi, by precision in blocks of 256 bits. */
   private static final Map<Integer, BigBall> PI = new ConcurrentHashMap<>();
 
@@ -66,6 +69,33 @@ final class BigFunctions {
 
   static BigBall sqrt(BigBall x, int bits) {
     return exp(log(x, bits + GUARD).scale(-1), bits);
+  }
+
+  /**
+   * The sine or else the cosine, by Taylor's series after whole turns are taken off. Every
+   * derivative is at most 1 in size, so the first term left out bounds the remainder.
+   */
+  static BigBall sinusoid(BigBall x, boolean sine, int bits) {
+    if (x.radiusMagnitude() > 0 || x.magnitude() > MAX_ANGLE) {
+      throw new BigBall.TooWide();
+    }
+    int working = bits + GUARD + (int) Math.max(0, x.magnitude());
+    BigBall angle = x;
+    if (x.magnitude() > 2) {
+      BigBall turn = pi(working).scale(1);
+      BigBall turns = x.divide(turn, working);
+      BigInteger whole = turns.centre().shiftLeft(Math.toIntExact(turns.exponent()));
+      angle = x.subtract(turn.multiply(new BigBall(whole, BigInteger.ZERO, 0), working), working);
+    }
+    BigBall square = angle.multiply(angle, working).negate();
+    BigBall sum = BigBall.ZERO;
+    BigBall term = sine ? angle : BigBall.ONE;
+    long last = term.magnitude() - working;
+    for (long k = sine ? 2 : 1; !term.isZero() && term.magnitude() > last; k += 2) {
+      sum = sum.add(term, working);
+      term = term.multiply(square, working).divide(BigBall.of(k * (k + 1)), working);
+    }
+    return sum.widen(term, working);
   }
 
   /** Machin's formula: 16 atan(1/5) - 4 atan(1/239). */

@@ -35,6 +35,8 @@ final class RealExpression {
     EXP,
     LOG,
     SQRT,
+    SIN,
+    COS,
     NORMAL_CDF,
     PI
   }
@@ -143,6 +145,8 @@ final class RealExpression {
       case LOG -> BigFunctions.log(operand(0, bits), bits);
       case SQRT -> BigFunctions.sqrt(operand(0, bits), bits);
       case NORMAL_CDF -> BigFunctions.normalCdf(operand(0, 2 * bits + 64), bits);
+      case SIN -> BigFunctions.sinusoid(operand(0, bits), true, bits);
+      case COS -> BigFunctions.sinusoid(operand(0, bits), false, bits);
       case PI -> BigFunctions.pi(bits);
     };
   }
@@ -174,7 +178,7 @@ final class RealExpression {
       case NEGATE -> -evidentSign(0);
       case MULTIPLY, DIVIDE -> evidentSign(0) * evidentSign(1);
       case ADD -> (evidentSign(0) + evidentSign(1)) / 2;
-      case LOG -> 0;
+      case LOG, SIN, COS -> 0;
     };
   }
 
@@ -247,6 +251,8 @@ final class RealExpression {
       case DIVIDE -> times(a, inverse(fingerprint(operands.get(1))));
       case EXP -> reflected ? inverse(atom) : atom;
       case NORMAL_CDF -> reflected ? (PRIME + 1 - atom) % PRIME : atom;
+      case SIN -> reflected ? PRIME - atom : atom;
+      case COS -> atom;
       case LOG, SQRT, PI -> reflected ? hash(atom) : atom;
     };
   }

@@ -3,11 +3,14 @@ package dev.mkv.numeric.real;
 import dev.mkv.base.Failure;
 import dev.mkv.numeric.real.RealExpression.Operation;
 import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 
 /** Order, rounding and the elementary functions, each exact where it can be and else bounded. */
 public final class Reals {
-  /** The relative error of {@link StrictMath}'s exp, expm1, log and log1p: under one ulp. */
+  /**
+   * The relative error of {@link StrictMath}'s exp, expm1, log, log1p, sin and cos: under one ulp.
+   */
   private static final double FUNCTION_ERROR = 2 * Real.ROUNDOFF;
 
   public static final Real PI =
@@ -327,5 +330,76 @@ public final class Reals {
 
   private static int binaryExponent(Rational x) {
     return x.numerator().bitLength() - x.denominator().bitLength();
+  }
+
+  /** The logarithm to base 10, which is exact for a power of 10. */
+  public static Real log10(Real x) {
+    Real ten = Real.of(10);
+    if (x instanceof Rational exact && exact.signum() > 0) {
+      long power = Math.round(binaryExponent(exact) * Math.log10(2));
+      if (power(ten, power) instanceof Rational whole && whole.compareTo(exact) == 0) {
+        return Real.of(power);
+      }
+    }
+    return log(x).dividedBy(log(ten));
+  }
+
+  /** 1 / (1 + exp(-x)). */
+  public static Real logistic(Real x) {
+    if (x.plain().signum() >= 0) {
+      return Rational.ONE.dividedBy(Rational.ONE.plus(exp(x.negate())));
+    }
+    Real odds = exp(x);
+    return odds.dividedBy(Rational.ONE.plus(odds));
+  }
+
+  /** The logarithm of the odds p / (1 - p). */
+  public static Real logit(Real p) {
+    Real rest = Rational.ONE.minus(p);
+    if ((p.hasSign() && p.signum() < 0) || (rest.hasSign() && rest.signum() < 0)) {
+      throw new Failure(
+          CorrectDigits.of(p) + " has no logit", "`logit` needs a probability, from 0 to 1");
+    }
+    return rest.isZero() ? Real.infinity() : log(p.dividedBy(rest));
+  }
+
+  public static Real sin(Real x) {
+    if (x instanceof Traced traced) {
+      return traced.sin();
+    }
+    if (x instanceof Dual dual) {
+      return dual.through(sin(dual.plain()), cos(dual.plain()));
+    }
+    return x.isZero() ? x : sinusoid(Operation.SIN, x, StrictMath::sin);
+  }
+
+  public static Real cos(Real x) {
+    if (x instanceof Traced traced) {
+      return traced.cos();
+    }
+    if (x instanceof Dual dual) {
+      return dual.through(cos(dual.plain()), sin(dual.plain()).negate());
+    }
+    return x.isZero() ? Rational.ONE : sinusoid(Operation.COS, x, StrictMath::cos);
+  }
+
+  /**
+   * A sine or a cosine. Neither has a slope above 1, so the angle's error bounds the change in it.
+   * Where that leaves few digits, as near a zero, the number is worked out again in more.
+   */
+  private static Real sinusoid(Operation operation, Real x, DoubleUnaryOperator inDoubles) {
+    if (x.isInfinite()) {
+      throw new Failure("an angle cannot be infinite", "test for `inf` first, with `if`");
+    }
+    Real quick =
+        function(
+            operation,
+            x,
+            angle -> {
+              double rough = inDoubles.applyAsDouble(angle.value());
+              double rounding = Math.abs(rough) * FUNCTION_ERROR + Ball.underflow(rough);
+              return Ball.of(rough, 0, rounding + Math.min(2, angle.bound()));
+            });
+    return Precision.settled(quick, 1e-12);
   }
 }

@@ -30,7 +30,9 @@ public final class Tape {
     INVERT,
     EXP,
     LOG,
-    ROOT
+    ROOT,
+    SIN,
+    COS
   }
 
   private final int parameters;
@@ -81,7 +83,7 @@ public final class Tape {
     int left = Math.min(a, b);
     int right = Math.max(a, b);
     // An odd multiplier keeps the keys distinct, and spreads their hash codes.
-    long key = ((long) left << 33 | (long) right << 3 | operation.ordinal()) * 0x9E3779B97F4A7C15L;
+    long key = ((long) left << 34 | (long) right << 4 | operation.ordinal()) * 0x9E3779B97F4A7C15L;
     Integer node = known.get(key);
     if (node == null) {
       node = append(operation, left, right, apply(operation, recorded[left], recorded[right]));
@@ -141,7 +143,7 @@ public final class Tape {
     return open.stream().toArray();
   }
 
-  /** Interval arithmetic. Each operation is monotone, so its extremes lie at the corners. */
+  /** Interval arithmetic. The extremes of a monotone operation lie at the corners. */
   private void enclose(int node, double[] low, double[] high) {
     Operation operation = operations[node];
     int a = lefts[node];
@@ -149,6 +151,11 @@ public final class Tape {
     if (operation == Operation.GIVEN) {
       low[node] = recorded[node];
       high[node] = recorded[node];
+      return;
+    }
+    if (operation == Operation.SIN || operation == Operation.COS) {
+      low[node] = -1;
+      high[node] = 1;
       return;
     }
     boolean pole = operation == Operation.INVERT && low[a] < 0 && high[a] >= 0;
@@ -211,6 +218,8 @@ public final class Tape {
       case EXP -> StrictMath.exp(a);
       case LOG -> StrictMath.log(a);
       case ROOT -> Math.sqrt(a);
+      case SIN -> StrictMath.sin(a);
+      case COS -> StrictMath.cos(a);
     };
   }
 
@@ -227,6 +236,8 @@ public final class Tape {
           case EXP -> left ? change * values[node] : 0;
           case LOG -> left ? change / values[lefts[node]] : 0;
           case ROOT -> left ? change / (2 * values[node]) : 0;
+          case SIN -> left ? change * StrictMath.cos(values[lefts[node]]) : 0;
+          case COS -> left ? -change * StrictMath.sin(values[lefts[node]]) : 0;
         };
   }
 
@@ -271,7 +282,7 @@ public final class Tape {
             case GIVEN -> 0;
             case ADD, NEGATE -> Math.max(left, right);
             case MULTIPLY -> Math.min(2, left + right);
-            case INVERT, EXP, LOG, ROOT -> 2;
+            case INVERT, EXP, LOG, ROOT, SIN, COS -> 2;
           };
     }
     return choices.isEmpty() && Arrays.stream(nodes).allMatch(node -> degrees[node] <= 1);

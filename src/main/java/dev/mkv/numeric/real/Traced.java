@@ -37,6 +37,14 @@ public final class Traced extends Augmented {
     return then(Tape.Operation.LOG, this, Reals.log(shadow));
   }
 
+  Real sin() {
+    return then(Tape.Operation.SIN, this, Reals.sin(shadow));
+  }
+
+  Real cos() {
+    return then(Tape.Operation.COS, this, Reals.cos(shadow));
+  }
+
   Real sqrt() {
     return then(Tape.Operation.ROOT, this, Reals.sqrt(shadow));
   }
