@@ -13,7 +13,9 @@ import dev.mkv.library.call.Invocation;
 import dev.mkv.model.SparseDistribution;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /** The line above an answer, which names the chain and gives the values of the clauses. */
@@ -26,7 +28,13 @@ public final class Caption {
   private boolean severalQueries;
   private boolean severalChains;
 
+  private final Set<String> remarks = new ConcurrentSkipListSet<>();
+
   Caption() {}
+
+  void remark(String text) {
+    remarks.add(text);
+  }
 
   void note(Invocation query) {
     if (first == null) {
@@ -45,6 +53,14 @@ public final class Caption {
 
   /** The caption of a statement with this value, or nothing if the value speaks for itself. */
   public Optional<String> of(Span statement, Value value) {
+    Optional<String> plain = withoutRemarks(statement, value);
+    return remarks.isEmpty()
+        ? plain
+        : Optional.of(
+            plain.orElse(statement.excerpt(WIDTH)) + " (" + String.join("; ", remarks) + ")");
+  }
+
+  private Optional<String> withoutRemarks(Span statement, Value value) {
     if (first == null) {
       return value instanceof Fit ? Optional.of(statement.excerpt(WIDTH)) : Optional.empty();
     }

@@ -16,6 +16,7 @@ import dev.mkv.engine.truncated.TruncationEngine;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Evaluator;
 import dev.mkv.lang.syntax.ScriptError;
@@ -31,6 +32,7 @@ import dev.mkv.library.call.Seeds;
 import dev.mkv.library.call.TableIndexes;
 import dev.mkv.library.decision.Decisions;
 import dev.mkv.library.decision.PolicyChecks;
+import dev.mkv.library.economics.Economics;
 import dev.mkv.library.files.DataFunctions;
 import dev.mkv.library.files.Loading;
 import dev.mkv.library.files.Saving;
@@ -51,6 +53,7 @@ import dev.mkv.library.queries.RewardQueries;
 import dev.mkv.library.queries.SpectralQueries;
 import dev.mkv.library.queries.StructureQueries;
 import dev.mkv.library.queries.VisitQueries;
+import dev.mkv.library.search.Searches;
 import dev.mkv.library.simulation.ExactSample;
 import dev.mkv.library.simulation.Simulations;
 import dev.mkv.library.statistics.Fitting;
@@ -137,7 +140,20 @@ public final class Library implements Evaluator.Builtins, RunContext {
       fresh.caption = caption;
     }
     Evaluator evaluator = fresh.workspace.evaluator();
-    return evaluator.evaluate(term, env.anew(evaluator, fresh.workspace::adopt));
+    return evaluator.evaluate(term, env.anew(evaluator, fresh.workspace::adopt, fresh::variable));
+  }
+
+  private Value variable(Variable variable, Value given) {
+    Value value = given;
+    for (Reevaluation reevaluation : reevaluations) {
+      value = reevaluation.variable(variable, value);
+    }
+    return value;
+  }
+
+  @Override
+  public void remark(String text) {
+    caption.remark(text);
   }
 
   /** A library with a workspace of its own, in which everything is evaluated as directed. */
@@ -153,6 +169,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
             seeds.anew(),
             all);
     fresh.workspace.shareClasses(workspace);
+    all.forEach(each -> fresh.workspace.changeParameters(each::setting));
     return fresh;
   }
 
@@ -185,6 +202,8 @@ public final class Library implements Evaluator.Builtins, RunContext {
     families.put("Whether a chain comes back", RecurrenceQueries.all());
     families.put(
         "Other ways to evaluate", List.of(ExactEvaluation.builtin(), Derivative.builtin()));
+    families.put("Thresholds and best settings", Searches.all());
+    families.put("Costs, effects and sensitivity", Economics.all());
     families.put("How fast a chain mixes", SpectralQueries.all());
     families.put("Simulation", Simulations.all());
     families.put("Exact sampling", List.of(ExactSample.builtin()));

@@ -39,6 +39,7 @@ public final class StepFunction {
   private final boolean usesStep;
   private final boolean readsNext;
   private final int cells;
+  private final Variable clock;
   private final List<Variable> next;
   private final List<Variable> events;
   private final @Nullable EventMeans means;
@@ -49,7 +50,7 @@ public final class StepFunction {
     this.model = model;
     StateSpace space = model.space();
     cells = space.packing().cells();
-    var clock = new Variable("step", Type.INT);
+    clock = new Variable("step", Type.INT);
     next = Lists.mapped(space.variables(), own -> new Variable(own.name(), own.type()));
     Term term = StateFunction.resolve(model, argument, members, clock, next);
     events = eventsIn(argument, members);
@@ -137,6 +138,11 @@ public final class StepFunction {
 
   private String atStep() {
     return usesStep ? "at step " + step + ", " : "";
+  }
+
+  /** The variable of its {@link #function} that stands for the step. */
+  public Variable clock() {
+    return clock;
   }
 
   public boolean usesStep() {

@@ -2,16 +2,20 @@ package dev.mkv.model;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.MemoryLimit;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.compile.Compiler;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Evaluator;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.solve.PlanCache;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,7 @@ public final class Workspace {
   private final ComputeSettings settings;
   private final Evaluator evaluator;
   private final NumberSystem numbers;
+  private final List<BiFunction<Variable, Value, Value>> parameterChanges = new ArrayList<>();
   private final PlanCache plans = new PlanCache();
   private final TermCache<Model> members = new TermCache<>(MAX_MEMBERS);
   private final Map<String, TermCache<Model>> derived = new HashMap<>();
@@ -57,6 +62,20 @@ public final class Workspace {
 
   public NumberSystem numbers() {
     return numbers;
+  }
+
+  /** Makes every chain that is declared here pass its parameters' values through a function. */
+  public void changeParameters(BiFunction<Variable, Value, Value> change) {
+    parameterChanges.add(change);
+  }
+
+  /** What a chain's parameter is taken to be here, given its value, which may be unknown. */
+  public Value parameter(Variable parameter, Value given) {
+    Value value = given;
+    for (BiFunction<Variable, Value, Value> change : parameterChanges) {
+      value = change.apply(parameter, value);
+    }
+    return numbers.parameter(parameter, value);
   }
 
   /** Whether its numbers are augmented, as for a derivative or an exact answer. */

@@ -38,7 +38,7 @@ final class CharacterCanvas {
     grid = new char[rows][width];
     Arrays.stream(grid).forEach(row -> Arrays.fill(row, ' '));
     for (int k = 0; k < curves.series().size(); k++) {
-      draw(curves.series().get(k), MARKERS.charAt(k % MARKERS.length()));
+      draw(curves.series().get(k), curves.strokeOf(k), MARKERS.charAt(k % MARKERS.length()));
     }
   }
 
@@ -58,13 +58,13 @@ final class CharacterCanvas {
     grid[row][column] = mark == '·' && grid[row][column] != ' ' ? grid[row][column] : mark;
   }
 
-  private void draw(Figure.Series series, char marker) {
+  private void draw(Figure.Series series, Figure.Stroke stroke, char marker) {
     for (int k = 0; k < series.x().length; k++) {
       int column = cell(series.x()[k], across, width);
       double y = scaled(series.y()[k]);
-      if (k + 1 < series.x().length && curves.stroke() != Figure.Stroke.POINTS) {
+      if (k + 1 < series.x().length && stroke != Figure.Stroke.POINTS) {
         int next = cell(series.x()[k + 1], across, width);
-        boolean level = curves.stroke() == Figure.Stroke.STEPS;
+        boolean level = stroke == Figure.Stroke.STEPS;
         for (int between = column + 1; between < next; between++) {
           put(
               between,

@@ -59,6 +59,9 @@ final class Charts {
 
   static Svg of(Figure figure) {
     requireFonts();
+    if (figure instanceof Figure.Named named) {
+      return named(named);
+    }
     if (!(figure instanceof Figure.Bars bars)) {
       return of((Figure.Curves) figure);
     }
@@ -114,6 +117,33 @@ final class Charts {
         top + room + 16,
         curves.x().title(),
         "");
+    return svg;
+  }
+
+  /** Writes each point's name above it, toward the middle of the chart. */
+  private static Svg named(Figure.Named figure) {
+    XYChart chart = curves(figure.curves());
+    List<Figure.Series> all = figure.curves().series();
+    DoubleSummaryStatistics across =
+        all.stream().flatMapToDouble(series -> Arrays.stream(series.x())).summaryStatistics();
+    chart.getStyler().setPlotContentSize(0.86).setMarkerSize(9);
+    chart
+        .getStyler()
+        .setXAxisTickLabelsFormattingFunction(
+            place -> figure.curves().x().tick(place, across.getMax() - across.getMin()));
+    Svg svg = painted(chart, 0);
+    for (int k = 0; k < all.size(); k++) {
+      Figure.Series series = all.get(k);
+      for (int point = 0; point < series.x().length; point++) {
+        boolean onLeft =
+            series.x()[point] - across.getMin() < (across.getMax() - across.getMin()) / 8;
+        svg.text(
+            chart.getScreenXFromChart(series.x()[point]),
+            chart.getScreenYFromChart(series.y()[point]) - 15,
+            figure.names().get(k).get(point),
+            onLeft ? "text-anchor='middle'" : "text-anchor='end'");
+      }
+    }
     return svg;
   }
 
@@ -238,7 +268,7 @@ final class Charts {
       add(
           chart,
           new Figure.Series(series.name(), series.x(), scaled.apply(series.y())),
-          curves.stroke(),
+          curves.strokeOf(k),
           k);
     }
     return chart;
@@ -250,7 +280,7 @@ final class Charts {
     drawn.setLabel(series.name().isEmpty() ? " " : series.name());
     drawn.setXYSeriesRenderStyle(
         switch (stroke) {
-          case LINES -> XYSeries.XYSeriesRenderStyle.Line;
+          case LINES, FIRST_JOINED -> XYSeries.XYSeriesRenderStyle.Line;
           case POINTS -> XYSeries.XYSeriesRenderStyle.Scatter;
           case STEPS -> XYSeries.XYSeriesRenderStyle.Step;
         });

@@ -3,7 +3,10 @@ package dev.mkv.plot;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** What a picture shows, apart from how it is drawn. */
 public sealed interface Figure {
@@ -16,7 +19,9 @@ public sealed interface Figure {
   enum Stroke {
     LINES,
     POINTS,
-    STEPS
+    STEPS,
+    /** Lines for the first series, and points for the others. */
+    FIRST_JOINED
   }
 
   /** Points, each with an interval if {@code low} and {@code high} are not empty. */
@@ -44,7 +49,40 @@ public sealed interface Figure {
     }
   }
 
-  record Curves(Axis x, Axis y, List<Series> series, Stroke stroke) implements Figure {}
+  record Curves(Axis x, Axis y, List<Series> series, Stroke stroke) implements Figure {
+    /** How the points of one series are joined. */
+    Stroke strokeOf(int k) {
+      return stroke != Stroke.FIRST_JOINED ? stroke : k == 0 ? Stroke.LINES : Stroke.POINTS;
+    }
+  }
+
+  /** Curves whose points have names: a list for each series, from left to right. */
+  record Named(Curves curves, List<List<String>> names) implements Figure {}
+
+  /** Level bars from a base value, if that is known, to the values at two ends of a range. */
+  record Tornado(List<Swing> swings, @Nullable Real base) implements Figure {
+    /** The value from which the two bars of a swing start. */
+    double origin(Swing swing) {
+      return base == null ? swing.low().value() : base.value();
+    }
+
+    DoubleSummaryStatistics extent() {
+      return swings.stream()
+          .flatMapToDouble(
+              swing -> DoubleStream.of(swing.low().value(), swing.high().value(), origin(swing)))
+          .summaryStatistics();
+    }
+
+    /** How far across the picture a value lies, from 0 to 1. */
+    double share(double value) {
+      DoubleSummaryStatistics extent = extent();
+      double span = extent.getMax() - extent.getMin();
+      return span == 0 ? 0.5 : (value - extent.getMin()) / span;
+    }
+  }
+
+  /** The values at the low and the high end of a parameter's range. */
+  record Swing(String name, Real low, Real high) {}
 
   /** A bar for each name on the first axis. */
   record Bars(Axis x, Axis y, List<Real> heights) implements Figure {}

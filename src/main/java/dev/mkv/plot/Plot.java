@@ -46,6 +46,9 @@ public record Plot(@Override String title, String note, Figure figure, int colum
       if (figure instanceof Figure.Heat heat) {
         return HeatDrawing.of(heat).finish(title, note);
       }
+      if (figure instanceof Figure.Tornado tornado) {
+        return TornadoDrawing.svg(tornado).finish(title, note);
+      }
       return figure instanceof Figure.Graph graph
           ? new GraphDrawing(graph).svg(title, note)
           : Charts.of(figure).finish(title, note);

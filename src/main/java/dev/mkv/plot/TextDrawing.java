@@ -26,9 +26,26 @@ final class TextDrawing {
     if (figure instanceof Figure.Heat heat) {
       return heat(heat, columns);
     }
+    if (figure instanceof Figure.Tornado tornado) {
+      return TornadoDrawing.lines(tornado, columns);
+    }
+    if (figure instanceof Figure.Named named) {
+      return named(named, columns);
+    }
     return figure instanceof Figure.Graph graph
         ? graph(graph)
         : new CharacterCanvas((Figure.Curves) figure, columns).lines();
+  }
+
+  private static List<String> named(Figure.Named figure, int columns) {
+    List<String> lines = new ArrayList<>(new CharacterCanvas(figure.curves(), columns).lines());
+    for (int k = 0; k < figure.names().size(); k++) {
+      String series = figure.curves().series().get(k).name();
+      lines.addAll(
+          Glyphs.wrapped(
+              series + ", from the left: " + String.join(", ", figure.names().get(k)), columns));
+    }
+    return lines;
   }
 
   static int fitted(int wanted, int room) {

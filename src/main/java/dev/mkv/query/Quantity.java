@@ -3,6 +3,7 @@ package dev.mkv.query;
 import dev.mkv.lang.check.Coercion;
 import dev.mkv.lang.check.Conversion;
 import dev.mkv.lang.check.Operator;
+import dev.mkv.lang.check.QueryNames;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
@@ -20,7 +21,9 @@ import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.real.Rational;
+import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -85,6 +88,29 @@ public final class Quantity {
   /** This numeric quantity, converted to a real. */
   public Quantity asReal() {
     return derived(Coercion.to(Type.REAL, argument.term(), span()), onMoves);
+  }
+
+  /** This numeric quantity, times one factor at the even steps and another at the odd ones. */
+  public Quantity alternating(Real even, Real odd) {
+    var step = new Variable(QueryNames.STEP, Type.INT);
+    Term parity =
+        Term.Primitive.of(
+            span(), Type.INT, Operator.MOD, step.read(), new Term.Constant(Type.INT, Value.of(2)));
+    Term isEven =
+        Term.Primitive.of(
+            span(), Type.BOOL, Operator.EQUAL, parity, new Term.Constant(Type.INT, Value.of(0)));
+    Term factor = new Term.If(Type.REAL, isEven, Term.real(even), Term.real(odd));
+    Term product =
+        Term.Primitive.of(span(), Type.REAL, Operator.MULTIPLY, factor, asReal().argument.term());
+    List<Variable> withStep = new ArrayList<>(members);
+    withStep.add(step);
+    return new Quantity(
+        model,
+        new Term.Argument(span(), product),
+        withStep,
+        env,
+        onMoves,
+        () -> TermCache.Key.UNREPEATABLE);
   }
 
   /** The condition that this quantity stands in a relation, such as EQUAL, to a value. */

@@ -186,6 +186,11 @@ public final class Maximum implements SamplingDistribution {
     return values[k] == range.low() || values[k] == range.high();
   }
 
+  /** Whether some values of the parameters keep the likelihood's {@link Constraints}. */
+  public boolean allows(double[] other) {
+    return likelihood.constraints(other).hold();
+  }
+
   /** Whether the maximum lies on one of the likelihood's {@link Constraints}. */
   public boolean onConstraint() {
     return !face.constraints().isEmpty();

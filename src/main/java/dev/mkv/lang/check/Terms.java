@@ -107,7 +107,7 @@ public final class Terms {
   }
 
   /** A term and all those inside it, and inside the script's {@code let}s that it uses. */
-  static List<Term> behind(Term whole) {
+  public static List<Term> behind(Term whole) {
     List<Term> found = new ArrayList<>(List.of(whole));
     Set<Variable> seen = new HashSet<>();
     for (int next = 0; next < found.size(); next++) {

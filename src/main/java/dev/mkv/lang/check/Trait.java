@@ -42,6 +42,12 @@ public enum Trait {
   FINDS_INTERVAL,
   /** It evaluates its operand in fractions and formulas. */
   EVALUATES_EXACTLY,
+  /**
+   * It evaluates its operand in whatever arithmetic is in force, so it can stand in {@code exact}.
+   */
+  KEEPS_ARITHMETIC,
+  /** It stands for all the reals between its two arguments, which only a search can go through. */
+  INTERVAL,
   /** It works in doubles, which could pass for the fractions that they happen to be. */
   INEXACT,
   /** Its first argument may be the name of a file, which it reads. */

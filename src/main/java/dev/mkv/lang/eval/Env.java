@@ -67,9 +67,13 @@ public final class Env {
    * original is only read, so several threads may each have a copy.
    *
    * @param adopt gives the counterpart, in the copy, of a value that no term defines
+   * @param change gives the value that a variable of the script takes in place of its own
    */
-  public Env anew(Evaluator evaluator, BiFunction<Value, Env, Value> adopt) {
-    return new Replay(this, evaluator, adopt).env;
+  public Env anew(
+      Evaluator evaluator,
+      BiFunction<Value, Env, Value> adopt,
+      BiFunction<Variable, Value, Value> change) {
+    return new Replay(this, evaluator, adopt, change).env;
   }
 
   private record Script(Map<Variable, Value> values)
@@ -87,7 +91,14 @@ public final class Env {
     private final Evaluator evaluator;
     private final BiFunction<Value, Env, Value> adopt;
 
-    Replay(Env original, Evaluator evaluator, BiFunction<Value, Env, Value> adopt) {
+    private final BiFunction<Variable, Value, Value> change;
+
+    Replay(
+        Env original,
+        Evaluator evaluator,
+        BiFunction<Value, Env, Value> adopt,
+        BiFunction<Variable, Value, Value> change) {
+      this.change = change;
       this.original = original;
       this.evaluator = evaluator;
       this.adopt = adopt;
@@ -120,10 +131,10 @@ public final class Env {
       }
       Term definition = variable.definition();
       if (definition != null) {
-        return evaluator.evaluate(definition, env);
+        return change.apply(variable, evaluator.evaluate(definition, env));
       }
       Value given = from.script.apply(variable);
-      return given == null ? null : adopt.apply(given, env);
+      return given == null ? null : change.apply(variable, adopt.apply(given, env));
     }
   }
 }

@@ -159,8 +159,8 @@ public final class IntervalInterpreter extends AbstractInterpreter<Interval> {
           case EXP -> rising(x, Math::exp);
           case LOG -> rising(x, Math::log);
           case LOG10 -> rising(x, Math::log10);
-          case SIN, COS -> Interval.around(false, -1, 1);
-          case LOGISTIC -> Interval.around(false, 0, 1);
+          case SIN, COS -> Interval.between(-1, 1);
+          case LOGISTIC -> Interval.between(0, 1);
           case ROUND ->
               call.type() == Type.INT
                   ? Interval.between(Math.floor(x.low()), Math.ceil(x.high()))

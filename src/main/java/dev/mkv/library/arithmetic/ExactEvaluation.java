@@ -130,7 +130,9 @@ public final class ExactEvaluation implements Reevaluation, NumberSystem {
       throw searched();
     }
     if (builtin.clauses().contains(Seeds.CLAUSE)
-        || (builtin.evaluatesAnew() && !builtin.has(Trait.EVALUATES_EXACTLY))) {
+        || (builtin.evaluatesAnew()
+            && !builtin.has(Trait.EVALUATES_EXACTLY)
+            && !builtin.has(Trait.KEEPS_ARITHMETIC))) {
       throw new Failure("`" + name + "` cannot be used inside `exact`", LEAVE_OUT);
     }
   }

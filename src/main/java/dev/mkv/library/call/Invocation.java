@@ -185,6 +185,16 @@ public final class Invocation {
     return stateVariables;
   }
 
+  /** As {@link #anew(String, Reevaluation)}, for a term that the built-in has put together. */
+  public Value anew(Term term, Reevaluation reevaluation) {
+    return context.anew(term, env, reevaluation, false);
+  }
+
+  /** Adds to the caption of the statement a few words on how this answer was found. */
+  public void remark(String text) {
+    context.remark(text);
+  }
+
   public boolean usedFile() {
     return usedFile;
   }

@@ -1,6 +1,7 @@
 package dev.mkv.library.call;
 
 import dev.mkv.base.ComputeSettings;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.NumberSystem;
 import java.util.function.Supplier;
@@ -16,6 +17,16 @@ public interface Reevaluation {
   }
 
   default NumberSystem numbers(NumberSystem before) {
+    return before;
+  }
+
+  /** What a variable of the script is taken to be, given the value that it would have had. */
+  default Value variable(Variable variable, Value before) {
+    return before;
+  }
+
+  /** What a parameter of a chain is taken to be, given the value that it would have had. */
+  default Value setting(Variable parameter, Value before) {
     return before;
   }
 

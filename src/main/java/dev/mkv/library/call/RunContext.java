@@ -29,6 +29,9 @@ public interface RunContext {
 
   TableIndexes tableIndexes();
 
+  /** Adds to the caption of the present statement a few words on how its answer was found. */
+  void remark(String text);
+
   /**
    * Evaluates a term, and all that it names, in a new context.
    *

@@ -36,10 +36,12 @@ public final class ContinuousLaws {
 
   public static List<Builtin> all() {
     return List.of(
-        function("normal", real("mean"), real("sd"))
-            .help("The normal law. For this law and those below, `d[x]` is the density.")
+        function("normal", Signature.Parameter.any("mean"), Signature.Parameter.any("sd"))
+            .help(
+                "The normal law. A list of means and a covariance matrix give a law of lists, for"
+                    + " `draw`. For this law and those below, `d[x]` is the density.")
             .example("cdf(normal(0, 1), 1.96)")
-            .gives(REALS, ContinuousLaws::normal),
+            .typed(MultivariateNormal::type, ContinuousLaws::normal),
         function("exponential", real("rate"))
             .help("The exponential law, whose mean is 1 / rate.")
             .example("quantile(exponential(2), 0.5)")
@@ -111,6 +113,9 @@ public final class ContinuousLaws {
   }
 
   private static Value normal(Invocation call) {
+    if (call.type("mean") instanceof Type.ListOf) {
+      return MultivariateNormal.of(call);
+    }
     Real mean = finite(call, "mean");
     Real sd = positive(call, "sd");
     return normal(() -> Laws.title(call), mean, sd, () -> Reals.power(sd, 2));

@@ -101,7 +101,12 @@ public final class Plots {
     if (value instanceof Distribution law) {
       return new LawFigure(plot).of(law);
     }
-    return value instanceof Matrix matrix ? heat(matrix) : new TableFigure(plot).of(value.items());
+    if (value instanceof Matrix matrix) {
+      return heat(matrix);
+    }
+    return new EconomicFigure(plot)
+        .of(value.items())
+        .orElseGet(() -> new TableFigure(plot).of(value.items()));
   }
 
   private Figure graph(Model chain) {

@@ -49,6 +49,10 @@ final class Horizons {
     return List.of(time == TimeKind.DISCRETE ? "step" : "time", answer);
   }
 
+  List<Real> times() {
+    return times;
+  }
+
   Real latest() {
     return times.stream().max(Reals::compareGuesses).orElse(Rational.ZERO);
   }

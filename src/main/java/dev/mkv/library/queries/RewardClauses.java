@@ -136,6 +136,9 @@ final class RewardClauses {
   }
 
   private static Real shareAtEnd(String timing) {
+    if (timing.equals(CycleCorrection.SIMPSON)) {
+      return HALF;
+    }
     if (TIMINGS.contains(timing)) {
       return Rational.of(TIMINGS.indexOf(timing), 2);
     }
@@ -147,12 +150,13 @@ final class RewardClauses {
             || lower.startsWith("mid")
             || lower.equals("hcc");
     String choices =
-        "write \"start\" for steps 0 to n - 1, \"end\" for steps 1 to n, or \"middle\" for their"
-            + " mean";
+        "write \"start\" for steps 0 to n - 1, \"end\" for steps 1 to n, \"middle\" for their mean,"
+            + " or \"simpson\" for Simpson's rule";
     throw new Failure(
         "there is no timing \"" + timing + "\"",
         halved
             ? "the half-cycle correction is `timing \"middle\"`"
-            : Words.suggest(lower, TIMINGS, choices));
+            : Words.suggest(
+                lower, List.of("start", "middle", "end", CycleCorrection.SIMPSON), choices));
   }
 }

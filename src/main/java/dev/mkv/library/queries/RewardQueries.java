@@ -92,7 +92,11 @@ public final class RewardQueries {
     TotalAnswer total =
         call.ask(
             new Question.Accumulation(
-                call.model(), call.start(), call.quantity("X"), call.condition("until"), weights));
+                call.model(),
+                call.start(),
+                CycleCorrection.reward(call),
+                call.condition("until"),
+                weights));
     return call.has("within")
         ? new Horizons(call, "within").tabulate(horizon -> Value.of(total.within(horizon)))
         : Value.of(total.forever());

@@ -1,6 +1,8 @@
 package dev.mkv.library.simulation;
 
 import dev.mkv.base.Failure;
+import dev.mkv.fit.model.FamilyModel;
+import dev.mkv.fit.model.ParameterDraws;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Type;
@@ -14,6 +16,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
+import dev.mkv.library.laws.MultivariateNormal;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.simulation.DiscreteSampler;
 import dev.mkv.numeric.simulation.Seed;
@@ -37,6 +40,7 @@ final class RandomDraws {
         .clauses(Seeds.CLAUSE)
         .help(
             "A list of n independent draws from a law, or a table of them from a record of laws."
+                + " From a fitted family, it is a table of correlated draws of the real parameters."
                 + " A sweep of a family over such rows runs on all cores.")
         .example("draw({p = beta(2, 6), cost = gamma(4, 0.01)}, 3) seed 1")
         .typed(RandomDraws::type, RandomDraws::run);
@@ -51,12 +55,27 @@ final class RandomDraws {
       List<Type> outcomes = Lists.mapped(laws.types(), law -> ((Type.Law) law).outcome());
       return new Type.ListOf(new Type.Fields(laws.names(), outcomes));
     }
-    throw site.wrong("law", "a law, or a record of laws such as `{p = beta(2, 6)}`");
+    if (site.type("law") instanceof Type.Chain fit
+        && fit.fields().get("parameters") instanceof Type.Answer table) {
+      return new Type.ListOf(Type.Fields.reals(table.fields().names()));
+    }
+    if (site.type("law") instanceof Type.Chain) {
+      throw site.error(
+          "law",
+          "`draw` takes a chain only if it is a fit to a family, whose parameters it draws",
+          "for paths, write `simulate`; for a row of a free fit, draw from `dirichlet` of its"
+              + " counts");
+    }
+    throw site.wrong(
+        "law", "a law, a record of laws such as `{p = beta(2, 6)}`, or a fitted family");
   }
 
   private static Value run(Invocation call) {
     long count = call.count("n");
     Seed seed = call.seed();
+    if (call.type("law") instanceof Type.Chain) {
+      return parameters(call, count, seed.stream(0));
+    }
     if (!(call.value("law") instanceof RecordValue laws)) {
       Sequence.checkLength((double) count);
       return Value.of(column(call, call.value("law"), seed.stream(0)));
@@ -71,6 +90,24 @@ final class RandomDraws {
             k -> new RecordValue(laws.names(), Lists.mapped(columns, each -> each.get(k)))));
   }
 
+  private static Value parameters(Invocation call, long count, UniformRandomProvider random) {
+    if (!(call.value("law") instanceof FamilyModel fit)) {
+      throw call.error(
+          "law",
+          "this fit has no family whose parameters could be drawn",
+          "write `fit DATA to FAMILY`");
+    }
+    List<String> names = ((Type.Fields) ((Type.ListOf) call.term().type()).element()).names();
+    Sequence.checkLength((double) count * names.size());
+    ParameterDraws source = call.blaming("law", () -> new ParameterDraws(fit, call.monitor()));
+    List<Value> rows = new ArrayList<>();
+    for (long k = 0; k < count; k++) {
+      call.monitor().progress("drawing", (double) k / (double) count);
+      rows.add(source.draw(names, random));
+    }
+    return Value.of(rows);
+  }
+
   private static UniformRandomProvider stream(Seed seed, String name) {
     long key = 0;
     for (int k = 0; k < name.length(); k++) {
@@ -82,7 +119,10 @@ final class RandomDraws {
   private static List<Value> column(Invocation call, Value law, UniformRandomProvider random) {
     Source source = call.blaming("law", () -> of((Distribution) law));
     int count = (int) call.count("n");
-    int each = law instanceof Dirichlet shares ? shares.shapes().size() : 1;
+    int each =
+        law instanceof Dirichlet shares
+            ? shares.shapes().size()
+            : law instanceof MultivariateNormal normal ? normal.means().size() : 1;
     Sequence.checkLength((double) count * each);
     List<Value> drawn = new ArrayList<>(count);
     for (int k = 0; k < count; k++) {
@@ -97,6 +137,9 @@ final class RandomDraws {
   static Source of(Distribution law) {
     if (law instanceof Dirichlet shares) {
       return shares::draw;
+    }
+    if (law instanceof MultivariateNormal normal) {
+      return normal::draw;
     }
     if (law instanceof ContinuousLaw density) {
       ContinuousDistribution inDoubles = density.inDoubles();

@@ -100,7 +100,7 @@ public class DeclaredModel extends Model
                 ? Unknown.PARAMETER
                 : workspace.evaluator().evaluate(byDefault, env);
       }
-      value = workspace.numbers().parameter(parameter.variable(), value);
+      value = workspace.parameter(parameter.variable(), value);
       parameters.put(parameter.variable(), value);
       env = env.with(parameter.variable(), value);
     }
