@@ -42,7 +42,7 @@ class AssistantTest {
             Map.entry("reach from dry ", List.of("avoiding", "of", "to", "within")),
             Map.entry("1 + (reach to dry fr", List.of("from")),
             Map.entry("reach from dri", List.of("drizzle")),
-            Map.entry("expect(cos", List.of("cost")),
+            Map.entry("expect(cos", List.of("cos", "cost")),
             Map.entry("size of Sky(da", List.of("damp")),
             Map.entry("(absorb from dry).", List.of("into", "time")),
             Map.entry("2 * (absorb from dry).time.va", List.of("variance")),

@@ -35,7 +35,15 @@ import java.util.Optional;
 public record Imports(FileGrant files) implements Checker.Modules {
   public static final List<String> STANDARD =
       List.of(
-          "branching", "epidemics", "genetics", "queues", "reliability", "spins", "urns", "walks");
+          "branching",
+          "epidemics",
+          "genetics",
+          "health",
+          "queues",
+          "reliability",
+          "spins",
+          "urns",
+          "walks");
 
   private static final int MAX_BYTES = 500_000_000;
 

@@ -61,11 +61,6 @@ public final class PeakSearch {
     tied = same.size() < best.size();
   }
 
-  /** The number of points that covered the box. */
-  public int coverSize() {
-    return cover.size();
-  }
-
   /** Whether another place, well apart from the best, is as high for all that the bounds show. */
   public boolean isTied() {
     return tied;

@@ -79,14 +79,14 @@ public final class CorrelatedNormal {
     if (pivot.hasSign() && pivot.signum() < 0) {
       throw indefinite(k);
     }
-    if (!pivot.hasSign()) {
+    if (pivot.isZero() || !pivot.hasSign()) {
       if (pivot.bound() > NEGLIGIBLE * Math.abs(variance.value())) {
         throw new Failure(
             "the covariance is so near to singular that its bounds hide whether it is valid",
             "leave out a variable that the others nearly determine");
       }
       for (int i = k + 1; i < left.length; i++) {
-        if (left[i][k].hasSign()) {
+        if (left[i][k].hasSign() && !left[i][k].isZero()) {
           throw indefinite(i);
         }
       }
