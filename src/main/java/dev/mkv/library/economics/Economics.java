@@ -42,9 +42,11 @@ public final class Economics {
                     + " expected value of perfect information `evpi`, and the `share` of the draws"
                     + " in which each strategy has the most. `plot` draws the curves.")
             .example(
-                "let costs = [500, 800, 1400]\n"
-                    + "acceptability([[{name = \"old\", cost = 0, effect = 1},\n"
-                    + "  {name = \"new\", cost = c, effect = 2}] for c in costs], [600, 1000])")
+                """
+                let costs = [500, 800, 1400]
+                acceptability([[{name = "old", cost = 0, effect = 1},
+                  {name = "new", cost = c, effect = 2}] for c in costs], [600, 1000])\
+                """)
             .typed(Acceptability::type, Acceptability::run),
         Builtin.function(
                 "tornado",
