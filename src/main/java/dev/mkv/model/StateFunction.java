@@ -147,6 +147,7 @@ public final class StateFunction {
     for (int k = 0; k < next.size(); k++) {
       moved.put(model.space().variables().get(k), next.get(k).read());
     }
+    ActionTaken taken = model.actionTaken();
     Map<Variable, Term> meanings = new HashMap<>();
     for (Variable member : members) {
       if (QueryNames.eventOf(member) != null) {
@@ -157,10 +158,17 @@ public final class StateFunction {
           name.startsWith(QueryNames.NEXT)
               ? Terms.substitute(meaning(model, withoutNext(name), step), moved)
               : meaning(model, name, step);
+      if (name.startsWith(QueryNames.NEXT)
+          && taken != null
+          && Terms.mentions(meaning, List.of(taken.action()))) {
+        throw new ScriptError(
+            argument.span(),
+            "`" + name + "` reads the action of the next state, which is no part of this move",
+            "read only the variables of `next`, and the `let`s that do not read the action");
+      }
       meanings.put(member, Coercion.to(member.type(), meaning, argument.span()));
     }
     Term term = Terms.substitute(argument.term(), meanings);
-    ActionTaken taken = model.actionTaken();
     return taken == null ? term : taken.resolve(new Term.Argument(argument.span(), term), step);
   }
 

@@ -162,10 +162,7 @@ public record Imports(FileGrant files) implements Checker.Modules {
     if (chain == null) {
       return Optional.empty();
     }
-    if (chain.hasDecisions()) {
-      found.add(chain.cannotDecide());
-      return Optional.empty();
-    }
+
     ChainDefinition definition = chain.definition();
     return Optional.of(
         new TypedStatement.Declare(

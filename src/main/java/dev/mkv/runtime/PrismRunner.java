@@ -99,9 +99,7 @@ public final class PrismRunner {
   }
 
   private PrismChain requireRunnable() {
-    if (chain.hasDecisions()) {
-      throw chain.cannotDecide();
-    }
+
     ranges.require(chain.openConstants());
     return chain;
   }

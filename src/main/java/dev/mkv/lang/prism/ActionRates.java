@@ -5,14 +5,18 @@ import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
+import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.chain.TimeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** How often a chain takes each action in a state, as terms over its variables. */
 final class ActionRates {
@@ -20,8 +24,13 @@ final class ActionRates {
   private final TimeKind time;
   private final Map<String, JointCommand.Part> byEvent;
 
+  /** The name of the chosen command's event in an {@code mdp}, and otherwise null. */
+  private final @Nullable Variable action;
+
   /** Takes the commands by the name of their event, which is empty if they have none. */
-  ActionRates(Span span, TimeKind time, Map<String, JointCommand.Part> byEvent) {
+  ActionRates(
+      Span span, TimeKind time, Map<String, JointCommand.Part> byEvent, @Nullable Variable action) {
+    this.action = action;
     this.span = span;
     this.time = time;
     this.byEvent = byEvent;
@@ -37,6 +46,23 @@ final class ActionRates {
   /** The mean reward in a step or a unit of time, given that of a move with each event. */
   Term mean(Term inState, Map<String, Term> onAction) {
     List<Term> earnings = new ArrayList<>();
+    if (action != null) {
+      Term chosen = action.read();
+      earnings.add(inState);
+      onAction.forEach(
+          (event, reward) ->
+              earnings.add(
+                  PrismTerms.where(
+                      Term.Primitive.of(
+                          span,
+                          Type.BOOL,
+                          Operator.EQUAL,
+                          chosen,
+                          new Term.Constant(chosen.type(), Value.of(event))),
+                      reward)));
+      return PrismTerms.sum(span, earnings);
+    }
+
     onAction.forEach(
         (event, reward) ->
             earnings.add(

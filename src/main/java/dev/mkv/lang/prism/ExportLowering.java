@@ -100,7 +100,6 @@ final class ExportLowering {
     return new PrismChain(
         definition,
         members.type(definition),
-        false,
         List.of(),
         new PrismChain.Vocabulary(scope, labels, rewards));
   }

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -292,7 +293,8 @@ final class ModelLowering implements ExpressionLowering.Context {
               events.put(action, action.isEmpty() ? "" : names.fresh(action));
               byEvent.put(events.get(action), part);
             });
-    var rates = new ActionRates(span, time, byEvent);
+    ChainDefinition.Decision decision = decision(byEvent.keySet());
+    var rates = new ActionRates(span, time, byEvent, decision == null ? null : decision.action());
     labels.put("init", condition);
     labels.put("deadlock", rates.deadlock());
     List.of("init", "deadlock")
@@ -321,17 +323,29 @@ final class ModelLowering implements ExpressionLowering.Context {
             constants,
             states,
             dynamics(byEvent),
-            members.terms);
-    boolean decides = Set.of("", "mdp", "nondeterministic").contains(span.text());
+            members.terms,
+            decision);
+
     return errors.any()
         ? Optional.empty()
         : Optional.of(
             new PrismChain(
                 definition,
                 members.type(definition),
-                decides,
                 open,
                 new PrismChain.Vocabulary(scope, labels, rewards)));
+  }
+
+  /** In an {@code mdp}, declares the action, which is the name of the chosen command's event. */
+  private ChainDefinition.@Nullable Decision decision(Set<String> events) {
+    if (!Set.of("", "mdp", "nondeterministic").contains(span.text())) {
+      return null;
+    }
+    Set<String> values = new LinkedHashSet<>(events);
+    values.add(ChainDefinition.Decision.DEADLOCK);
+    var action = new Variable(names.fresh("action"), new Type.Named(values));
+    members.add(action.name(), action.read(), Type.Kind.ACTION);
+    return new ChainDefinition.Decision(span, action, null, Term.TRUE);
   }
 
   /** The states that a start reaches. */

@@ -26,7 +26,7 @@ import java.util.Optional;
 public final class PrismChain {
   private final ChainDefinition definition;
   private final Type.Chain type;
-  private final boolean decisions;
+
   private final List<OpenConstant> open;
 
   /** What its properties may refer to. */
@@ -40,14 +40,11 @@ public final class PrismChain {
   record Vocabulary(PrismScope scope, Map<String, Term> labels, List<RewardStructure> rewards) {}
 
   PrismChain(
-      ChainDefinition definition,
-      Type.Chain type,
-      boolean decisions,
-      List<OpenConstant> open,
-      Vocabulary vocabulary) {
+      ChainDefinition definition, Type.Chain type, List<OpenConstant> open, Vocabulary vocabulary) {
+
     this.definition = definition;
     this.type = type;
-    this.decisions = decisions;
+
     this.open = open;
     this.vocabulary = vocabulary;
   }
@@ -82,16 +79,7 @@ public final class PrismChain {
 
   /** Whether it is an {@code mdp}. */
   public boolean hasDecisions() {
-    return decisions;
-  }
-
-  /** The refusal to run an {@code mdp}. */
-  public ScriptError cannotDecide() {
-    return new ScriptError(
-        definition.span(),
-        "this model is an `mdp`, which mkv checks but cannot run yet",
-        "if it has no decisions, declare it a `dtmc` or a `ctmc`; a model with no type is an"
-            + " `mdp`");
+    return definition.decision() != null;
   }
 
   /** The constants that are its parameters. */

@@ -91,7 +91,8 @@ public final class RewardCounters {
         base.constants(),
         states(base.states(), starts),
         ModelLowering.dynamics(base.time(), rules, joints),
-        base.members());
+        base.members(),
+        base.decision());
   }
 
   private Command counting(Term guard, @Nullable String event) {

@@ -34,6 +34,7 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.pictures.Plots;
 import dev.mkv.model.Model;
+import dev.mkv.model.decision.OptimalModel;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Plot;
@@ -113,6 +114,7 @@ public final class Saving {
 
   private static boolean isMatrix(Type type) {
     return type instanceof Type.Keyed keyed
+        && !OptimalModel.isPolicy(type)
         && keyed.keys().size() == 2
         && Types.isNumber(keyed.entry());
   }

@@ -11,6 +11,7 @@ import dev.mkv.lang.value.Reportable;
 import dev.mkv.lang.value.Sequence;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.queries.SpectrumTable;
+import dev.mkv.model.decision.PolicyTable;
 import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +43,9 @@ final class Tables {
               support.size(),
               k -> List.of(support.outcomes().get(k), Value.of(support.masses().get(k)))),
           "row");
+    }
+    if (value instanceof PolicyTable policy) {
+      return policy.rows();
     }
     if (value instanceof Reportable answer) {
       for (ReportBlock block : answer.report()) {

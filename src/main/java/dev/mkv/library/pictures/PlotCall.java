@@ -31,7 +31,7 @@ final class PlotCall {
   static final int MAX_NAMES = 40;
 
   static final int MAX_POINTS = 5000;
-  private static final int MAX_SERIES = 8;
+  static final int MAX_SERIES = 8;
   private static final int LONGEST_NAME = 24;
 
   final Invocation call;

@@ -17,6 +17,8 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.model.Model;
+import dev.mkv.model.decision.OptimalModel;
+import dev.mkv.model.decision.PolicyTable;
 import dev.mkv.plot.Figure;
 import java.util.Arrays;
 import java.util.List;
@@ -40,9 +42,10 @@ public final class Plots {
             Signature.Parameter.of("log", Type.STRING).optional(),
             Signature.Parameter.of("kind", Type.STRING).optional())
         .help(
-            "Draws a chain as its graph, a distribution as bars, a matrix as a heat map, a path as"
-                + " a trace, and a table as lines against its first column. It takes `log = \"y\"`"
-                + " and `kind = \"points\"`. `save` writes it as SVG: see [pictures](pictures.md).")
+            "Draws a chain as its graph, the result of `minimize` or `maximize` as its policy, a"
+                + " distribution as bars, a matrix as a heat map, a path as a trace, and a table as"
+                + " lines against its first column. It takes `log = \"y\"` and `kind = \"points\"`."
+                + " `save` writes it as SVG: see [pictures](pictures.md).")
         .example("plot(binomial(4, 0.3))")
         .typed(Plots::type, Plots::run);
   }
@@ -64,6 +67,7 @@ public final class Plots {
             && keyed.keys().size() == 2
             && Types.isNumber(keyed.entry());
     if (!(matrix
+        || OptimalModel.isPolicy(type)
         || type instanceof Type.Chain
         || type instanceof Type.Law
         || type instanceof Type.Data
@@ -92,6 +96,12 @@ public final class Plots {
   }
 
   private Figure figure(Value value) {
+    if (value instanceof OptimalModel best) {
+      return figure(best.table());
+    }
+    if (value instanceof PolicyTable policy) {
+      return new PolicyFigure(plot, policy).figure();
+    }
     if (value instanceof Model chain) {
       return graph(chain);
     }

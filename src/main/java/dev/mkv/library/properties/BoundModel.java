@@ -12,14 +12,18 @@ import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.Workspace;
+import dev.mkv.model.decision.NumberedProcess;
+import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A PRISM model at values of its constants and of those of its properties, in one arithmetic. */
 public final class BoundModel {
@@ -41,6 +46,7 @@ public final class BoundModel {
   private final Workspace workspace;
   private final Planner planner;
   private final Map<Variable, Value> constants;
+  private @Nullable NumberedProcess process;
 
   /** Takes a value for each open constant of the model, and for those that a property needs. */
   public BoundModel(
@@ -94,6 +100,19 @@ public final class BoundModel {
     return planner.answer(new Question.WholeChain(model, true));
   }
 
+  /** The listed process, if the model is an {@code mdp}. */
+  NumberedProcess process() {
+    if (process == null) {
+      process = NumberedProcess.of((DecisionProcess) model, List.of());
+    }
+    return process;
+  }
+
+  /** The states of {@link #listed} or of {@link #process}. */
+  NumberedStates states() {
+    return source.hasDecisions() ? process().states() : listed();
+  }
+
   Value evaluate(Term term, Env known) {
     return workspace.evaluator().evaluate(term, known);
   }
@@ -109,12 +128,16 @@ public final class BoundModel {
 
   /** The value of such a real term in each state. */
   Vector measure(Term term, Span span) {
-    ListedChain listed = listed();
-    return function(term, span).measure(listed);
+    NumberedStates states = states();
+    return function(term, span).measure(states);
   }
 
   /** The number of states that have no move, and so were given a self-loop. */
   public int deadlocks() {
+    if (source.hasDecisions()) {
+      return Collections.frequency(
+          process().actions(), Value.of(ChainDefinition.Decision.DEADLOCK));
+    }
     ListedChain listed = listed();
     return model.attachment(Deadlocks.class, () -> countDeadlocks(listed)).count;
   }

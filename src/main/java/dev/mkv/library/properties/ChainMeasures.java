@@ -1,13 +1,16 @@
 package dev.mkv.library.properties;
 
+import dev.mkv.base.Lazy;
 import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.prism.PathMeasure;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.SelfLoops;
 import dev.mkv.numeric.analysis.InitialLaw;
+import dev.mkv.numeric.analysis.UntilProbability;
 import dev.mkv.numeric.analysis.ValuesByStart;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.TimeKind;
@@ -20,6 +23,7 @@ import dev.mkv.numeric.sparse.Vectors;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Works out what P, S, R and T measure in a chain. */
 final class ChainMeasures {
@@ -42,7 +46,15 @@ final class ChainMeasures {
   StartValues of(PathMeasure measure, BitSet wanted) {
     if (measure instanceof PathMeasure.Until until) {
       return new LimitedUntil(model, span, until)
-          .byStart(conditions.apply(until.holding()), conditions.apply(until.goal()), wanted);
+          .byStart(
+              conditions.apply(until.holding()),
+              conditions.apply(until.goal()),
+              wanted,
+              (chain, holding, goal, window) ->
+                  byStart(
+                      new UntilProbability(
+                          chain.listed().analysis(), holding, goal, window, until.negated()),
+                      wanted));
     }
     if (measure instanceof PathMeasure.NextState next) {
       BitSet goal = conditions.apply(next.goal());
@@ -67,6 +79,15 @@ final class ChainMeasures {
     return new StartValues(reward(measure, LimitedUntil.areMany(wanted)), null);
   }
 
+  private static StartValues byStart(UntilProbability until, BitSet wanted) {
+    Supplier<IntFunction<Real>> solved =
+        Lazy.of(() -> until.byStart(LimitedUntil.areMany(wanted)));
+    return new StartValues(
+        state -> solved.get().apply(state),
+        new StartValues.Extremes(
+            () -> until.support()::get, () -> until.complement().support()::get));
+  }
+
   private BitSet others(BitSet states) {
     return BitSets.complement(states, listed.size());
   }
@@ -80,7 +101,8 @@ final class ChainMeasures {
   private IntFunction<Real> reward(PathMeasure measure, boolean everywhere) {
     if (measure instanceof PathMeasure.RewardToGoal toGoal) {
       BitSet goal = conditions.apply(toGoal.goal());
-      return values.totalUntil(notNegative(model.measure(toGoal.reward().rate(), span)), goal);
+      return values.totalUntil(
+          notNegative(model.measure(toGoal.reward().rate(), span), listed.states()::get), goal);
     }
     if (measure instanceof PathMeasure.RewardAt at) {
       return values.meanAt(
@@ -129,12 +151,12 @@ final class ChainMeasures {
   /**
    * A missed goal counts as an infinite reward, which makes sense only if no reward is negative.
    */
-  private Vector notNegative(Vector rate) {
+  static Vector notNegative(Vector rate, IntFunction<Value> stateOfEntry) {
     for (int state : Vectors.support(Vectors.losses(rate)).stream().toArray()) {
       if (rate.get(state).hasSign()) {
         throw new Failure(
             "in state "
-                + Notation.of(listed.states().get(state))
+                + Notation.of(stateOfEntry.apply(state))
                 + " the reward is "
                 + Notation.of(rate.get(state))
                 + ", and PRISM's reward until a goal cannot be negative",

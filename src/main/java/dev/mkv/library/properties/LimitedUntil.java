@@ -8,7 +8,7 @@ import dev.mkv.lang.prism.RewardStructure;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Notation;
-import dev.mkv.model.ListedChain;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.numeric.analysis.UntilProbability;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
@@ -18,11 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +30,7 @@ final class LimitedUntil {
 
   private final BoundModel model;
   private final Span span;
-  private final boolean negated;
+
   private final boolean discrete;
   private @Nullable Real opens;
   private @Nullable Real closes;
@@ -48,13 +43,21 @@ final class LimitedUntil {
 
   private final List<RewardRange> ranges = new ArrayList<>();
 
+  /**
+   * Solves an until that has no limit but a window of time, given the sets of its two conditions.
+   */
+  interface Solver {
+    StartValues solve(
+        BoundModel model, BitSet holding, BitSet goal, UntilProbability.Window window);
+  }
+
   /** The least and the most that a path may have earned. */
   private record RewardRange(RewardStructure reward, long least, long most) {}
 
   LimitedUntil(BoundModel model, Span span, PathMeasure.Until until) {
     this.model = model;
     this.span = span;
-    negated = until.negated();
+
     discrete = model.model.time() == TimeKind.DISCRETE;
     for (PathMeasure.Limit limit : until.limits()) {
       RewardStructure reward = limit.reward();
@@ -116,15 +119,13 @@ final class LimitedUntil {
   }
 
   /** Its probability from the wanted states, given the sets of its two conditions. */
-  StartValues byStart(BitSet holding, BitSet goal, BitSet wanted) {
-    ListedChain listed = model.listed();
+  StartValues byStart(BitSet holding, BitSet goal, BitSet wanted, Solver solver) {
+    NumberedStates listed = model.states();
     if (ranges.isEmpty()) {
-      return byStart(
-          new UntilProbability(listed.analysis(), holding, goal, window(), negated),
-          wanted,
-          IntUnaryOperator.identity());
+      return solver.solve(model, holding, goal, window());
     }
-    ListedChain counted = counting(listed, wanted);
+    BoundModel counting = counting(listed, wanted);
+    NumberedStates counted = counting.states();
     int cells = listed.stateSet().packing().cells();
     var stillHolding = new BitSet();
     var reached = new BitSet();
@@ -140,38 +141,22 @@ final class LimitedUntil {
       stillHolding.set(state, holding.get(original) && !tooMuch);
       reached.set(state, goal.get(original) && enough && !tooMuch);
     }
-    return byStart(
-        new UntilProbability(counted.analysis(), stillHolding, reached, window(), negated),
-        wanted,
-        state ->
-            counted
-                .stateSet()
-                .indexOf(Arrays.copyOf(listed.stateSet().valuation(state), cells + ranges.size())));
-  }
-
-  private static StartValues byStart(
-      UntilProbability until, BitSet wanted, IntUnaryOperator place) {
-    Function<UntilProbability, IntPredicate> positive =
-        event -> {
-          BitSet support = event.support();
-          return state -> support.get(place.applyAsInt(state));
-        };
-    boolean everywhere = areMany(wanted);
-    Supplier<IntFunction<Real>> solved = Lazy.of(() -> until.byStart(everywhere));
-    return new StartValues(
-        state -> solved.get().apply(place.applyAsInt(state)),
-        new StartValues.Extremes(
-            () -> positive.apply(until), () -> positive.apply(until.complement())));
+    return solver
+        .solve(counting, stillHolding, reached, window())
+        .at(
+            state ->
+                counted
+                    .stateSet()
+                    .indexOf(
+                        Arrays.copyOf(listed.stateSet().valuation(state), cells + ranges.size())));
   }
 
   /** The chain that also counts each limited reward, from the wanted states. */
-  private ListedChain counting(ListedChain listed, BitSet wanted) {
+  private BoundModel counting(NumberedStates listed, BitSet wanted) {
     var counters = new RewardCounters(model.source, span);
     for (RewardRange range : ranges) {
       counters.add(range.reward, range.most == Long.MAX_VALUE ? range.least : range.most + 1);
     }
-    return model
-        .rewritten(counters.startingIn(listed.states(wanted.stream().toArray()).items()))
-        .listed();
+    return model.rewritten(counters.startingIn(listed.states(wanted.stream().toArray()).items()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.mkv.library.properties;
 
+import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Lazy;
 import dev.mkv.base.Words;
@@ -18,9 +19,9 @@ import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
-import dev.mkv.model.ListedChain;
+import dev.mkv.model.NumberedStates;
 import dev.mkv.model.StateFunction;
-import dev.mkv.numeric.analysis.ValuesByStart;
+import dev.mkv.numeric.analysis.Tolerance;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
@@ -90,7 +91,7 @@ public final class PropertyEvaluator {
    * and a number gives its least and its greatest value.
    */
   public Value answer(Term property) {
-    ListedChain listed = model.listed();
+    NumberedStates listed = model.states();
     var initial = new BitSet();
     model
         .model
@@ -129,7 +130,7 @@ public final class PropertyEvaluator {
   }
 
   private BitSet states(Term condition) {
-    ListedChain listed = model.listed();
+    NumberedStates listed = model.states();
     BitSet all = BitSets.complement(new BitSet(), listed.size());
     if (!Terms.anyFree(condition, operators::containsKey)) {
       return Terms.isTrue(condition) ? all : model.function(condition, span).select(listed);
@@ -142,7 +143,7 @@ public final class PropertyEvaluator {
 
   /** A term by the state, to be read only at the wanted ones. */
   private IntFunction<Value> values(Term term, BitSet wanted) {
-    StateSet states = model.listed().stateSet();
+    StateSet states = model.states().stateSet();
     List<Variable> inner = Terms.free(term).stream().filter(operators::containsKey).toList();
     if (inner.isEmpty()) {
       StateFunction function = model.function(term, span);
@@ -157,7 +158,7 @@ public final class PropertyEvaluator {
     Supplier<IntFunction<Value>> exactly =
         Lazy.of(() -> Objects.requireNonNull(exact).get().values(term, wanted));
     return state -> {
-      model.listed().settings().monitor().progress("evaluating", Double.NaN);
+      model.states().settings().monitor().progress("evaluating", Double.NaN);
       Env env = model.model.space().bind(states.valuation(state), model.env);
       for (int k = 0; k < inner.size(); k++) {
         env = env.with(inner.get(k), operands.get(k).apply(state));
@@ -205,11 +206,17 @@ public final class PropertyEvaluator {
       return state -> Value.of(holds.test(state));
     }
     IntFunction<Real> numbers = measure((PropertyOperator.Measurement) operator, wanted).numbers();
-    var tolerance = new ValuesByStart(model.listed().analysis());
-    return state -> Value.of(tolerance.held(numbers.apply(state)).simplest());
+    ComputeSettings settings = model.states().settings();
+    return state -> {
+      Real number = numbers.apply(state);
+      return Value.of(number.isInfinite() ? number : Tolerance.keep(settings, number).simplest());
+    };
   }
 
   private StartValues measure(PropertyOperator.Measurement measurement, BitSet wanted) {
+    if (model.source.hasDecisions()) {
+      return new ProcessMeasures(model, measurement, conditions).of(wanted);
+    }
     return new ChainMeasures(model, measurement.span(), conditions)
         .of(measurement.measure(), wanted);
   }
@@ -248,7 +255,7 @@ public final class PropertyEvaluator {
             new ScriptError(
                 threshold.span(),
                 "in state "
-                    + Notation.of(model.listed().states().get(state))
+                    + Notation.of(model.states().states().get(state))
                     + " the value is "
                     + CorrectDigits.withBound(number)
                     + ", which cannot be told from the bound, and it has no exact form",
@@ -331,7 +338,7 @@ public final class PropertyEvaluator {
             : !(value instanceof Tuple) && value.asReal().isZero();
     if (zerosToo || !zero) {
       printed.add(
-          RecordValue.of(List.of("state", "value"), model.listed().states().get(state), value));
+          RecordValue.of(List.of("state", "value"), model.states().states().get(state), value));
     }
   }
 }
