@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,46 @@ public final class ChainFile {
 
   /** Reads {@code file}, which messages call {@code shownName}. */
   public static StoredMatrix read(Path file, String shownName, Options options, Monitor monitor) {
+    return read(file, shownName, options, monitor, CsvChain::read, matrix -> matrix);
+  }
+
+  /**
+   * As {@link #read}, for a file that may instead be the table of a decision process. One of the
+   * two functions takes what it holds.
+   */
+  public static <T> T read(
+      Path file,
+      String shownName,
+      Options options,
+      ProcessTable.Columns columns,
+      Monitor monitor,
+      Function<StoredMatrix, T> chain,
+      Function<ProcessTable, T> process) {
+    FileFormat format = FileFormat.of(shownName);
+    if (columns.namesAny() && format != null && format != FileFormat.CSV) {
+      throw new Failure(
+          "`action` and `reward` name the columns of a CSV file, and " + shownName + " is none",
+          "save the process as CSV, with a row for each move");
+    }
+    return read(
+        file,
+        shownName,
+        options,
+        monitor,
+        (sheet, entries) ->
+            ProcessTable.in(sheet, entries, columns)
+                .map(process)
+                .orElseGet(() -> chain.apply(CsvChain.read(sheet, entries))),
+        chain);
+  }
+
+  private static <T> T read(
+      Path file,
+      String shownName,
+      Options options,
+      Monitor monitor,
+      BiFunction<Sheet, StoredMatrixBuilder, T> ofSheet,
+      Function<StoredMatrix, T> ofMatrix) {
     var entries = new StoredMatrixBuilder(shownName, options, monitor);
     FileFormat format = FileFormat.of(shownName);
     if (format == FileFormat.DOT || format == FileFormat.SVG) {
@@ -83,7 +125,7 @@ public final class ChainFile {
     }
     if (format == null || format == FileFormat.CSV) {
       Sheet sheet = Sheet.readMoves(file, shownName, options.columns.names(), monitor);
-      return CsvChain.read(sheet, entries);
+      return ofSheet.apply(sheet, entries);
     }
     if (!options.columns.equals(Columns.UNNAMED)) {
       throw new Failure(
@@ -92,23 +134,24 @@ public final class ChainFile {
               + " is none",
           "leave them out");
     }
-    return FileBytes.read(
-        file,
-        shownName,
-        monitor,
-        source -> {
-          if (format == FileFormat.JSON) {
-            return JsonChain.read(source.open(), entries);
-          }
-          try (BufferedReader text = source.openText()) {
-            var lines = new WordLines(text, entries);
-            if (format == FileFormat.MTX) {
-              new MatrixMarket(lines, entries).read();
-            } else {
-              new PrismTransitions(lines, entries).read();
-            }
-            return entries.finish();
-          }
-        });
+    return ofMatrix.apply(
+        FileBytes.read(
+            file,
+            shownName,
+            monitor,
+            source -> {
+              if (format == FileFormat.JSON) {
+                return JsonChain.read(source.open(), entries);
+              }
+              try (BufferedReader text = source.openText()) {
+                var lines = new WordLines(text, entries);
+                if (format == FileFormat.MTX) {
+                  new MatrixMarket(lines, entries).read();
+                } else {
+                  new PrismTransitions(lines, entries).read();
+                }
+                return entries.finish();
+              }
+            }));
   }
 }

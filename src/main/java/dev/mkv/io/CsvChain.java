@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the weights or counts of moves from a sheet, which holds a matrix or a list of moves. */
 final class CsvChain {
@@ -186,10 +187,11 @@ final class CsvChain {
             + " one";
   }
 
-  private void readList() {
-    MoveColumns columns = MoveColumns.of(sheet, options);
-    Column weight = columns.weight();
-    if (weight != null && options.columns().weight() == null) {
+  /**
+   * Refuses a column of weights that was found by a name which belongs to the other kind of time.
+   */
+  static void requireTime(@Nullable Column weight, StoredMatrixBuilder entries) {
+    if (weight != null && entries.options.columns().weight() == null) {
       String role = MoveColumns.role(weight.name());
       entries.requireTime(
           role.equals("rate")
@@ -197,6 +199,12 @@ final class CsvChain {
               : role.startsWith("prob") ? TimeKind.DISCRETE : null,
           ", or else add `weight = \"" + weight.name() + "\"`");
     }
+  }
+
+  private void readList() {
+    MoveColumns columns = MoveColumns.of(sheet, options);
+    Column weight = columns.weight();
+    requireTime(weight, entries);
     entries.notes.add(
         "took each row as "
             + (weight == null ? "one move" : "a move")
@@ -208,13 +216,22 @@ final class CsvChain {
     list(columns).read();
   }
 
+  /**
+   * Reads a column of weights into the amounts of some entries, and gives the amount of each of its
+   * codes.
+   */
+  static int[] amounts(Column column, StoredMatrixBuilder entries) {
+    var reader = new CsvChain(column.sheet(), entries);
+    return reader.amounts(reader.numbers(List.of(column)), column, text -> false);
+  }
+
   private MoveList list(MoveColumns columns) {
     Column weight = columns.weight();
     if (weight == null) {
       int one = entries.amounts.one();
       return new MoveList(columns, row -> one, entries);
     }
-    int[] byCode = amounts(numbers(List.of(weight)), weight, text -> false);
+    int[] byCode = amounts(weight, entries);
     return new MoveList(columns, row -> byCode[weight.code(row)], entries);
   }
 

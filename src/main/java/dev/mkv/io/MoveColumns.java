@@ -97,6 +97,14 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
 
   /** The columns that the script or the header names. With no header, the ends come first. */
   static MoveColumns of(Sheet sheet, ChainFile.Options options) {
+    return of(sheet, options, List.of());
+  }
+
+  /**
+   * As {@link #of(Sheet, ChainFile.Options)}, where some columns have other roles, and so cannot be
+   * the weight.
+   */
+  static MoveColumns of(Sheet sheet, ChainFile.Options options, List<Column> taken) {
     ChainFile.Columns given = options.columns();
     Column from = sheet.columns().get(0);
     Column to = sheet.columns().get(Math.min(1, sheet.columns().size() - 1));
@@ -116,7 +124,7 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
     String name = given.weight();
     Column weight =
         name == null
-            ? weight(sheet, List.of(from, to), options)
+            ? weight(sheet, Stream.concat(Stream.of(from, to), taken.stream()).toList(), options)
             : name.isEmpty() ? null : column(sheet, name);
     if (from.equals(to) || from.equals(weight) || to.equals(weight)) {
       throw sheet.headerFailure(
@@ -126,7 +134,7 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
     return new MoveColumns(from, to, weight);
   }
 
-  private static Column column(Sheet sheet, String name) {
+  static Column column(Sheet sheet, String name) {
     for (Column column : sheet.columns()) {
       if (column.name().isEmpty() && column.title().equals(name)) {
         return column;
@@ -188,7 +196,7 @@ record MoveColumns(Column from, Column to, @Nullable Column weight) {
         : named;
   }
 
-  private static List<Column> withRole(List<Column> columns, List<String> roles) {
+  static List<Column> withRole(List<Column> columns, List<String> roles) {
     return columns.stream().filter(column -> roles.contains(role(column.name()))).toList();
   }
 }

@@ -21,7 +21,7 @@ final class StoredMatrixBuilder {
   final List<String> notes = new ArrayList<>();
   final ChainFile.Options options;
 
-  private final Monitor monitor;
+  final Monitor monitor;
   private List<String> labels = new ArrayList<>();
   private StoredMatrix.Shape shape = StoredMatrix.Shape.EDGES;
   private long[] lines = new long[0];

@@ -32,6 +32,9 @@ public abstract class EnumeratedModel extends Model {
 
   @Override
   public final Term meaning(String name) {
+    if (!name.equals("state")) {
+      throw lacks(name);
+    }
     return space.variables().get(0).read();
   }
 

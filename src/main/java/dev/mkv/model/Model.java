@@ -260,6 +260,13 @@ public abstract class Model implements Family, Reportable {
         Undecided.REMEDY);
   }
 
+  /** The refusal of a name that a loaded chain might have had. */
+  protected final Failure lacks(String name) {
+    return new Failure(
+        title() + " has no `" + name + "`",
+        "if the file has such a column, name it with `" + name + " = \"...\"` in `load`");
+  }
+
   /** The refusal of work that needs rows which are the same at every step. */
   public final Failure changesWithStep() {
     return new Failure(

@@ -25,7 +25,14 @@ final class QueryScope {
     this.chain = chain;
     withState = outside.inQuery(ambiguities);
     withoutState = outside.inQuery(ambiguities);
-    chain.members().forEach(this::declare);
+    chain
+        .members()
+        .forEach(
+            (name, member) -> {
+              if (!member.optional() || outside.find(name, any -> true) == null) {
+                declare(name, member);
+              }
+            });
     for (String event : chain.events()) {
       if (!chain.members().containsKey(event) && !exprs.builtins.containsKey(event)) {
         var onlyInFlow =

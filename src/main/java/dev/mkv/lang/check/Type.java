@@ -146,6 +146,12 @@ public sealed interface Type {
       return null;
     }
 
+    /** Whether it is known to be a decision process before any file is read. */
+    public boolean surelyDecides() {
+      return members.values().stream()
+          .anyMatch(member -> member.kind() == Kind.ACTION && !member.optional());
+    }
+
     /** Whether its rules are known to read the step. */
     public boolean usesStep() {
       Member step = members.get("step");
@@ -158,8 +164,17 @@ public sealed interface Type {
     }
   }
 
-  /** A name that a chain declares. */
-  record Member(Type type, Kind kind) {}
+  /**
+   * A name that a chain declares.
+   *
+   * @param optional whether only a file will show if the chain has it. A name of the script's own
+   *     then hides it.
+   */
+  record Member(Type type, Kind kind, boolean optional) {
+    public Member(Type type, Kind kind) {
+      this(type, kind, false);
+    }
+  }
 
   /** What a chain's name stands for. */
   enum Kind {

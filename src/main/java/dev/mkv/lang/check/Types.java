@@ -170,7 +170,8 @@ public final class Types {
                     name,
                     new Type.Member(
                         type,
-                        mine.kind() == theirs.kind() ? mine.kind() : Type.Kind.STATE_FUNCTION));
+                        mine.kind() == theirs.kind() ? mine.kind() : Type.Kind.STATE_FUNCTION,
+                        mine.optional() || theirs.optional()));
               }
             });
     Set<String> events = new LinkedHashSet<>(a.events());

@@ -2,6 +2,7 @@ package dev.mkv.lang.prism;
 
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Composition;
 import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.NamedStates;
 import dev.mkv.lang.check.Term;
@@ -324,7 +325,8 @@ final class ModelLowering implements ExpressionLowering.Context {
             states,
             dynamics(byEvent),
             members.terms,
-            decision);
+            decision,
+            Composition.NONE);
 
     return errors.any()
         ? Optional.empty()

@@ -2,6 +2,7 @@ package dev.mkv.lang.prism;
 
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Command;
+import dev.mkv.lang.check.Composition;
 import dev.mkv.lang.check.Intrinsic;
 import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.Operator;
@@ -92,7 +93,8 @@ public final class RewardCounters {
         states(base.states(), starts),
         ModelLowering.dynamics(base.time(), rules, joints),
         base.members(),
-        base.decision());
+        base.decision(),
+        Composition.NONE);
   }
 
   private Command counting(Term guard, @Nullable String event) {

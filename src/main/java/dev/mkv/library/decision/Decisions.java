@@ -83,7 +83,7 @@ public final class Decisions {
     members.replaceAll(
         (name, member) ->
             member.kind() == Type.Kind.ACTION
-                ? new Type.Member(member.type(), Type.Kind.STATE_FUNCTION)
+                ? new Type.Member(member.type(), Type.Kind.STATE_FUNCTION, member.optional())
                 : member);
     return new Type.Chain(process.state(), process.time(), members, NONE, fields, process.events());
   }
@@ -91,7 +91,8 @@ public final class Decisions {
   private static Failure noActions(String chain, String builtin) {
     return new Failure(
         chain + " has no actions, so `" + builtin + "` has nothing to choose",
-        "ask it `of` a chain that has an `action` line");
+        "ask it `of` a chain that has an `action` line, or of one that is loaded with `action ="
+            + " \"COLUMN\"`");
   }
 
   private static Type actionType(CallSite site, Type.Chain chain, String argument) {

@@ -4,6 +4,7 @@ import static dev.mkv.library.call.Builtin.function;
 
 import dev.mkv.base.Words;
 import dev.mkv.io.ChainFile;
+import dev.mkv.io.ProcessTable;
 import dev.mkv.io.StoredMatrix;
 import dev.mkv.io.WeightedGraph;
 import dev.mkv.lang.check.CallSite;
@@ -11,17 +12,23 @@ import dev.mkv.lang.check.ChainDefinition.Scaling;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
+import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.value.Label;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
+import dev.mkv.model.Model;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.model.loaded.LoadedModel;
+import dev.mkv.model.loaded.LoadedProcess;
 import dev.mkv.model.loaded.LoadedRows;
 import dev.mkv.numeric.chain.TimeKind;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The built-in {@code load}, which reads a chain from a file. */
@@ -42,11 +49,14 @@ public final class Loading {
             column("from"),
             column("to"),
             column("weight"),
-            column("missing"))
+            column("missing"),
+            column("action"),
+            column("reward"))
         .with(Trait.READS_FILE)
         .help(
-            "A chain from a matrix or a list of edges in CSV, or from a `.mtx`, `.tra` or"
-                + " `.json` file: see [data files](data-files.md#chains).")
+            "A chain from a matrix or a list of edges in CSV, or from a `.mtx`, `.tra` or `.json`"
+                + " file: see [data files](data-files.md#chains). A list of moves with a column of"
+                + " actions is a [decision process](decisions.md).")
         .example(
             "chain Coin { matrix [[1/3, 2/3], [1, 0]] }\nsave(Coin, \"coin.csv\")\n"
                 + "stationary of load(\"coin.csv\")")
@@ -77,10 +87,16 @@ public final class Loading {
       }
     }
     boolean continuous = site.has("continuous") && site.written("continuous").asBoolean();
-    return Type.Chain.plain(
-        Type.LABEL,
-        continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE,
-        Type.Fields.of(List.of()));
+    boolean named = site.has("action") || site.has("reward");
+    Map<String, Type.Member> members = new LinkedHashMap<>();
+    members.put("state", new Type.Member(Type.LABEL, Type.Kind.STATE_VARIABLE));
+    members.put(LoadedProcess.ACTION, new Type.Member(Type.LABEL, Type.Kind.ACTION, !named));
+    members.put(
+        LoadedProcess.REWARD,
+        new Type.Member(Type.REAL, Type.Kind.MOVE_REWARD, !site.has("reward")));
+    Type.Fields none = Type.Fields.of(List.of());
+    return new Type.Chain(
+        Type.LABEL, continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE, members, none, none);
   }
 
   private static Value run(Invocation call) {
@@ -102,26 +118,60 @@ public final class Loading {
     var options =
         new ChainFile.Options(
             kind, call.flag("percent"), call.flag("undirected"), columns(call), states);
-    StoredMatrix file = ChainFile.read(call.file("file"), name, options, call.monitor());
-    BitSet dropped = positions(call, "drop", file);
-    BitSet absorbing = positions(call, "absorbing", file);
+    var columns =
+        new ProcessTable.Columns(call.optionalText("action"), call.optionalText("reward"));
+    return ChainFile.read(
+        call.file("file"),
+        name,
+        options,
+        columns,
+        call.monitor(),
+        file -> chain(call, file),
+        table -> process(call, table));
+  }
+
+  private static Model chain(Invocation call, StoredMatrix file) {
+    BitSet dropped = positions(call, "drop", file.file(), file.labels());
+    BitSet absorbing = positions(call, "absorbing", file.file(), file.labels());
     if (dropped.intersects(absorbing)) {
       throw call.error("drop", "a state cannot be both dropped and absorbing", "name it only once");
     }
     if (dropped.cardinality() == file.labels().size()) {
-      throw call.error("drop", "this drops every state of " + name, "keep at least one");
+      throw call.error("drop", "this drops every state of " + file.file(), "keep at least one");
     }
-    Scaling scaling =
-        normalize ? Scaling.NORMALIZE : call.flag("rounded") ? Scaling.ROUNDED : Scaling.NONE;
     return new LoadedModel(
         call.workspace(),
-        "load(" + Notation.quoted(name) + ")",
-        new LoadedRows(
-            file,
-            continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE,
-            scaling,
-            dropped,
-            absorbing));
+        title(call),
+        new LoadedRows(file, time(call), scaling(call), dropped, absorbing));
+  }
+
+  private static Model process(Invocation call, ProcessTable table) {
+    if (call.has("drop") || call.flag("undirected")) {
+      String option = call.has("drop") ? "drop" : "undirected";
+      throw call.error(
+          option,
+          "`" + option + "` is for a chain, and " + table.file() + " holds a decision process",
+          "leave it out");
+    }
+    BitSet absorbing = positions(call, "absorbing", table.file(), table.states());
+    var process =
+        new LoadedProcess(table, time(call), scaling(call), absorbing, call.term().span());
+    return DeclaredModel.declare(
+        call.workspace(), process.definition(title(call)), new Env(Map.of()));
+  }
+
+  private static String title(Invocation call) {
+    return "load(" + Notation.quoted(call.value("file").asText()) + ")";
+  }
+
+  private static TimeKind time(Invocation call) {
+    return call.flag("continuous") ? TimeKind.CONTINUOUS : TimeKind.DISCRETE;
+  }
+
+  private static Scaling scaling(Invocation call) {
+    return call.flag("normalize")
+        ? Scaling.NORMALIZE
+        : call.flag("rounded") ? Scaling.ROUNDED : Scaling.NONE;
   }
 
   private static Set<String> named(Invocation call, String option) {
@@ -132,9 +182,10 @@ public final class Loading {
     return states;
   }
 
-  private static BitSet positions(Invocation call, String option, StoredMatrix file) {
+  private static BitSet positions(
+      Invocation call, String option, String file, List<String> labels) {
     Set<String> wanted = named(call, option);
-    List<String> labels = file.labels();
+
     var positions = new BitSet();
     for (int k = 0; k < labels.size() && !wanted.isEmpty(); k++) {
       positions.set(k, wanted.remove(labels.get(k)));
@@ -143,7 +194,7 @@ public final class Loading {
       String absent = wanted.iterator().next();
       throw call.error(
           option,
-          file.file() + " has no state " + Notation.quoted(absent),
+          file + " has no state " + Notation.quoted(absent),
           Words.suggest(absent, labels, "its states are " + Words.list(labels, "and")));
     }
     return positions;

@@ -97,7 +97,7 @@ public final class StructureQueries {
             .example(Examples.RUIN + "summary")
             .typed(
                 site ->
-                    site.chain().action() == null ? summaryType(site.chain()) : ProcessSummary.TYPE,
+                    !site.chain().surelyDecides() ? summaryType(site.chain()) : ProcessSummary.TYPE,
                 StructureQueries::summary));
   }
 

@@ -17,10 +17,12 @@ import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.simulation.Walker;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,6 @@ public final class DecisionProcess extends DeclaredModel {
    */
   private static final int MAX_SEARCHED = 1 << 20;
 
-  private final ChainDefinition definition;
   private @Nullable ProcessRules choices;
   private @Nullable StateSet reached;
   private @Nullable Boolean infinite;
@@ -41,7 +42,6 @@ public final class DecisionProcess extends DeclaredModel {
   DecisionProcess(
       Workspace workspace, ChainDefinition definition, Env script, Map<String, Value> given) {
     super(workspace, definition, script, given);
-    this.definition = definition;
   }
 
   /** The choices of each state, and their rows. */
@@ -67,6 +67,7 @@ public final class DecisionProcess extends DeclaredModel {
 
   @Override
   public boolean usesStep() {
+    ChainDefinition definition = declaredRules().definition;
     ChainDefinition.Decision decision = Objects.requireNonNull(definition.decision());
     List<Variable> step = List.of(definition.dynamics().step());
     return super.usesStep()
@@ -140,6 +141,11 @@ public final class DecisionProcess extends DeclaredModel {
 
   @Override
   public Explorer explorer(double rows) {
+    throw needsPolicy();
+  }
+
+  @Override
+  public Supplier<Walker> walkers() {
     throw needsPolicy();
   }
 

@@ -292,7 +292,11 @@ public class DeclaredModel extends Model
 
   @Override
   public Term meaning(String name) {
-    return Objects.requireNonNull(assembled().members().get(name));
+    Term meaning = assembled().members().get(name);
+    if (meaning == null) {
+      throw lacks(name);
+    }
+    return meaning;
   }
 
   @Override

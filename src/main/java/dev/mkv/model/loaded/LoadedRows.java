@@ -283,6 +283,19 @@ public final class LoadedRows {
     return RowSum.allNear(sums, total, largest, gap);
   }
 
+  /**
+   * The remedies for a row's sum as options of {@code load}, given that for a row with no weight.
+   */
+  static RowSum.Advice advice(String absorbing) {
+    return new RowSum.Advice(
+        absorbing,
+        "add `percent = true`",
+        "add `rounded = true`",
+        "add `normalize = true`",
+        "add the missing moves",
+        "add `continuous = true`");
+  }
+
   /** One row of the file. */
   private final class Place implements RowSum.Origin {
     private final int row;
@@ -318,13 +331,7 @@ public final class LoadedRows {
 
     @Override
     public RowSum.Advice advice() {
-      return new RowSum.Advice(
-          "add " + option("absorbing", row),
-          "add `percent = true`",
-          "add `rounded = true`",
-          "add `normalize = true`",
-          "add the missing moves",
-          "add `continuous = true`");
+      return LoadedRows.advice("add " + option("absorbing", row));
     }
 
     @Override

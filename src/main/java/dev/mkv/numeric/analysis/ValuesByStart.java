@@ -31,11 +31,6 @@ public final class ValuesByStart {
     chain = analysis.chain();
   }
 
-  /** An answer, if it is within the tolerance. */
-  public Real held(Real answer) {
-    return answer.isInfinite() ? answer : Tolerance.keep(analysis.settings(), answer);
-  }
-
   /** The mean of a function at a time, in the chain that stays in the stopped states. */
   public IntFunction<Real> meanAt(Vector function, BitSet stopped, Real time, boolean everywhere) {
     if (everywhere) {
