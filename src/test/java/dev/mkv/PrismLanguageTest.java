@@ -124,6 +124,8 @@ class PrismLanguageTest {
           dtmc module a x:bool; endmodule module b [] true -> (x'=true); endmodule @ x'= @ belongs to `a`
           dtmc module a x:[0..1]; [] true -> (x'=x+1); endmodule             @ (x'=      @ the value 2, outside its range [0..1]
           dtmc module a x:[0..999]; [] true -> (x'=x+1); endmodule           @ (x'=      @ the value 1000
+          dtmc module a y:bool; x:[3..0]; endmodule                          @ x:        @ the range [3..0] of `x` is empty
+          dtmc module a x:[0..9]; y:[1..99999]; z:[1..1000]; endmodule init x<3 endinit @ init @ has 299,997,000 initial states
           dtmc module a x:[0..1] init 2; endmodule                           @ 2;        @ outside its range
           dtmc module a x:bool; [] true -> 0.5:true + 0.4:true; endmodule    @ 0.5       @ sum to 0.9
           dtmc module a x:[0..999]; [] x<999 -> 0.5:(x'=x+1) + (x=700?1:0.5):true; endmodule @ 0.5: @ sum to 1.5
@@ -188,6 +190,37 @@ class PrismLanguageTest {
     assertEquals("false", answer(model, "P>0.5 [ F \"won\" ]"));
   }
 
+  /** A queue with arrivals at rate 1 and services at rate 2, whose law is geometric. */
+  @Test
+  void anInfiniteModelIsAnsweredFromItsStart() {
+    String model =
+        """
+        ctmc
+        module q n : int; [in] true -> 1:(n'=n+1); [] n>0 -> 2:(n'=n-1); endmodule
+        rewards "length" true : n; endrewards
+        rewards "arrivals" [in] true : 1; endrewards
+        """;
+    String properties =
+        """
+        S=? [ n=0 ]; R=? [ S ]; R=? [ F n=3 ]; R=? [ F n<0 ]; R{2}=? [ C<=7 ]; R=? [ I=200 ];
+        P=? [ G<=1 n=0 ]; P=? [ n<2 U n=3 ]; P>0.6 [ F<=1 n=1 ] & n=0;
+        P=? [ X n=1 ]; P=? [ F>=1 n=1 ]; filter(max, n); P=? [ F S>0 [ n=0 ] ]
+        """;
+    List<PropertyAnswer> answers = run(model, properties);
+    assertEquals(
+        List.of("0.5", "1", "5", "inf", "7", "1", "0.367879", "0", "true"),
+        answers.subList(0, 9).stream().map(answer -> answer.value().toString()).toList());
+    for (PropertyAnswer refused : answers.subList(9, 13)) {
+      assertTrue(refused.text().contains("needs all the states"), refused.text());
+    }
+  }
+
+  @Test
+  void anUnboundedIntThatReachesFinitelyManyValuesIsListed() {
+    String model = "dtmc module a x:int init -5; [] x<150000 -> (x'=x+1); endmodule";
+    assertEquals("150001", answer(model, "filter(first, x) + filter(count, true)"));
+  }
+
   @Test
   void aTieWithNoExactFormIsRefused() {
     String model = "ctmc module a x:[0..2]; [] x=0 -> 1:(x'=1) + 1:(x'=2); endmodule";
@@ -224,7 +257,7 @@ class PrismLanguageTest {
   @Test
   void manyGuardsThatBeginAlikeEnableTheRightCommands() {
     var model = new StringBuilder("dtmc module m a:[0..10]; b:[0..9]; c:[0..9];\n");
-    long steps = 0;
+    int steps = 0;
     for (int n = 0; n < 1000; n++) {
       String prefix = "[] (a<10 | b>9) & a=%d & b=%d".formatted(n / 100, n / 10 % 10);
       boolean waits = n / 10 % 3 == 0;
@@ -236,7 +269,7 @@ class PrismLanguageTest {
               .formatted(prefix, n % 10, (n + 1) / 100, (n + 1) / 10 % 10, (n + 1) % 10));
       steps += (n % 10 + 1) * (waits ? 2 : 1);
     }
-    assertEquals(Long.toString(steps), answer(model + "endmodule", "T=? [ F a=10 ]"));
+    assertEquals(Integer.toString(steps), answer(model + "endmodule", "T=? [ F a=10 ]"));
   }
 
   @Test

@@ -95,6 +95,8 @@ public record ChainDefinition(
    * @param list what the word "states" means inside the chain
    * @param start where the chain starts, as the branches of a move from nowhere; or none
    * @param reachableOnly whether the chain has only the states that its start reaches
+   * @param searched how many states a search lists, beyond the usual short one, before such a chain
+   *     with an unbounded variable is taken as infinite
    */
   public record States(
       Span span,
@@ -103,7 +105,19 @@ public record ChainDefinition(
       Variable list,
       Term where,
       List<Command.Branch> start,
-      boolean reachableOnly) {}
+      boolean reachableOnly,
+      int searched) {
+    public States(
+        Span span,
+        List<StateVariable> variables,
+        Term state,
+        Variable list,
+        Term where,
+        List<Command.Branch> start,
+        boolean reachableOnly) {
+      this(span, variables, state, list, where, start, reachableOnly, 0);
+    }
+  }
 
   /** A variable of the state. With no domain, it numbers the rows of the matrix. */
   public record StateVariable(Variable variable, @Nullable Term domain) {}

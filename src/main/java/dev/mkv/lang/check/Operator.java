@@ -63,6 +63,8 @@ public enum Operator {
    * and at least 0.
    */
   COUNTED,
+  /** The number of initial states, as a real. It is that number, or fails if they are too many. */
+  INITIAL_COUNT,
   /** Fails, for a subject that no arm of a match covers. */
   NO_MATCH
 }

@@ -62,6 +62,7 @@ final class Operations {
       case WITHIN ->
           Requirements.within(operands[0], operands[1], operands[2], operands[3].asText());
       case SHARE_OF_ONE -> Requirements.shareOfOne(operands[0], operands[1].asReal());
+      case INITIAL_COUNT -> Requirements.initialCount(operands[0].asReal());
       case COUNTED -> Requirements.counted(operands[0].asReal());
       case NO_MATCH ->
           throw new Failure(

@@ -1,6 +1,7 @@
 package dev.mkv.lang.eval;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.CorrectDigits;
@@ -16,9 +17,17 @@ public final class Requirements {
   /** PRISM takes probabilities whose sum is this close to 1 to have been rounded. */
   public static final double MAX_GAP = 1e-5;
 
+  /** Each initial state is made by the evaluator and kept, which is too slow for more than this. */
+  private static final int MAX_INITIAL = 20_000_000;
+
   private Requirements() {}
 
   static Value within(Value value, Value low, Value high, String name) {
+    if (low.asLong() > high.asLong()) {
+      throw new Failure(
+          "the range [" + low.asLong() + ".." + high.asLong() + "] of `" + name + "` is empty",
+          "write the lower end first, and check the constants that the range reads");
+    }
     if (value.asLong() < low.asLong() || value.asLong() > high.asLong()) {
       throw new Failure(
           "this gives `"
@@ -33,6 +42,20 @@ public final class Requirements {
           "widen the range, or keep the value inside it with a guard or with `min` and `max`");
     }
     return value;
+  }
+
+  static Value initialCount(Real count) {
+    if (count.value() > MAX_INITIAL) {
+      throw new Failure(
+          "this model has "
+              + (count.value() < 1e15
+                  ? Words.count(Math.round(count.value()), "initial state")
+                  : "about " + CorrectDigits.of(count) + " initial states")
+              + ", and mkv lists at most "
+              + Words.count(MAX_INITIAL, "initial state"),
+          "fix more of the variables in the `init` block");
+    }
+    return Value.of(count);
   }
 
   static Value counted(Real reward) {

@@ -54,32 +54,49 @@ final class InitialStates {
     Map<Variable, Term> chosen = new HashMap<>();
     List<Term.Loop> loops = new ArrayList<>();
     List<Command.Update> updates = new ArrayList<>();
+    // The states are counted by the loops that have a filter, and by the lengths of the others.
+    List<Term.Loop> filtered = new ArrayList<>();
+    List<Term> factors = new ArrayList<>();
     for (ModelVariable each : variables) {
       var value = new Variable(each.name(), each.variable().type());
       unbound.remove(each.variable());
       chosen.put(each.variable(), value.read());
-      Term filter =
-          read.contains(each.variable()) || loops.isEmpty()
-              ? Terms.substitute(relaxed(condition, unbound), chosen)
-              : Term.TRUE;
-      loops.add(new Term.Loop(span, value, each.domain(), filter));
+      boolean free = !read.contains(each.variable()) && !loops.isEmpty();
+      Term filter = free ? Term.TRUE : Terms.substitute(relaxed(condition, unbound), chosen);
+      var loop = new Term.Loop(span, value, each.domain(), filter);
+      loops.add(loop);
+      if (free) {
+        factors.add(terms.call(span, Type.INT, Intrinsic.LENGTH, each.domain()));
+      } else {
+        filtered.add(loop);
+      }
       updates.add(new Command.Update(each.position(), value.read()));
     }
-    Term count =
+    factors.add(
         terms.call(
             span,
             Type.INT,
             Intrinsic.SUM,
-            new Term.Comprehension(span, new Type.ListOf(Type.INT), PrismTerms.whole(1), loops));
+            new Term.Comprehension(
+                span, new Type.ListOf(Type.INT), PrismTerms.whole(1), filtered)));
+    Term count =
+        Term.Primitive.of(
+            span,
+            Type.REAL,
+            Operator.INITIAL_COUNT,
+            PrismTerms.balanced(
+                span,
+                Operator.MULTIPLY,
+                Lists.mapped(factors, factor -> PrismTerms.real(span, factor))));
     // The outermost loop has one turn, so that the states are counted once.
-    var total = new Variable("count", Type.INT);
+    var total = new Variable("count", Type.REAL);
     List<Term.Loop> all = new ArrayList<>(loops);
     all.add(
         0,
         new Term.Loop(
             span,
             total,
-            Term.Primitive.of(span, new Type.ListOf(Type.INT), Operator.LIST, count),
+            Term.Primitive.of(span, new Type.ListOf(Type.REAL), Operator.LIST, count),
             Term.TRUE));
     return new Command.Branch(
         span,

@@ -32,9 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Types the declarations of a model, and makes a {@link PrismChain} of them. */
 final class ModelLowering implements ExpressionLowering.Context {
-  /** The values of a variable that is declared as {@code int}, which in PRISM has 32 bits. */
+  /** The values of an unbounded {@code int} in an {@code mdp}, whose states must be finite. */
   private static final List<Term> ANY_INT =
       List.of(PrismTerms.whole(Integer.MIN_VALUE), PrismTerms.whole(Integer.MAX_VALUE));
+
+  /** A chain with an unbounded {@code int} is taken as infinite if it reaches more states. */
+  private static final int MAX_SEARCHED = 2_000_000;
 
   private final PrismFile file;
   private final PrismErrors errors;
@@ -234,7 +237,7 @@ final class ModelLowering implements ExpressionLowering.Context {
             variable,
             position,
             each.module,
-            range.isEmpty() && !line.bool() ? ANY_INT : range,
+            range.isEmpty() && !line.bool() && decides() ? ANY_INT : range,
             initial);
     return new ModelVariable(
         unchecked.span(),
@@ -244,6 +247,10 @@ final class ModelLowering implements ExpressionLowering.Context {
         each.module,
         unchecked.range(),
         unchecked.inRange(written == null ? unchecked.span() : written.span(), initial));
+  }
+
+  private boolean decides() {
+    return Set.of("", "mdp", "nondeterministic").contains(span.text());
   }
 
   private Behaviour behaviour(ModuleCopy module) {
@@ -327,7 +334,6 @@ final class ModelLowering implements ExpressionLowering.Context {
             members.terms,
             decision,
             Composition.NONE);
-
     return errors.any()
         ? Optional.empty()
         : Optional.of(
@@ -340,7 +346,7 @@ final class ModelLowering implements ExpressionLowering.Context {
 
   /** In an {@code mdp}, declares the action, which is the name of the chosen command's event. */
   private ChainDefinition.@Nullable Decision decision(Set<String> events) {
-    if (!Set.of("", "mdp", "nondeterministic").contains(span.text())) {
+    if (!decides()) {
       return null;
     }
     Set<String> values = new LinkedHashSet<>(events);
@@ -362,7 +368,8 @@ final class ModelLowering implements ExpressionLowering.Context {
         new Variable("states", new Type.ListOf(state.type())),
         Term.TRUE,
         List.of(start),
-        true);
+        true,
+        MAX_SEARCHED);
   }
 
   private ChainDefinition.Dynamics dynamics(Map<String, JointCommand.Part> byEvent) {

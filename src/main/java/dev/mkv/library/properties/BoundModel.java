@@ -1,5 +1,7 @@
 package dev.mkv.library.properties;
 
+import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Variable;
@@ -97,7 +99,20 @@ public final class BoundModel {
 
   /** The states that its initial states reach, which are numbered alike in every arithmetic. */
   ListedChain listed() {
-    return planner.answer(new Question.WholeChain(model, true));
+    return ask(new Question.WholeChain(model, true));
+  }
+
+  <A> A ask(Question<A> question) {
+    return planner.answer(question);
+  }
+
+  /** The refusal of something that needs all the states of a model which is taken as infinite. */
+  Failure tooManyFor(String what) {
+    return new Failure(
+        what
+            + " needs all the states, but the model's unbounded variables reach more than "
+            + Words.count(source.definition().states().searched(), "state"),
+        "give each `int` a range, such as `[0..100]`, and guards that keep it there");
   }
 
   /** The listed process, if the model is an {@code mdp}. */
@@ -132,8 +147,14 @@ public final class BoundModel {
     return function(term, span).measure(states);
   }
 
-  /** The number of states that have no move, and so were given a self-loop. */
+  /**
+   * The number of states that have no move, and so were given a self-loop. Those of an infinite
+   * model are not counted.
+   */
   public int deadlocks() {
+    if (model.isInfinite()) {
+      return 0;
+    }
     if (source.hasDecisions()) {
       return Collections.frequency(
           process().actions(), Value.of(ChainDefinition.Decision.DEADLOCK));

@@ -1,6 +1,5 @@
 package dev.mkv.library.properties;
 
-import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.prism.PathMeasure;
 import dev.mkv.lang.prism.RewardCounters;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,6 +116,15 @@ final class LimitedUntil {
           "give a lower bound that is below the upper one");
     }
     return new UntilProbability.Window(opens, length);
+  }
+
+  /** The time by which the goal must be met, if any. Fails if there is a limit of another kind. */
+  Optional<Real> deadline() {
+    UntilProbability.Window window = window();
+    if (opens != null || !ranges.isEmpty()) {
+      throw model.tooManyFor(opens != null ? "a lower bound on time" : "a bound on a reward");
+    }
+    return Optional.ofNullable(window.length());
   }
 
   /** Its probability from the wanted states, given the sets of its two conditions. */

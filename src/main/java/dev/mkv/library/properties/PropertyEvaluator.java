@@ -91,6 +91,9 @@ public final class PropertyEvaluator {
    * and a number gives its least and its greatest value.
    */
   public Value answer(Term property) {
+    if (model.model.isInfinite()) {
+      return new UnlistedProperties(model, operators).answer(property);
+    }
     NumberedStates listed = model.states();
     var initial = new BitSet();
     model
@@ -226,11 +229,10 @@ public final class PropertyEvaluator {
     StartValues measured = measure(threshold.measurement(), wanted);
     StartValues.Extremes extremes = measured.extremes();
     IntUnaryOperator order;
-    if (extremes != null && (level.signum() < 0 || Reals.compareGuesses(level, Rational.ONE) > 0)) {
-      throw new Failure(
-          "a probability cannot be compared with " + Notation.of(level),
-          "give a bound from 0 to 1");
-    } else if (extremes != null && level.isZero()) {
+    if (extremes != null) {
+      requireProbability(level);
+    }
+    if (extremes != null && level.isZero()) {
       IntPredicate above = extremes.aboveZero().get();
       order = state -> above.test(state) ? 1 : 0;
     } else if (extremes != null && level.minus(Rational.ONE).isZero()) {
@@ -242,6 +244,26 @@ public final class PropertyEvaluator {
     return state -> threshold.accepts(order.applyAsInt(state));
   }
 
+  static void requireProbability(Real level) {
+    if (level.signum() < 0 || Reals.compareGuesses(level, Rational.ONE) > 0) {
+      throw new Failure(
+          "a probability cannot be compared with " + Notation.of(level),
+          "give a bound from 0 to 1");
+    }
+  }
+
+  /** The refusal of a comparison that the error bound of a number does not decide. */
+  static ScriptError tie(PropertyOperator.Threshold threshold, String state, Real number) {
+    return new ScriptError(
+        threshold.span(),
+        "in "
+            + state
+            + " the value is "
+            + CorrectDigits.withBound(number)
+            + ", which cannot be told from the bound, and it has no exact form",
+        "move the bound a little, or ask for the value with `=?`");
+  }
+
   private IntPredicate byValue(
       PropertyOperator.Threshold threshold, IntFunction<Real> numbers, Real level, BitSet wanted) {
     Supplier<IntPredicate> exactly =
@@ -250,16 +272,9 @@ public final class PropertyEvaluator {
       Real number = numbers.apply(state).simplest();
       try {
         return threshold.accepts(Reals.compare(number, level));
-      } catch (Failure tie) {
-        var undecided =
-            new ScriptError(
-                threshold.span(),
-                "in state "
-                    + Notation.of(model.states().states().get(state))
-                    + " the value is "
-                    + CorrectDigits.withBound(number)
-                    + ", which cannot be told from the bound, and it has no exact form",
-                "move the bound a little, or ask for the value with `=?`");
+      } catch (Failure tooClose) {
+        ScriptError undecided =
+            tie(threshold, "state " + Notation.of(model.states().states().get(state)), number);
         return orElse(undecided, () -> Value.of(exactly.get().test(state))).asBoolean();
       }
     };

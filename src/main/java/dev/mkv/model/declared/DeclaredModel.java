@@ -326,13 +326,18 @@ public class DeclaredModel extends Model
   @Override
   public boolean isInfinite() {
     if (infinite == null) {
-      infinite =
-          space().isEndless()
-              && !(reachableOnly()
-                  && !usesStep()
-                  && FarStates.of(this).encloses(start().orElseThrow().states()));
+      infinite = space().isEndless() && !(reachableOnly() && !usesStep() && searchEnds());
     }
     return infinite;
+  }
+
+  /** Whether a search from the start finds an end to the states that it reaches. */
+  private boolean searchEnds() {
+    List<long[]> starts = start().orElseThrow().states();
+    int most = definition.states().searched();
+    return most > 0
+        ? explorer(most).reachable(starts, most).isPresent()
+        : FarStates.of(this).encloses(starts);
   }
 
   @Override
