@@ -1,15 +1,20 @@
 package dev.mkv.model;
 
 import dev.mkv.numeric.chain.StatePacking;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.Moves;
 import java.util.Arrays;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer for the {@link NamedMoves} of one state in doubles, which finds the moves to a target.
  */
 public final class LabelledRow {
+  /** The largest relative error of a total weight that is given out. */
+  private static final double MAX_ERROR = 0x1p-46;
+
   private final StatePacking packing;
   private final int words;
   private final long[] source;
@@ -103,6 +108,19 @@ public final class LabelledRow {
     }
     packing.pack(target, code, 0);
     return matching(firsts[bucket(code, 0)]);
+  }
+
+  /** The total weight of the moves to a state, or null if doubles do not give it closely. */
+  @Nullable Real weightTo(long[] target) {
+    double sum = 0;
+    double error = 0;
+    for (int move = firstTo(target); move >= 0; move = after(move)) {
+      sum += weights[move];
+      error += weights[move] * errors[move] + sum * Real.ROUNDOFF;
+    }
+    return sum == 0
+        ? Rational.ZERO
+        : error <= MAX_ERROR * sum ? Real.within(sum, 1.01 * error) : null;
   }
 
   /** The move after this one to the state that was last asked for, or -1. */

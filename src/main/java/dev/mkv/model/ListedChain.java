@@ -18,6 +18,7 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,13 +99,26 @@ public final class ListedChain extends NumberedStates {
       return transitions(stopped);
     }
     BitSet earning = reward.mayEarnByStaying(this, stopped);
+    NamedMoves.Writer writer =
+        model.workspace.isAugmented()
+            ? null
+            : NamedMoves.of(model)
+                .flatMap(moves -> moves.writers(event -> 0, earning.cardinality()))
+                .map(Supplier::get)
+                .orElse(null);
+    var row = new LabelledRow(stateSet().packing());
     return transitions(
         stopped,
-        Vector.of(size(), state -> earning.get(state) ? selfLoopRate(state) : Rational.ZERO));
+        Vector.of(
+            size(),
+            state -> earning.get(state) ? selfLoopRate(state, writer, row) : Rational.ZERO));
   }
 
-  private Real selfLoopRate(int state) {
+  private Real selfLoopRate(int state, NamedMoves.@Nullable Writer writer, LabelledRow row) {
     settings().monitor().progress("listing the moves that stay", (double) state / size());
-    return numbers().lifted(SelfLoops.rate(model, stateSet().valuation(state)));
+    long[] valuation = stateSet().valuation(state);
+    row.start(valuation);
+    Real quick = writer != null && writer.write(valuation, 0, row) ? row.weightTo(valuation) : null;
+    return quick != null ? quick : numbers().lifted(SelfLoops.rate(model, valuation));
   }
 }

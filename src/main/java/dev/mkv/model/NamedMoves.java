@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
- * The moves of a chain with their events, before those with one target are added up. Their weights
- * are those of the row times some factor, which may differ from state to state. A state that is
- * absorbing or waits has none.
+ * The moves of a chain with their events, before those with one target are added up. In continuous
+ * time their weights are rates. In discrete time they are the probabilities times some factor,
+ * which may differ from state to state. A state that is absorbing or waits has none.
  */
 public interface NamedMoves {
   /** A chain whose moves may have events. */
