@@ -5,6 +5,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Bounds;
 import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -17,7 +18,10 @@ import java.util.BitSet;
  * levelled values. A small part for which even those are not enough is solved in fractions.
  */
 final class BestTotals {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 4;
+
+  /** The shares of the acceptable error within which neighbours are merged, in the order tried. */
+  private static final double[] FLATNESS = {2e-3, 2e-5};
 
   /** A policy's equations are met this closely, relatively, before ties are looked for. */
   private static final double SETTLED = 1e-13;
@@ -69,14 +73,30 @@ final class BestTotals {
    * Solves in doubles.
    *
    * @param aim the relative error that may be added to that of the earnings
+   * @param acceptable the added error within which an answer is not worth a slow method
    * @param tie the share of a value within which two choices count as equally good
    */
-  void solve(double aim, double tie) {
-    refine(aim, tie);
-    if (misses(aim)) {
+  void solve(double aim, double acceptable, double tie) {
+    restart();
+    boolean going = advance();
+    if (going && !isSettled()) {
+      going = advance();
+    }
+    if (going) {
+      certify(ties(tie, true));
+    }
+    for (int k = 0; going && k < FLATNESS.length && misses(acceptable); k++) {
+      boundByPlateaus(FLATNESS[k] * Math.min(acceptable, 1));
+      going = misses(acceptable);
+    }
+    if (going) {
+      refine(aim);
+    }
+    if (misses(acceptable)) {
       iteration =
           new PolicyIteration(part, iteration.policy, PolicyIteration.Form.LEVELLED_TOTAL, solver);
-      refine(aim, 0);
+      restart();
+      refine(aim);
     }
     if (best.isEmpty()) {
       Arrays.stream(iteration.policy).forEach(best::set);
@@ -84,23 +104,65 @@ final class BestTotals {
     }
   }
 
-  private void refine(double aim, double tie) {
+  private void restart() {
     Arrays.fill(sum, 0);
     Arrays.fill(sumErrors, 0);
     Arrays.fill(doubts, 0);
     System.arraycopy(earnings.values(), 0, advantages, 0, advantages.length);
-    double enough = inherited() * (1 + aim) + aim;
-    int certified = 0;
-    for (int round = 0; round < ROUNDS && !(reached <= enough); round++) {
-      if (!iteration.optimise(advantages, doubts)) {
-        break;
-      }
-      shift();
-      measure(iteration.fork(), sum);
-      if (round > 0 || isSettled()) {
-        certify(ties(certified++ == 0 ? tie : 0, round < ROUNDS - 1));
-      }
+  }
+
+  /** One round of policy iteration, which is false if it failed. */
+  private boolean advance() {
+    if (!iteration.optimise(advantages, doubts)) {
+      return false;
     }
+    shift();
+    measure(iteration.fork(), sum);
+    return true;
+  }
+
+  /** Makes further rounds while the bounds miss their aim. The last allows no ties. */
+  private void refine(double aim) {
+    double enough = inherited() * (1 + aim) + aim;
+    for (int round = 1; round <= ROUNDS && !(reached <= enough) && advance(); round++) {
+      certify(ties(0, round < ROUNDS));
+    }
+  }
+
+  /** Takes the policy's own totals as the lower bounds, and merged plateaus for the upper. */
+  private void boundByPlateaus(double flat) {
+    double[] upper = Plateaus.upperBounds(part, earnings, sum, flat, solver);
+    if (upper == null) {
+      return;
+    }
+    double[] least = new double[part.choices()];
+    Arrays.setAll(
+        least,
+        choice ->
+            earnings.bounds()[choice] == 0
+                ? earnings.values()[choice]
+                : Math.nextDown(earnings.values()[choice] - earnings.bounds()[choice]));
+    PolicyIteration below = iteration.fork();
+    if (below.evaluate(least)) {
+      double[] lower = new double[part.size];
+      for (int node = 0; node < part.size; node++) {
+        double error = below.noise[node] + Real.ROUNDOFF * Math.abs(below.values[node]);
+        lower[node] = Math.nextDown(below.values[node] - error * (1 + 8 * Real.ROUNDOFF));
+      }
+      keepBetween(lower, upper, below.policy);
+    }
+  }
+
+  private void keepBetween(double[] lower, double[] upper, int[] policy) {
+    double[] found = new double[part.size];
+    double[] proved = new double[part.size];
+    for (int node = 0; node < part.size; node++) {
+      found[node] = upper[node] / 2 + lower[node] / 2;
+      double half = Math.max(upper[node] - found[node], found[node] - lower[node]);
+      proved[node] = half == 0 ? 0 : Math.nextUp(half);
+    }
+    measure(new PolicyIteration(part, policy.clone(), PolicyIteration.Form.TOTAL, solver), found);
+    keepIfBetter(found, proved, BitSets.of(policy));
   }
 
   /** Whether the bounds add more than this relative error to that of the earnings. */
@@ -182,7 +244,13 @@ final class BestTotals {
           (Math.abs(advantages[own]) + doubts[own]) / part.leaving[own]
               + 4 * Real.ROUNDOFF * Math.abs(iteration.values[node]);
     }
-    double[] proved = Certificate.find(part, excess, padding, iteration.fork());
+    double[] proved =
+        Certificate.find(
+            part,
+            excess,
+            padding,
+            Vectors.largest(sizes) + ComputeSettings.SMALLEST,
+            iteration.fork());
     if (proved != null) {
       for (int node = 0; node < part.size; node++) {
         proved[node] = Math.nextUp(proved[node] + sumErrors[node]);
@@ -234,16 +302,9 @@ final class BestTotals {
     if (!below.evaluateTotal(RealPart.pushed(part, earnings.values(), earnings.bounds(), -1))) {
       return;
     }
-    double[] found = new double[part.size];
-    double[] proved = new double[part.size];
-    for (int node = 0; node < part.size; node++) {
-      double upper = above.values()[node].simplest().upper();
-      double lower = below.values()[node].simplest().lower();
-      found[node] = upper / 2 + lower / 2;
-      proved[node] =
-          upper == lower ? 0 : Math.nextUp(Math.max(upper - found[node], found[node] - lower));
-    }
-    measure(new PolicyIteration(part, policy.clone(), PolicyIteration.Form.TOTAL, solver), found);
-    keepIfBetter(found, proved, BitSets.of(policy));
+    keepBetween(
+        Arrays.stream(below.values()).mapToDouble(value -> value.simplest().lower()).toArray(),
+        Arrays.stream(above.values()).mapToDouble(value -> value.simplest().upper()).toArray(),
+        policy);
   }
 }

@@ -34,13 +34,14 @@ final class Certificate {
    *
    * @param search starts from a good policy, and is changed
    * @param padding for each node, about the noise in the excess of a move from it
+   * @param useless a size of d at which the search is given up
    */
   static double @Nullable [] find(
-      Part part, double[] excess, double[] padding, PolicyIteration search) {
-    return new Certificate(part, excess).find(padding, search);
+      Part part, double[] excess, double[] padding, double useless, PolicyIteration search) {
+    return new Certificate(part, excess).find(padding, useless, search);
   }
 
-  private double @Nullable [] find(double[] padding, PolicyIteration search) {
+  private double @Nullable [] find(double[] padding, double useless, PolicyIteration search) {
     double[] rewards = new double[excess.length];
     double[] slack = new double[excess.length];
     pad(padding, search, 0, rewards, slack);
@@ -54,7 +55,7 @@ final class Certificate {
       }
       share = Math.max(16 * share, 8 * noiseShare(search, rewards, attempt > 0));
       pad(padding, search, share, rewards, slack);
-      if (!search.optimise(rewards, slack)) {
+      if (!search.optimise(rewards, slack, useless)) {
         return null;
       }
     }

@@ -42,12 +42,13 @@ final class ComponentSweep {
 
   private int[] origins = new int[16];
 
-  ComponentSweep(StoppingProblem problem, PartBuilder parts, ComputeSettings settings) {
+  ComponentSweep(StoppingProblem problem, PartBuilder parts, PolicySolver solver) {
     this.problem = problem;
     this.parts = parts;
-    this.settings = settings;
+    this.solver = solver;
+    settings = solver.settings;
     graph = problem.graph;
-    solver = new PolicySolver(settings);
+
     estimates = new Estimates(graph.size);
     sum = new WeightedSum(problem.weightError(parts.moves));
     killing = parts.killing;
@@ -83,10 +84,10 @@ final class ComponentSweep {
       }
     }
     if (cyclic < states.length) {
-      settings.monitor().used("backward induction", states.length - cyclic);
+      solver.monitor.used("backward induction", states.length - cyclic);
     }
     if (cyclic > 0) {
-      settings.monitor().used("policy iteration", cyclic);
+      solver.monitor.used("policy iteration", cyclic);
     }
   }
 
@@ -168,7 +169,8 @@ final class ComponentSweep {
     Part part = parts.ofOpen(states);
     var search = new BestTotals(part, earnings(part), hasBothSigns, solver);
     double share = Math.max(LEAST_SHARE, (double) states.length / graph.size);
-    search.solve(AIM * share * Math.min(settings.tolerance(), 1), tie);
+    search.solve(
+        AIM * share * Math.min(settings.tolerance(), 1), SHARP * settings.tolerance(), tie);
     if (problem.arithmetic != Arithmetic.EXACT && search.misses(SHARP * settings.tolerance())) {
       search.solveInFractions();
     }

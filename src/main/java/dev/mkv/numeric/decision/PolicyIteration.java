@@ -4,6 +4,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.BoundedSum;
 import dev.mkv.numeric.sparse.Bounds;
 import dev.mkv.numeric.sparse.Vector;
+import dev.mkv.numeric.sparse.Vectors;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,7 +33,10 @@ final class PolicyIteration {
   }
 
   private static final int MAX_SWEEPS = 12;
-  private static final int MIN_EVALUATIONS_ALLOWED = 200;
+
+  /** The evaluations allowed to a search that starts from a good policy. */
+  private static final int MAX_FURTHER_EVALUATIONS = 100;
+
   private static final int NODES_A_REPORT = 1 << 16;
 
   final int[] policy;
@@ -96,7 +100,13 @@ final class PolicyIteration {
    * could not be evaluated, and then the policy is the last that could.
    */
   boolean optimise(double[] rewards, double[] slack) {
-    for (int left = MIN_EVALUATIONS_ALLOWED + part.size; evaluate(rewards); left--) {
+    return optimise(rewards, slack, Double.MAX_VALUE);
+  }
+
+  /** As the other form, and it is also false as soon as a value is above the ceiling. */
+  boolean optimise(double[] rewards, double[] slack, double ceiling) {
+    int left = MAX_FURTHER_EVALUATIONS + (chain == null ? part.size : 0);
+    for (; evaluate(rewards) && level + Vectors.largest(values) <= ceiling; left--) {
       System.arraycopy(values, 0, ahead, 0, part.size);
       if (left == 0 || !sweep(rewards, slack, true)) {
         return true;

@@ -36,7 +36,7 @@ final class StationaryOptimum implements Optimum {
     graph = problem.graph;
     hasKink = problem.hasKink;
     parts = new PartBuilder(problem);
-    sweep = new ComponentSweep(problem, parts, settings);
+    sweep = new ComponentSweep(problem, parts, new PolicySolver(settings));
     sweep.run();
     if (problem.arithmetic != Arithmetic.FLOATING && !problem.open.isEmpty()) {
       augmented = solveInReals();
@@ -190,7 +190,9 @@ final class StationaryOptimum implements Optimum {
         new PolicyIteration(part, iteration.policy().clone(), PolicyIteration.Form.TOTAL, solver);
     double[] padding = new double[part.size];
     double[] spread =
-        search.optimise(slopes, none) ? Certificate.find(part, slopes, padding, search) : null;
+        search.optimise(slopes, none)
+            ? Certificate.find(part, slopes, padding, Double.MAX_VALUE, search)
+            : null;
     for (int node = 0; node < part.size; node++) {
       values[node] =
           Arithmetic.widenSlope(

@@ -95,6 +95,24 @@ class DecisionSolverTest {
   }
 
   @Test
+  void aPlateauOnWhichAPolicyCanLingerForAges() {
+    int n = 2000;
+    Rational likely = Rational.of(9, 10);
+    var lister = new ProcessLister(TimeKind.DISCRETE);
+    lister.state().choice(ZERO, Map.of());
+    for (int state = 1; state < n; state++) {
+      lister.state().choice(ZERO, Map.of(state - 1, likely, state + 1, ONE.minus(likely)));
+      lister.choice(ZERO, Map.of(state + 1, likely, state - 1, ONE.minus(likely)));
+    }
+    lister.state().choice(ZERO, Map.of(n - 1, ONE)).choice(ZERO, Map.of(0, HALF, n + 1, HALF));
+    lister.state().choice(ZERO, Map.of());
+    Optimum best = solve(lister, new Criterion.Reach(BitSets.of(n + 1), NONE), MAXIMUM);
+    for (int state : new int[] {1, 5, n / 2}) {
+      assertClose((1 - Math.pow(9, -state)) / 2, best.value(state));
+    }
+  }
+
+  @Test
   void aTinyLongRunMeanHasARelativeBound() {
     for (int n : new int[] {30, 600}) {
       ProcessLister lister = queue(n, 2, 3);
