@@ -120,7 +120,7 @@ final class Charts {
     return svg;
   }
 
-  /** Writes each point's name above it, toward the middle of the chart. */
+  /** Writes each point's name above it, but the first under it, where the line leaves room. */
   private static Svg named(Figure.Named figure) {
     XYChart chart = curves(figure.curves());
     List<Figure.Series> all = figure.curves().series();
@@ -135,13 +135,14 @@ final class Charts {
     for (int k = 0; k < all.size(); k++) {
       Figure.Series series = all.get(k);
       for (int point = 0; point < series.x().length; point++) {
+        boolean lowest = k == 0 && point == 0;
         boolean onLeft =
-            series.x()[point] - across.getMin() < (across.getMax() - across.getMin()) / 8;
+            series.x()[point] - across.getMin() < (across.getMax() - across.getMin()) / 5;
         svg.text(
             chart.getScreenXFromChart(series.x()[point]),
-            chart.getScreenYFromChart(series.y()[point]) - 15,
+            chart.getScreenYFromChart(series.y()[point]) + (lowest ? 15 : -15),
             figure.names().get(k).get(point),
-            onLeft ? "text-anchor='middle'" : "text-anchor='end'");
+            onLeft ? "text-anchor='start'" : "text-anchor='end'");
       }
     }
     return svg;

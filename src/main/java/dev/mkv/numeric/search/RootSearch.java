@@ -33,6 +33,9 @@ public final class RootSearch {
   /** A jump shows as a change across the bracket that is as large across one this much wider. */
   private static final double WIDER = 4096;
 
+  /** A root below this size is told from 0 no further. */
+  private static final double SMALLEST = 1e-280;
+
   /** What a search found. */
   public sealed interface Outcome {}
 
@@ -203,17 +206,32 @@ public final class RootSearch {
     }
   }
 
+  /** Moves an end of the bracket off 0, so that a tiny root is found to as many digits as any. */
+  private void leaveZero() {
+    while (left.isZero() != right.isZero() && width() > SMALLEST) {
+      Rational near = Rational.of(left.plus(right).value() * 0x1p-24);
+      probe(near);
+      if (isDoubtful(value(near))) {
+        return;
+      }
+    }
+  }
+
   private void narrow() {
     if (left.signum() < 0 && right.signum() > 0) {
       probe(Rational.ZERO);
     }
+    leaveZero();
     double from = left.value();
     double to = right.value();
     if (from >= to) {
       return;
     }
     double least =
-        1e-15 * range.scale(Math.min(Math.abs(from), Math.abs(to))) * (from * to > 0 ? 1 : 1e-6);
+        1e-15
+            * (left.isZero() || right.isZero()
+                ? to - from
+                : Math.min(Math.abs(from), Math.abs(to)));
     double atFrom = guide(value(left));
     double atTo = guide(value(right));
     DoubleUnaryOperator guided =

@@ -56,7 +56,8 @@ public record SearchRange(String name, Rational low, Rational high) {
 
   /** The size against which an error in a point is judged. */
   double scale(double x) {
-    return Math.max(Math.abs(x), low.signum() > 0 || high.signum() < 0 ? 0 : LEAST_SHARE * width());
+    double least = low.signum() > 0 || high.signum() < 0 ? 0 : LEAST_SHARE * width();
+    return Math.max(Math.max(Math.abs(x), least), Double.MIN_NORMAL);
   }
 
   /** The number with the fewest decimal digits from one fraction to another. */
