@@ -337,6 +337,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     }
     queriesUnderWay++;
     try {
+      reevaluations.forEach(each -> each.asked(invocation.model()));
       Value answer = work.get();
       if (queriesUnderWay == 1) {
         caption.note(invocation);

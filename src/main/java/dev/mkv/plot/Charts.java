@@ -142,7 +142,7 @@ final class Charts {
             chart.getScreenXFromChart(series.x()[point]),
             chart.getScreenYFromChart(series.y()[point]) + (lowest ? 15 : -15),
             figure.names().get(k).get(point),
-            onLeft ? "text-anchor='start'" : "text-anchor='end'");
+            "text-anchor='" + (lowest ? "start" : onLeft ? "middle" : "end") + "'");
       }
     }
     return svg;

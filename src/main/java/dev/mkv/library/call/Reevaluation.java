@@ -3,6 +3,7 @@ package dev.mkv.library.call;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
 import dev.mkv.model.NumberSystem;
 import java.util.function.Supplier;
 
@@ -19,6 +20,9 @@ public interface Reevaluation {
   default NumberSystem numbers(NumberSystem before) {
     return before;
   }
+
+  /** Hears of the chain of each query, before the query is answered. */
+  default void asked(Model chain) {}
 
   /** What a variable of the script is taken to be, given the value that it would have had. */
   default Value variable(Variable variable, Value before) {

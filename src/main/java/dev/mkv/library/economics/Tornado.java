@@ -20,6 +20,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.lang.value.ValueOrder;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Reevaluation;
+import dev.mkv.model.Model;
 import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.numeric.real.Ranking;
 import dev.mkv.numeric.real.Rational;
@@ -124,14 +125,10 @@ final class Tornado {
     }
 
     @Override
-    public Value answer(Invocation call, Supplier<Value> before) {
-      if (call.term().builtin().query() && call.model() instanceof DeclaredModel chain) {
-        note(chain);
+    public synchronized void asked(Model model) {
+      if (!(model instanceof DeclaredModel chain)) {
+        return;
       }
-      return before.get();
-    }
-
-    private synchronized void note(DeclaredModel chain) {
       chain.parameters().forEach(this::variable);
       if (chain instanceof Fit) {
         chain.parameters().keySet().forEach(parameter -> fitted.add(parameter.name()));

@@ -42,7 +42,8 @@ public final class RewardQueries {
                     + " states. `discount 0.035` weights step k by 1.035^-k, and time t by"
                     + " exp(-0.035 t), and `factor 0.95` weights them by 0.95^k and 0.95^t. `timing"
                     + " \"end\"` sums steps 1 to n, and `timing \"middle\"` is the mean of both"
-                    + " sums. A list after `within` gives a table.")
+                    + " sums. `timing \"simpson\"` is Simpson's rule. A list after `within` gives a"
+                    + " table.")
             .example(Examples.WEATHER + "total(state == wet) from dry within 31")
             .typed(site -> type(site, false), RewardQueries::total),
         query("flow", Signature.Parameter.of("X", Signature.Role.MOVE_QUANTITY))
