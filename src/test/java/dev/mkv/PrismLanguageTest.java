@@ -98,6 +98,11 @@ class PrismLanguageTest {
           A [ F "won" ]                     @ does not read the CTL
           R=? [ x=1 U x=2 ]                 @ co-safe
           P=? [ F "wno" ]                   @ did you mean `won`
+          P=? [ F won ]                     @ in double quotes, as `"won"`
+          R{cost}=? [ C ]                   @ in double quotes, as `"cost"`
+          R{"time"}=? [ C ]                 @ choose among "cost" and "level"
+          R=? [ x=3 ]                       @ write `F goal`
+          S=? [ F x=3 ]                     @ `F` is about a path
           P=? [ F<=1.5 "won" ]              @ an int is needed
           P=? [ F<=x "won" ]                @ must be constant
           P=? [ F[3,2] "won" ]              @ no time lies
@@ -130,6 +135,10 @@ class PrismLanguageTest {
           dtmc module a x:bool; [] true -> 0.5:true + 0.4:true; endmodule    @ 0.5       @ sum to 0.9
           dtmc module a x:[0..999]; [] x<999 -> 0.5:(x'=x+1) + (x=700?1:0.5):true; endmodule @ 0.5: @ sum to 1.5
           dtmc formula f = g; formula g = f+1; module a x:bool; endmodule    @ f+1       @ in terms of itself, through `g`
+          dtmc const p = 0.5; module a x:bool; endmodule                     @ 0.5       @ declare it `const double`
+          dtmc /* a */ module a x:bool; endmodule                            @ /*        @ a comment starts with `//`
+          dtmc module a x:[0..1]; x<1 -> true; endmodule                     @ <         @ a command starts with `[]`
+          dtmc module a x:[0..1]; [] true -> (x'=1):1; endmodule             @ :1        @ a command is written as in
           dtmc const N; module a x:[0..N]; endmodule                         @ N;        @ -const N=
           dtmc module a x:bool; endmodule module b = a [y=z] endmodule       @ b =       @ does not rename the variable `x`
           dtmc module a x:bool; [] x==true -> true; endmodule                @ =true     @ a single `=`
@@ -270,6 +279,23 @@ class PrismLanguageTest {
       steps += (n % 10 + 1) * (waits ? 2 : 1);
     }
     assertEquals(Integer.toString(steps), answer(model + "endmodule", "T=? [ F a=10 ]"));
+  }
+
+  @Test
+  void anOperatorWithNoQuestionIsShownItsForm() {
+    for (String property : List.of("P [ F x=3 ]", "P=0.5 [ F x=3 ]")) {
+      Problem problem =
+          assertThrows(MkvException.class, () -> run(WALK, property)).problems().get(0);
+      assertTrue(problem.text().contains("is followed by `=?`"), problem.text());
+    }
+  }
+
+  @Test
+  void aFileInUtf16IsNotTakenForLatin1(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("m.pm"), WALK, StandardCharsets.UTF_16);
+    String message =
+        assertThrows(IOException.class, () -> Mkv.create().compilePrism(file)).getMessage();
+    assertTrue(String.valueOf(message).contains("save it as UTF-8"), message);
   }
 
   @Test

@@ -64,6 +64,7 @@ record Options(
     String output = "";
     List<String> written = new ArrayList<>();
     List<String> selected = new ArrayList<>();
+    Set<String> constants = new HashSet<>();
     Inputs inputs = Inputs.none();
     Mkv settings = Mkv.create().withAllFiles();
     while (!left.isEmpty()) {
@@ -80,6 +81,7 @@ record Options(
         case "-const" -> {
           for (String setting : value(option, left).split(",", -1)) {
             inputs = set(inputs, option, setting);
+            requireNew(setting.substring(0, setting.indexOf('=')).strip(), constants);
           }
         }
         case "-pf" -> written.add(value(option, left));
@@ -148,6 +150,13 @@ record Options(
       throw new IllegalArgumentException("`" + option + "` needs a value");
     }
     return left.pop();
+  }
+
+  private static void requireNew(String constant, Set<String> earlier) {
+    if (!earlier.add(constant)) {
+      throw new IllegalArgumentException(
+          "`-const` gives `" + constant + "` two values; give one, or a range such as 1:9");
+    }
   }
 
   private static Inputs set(Inputs inputs, String option, String setting) {

@@ -96,8 +96,10 @@ public record Imports(FileGrant files) implements Checker.Modules {
     try {
       return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException notUtf8) {
-      if (latin) {
-        return new String(bytes, StandardCharsets.ISO_8859_1);
+      String guess = new String(bytes, StandardCharsets.ISO_8859_1);
+      // Zero bytes are a sign of UTF-16, or of a file that is not text.
+      if (latin && guess.indexOf(0) < 0) {
+        return guess;
       }
       throw new IOException(name + " is not UTF-8 text; save it as UTF-8", notUtf8);
     }

@@ -175,5 +175,6 @@ class MainTest {
     assertTrue(outcome.err().contains("does not read the CTL"), outcome.err());
     assertTrue(run("", "run", model, "--set", "loss=1/2", "--json").out().contains("\"states\":7"));
     assertEquals(2, run("", "run", model, "-const", "los=0.5").status());
+    assertTrue(run("", "run", model, "-const", "loss=0.5,loss=0.1").err().contains("two values"));
   }
 }

@@ -33,6 +33,11 @@ final class ExpressionLowering {
 
     /** The term of a label or of an operator of properties. */
     Term property(PrismExpr expr);
+
+    /** Whether a label, a property or a reward structure that may be used here has a name. */
+    default boolean isQuotedName(String name) {
+      return false;
+    }
   }
 
   /** A formula's term, with its size. */
@@ -106,7 +111,11 @@ final class ExpressionLowering {
 
   /** A whole expression, converted to a type. */
   Term whole(Type type, PrismExpr expr) {
-    return Coercion.to(type, require(type, whole(expr), expr.span()), expr.span());
+    return converted(type, whole(expr), expr.span());
+  }
+
+  private static Term converted(Type type, Term term, Span span) {
+    return Coercion.to(type, require(type, term, span), span);
   }
 
   /** A whole expression that is an int or a double. */
@@ -116,11 +125,14 @@ final class ExpressionLowering {
 
   /** A whole expression that is the same in every state, as {@code what} must be. */
   Term constant(Type type, PrismExpr expr, String what) {
-    Term term = whole(type, expr);
+    return requireConstant(whole(type, expr), expr.span(), what);
+  }
+
+  private Term requireConstant(Term term, Span span, String what) {
     if (Terms.anyFree(term, scope.varying::contains)) {
       throw new ScriptError(
-          expr.span(),
-          what + " must be constant, but " + expr.span().quoted() + " changes with the state",
+          span,
+          what + " must be constant, but " + span.quoted() + " changes with the state",
           "use only numbers and constants here");
     }
     return term;
@@ -215,22 +227,40 @@ final class ExpressionLowering {
       throw new ScriptError(
           name.span(),
           "unknown name `" + text + "`",
-          Words.suggest(
-              text,
-              new TreeSet<>(scope.names()),
-              "declare it as a variable, a constant or a formula"));
+          context.isQuotedName(text)
+              ? "write it in double quotes, as `\"" + text + "\"`"
+              : Words.suggest(
+                  text,
+                  new TreeSet<>(scope.names()),
+                  "declare it as a variable, a constant or a formula"));
     }
     PrismExpr written = line.value();
     Term value =
-        written == null
-            ? null
-            : unrenamed.defining(
-                name,
-                () ->
-                    unrenamed.constant(PrismScope.type(line), written, "the value of a constant"));
+        written == null ? null : unrenamed.defining(name, () -> unrenamed.valueOf(line, written));
     Term read = context.constant(line, value);
     scope.meanings.put(text, read);
     return read;
+  }
+
+  private Term valueOf(PrismFile.ConstantLine line, PrismExpr written) {
+    Type declared = PrismScope.type(line);
+    Term value = whole(written);
+    Type own = value.type();
+    if (declared == Type.INT && (own == Type.BOOL || Types.isReal(own))) {
+      throw new ScriptError(
+          written.span(),
+          written.span().quoted()
+              + " is "
+              + describe(own)
+              + ", but `"
+              + line.name().text()
+              + "` is an int",
+          own == Type.BOOL
+              ? "declare it `const bool`"
+              : "declare it `const double`, or round its value with `floor`, `ceil` or `round`");
+    }
+    return requireConstant(
+        converted(declared, value, written.span()), written.span(), "the value of a constant");
   }
 
   private Term expand(PrismExpr.Identifier name, PrismFile.FormulaLine formula) {

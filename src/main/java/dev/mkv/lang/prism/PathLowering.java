@@ -11,6 +11,7 @@ import dev.mkv.lang.syntax.prism.PrismExpr;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.chain.TimeKind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,10 +51,20 @@ final class PathLowering {
   PathMeasure measure(PrismExpr.OperatorQuery query) {
     return switch (query.operator()) {
       case "P" -> probability(query.path(), false);
-      case "S" -> new PathMeasure.LongRunShare(condition(query.path()));
+      case "S" -> longRunShare(query.path());
       case "T" -> reward(RewardStructure.TIME, query.path());
       default -> reward(structure(query.span(), query.structure()), query.path());
     };
+  }
+
+  private PathMeasure longRunShare(PrismExpr states) {
+    if (states instanceof PrismExpr.Temporal temporal) {
+      throw new ScriptError(
+          states.span(),
+          "`S` takes a condition on the state, and `" + temporal.operator() + "` is about a path",
+          "give `S` the condition alone, or ask `P` about the path");
+    }
+    return new PathMeasure.LongRunShare(condition(states));
   }
 
   private Term condition(PrismExpr expr) {
@@ -141,7 +152,10 @@ final class PathLowering {
       };
     }
     if (!(path instanceof PrismExpr.Temporal temporal && temporal.operator().equals("F"))) {
-      throw PrismErrors.notRead(path.span(), "rewards until a co-safe LTL formula other than `F`");
+      throw new ScriptError(
+          path.span(),
+          "mkv does not read rewards until a co-safe LTL formula other than `F`",
+          "write `F goal`, `C<=t`, `C`, `I=t` or `S` in the brackets");
     }
     if (!temporal.limits().isEmpty()) {
       throw PrismErrors.notRead(path.span(), "rewards until a bounded `F`");
@@ -166,7 +180,7 @@ final class PathLowering {
         throw new ScriptError(
             name.span(),
             "the model has no reward structure " + name.span().text(),
-            Words.suggest(name.text(), names, "check its name, or give its number"));
+            Words.suggest(name.text(), names, "choose among " + choices()));
       }
       return rewards.get(names.indexOf(name.text()));
     }
@@ -182,6 +196,15 @@ final class PathLowering {
           "the model's are numbered from 1 to " + rewards.size());
     }
     return rewards.get((int) index - 1);
+  }
+
+  /** The structures as they are chosen, each by its name or else by its number. */
+  private String choices() {
+    List<String> all = new ArrayList<>();
+    for (RewardStructure each : rewards) {
+      all.add(each.name().isEmpty() ? Integer.toString(all.size() + 1) : '"' + each.name() + '"');
+    }
+    return Words.list(all, "and");
   }
 
   /** The structure whose number is known only when the constants are. */

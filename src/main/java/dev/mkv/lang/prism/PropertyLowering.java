@@ -142,6 +142,13 @@ final class PropertyLowering implements ExpressionLowering.Context {
     throw PathLowering.ltl(expr.span());
   }
 
+  @Override
+  public boolean isQuotedName(String name) {
+    return lowered.containsKey(name)
+        || named.containsKey(name)
+        || model.vocabulary.rewards().stream().anyMatch(reward -> reward.name().equals(name));
+  }
+
   private Term reference(PrismExpr.QuotedName name) {
     String text = name.text();
     Term known = lowered.get(text);

@@ -16,6 +16,7 @@ import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Ends the parse at its first mistake, and words that for the user. */
@@ -40,6 +41,9 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
           Map.entry("ctmdp", "continuous-time decision processes"));
 
   private static final int MAX_EXPECTED = 4;
+
+  private static final String COMMAND =
+      "a command is written as in `[go] x<5 -> 0.5:(x'=x+1)&(y'=0) + 0.5:true;`";
 
   private final Source source;
 
@@ -78,6 +82,10 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
     }
     String shown =
         found.getType() == Token.EOF ? "the end of the file" : "`" + found.getText() + "`";
+    if (found.getText().equals("#") || (found.getText().equals("/") && isBefore(found, "*"))) {
+      return new ScriptError(
+          span(found), shown + " is not expected here", "a comment starts with `//`");
+    }
     if (startsPart) {
       return new ScriptError(
           span(found),
@@ -111,13 +119,18 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
         slip(before.getText(), found).orElseGet(() -> advice(parser, expected, found)));
   }
 
+  private static boolean isBefore(Token token, String next) {
+    int after = token.getStopIndex() + 1;
+    return token.getInputStream().getText(Interval.of(after, after)).equals(next);
+  }
+
   /** The remedy for something that another language would accept. */
   private static Optional<String> slip(String before, Token found) {
     String text = found.getText();
     if (text.equals("||") || (text.equals(before) && "=&".contains(text))) {
       return Optional.of("PRISM writes a single `" + text.charAt(0) + "`");
     }
-    if (text.equals("#") || (before + text).equals("/*") || text.equals("/")) {
+    if ((before + text).equals("/*") || text.equals("/")) {
       return Optional.of("a comment starts with `//`");
     }
     return text.equals("\"") ? Optional.of("close the quotes on the same line") : Optional.empty();
@@ -135,14 +148,29 @@ final class PrismSyntaxErrors extends DefaultErrorStrategy {
     if (expected.contains(PrismParser.NUMBER)) {
       return "write an expression";
     }
+    Optional<String> form = form(parser);
     if (!expected.isNil() && expected.size() <= MAX_EXPECTED) {
       Set<String> words = new LinkedHashSet<>();
       expected.toList().forEach(type -> words.add(describe(parser, type)));
-      return "write " + Words.list(words, "or");
+      return "write " + Words.list(words, "or") + form.map(text -> "; " + text).orElse("");
     }
-    return parser.getRuleInvocationStack().contains("command")
-        ? "a command is written as in `[go] x<5 -> 0.5:(x'=x+1)&(y'=0) + 0.5:true;`"
-        : "look for a missing operator, bracket or `;` just before it";
+    return form.orElse("look for a missing operator, bracket or `;` just before it");
+  }
+
+  /** How the construct that the parser is in is written. */
+  private static Optional<String> form(Parser parser) {
+    List<String> rules = parser.getRuleInvocationStack();
+    if (rules.contains("command")) {
+      return Optional.of(COMMAND);
+    }
+    if (rules.get(0).equals("variable")) {
+      return Optional.of(
+          "a variable is written as in `x : [0..5] init 0;`, and a command starts with `[]` or an"
+              + " action");
+    }
+    return rules.get(0).equals("question")
+        ? Optional.of("an operator is followed by `=?`, or by a bound such as `>=0.5`")
+        : Optional.empty();
   }
 
   private static String describe(Parser parser, int type) {
