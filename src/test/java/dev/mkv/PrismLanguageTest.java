@@ -50,6 +50,8 @@ class PrismLanguageTest {
       textBlock =
           """
           22/7 > 3 & -2^2 = 4 & 2^3^2 = 64 & 1-2-3+4-5-6 = -11 & 8/2*3/4/3*5 = 5 @ true
+          x/1000000/1000000/1000000/1000000 = 1e-24      @ true
+          0.5*x*x*pow(10,10)*pow(10,10) = 5e19           @ true
           false => false => false                        @ true
           !1 = 2 <=> true                                @ true
           mod(-1, 5) + round(-1.5) + func(floor, 2.5)    @ 5

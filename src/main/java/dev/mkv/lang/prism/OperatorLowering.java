@@ -61,6 +61,12 @@ final class OperatorLowering {
 
   private Term arithmetic(PrismExpr.Infix run, Operator direct, Operator inverse) {
     List<Term> numbers = all(Type.REAL, run.operands());
+    if (numbers.size() > MAX_IN_ORDER
+        && direct == Operator.MULTIPLY
+        && (run.operators().contains("/") || PrismTerms.common(numbers) != Type.INT)) {
+      // Regrouping must not multiply as ints, which can overflow, what is written to be real.
+      numbers = Lists.mapped(numbers, number -> PrismTerms.real(run.span(), number));
+    }
     List<Term> with = new ArrayList<>(numbers.subList(0, 1));
     List<Term> against = new ArrayList<>();
     for (int k = 1; k < numbers.size(); k++) {
