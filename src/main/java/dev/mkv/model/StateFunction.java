@@ -126,6 +126,7 @@ public final class StateFunction {
             .anyMatch(
                 member ->
                     !member.name().startsWith(QueryNames.NEXT)
+                        && QueryNames.eventOf(member) == null
                         && !member.name().equals(QueryNames.STEP)
                         && Terms.mentions(argument.term(), List.of(member))
                         && Terms.mentions(model.meaning(member.name()), List.of(taken.action())));

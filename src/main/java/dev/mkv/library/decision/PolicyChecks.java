@@ -38,16 +38,20 @@ public final class PolicyChecks {
         query.term().builtin().has(Trait.HAS_OPTIMUM) && parameter.role() != Signature.Role.STATES;
     boolean readsMove =
         query.stateVariables().stream()
-            .anyMatch(member -> member.name().startsWith(QueryNames.NEXT));
+            .anyMatch(
+                member ->
+                    member.name().startsWith(QueryNames.NEXT)
+                        || QueryNames.eventOf(member) != null);
     if (quantity.readsAction() && (!isMean || readsMove)) {
       throw query.error(
           parameter.name(),
           "this reads an action that is drawn at random, so it is no function of "
               + (isMean ? "the move" : "the state"),
           isMean
-              ? "write the reward in terms of the state and the action, or of the state and `next`"
+              ? "write the reward in terms of the state and the action, or of the state, `next` and"
+                    + " the events"
               : "give it to `expect` or `total`, which take its mean and count a condition as 0 or"
-                    + " 1");
+                  + " 1");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.mkv.model.decision;
 
+import dev.mkv.lang.check.QueryNames;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
@@ -14,8 +15,10 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ActionTaken;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.StepDependence;
+import dev.mkv.model.StepFunction;
 import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.rules.ProcessRules;
 import dev.mkv.numeric.chain.StateSet;
@@ -23,6 +26,7 @@ import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.decision.ListedProcess;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.sparse.Moves;
 import dev.mkv.numeric.sparse.RectangularMoves;
 import dev.mkv.numeric.sparse.Vector;
@@ -30,6 +34,7 @@ import dev.mkv.numeric.sparse.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
@@ -48,6 +53,10 @@ public final class ChoiceFunction {
   private final Span span;
   private final Variable clock = new Variable("step", Type.INT);
   private final List<Variable> next;
+
+  /** The variables that count the events of a move. */
+  private final List<Variable> events;
+
   private final int cells;
   private final boolean readsAction;
   private final boolean readsNext;
@@ -76,9 +85,11 @@ public final class ChoiceFunction {
     Term written = source.resolve(clock, next);
     readsAction = Terms.mentions(written, List.of(process.choices().action()));
     readsNext = Terms.mentions(written, next);
+    events = Terms.free(written).stream().filter(read -> QueryNames.eventOf(read) != null).toList();
 
     List<Variable> open = new ArrayList<>(process.space().variables());
     open.addAll(next);
+    open.addAll(events);
     open.addAll(List.of(clock, process.choices().action()));
     term = new ConstantFolder(process.workspace.evaluator(), env, open).fold(written);
     dependence = new StepDependence(process.workspace.evaluator(), env, clock, List.of(term));
@@ -111,6 +122,9 @@ public final class ChoiceFunction {
    * same state counts too.
    */
   public Vector onMoves(NumberedProcess listing, BitSet skipped, long step) {
+    if (!events.isEmpty()) {
+      return byEvents(listing, skipped, step);
+    }
     ListedProcess listed = listing.listed();
     if (!readsNext && listed.time() == TimeKind.DISCRETE) {
       return onChoices(listing, skipped, step);
@@ -138,6 +152,68 @@ public final class ChoiceFunction {
         new RectangularMoves(moves.start(), moves.target(), weights, listed.size()).weigh(onEach);
     return Vectors.combine(
         Rational.ONE, byLeaving, Rational.ONE, byStaying(listing, skipped, step));
+  }
+
+  /** The listing does not keep the events, so each choice's moves are read again. */
+  private Vector byEvents(NumberedProcess listing, BitSet skipped, long step) {
+    int[] first = listing.listed().firstChoice();
+    Real[] earned = Vectors.zeros(listing.listed().choices());
+    for (int state = skipped.nextClearBit(0);
+        state < listing.listed().size();
+        state = skipped.nextClearBit(state + 1)) {
+      process
+          .workspace
+          .settings()
+          .monitor()
+          .progress("reading the events of the moves", (double) first[state] / earned.length);
+      long[] valuation = listing.states().stateSet().valuation(state);
+      boolean absorbing = listing.isAbsorbing(state);
+      for (int number = first[state];
+          number < first[state + 1] && !(absorbing && readsAction);
+          number++) {
+        ProcessRules.Choice choice = listing.choice(state, number);
+        List<NamedMoves.Move> moves =
+            absorbing ? List.of() : process.choices().namedMoves(valuation, step, choice);
+        if (moves.isEmpty() && process.time() == TimeKind.DISCRETE) {
+          moves = List.of(new NamedMoves.Move(valuation, Rational.ONE, List.of()));
+        }
+        Real sum =
+            Reals.sum(
+                Lists.mapped(
+                    moves,
+                    move -> move.weight().times(onMove(valuation, step, choice.action(), move))));
+        earned[number] = process.workspace.numbers().lifted(sum);
+      }
+    }
+    return Vector.of(earned);
+  }
+
+  private Real onMove(long[] valuation, long step, Value action, NamedMoves.Move move) {
+    StateSpace space = process.space();
+    Env known =
+        space
+            .bind(valuation, env)
+            .with(clock, Value.of(step))
+            .with(process.choices().action(), action);
+    for (int k = 0; k < next.size(); k++) {
+      known = known.with(next.get(k), space.axes().get(k).value(move.target()));
+    }
+    for (Variable event : events) {
+      known =
+          known.with(
+              event, Value.of(Collections.frequency(move.events(), StepFunction.nameOf(event))));
+    }
+
+    try {
+      Real value = process.workspace.evaluator().evaluate(term, known).asReal();
+      if (value.isInfinite()) {
+        throw new ScriptError(
+            span, span.quoted() + " is infinite", "give that move a finite value, with `if`");
+      }
+      return value;
+    } catch (ScriptError error) {
+      throw error.prefixed(process.choices().place(valuation, step));
+    }
   }
 
   private Vector byStaying(NumberedProcess listing, BitSet skipped, long step) {

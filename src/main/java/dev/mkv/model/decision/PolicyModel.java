@@ -12,6 +12,7 @@ import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
 import dev.mkv.model.ModelSuccessors;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.model.RareMoveSearch;
 import dev.mkv.model.RowSchedule;
 import dev.mkv.model.SelfLoops;
@@ -24,11 +25,14 @@ import dev.mkv.numeric.chain.RowBuffer;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * names.
  */
 public abstract class PolicyModel extends DerivedModel
-    implements SelfLoops, RareMoveSearch.Source, RowSchedule.Source {
+    implements SelfLoops, NamedMoves.Source, RareMoveSearch.Source, RowSchedule.Source {
   final DecisionProcess process;
 
   /** A choice, and the probability with which the policy makes it. */
@@ -140,6 +144,11 @@ public abstract class PolicyModel extends DerivedModel
         : choices.selfLoopRate(valuation, chances(valuation, 0).get(0).choice);
   }
 
+  @Override
+  public final Optional<NamedMoves> namedMoves() {
+    return Optional.of(new ChosenMoves());
+  }
+
   /** The rules of the process with the policy written in, or null if that cannot be done. */
   final @Nullable ChainRules rewrittenRules() {
     return attachment(
@@ -184,6 +193,38 @@ public abstract class PolicyModel extends DerivedModel
   @Override
   public final Env env() {
     return process.env();
+  }
+
+  /** The moves of the choices that the policy makes, with their events. */
+  private final class ChosenMoves implements NamedMoves {
+    @Override
+    public List<Move> from(long[] valuation, long step) {
+      List<Move> all = new ArrayList<>();
+      if (!process.choices().isAbsorbing(valuation, step)) {
+        for (Chance chance : chances(valuation, step)) {
+          List<Move> moves = process.choices().namedMoves(valuation, step, chance.choice);
+          moves.forEach(
+              move ->
+                  all.add(
+                      new Move(
+                          move.target(), move.weight().times(chance.probability), move.events())));
+          if (moves.isEmpty() && time() == TimeKind.DISCRETE) {
+            all.add(new Move(valuation, chance.probability, List.of()));
+          }
+        }
+      }
+      return all;
+    }
+
+    @Override
+    public int mostAtOnce(String event) {
+      return NamedMoves.required(process).mostAtOnce(event);
+    }
+
+    @Override
+    public Optional<Supplier<Writer>> writers(ToLongFunction<String> labels, double rows) {
+      return Optional.empty();
+    }
   }
 
   /** Its rows at one step after another. */

@@ -137,6 +137,11 @@ final class ActionChoices extends ProcessRules {
   }
 
   @Override
+  List<LabelledMove> labelledMoves(long[] valuation, long step, Choice choice) {
+    return read(valuation, step, choice.action(), RowReader::labelledMoves);
+  }
+
+  @Override
   public Real selfLoopRate(long[] valuation, Choice choice) {
     return read(valuation, 0, choice.action(), RowReader::selfLoopRate);
   }

@@ -90,6 +90,11 @@ final class CommandChoices extends ProcessRules {
   }
 
   @Override
+  List<LabelledMove> labelledMoves(long[] valuation, long step, Choice choice) {
+    return moves(valuation).stream().filter(move -> move.choice() == choice.position()).toList();
+  }
+
+  @Override
   public Real selfLoopRate(long[] valuation, Choice choice) {
     return row(valuation, 0, choice).stay();
   }

@@ -2,6 +2,7 @@ package dev.mkv.model.rules;
 
 import dev.mkv.base.Failure;
 import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
@@ -12,9 +13,12 @@ import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ExactRow;
 import dev.mkv.model.Model;
+import dev.mkv.model.NamedMoves;
 import dev.mkv.numeric.chain.ChoiceExplorer;
 import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -100,6 +104,25 @@ public abstract class ProcessRules {
 
   /** The row of a choice. */
   public abstract ExactRow row(long[] valuation, long step, Choice choice);
+
+  /**
+   * The moves of a choice with their events, before those with one target are added up. There are
+   * none if it waits.
+   */
+  public final List<NamedMoves.Move> namedMoves(long[] valuation, long step, Choice choice) {
+    List<LabelledMove> moves = labelledMoves(valuation, step, choice);
+    Real total =
+        rules.isDiscrete() ? Reals.sum(Lists.mapped(moves, LabelledMove::weight)) : Rational.ONE;
+    return Lists.mapped(
+        moves,
+        move ->
+            new NamedMoves.Move(
+                move.target(),
+                move.weight().dividedBy(total),
+                Lists.mapped(move.events(), Command.Event::name)));
+  }
+
+  abstract List<LabelledMove> labelledMoves(long[] valuation, long step, Choice choice);
 
   /** In continuous time, the rate at which a choice leads back to its state. */
   public abstract Real selfLoopRate(long[] valuation, Choice choice);
