@@ -92,6 +92,10 @@ public final class Invocation {
     var type = (Type.Chain) argument("of").term().type();
     for (Variable member : call.members()) {
       Type.Member declared = type.members().get(member.name());
+      if (declared != null && declared.optional()) {
+        // This fails if the chain's file has no such column.
+        model.meaning(member.name());
+      }
       if (declared != null && declared.kind() == Type.Kind.CONSTANT) {
         env =
             env.with(

@@ -38,6 +38,12 @@ final class FamilyFitting implements Fitting.Kind {
    * clause.
    */
   static void requireMatch(CallSite site, String chain, Type state, Type.Chain family) {
+    if (family.surelyDecides()) {
+      throw site.error(
+          chain,
+          "this is a decision process, and the data do not show its actions",
+          "declare the chain under the policy that made the data, with the action as a `let`");
+    }
     if (site.has("exactly")) {
       if (family.time() == TimeKind.DISCRETE) {
         throw site.error(

@@ -163,14 +163,16 @@ public final class PolicyTable implements Reportable {
       while (last + 1 < states.size() && action(last + 1, step).equals(action)) {
         last++;
       }
-      lines.add(
-          timed(
-              steps,
-              List.of(
-                  run(first, last),
-                  ActionTaken.NONE.equals(action) ? Value.of("(absorbing)") : action)));
+      lines.add(timed(steps, List.of(run(first, last), shown(action))));
       first = last + 1;
     }
+  }
+
+  private static Value shown(Value action) {
+    if (ActionTaken.NONE.equals(action)) {
+      return Value.of("(absorbing)");
+    }
+    return Value.of("").equals(action) ? Value.of("(unnamed)") : action;
   }
 
   private Value run(int first, int last) {
