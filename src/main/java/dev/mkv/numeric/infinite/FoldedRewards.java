@@ -34,6 +34,9 @@ public final class FoldedRewards {
   /** A reward at the segment's states, and its formulas on the tail. */
   public record Reward(Vector listed, PhaseFormulas far) {}
 
+  /** A reward counts as rounding error if it is nowhere this many times its largest bound. */
+  private static final double NOISE_SCALE = 1e10;
+
   private final LineSegment segment;
   private final ChainAnalysis analysis;
   private final LineSegment.Edge edge;
@@ -226,7 +229,31 @@ public final class FoldedRewards {
       rewards = Vector.of(segment.size(), state -> fold(reward.listed, state));
       BitSet stops = BitSets.union(target, segment.fringe);
       Vector earned = Pointwise.on(BitSets.complement(stops, segment.size()), rewards);
-      inside = new ExpectedReward(analysis, RewardRates.of(earned), stops, Rational.ZERO);
+      inside = new ExpectedReward(analysis, rates(earned, stops), stops, Rational.ZERO);
+    }
+
+    /**
+     * A reward that is constant is all rounding error once its mean is taken off, so no solver
+     * could vouch for its total. The same amount is then added to its gains and to its losses,
+     * which gives its errors a scale and leaves its total alone.
+     */
+    private RewardRates rates(Vector earned, BitSet stops) {
+      RewardRates rates = RewardRates.of(earned);
+      double scale =
+          NOISE_SCALE
+              * IntStream.range(0, earned.size()).mapToDouble(earned::bound).max().orElse(0);
+      if (scale == 0
+          || !Double.isFinite(scale)
+          || Arrays.stream(earned.values()).anyMatch(value -> Math.abs(value) > scale)) {
+        return rates;
+      }
+      Vector floor =
+          Pointwise.on(
+              BitSets.complement(stops, segment.size()),
+              Pointwise.constant(Rational.of(scale), segment.size()));
+      return new RewardRates(
+          Vectors.combine(Rational.ONE, rates.gains(), Rational.ONE, floor),
+          Vectors.combine(Rational.ONE, rates.losses(), Rational.ONE, floor));
     }
 
     /** The potential beyond the cut, and 0 at the other states. */
