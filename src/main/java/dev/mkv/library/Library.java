@@ -2,17 +2,6 @@ package dev.mkv.library;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.FileGrant;
-import dev.mkv.engine.branching.BranchingEngine;
-import dev.mkv.engine.lattice.LatticeEngine;
-import dev.mkv.engine.listed.ListedEngine;
-import dev.mkv.engine.reduced.CensoringEngine;
-import dev.mkv.engine.reduced.ProductEngine;
-import dev.mkv.engine.reduced.ReductionEngine;
-import dev.mkv.engine.reduced.ReversalEngine;
-import dev.mkv.engine.reduced.SkeletonEngine;
-import dev.mkv.engine.series.SeriesEngine;
-import dev.mkv.engine.stepwise.StepwiseEngine;
-import dev.mkv.engine.truncated.TruncationEngine;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
@@ -79,23 +68,6 @@ public final class Library implements Evaluator.Builtins, RunContext {
   public static final Map<String, List<Builtin>> FAMILIES = families();
 
   private static final Map<String, Builtin> BY_NAME = byName();
-
-  private static final SeriesEngine SERIES =
-      new SeriesEngine(Planner.solving(new TruncationEngine(), new ListedEngine()));
-
-  private static final Planner PLANNER =
-      Planner.solving(
-          new StepwiseEngine(),
-          new ReversalEngine(Library::solver),
-          new SkeletonEngine(Library::solver),
-          new ProductEngine(Library::solver),
-          new CensoringEngine(),
-          new BranchingEngine(Library::solver),
-          new LatticeEngine(Planner.solving(SERIES, new TruncationEngine(), new ListedEngine())),
-          SERIES,
-          new TruncationEngine(),
-          new ReductionEngine(Library::solver),
-          new ListedEngine());
 
   private final Workspace workspace;
   private final FileGrant files;
@@ -254,7 +226,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   @Override
   public Planner planner() {
-    return PLANNER;
+    return Engines.planner();
   }
 
   @Override
@@ -350,10 +322,5 @@ public final class Library implements Evaluator.Builtins, RunContext {
     } finally {
       queriesUnderWay--;
     }
-  }
-
-  /** The planner, for those of its engines that ask questions of their own. */
-  private static Planner solver() {
-    return PLANNER;
   }
 }

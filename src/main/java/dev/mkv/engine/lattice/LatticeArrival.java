@@ -1,6 +1,7 @@
 package dev.mkv.engine.lattice;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.model.FirstStep;
 import dev.mkv.model.Model;
@@ -68,12 +69,12 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
     model = question.model();
     List<StateCondition> sets = List.of(question.target(), question.avoided());
     Optional<Projection> projection = Projection.keeping(model, walk, sets, question.quantities());
-    route = new Once<>(() -> projection.flatMap(this::route));
+    route = Lazy.of(() -> projection.flatMap(this::route));
     Model chain = projection.map(Projection::chain).orElse(model);
     var simpler =
         new Question.Arrival(
             chain, question.start(), question.target(), question.avoided(), question.kind());
-    others = new Once<>(() -> planner.answer(simpler));
+    others = Lazy.of(() -> planner.answer(simpler));
   }
 
   private Optional<Route> route(Projection projection) {

@@ -1,5 +1,6 @@
 package dev.mkv.engine.lattice;
 
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.FirstStep;
@@ -30,11 +31,15 @@ import java.util.function.Supplier;
  * lattice. Its answers pass what concerns a finite time on to the engines that come after it.
  */
 public final class LatticeEngine implements Engine {
-  private final Planner others;
+  private final Supplier<Planner> planner;
 
-  /** Takes a planner for the parts of an answer that this engine does not give. */
-  public LatticeEngine(Planner others) {
-    this.others = others;
+  /** Takes the planner that holds this engine. */
+  public LatticeEngine(Supplier<Planner> planner) {
+    this.planner = planner;
+  }
+
+  private Planner later() {
+    return planner.get().after(this);
   }
 
   @Override
@@ -57,7 +62,7 @@ public final class LatticeEngine implements Engine {
   public Optional<ArrivalTime> arrival(Question.Arrival question) {
     return walk(question.model())
         .flatMap(
-            walk -> start(question).map(from -> new LatticeArrival(question, walk, from, others)));
+            walk -> start(question).map(from -> new LatticeArrival(question, walk, from, later())));
   }
 
   private static Optional<SparseDistribution> start(Question.Arrival question) {
@@ -77,7 +82,7 @@ public final class LatticeEngine implements Engine {
   public Optional<TotalAnswer> accumulation(Question.Accumulation question) {
     RewardWeights weights = question.weights();
     return weights.discount().isZero() && weights.atEnd().isZero() && !question.reward().onMoves()
-        ? walk(question.model()).map(walk -> new LatticeTotal(question, walk, others))
+        ? walk(question.model()).map(walk -> new LatticeTotal(question, walk, later()))
         : Optional.empty();
   }
 
@@ -96,7 +101,7 @@ public final class LatticeEngine implements Engine {
   private Value ever(Question.Visits question, Projection whole) {
     Model model = question.model();
     SparseDistribution from = question.start().require();
-    Supplier<Value> otherwise = new Once<>(() -> others.answer(question));
+    Supplier<Value> otherwise = Lazy.of(() -> later().answer(question));
     return LatticeVisits.around(
         model,
         from.states().get(0),

@@ -1,6 +1,7 @@
 package dev.mkv.engine.lattice;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.model.Model;
 import dev.mkv.model.SparseDistribution;
@@ -29,7 +30,7 @@ final class LatticeTotal implements TotalAnswer {
     this.question = question;
     this.walk = walk;
     this.others = others;
-    unprojected = new Once<>(() -> others.answer(question));
+    unprojected = Lazy.of(() -> others.answer(question));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.mkv.engine.lattice;
 
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.value.IntRange;
@@ -56,7 +57,7 @@ final class Projection {
     image = new Sublattice(Lists.mapped(axes(walk), axis -> axis.under(forms)));
     green = new GreenFunction(law);
     chain =
-        new Once<>(
+        Lazy.of(
             () -> forms.size() == walk.dimension() ? model : new ProjectedModel(model, walk, this));
   }
 

@@ -27,11 +27,11 @@ import java.util.function.Supplier;
  * derivatives, and tails that fall as a power or very slowly.
  */
 public final class SeriesEngine implements Engine {
-  private final Planner later;
+  private final Supplier<Planner> planner;
 
-  /** Takes the engines that answer the parts of a question which have no series. */
-  public SeriesEngine(Planner later) {
-    this.later = later;
+  /** Takes the planner that holds this engine. */
+  public SeriesEngine(Supplier<Planner> planner) {
+    this.planner = planner;
   }
 
   @Override
@@ -46,7 +46,7 @@ public final class SeriesEngine implements Engine {
             line ->
                 model.workspace.isAugmented()
                     || line.sides().stream().anyMatch(side -> needsSeries.test(side.tail(0))))
-        .map(line -> new Fallback(line, later));
+        .map(line -> new Fallback(line, planner.get().after(this)));
   }
 
   private Optional<Fallback> taken(Model model) {

@@ -1,5 +1,6 @@
 package dev.mkv.model.infinite;
 
+
 import dev.mkv.base.Failure;
 import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
@@ -106,7 +107,7 @@ public final class SkipFreeChain {
   public record Jump(Real weight, long[] state, @Nullable TailValue drawn) {}
 
   /** What is kept with a chain. */
-  private record Reading(Supplier<Optional<SkipFreeChain>> chain) {}
+  private record Reading(Optional<SkipFreeChain> chain) {}
 
   private SkipFreeChain(ChainRules rules) {
     this.rules = rules;
@@ -133,10 +134,7 @@ public final class SkipFreeChain {
     if (model.space().axes().size() > 1 && !model.workspace.numbers().isExact()) {
       return Optional.empty();
     }
-    return model
-        .attachment(Reading.class, () -> new Reading(Lazy.of(() -> read(model))))
-        .chain
-        .get();
+    return model.attachment(Reading.class, () -> new Reading(read(model))).chain;
   }
 
   private static Optional<SkipFreeChain> read(Model model) {

@@ -1,0 +1,41 @@
+package dev.mkv.library;
+
+import dev.mkv.engine.branching.BranchingEngine;
+import dev.mkv.engine.lattice.LatticeEngine;
+import dev.mkv.engine.listed.ListedEngine;
+import dev.mkv.engine.reduced.CensoringEngine;
+import dev.mkv.engine.reduced.ProductEngine;
+import dev.mkv.engine.reduced.ReductionEngine;
+import dev.mkv.engine.reduced.ReversalEngine;
+import dev.mkv.engine.reduced.SkeletonEngine;
+import dev.mkv.engine.series.SeriesEngine;
+import dev.mkv.engine.stepwise.StepwiseEngine;
+import dev.mkv.engine.truncated.TruncationEngine;
+import dev.mkv.query.Planner;
+
+/**
+ * The engines that give proved answers, in the order in which they are tried. An engine that asks
+ * questions of its own is given the planner, and reaches the engines behind it by {@link
+ * Planner#after}.
+ */
+final class Engines {
+  private static final Planner PLANNER =
+      Planner.solving(
+          new StepwiseEngine(),
+          new ReversalEngine(Engines::planner),
+          new SkeletonEngine(Engines::planner),
+          new ProductEngine(Engines::planner),
+          new CensoringEngine(),
+          new BranchingEngine(Engines::planner),
+          new LatticeEngine(Engines::planner),
+          new SeriesEngine(Engines::planner),
+          new TruncationEngine(),
+          new ReductionEngine(Engines::planner),
+          new ListedEngine());
+
+  private Engines() {}
+
+  static Planner planner() {
+    return PLANNER;
+  }
+}
