@@ -88,7 +88,17 @@ public final class ListingCache {
     if (found.isEmpty() && tryWhole()) {
       return whole();
     }
-    return keep(found.or(() -> reachable(starts, box)).orElseThrow());
+    StateSet reached = found.or(() -> reachable(starts, box)).orElseThrow();
+    try {
+      return keep(reached);
+    } catch (Failure unfollowed) {
+      // Only a listing of all the states of a restriction shows that rare outcomes lead to no
+      // others.
+      if (model.space().isEndless() && model.hasUnboundedDraws() && tryWhole()) {
+        return whole();
+      }
+      throw unfollowed;
+    }
   }
 
   /** Whether all that some starts reach is built already. */

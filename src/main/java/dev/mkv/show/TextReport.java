@@ -70,10 +70,16 @@ public final class TextReport {
     if (value instanceof RecordValue fields) {
       return fields.values().stream().flatMap(TextReport::conditions);
     }
-    boolean listed =
-        (value instanceof Sequence || value instanceof Tuple)
-            && !(value.items() instanceof IntRange || value.items() instanceof CartesianPower);
+    boolean listed = value instanceof Tuple || isWrittenOut(value);
     return listed ? value.items().stream().flatMap(TextReport::conditions) : Stream.empty();
+  }
+
+  /** Whether a value is a list that is shown item by item, and not by a description. */
+  private static boolean isWrittenOut(Value value) {
+    return value instanceof Sequence
+        && !(value.items() instanceof IntRange
+            || value.items() instanceof EndlessList
+            || value.items() instanceof CartesianPower);
   }
 
   private static List<ReportBlock> body(Value value) {
@@ -96,11 +102,7 @@ public final class TextReport {
       return List.of(
           new ReportBlock.Remark(fraction + "   # about " + CorrectDigits.of(fraction.plain())));
     }
-    boolean listed =
-        value instanceof Sequence
-            && !(value.items() instanceof IntRange
-                || value.items() instanceof EndlessList
-                || value.items() instanceof CartesianPower);
+    boolean listed = isWrittenOut(value);
     if (listed && !value.items().isEmpty() && value.items().get(0) instanceof RecordValue first) {
       return List.of(table(first, value.items()));
     }

@@ -9,6 +9,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
+import dev.mkv.query.LawReading;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.StartingPoint;
@@ -88,6 +89,21 @@ public final class BranchingEngine implements Engine {
     return population(question.model(), question.start())
         .filter(population -> population.process().inSteps() && population.process().staysAtZero())
         .flatMap(population -> Generation.reading(population, question.reading(), later(question)));
+  }
+
+  /** The long-run probability of a set, for a process that may grow for ever. */
+  @Override
+  public Optional<Value> longRun(Question.LongRun question) {
+    Model model = question.model();
+    if (!(question.reading().subject() instanceof LawReading.Probability probability)
+        || !question.reading().given().isAbsent()
+        || BranchingProcess.of(model).filter(BranchingProcess::staysAtZero).isEmpty()
+        || question.start().find().isEmpty()) {
+      return Optional.empty();
+    }
+    return population(model, question.start())
+        .flatMap(population -> population.limit(probability.event()))
+        .map(Value::of);
   }
 
   @Override

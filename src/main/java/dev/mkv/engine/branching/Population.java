@@ -14,6 +14,7 @@ import dev.mkv.numeric.branching.Extinction;
 import dev.mkv.numeric.branching.ExtinctionTime;
 import dev.mkv.numeric.branching.Offspring;
 import dev.mkv.numeric.branching.SizeMoments;
+import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Precision;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -160,6 +161,26 @@ record Population(Model model, BranchingProcess process, Offspring ancestors) {
             SizeFunction.indicator(
                 MAX_SIZE, size -> members.contains(Value.of(size)), set.isComplemented()))
         : Optional.empty();
+  }
+
+  /**
+   * The limit of the probability of a set, if 0 is absorbing and the process may either die out or
+   * survive. Every other size is then transient, so a process that survives grows beyond every
+   * bound. In continuous time it may explode as it does, so there the set must be finite.
+   */
+  Optional<Real> limit(StateCondition set) {
+    SizeFunction function = indicator(set).orElse(null);
+    if (function == null
+        || !extinction().isPossible()
+        || extinction().probability().equals(Rational.ONE)
+        || (model.time() == TimeKind.CONTINUOUS && !function.constant().isZero())) {
+      return Optional.empty();
+    }
+    boolean dead = !function.atZero().isZero();
+    if (dead == !function.constant().isZero()) {
+      return Optional.of(function.constant());
+    }
+    return Optional.of(dead ? time().ever() : time().never());
   }
 
   boolean isExtinction(StateCondition set) {

@@ -1,5 +1,6 @@
 package dev.mkv.engine.lattice;
 
+import dev.mkv.base.Failure;
 import dev.mkv.base.Lazy;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
@@ -15,6 +16,7 @@ import dev.mkv.numeric.lattice.Sublattice;
 import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.query.AbsorptionAnswer;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.ChainStructure;
 import dev.mkv.query.Engine;
@@ -84,6 +86,18 @@ public final class LatticeEngine implements Engine {
     return weights.discount().isZero() && weights.atEnd().isZero() && !question.reward().onMoves()
         ? walk(question.model()).map(walk -> new LatticeTotal(question, walk, later()))
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<AbsorptionAnswer> absorption(Question.Absorption question) {
+    if (walk(question.model()).isPresent()) {
+      throw new Failure(
+          question.model().title()
+              + " takes the same steps at every point of a lattice, so it has no finite closed"
+              + " class to end in",
+          "ask `reach` or `passage` about a target, or declare some states `absorbing`");
+    }
+    return Optional.empty();
   }
 
   @Override

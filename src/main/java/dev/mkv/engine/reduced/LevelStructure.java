@@ -178,8 +178,8 @@ final class LevelStructure implements ChainStructure {
         .anyMatch(each -> each.form() == LevelClasses.Form.REPEATED)) {
       throw new Failure(
           model.title()
-              + " has infinitely many classes, since far out it never comes back to a level that it"
-              + " has left",
+              + " has infinitely many classes, since from some far states it never comes back to a"
+              + " level that it has left",
           "ask for its `summary`, or about a finite part with `restrict`");
     }
     LevelClasses found = proving("the periods of its classes", this::withPeriods);

@@ -1,5 +1,6 @@
 package dev.mkv.engine.reduced;
 
+import dev.mkv.base.Failure;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.DistributionBuilder;
@@ -36,8 +37,14 @@ record ReversedPassage(Inquiry forward, Value from, Value to, Supplier<Distribut
       return rows.get().mean();
     }
     // The chance is at least the stationary mass of i, so the error is small beside it.
-    ApproximableLaw.Approximation near =
-        stationary.approximation(ERROR * stationary.mass(from).plain().lower());
+    double error = ERROR * stationary.mass(from).plain().lower();
+    ApproximableLaw.Approximation near;
+    try {
+      near = stationary.approximation(error);
+    } catch (Failure longTail) {
+      // The way from i to j may still stay among finitely many states.
+      return rows.get().mean();
+    }
     var start = new DistributionBuilder();
     for (int k = 0; k < near.support().size(); k++) {
       start.add(

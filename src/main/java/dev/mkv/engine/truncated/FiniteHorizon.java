@@ -3,6 +3,7 @@ package dev.mkv.engine.truncated;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.ListedChain;
@@ -53,6 +54,9 @@ final class FiniteHorizon {
   private static final double MAX_LINE_WORK = 1e13;
 
   private static final int FEW_STATES = 4096;
+
+  /** With a smaller chance of escape than this, a part is taken to hold the target. */
+  private static final double ARRIVING = 0.9;
 
   /** The most states of a part that must leave out none, under `exact` or `derivative`. */
   private static final int MAX_AUGMENTED = 1 << 15;
@@ -111,7 +115,7 @@ final class FiniteHorizon {
   }
 
   Real settle(Function<Truncation, TruncatedValue> question) {
-    return Refinement.worded(
+    return Refinement.wordedAtHorizon(
         model, () -> Refinement.settle(model, first(time), this::wider, question));
   }
 
@@ -170,8 +174,7 @@ final class FiniteHorizon {
                   .upTo(growth, truncation.farthest(), time.plain().upper());
       if (escape > 0 && !(size < 1 / ComputeSettings.SMALLEST)) {
         throw new Undecided(
-            "no bound below 1e300 is proved on how large this can grow by then",
-            "ask about a shorter time, or about a finite part with `restrict`");
+            "no bound below 1e300 is proved on how large this can grow by then", Undecided.SHORTER);
       }
       amplification =
           growth.degree() == 0 ? 1 : Math.max(1, size / growth.upTo(truncation.farthest()));
@@ -244,7 +247,12 @@ final class FiniteHorizon {
    * that the mass takes to do so is already too long to follow.
    */
   static @Nullable Truncation widerForQuantile(
-      Model model, SparseDistribution from, Stops stops, Truncation truncation, Real level) {
+      Model model,
+      SparseDistribution from,
+      Stops stops,
+      Truncation truncation,
+      Real level,
+      BoundForecast escapes) {
     ListedChain chain = truncation.chain();
     if (model.isInfinite() && !Refinement.isAugmented(model) && chain.size() > FEW_STATES) {
       BitSet ends = stops.in(chain);
@@ -255,7 +263,12 @@ final class FiniteHorizon {
         Moves moves = chain.chain().moves();
         double pace = model.time() == TimeKind.DISCRETE ? 1 : moves.fastest();
         double most = model.space().packing().cells() > 1 ? MAX_WORK : MAX_LINE_WORK;
-        if (!mean.isInfinite() && moves.count() * pace * mean.value() / escape > most) {
+        escapes.add(truncation, escape);
+        // On a line a far target may yet lower the escape, since parts there can grow very long.
+        boolean stalled =
+            dimensions(model) > 1 && escape < ARRIVING && escapes.lastBound() > 1 - level.value();
+        if (stalled
+            || (!mean.isInfinite() && moves.count() * pace * mean.value() / escape > most)) {
           throw new Undecided(
               "too much of the mass leaves the nearest "
                   + Words.count(chain.size(), "state")
@@ -265,6 +278,13 @@ final class FiniteHorizon {
       }
     }
     return Explosion.watching(model, truncation::wider);
+  }
+
+  private static int dimensions(Model model) {
+    return model.space().axes().stream()
+        .filter(axis -> axis.domain().isEndless())
+        .mapToInt(StateSpace.Axis::cells)
+        .sum();
   }
 
   /** The next part on the way to one that the chain cannot leave in time. */

@@ -12,8 +12,6 @@ import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Refusals;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,18 +26,6 @@ final class Refinement {
    * hold.
    */
   static final double SHARE = 1e-4;
-
-  /** The fall of the error is extrapolated only from a part with at least this many states. */
-  private static final int FORECAST_STATES = 30_000;
-
-  /** About the most states that a part can have. */
-  private static final double MAX_STATES = 4.2e6;
-
-  /** A bound that grows as a higher power of the size than this has yet to reach its peak. */
-  private static final double FLAT = 0.01;
-
-  /** The number of states of a part, and the bound on what it leaves out. */
-  private record Round(double states, double cutOff) {}
 
   private Refinement() {}
 
@@ -57,7 +43,7 @@ final class Refinement {
       Function<Truncation, TruncatedValue> question) {
     ComputeSettings settings = model.workspace.settings();
     Truncation truncation = first;
-    List<Round> rounds = new ArrayList<>();
+    var forecast = new BoundForecast();
     while (true) {
       TruncatedValue estimate = question.apply(truncation);
       Real value = estimate.value();
@@ -70,11 +56,11 @@ final class Refinement {
       if (isSettled(model, estimate)) {
         return estimate.real();
       }
-      rounds.add(new Round(truncation.chain().size(), cutOff));
+      forecast.add(truncation, cutOff);
       // The answer is at most size + cutOff, so a bound that stays far above its share of that is
       // of no use.
       boolean hopeless =
-          model.isInfinite() && !settings.accepts(lastBound(rounds) / 10, size + cutOff);
+          model.isInfinite() && !settings.accepts(forecast.lastBound() / 10, size + cutOff);
       Truncation wider = hopeless ? null : widen.apply(truncation);
       if (wider == null && settings.accepts(own + cutOff, size)) {
         return estimate.real();
@@ -113,39 +99,20 @@ final class Refinement {
     }
   }
 
+  /** The same for a question that has a horizon. */
+  static <T> T wordedAtHorizon(Model model, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Undecided undecided) {
+      throw Refusals.unbounded(model, undecided.atHorizon());
+    }
+  }
+
   /**
    * The finite part that the chain cannot leave from a start. If there is none, it fails with what
    * is known of the chain, and why the question was left open.
    */
   static ListedChain enclosure(Model model, SparseDistribution from, Undecided why) {
     return new Enclosure(model, from, Stops.NONE).require(why);
-  }
-
-  /**
-   * Forecasts the bound of the largest part, by fitting c n^-p exp(-λ n) to the last three rounds.
-   * That fits a geometric tail and a heavy one, and is too hopeful of any that lies between. It is
-   * 0 where there is no ground for a forecast.
-   */
-  private static double lastBound(List<Round> rounds) {
-    int count = rounds.size();
-    if (count < 3 || rounds.get(count - 1).states < FORECAST_STATES) {
-      return 0;
-    }
-    Round first = rounds.get(count - 3);
-    Round second = rounds.get(count - 2);
-    Round third = rounds.get(count - 1);
-    double early = Math.log(second.states / first.states);
-    double late = Math.log(third.states / second.states);
-    double earlyFall = Math.log(first.cutOff / second.cutOff) / early;
-    double lateFall = Math.log(second.cutOff / third.cutOff) / late;
-    double earlyMiddle = (second.states - first.states) / early;
-    double lateMiddle = (third.states - second.states) / late;
-    double rate = Math.max(0, (lateFall - earlyFall) / (lateMiddle - earlyMiddle));
-    double power = Math.max(0, lateFall - rate * lateMiddle);
-    double bound =
-        third.cutOff
-            * Math.pow(third.states / MAX_STATES, power)
-            * Math.exp(-rate * (MAX_STATES - third.states));
-    return lateFall > -FLAT && earlyFall > -FLAT && Double.isFinite(bound) ? bound : 0;
   }
 }

@@ -108,7 +108,7 @@ public final class TruncatedDistribution implements EndlessLaw {
   @Override
   public Real pgf(Real s) {
     return StateTransform.growsExponentially(law, s, this::envelope)
-        ? Refinement.worded(model, () -> new StateTransform(law, s, envelope()).value())
+        ? law.worded(() -> new StateTransform(law, s, envelope()).value())
         : read(
             part -> part.pgf(s),
             Integrand.bounded(
@@ -164,8 +164,7 @@ public final class TruncatedDistribution implements EndlessLaw {
 
   /** The view that the head is chosen from. */
   private TruncatedLaw.View headView() {
-    return Refinement.worded(model, () -> law.outline(HEAD_ERROR))
-        .orElseGet(() -> law.within(HEAD_ERROR));
+    return law.worded(() -> law.outline(HEAD_ERROR)).orElseGet(() -> law.within(HEAD_ERROR));
   }
 
   private Head head(TruncatedLaw.View view) {

@@ -73,6 +73,11 @@ abstract class TruncatedLaw {
 
   abstract @Nullable Truncation wider(Truncation truncation);
 
+  /** Runs some work on this law, and turns a proof that fails in it into a refusal. */
+  <T> T worded(Supplier<T> work) {
+    return Refinement.worded(model, work);
+  }
+
   /**
    * A bound on an exponential moment of the law before it is conditioned, with a base above the
    * given one.
@@ -100,6 +105,11 @@ abstract class TruncatedLaw {
       @Override
       @Nullable Truncation wider(Truncation truncation) {
         return horizon.wider(truncation);
+      }
+
+      @Override
+      <T> T worded(Supplier<T> work) {
+        return Refinement.wordedAtHorizon(model, work);
       }
 
       @Override
@@ -178,8 +188,7 @@ abstract class TruncatedLaw {
 
   /** The mean of an integrand, given how a law on a part works it out. */
   final Real mean(BiFunction<LawSupport, StateLaw, Real> onPart, Integrand function) {
-    return Refinement.worded(
-        model,
+    return worded(
         () ->
             Refinement.settle(
                 model, first, this::wider, truncation -> estimate(truncation, onPart, function)));
@@ -221,9 +230,9 @@ abstract class TruncatedLaw {
 
   /** The view from the first part whose error is at most {@code aim}. */
   final View within(double aim) {
-    return Refinement.worded(
-        model,
+    return worded(
         () -> {
+          var forecast = new BoundForecast();
           for (Truncation truncation = first; truncation != null; truncation = wider(truncation)) {
             double error = error(truncation);
             if (error > 0 && !hasViews()) {
@@ -232,6 +241,10 @@ abstract class TruncatedLaw {
             if (error <= aim) {
               var support = new ListedSupport(truncation.chain());
               return new View(support, reading.conditioned(support, on(truncation)), error);
+            }
+            forecast.add(truncation, error);
+            if (model.isInfinite() && forecast.lastBound() / 10 > aim) {
+              break;
             }
           }
           throw new Undecided("too much of its mass lies beyond the states that can be listed");

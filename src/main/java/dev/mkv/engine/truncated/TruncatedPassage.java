@@ -138,10 +138,12 @@ final class TruncatedPassage implements TimeLaw {
         Refinement.SHARE
             * model.workspace.settings().tolerance()
             * Math.min(level.plain().value(), 1 - level.plain().value());
+    var escapes = new BoundForecast();
     return isBeyondReach(level)
         ? Real.infinity()
         : settle(
-            truncation -> FiniteHorizon.widerForQuantile(model, from, stops(), truncation, level),
+            truncation ->
+                FiniteHorizon.widerForQuantile(model, from, stops(), truncation, level, escapes),
             truncation -> {
               Real time = on(truncation).quantile(level);
               boolean sure =

@@ -83,8 +83,12 @@ public final class IntRange extends AbstractList<Value> {
         && Math.floorMod(number, step) == Math.floorMod(first, step);
   }
 
-  /** As a script writes it. */
+  /** As a script writes it, or by its members near 0 if it has gaps and no end to count from. */
   String notation() {
+    if (lacksFirst && lacksLast && Math.abs(step) > 1) {
+      long near = Math.floorMod(first, Math.abs(step));
+      return "[..., " + (near - step) + ", " + near + ", " + (near + step) + ", ...]";
+    }
     String from = !lacksFirst ? Long.toString(first) : step > 0 ? "-inf" : "inf";
     String to = !lacksLast ? Long.toString(last()) : step > 0 ? "inf" : "-inf";
     return from + ".." + to + (step == 1 ? "" : " by " + step);

@@ -70,6 +70,10 @@ public final class Notation {
     if (value instanceof Bool) {
       return Boolean.toString(value.asBoolean());
     }
+    if (value instanceof Text verdict && verdict.reason() != null) {
+      // A verdict is never the name of a state, so all verdicts are quoted alike.
+      return quoted(verdict.value());
+    }
     if (value instanceof Text || value instanceof Label) {
       boolean bare = isWord(value.asText()) || (value instanceof Label label && label.isNumeric());
       return bare ? value.asText() : quoted(value.asText());

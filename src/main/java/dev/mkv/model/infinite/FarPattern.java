@@ -47,7 +47,7 @@ public final class FarPattern {
   private final List<long[]> phases = new ArrayList<>();
   private final Map<long[], Integer> numbers = new TreeMap<>(Arrays::compare);
 
-private final Map<Integer, LevelWindow> windows = new HashMap<>();
+  private final Map<Integer, LevelWindow> windows = new HashMap<>();
 
   private FarPattern(Model model) {
     this.model = model;
@@ -244,11 +244,13 @@ private final Map<Integer, LevelWindow> windows = new HashMap<>();
     return states;
   }
 
-/** The window with a margin, which is listed on first use and then kept. */
-LevelWindow window(long margin) {
-if (countWithin(2 * margin) > Truncation.MAX_STATES) { throw LineChain.tooWide(); }
-return windows.computeIfAbsent((int) margin, any -> new LevelWindow(this, (int) margin));
-}
+  /** The window with a margin, which is listed on first use and then kept. */
+  LevelWindow window(long margin) {
+    if (countWithin(2 * margin) > Truncation.MAX_STATES) {
+      throw LineChain.tooWide();
+    }
+    return windows.computeIfAbsent((int) margin, any -> new LevelWindow(this, (int) margin));
+  }
 
   private Stream<TargetSupport> supports() {
     return sides.stream().flatMap(Side::allJumps).map(Jump::support);
@@ -304,14 +306,12 @@ return windows.computeIfAbsent((int) margin, any -> new LevelWindow(this, (int) 
       boolean both = directions.size() == 2;
       boolean backwards = axis.range().step() < 0;
       long anchor = falls ? levels[levels.length - 1] : levels[0];
-      if (!both || step == 1) {
-        return Value.of(
-            IntRange.endless(
-                anchor,
-                backwards ? -step : step,
-                both || falls != backwards,
-                both || falls == backwards));
-      }
+      return Value.of(
+          IntRange.endless(
+              anchor,
+              backwards ? -step : step,
+              both || falls != backwards,
+              both || falls == backwards));
     }
     var text =
         new StringJoiner(

@@ -93,7 +93,11 @@ public final class FarStates {
    */
   public LineChain levels() {
     if (line == null) {
-      boolean partial = model.reachableOnly() && model.space().axes().size() > 1;
+      // A rewrite that adds no condition on the states reaches what its base does.
+      boolean reachableOnly =
+          model.reachableOnly()
+              || (rules().definition.states().reachableOnly() && !rules().hasWhere());
+      boolean partial = reachableOnly && model.space().axes().size() > 1;
       line =
           partial
               ? levelsFrom(model.start().orElseThrow().states())

@@ -21,6 +21,9 @@ import java.util.stream.IntStream;
  * @param index the position of the level among the variables
  */
 record LevelAxis(StateSpace space, int index) {
+  /** Why a chain has no level. */
+  static final String SEVERAL = "it has several unbounded variables";
+
   /** The most combinations of the finite variables' values that are looked through. */
   private static final int MAX_COMBINATIONS = 1 << 16;
 
@@ -30,9 +33,7 @@ record LevelAxis(StateSpace space, int index) {
     int[] endless =
         IntStream.range(0, axes.size()).filter(k -> axes.get(k).domain().isEndless()).toArray();
     if (endless.length != 1 || axes.get(endless[0]).list()) {
-      throw new Undecided(
-          "it has several unbounded variables, and is not a walk with fixed steps on a whole"
-              + " lattice");
+      throw new Undecided(SEVERAL);
     }
     var level = new LevelAxis(space, endless[0]);
     if (Math.abs(level.range().step()) != 1) {

@@ -31,7 +31,11 @@ public record Recurrence(RecurrenceVerdict verdict, @Nullable String closed) {
       }
       return ofLine(FarStates.of(model).levels());
     } catch (Undecided undecided) {
-      return new Recurrence(RecurrenceVerdict.unknown(undecided.reason()), null);
+      String besides =
+          undecided.reason().equals(LevelAxis.SEVERAL)
+              ? ", and is not a walk with fixed steps on a whole lattice"
+              : "";
+      return new Recurrence(RecurrenceVerdict.unknown(undecided.reason() + besides), null);
     }
   }
 

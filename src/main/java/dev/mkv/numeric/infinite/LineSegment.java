@@ -197,6 +197,9 @@ public final class LineSegment {
     BitSet covered = after(new int[] {first}, new BitSet());
     for (Edge edge : edges) {
       long step = edge.side.stepOut();
+      if (step == 0 && edge.side.tail().risesByOne(edge.core)) {
+        step = 1;
+      }
       if (step == 0 || edge.core + step > edge.last) {
         return false;
       }

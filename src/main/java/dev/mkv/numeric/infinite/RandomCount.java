@@ -158,25 +158,29 @@ public final class RandomCount {
     return isEndless() ? null : mean.times(Rational.ONE.dividedBy(excess.negate()));
   }
 
-  /**
-   * Whether a function of t is a possible outcome at every t from one on. A sum of draws that are
-   * at most m can be any multiple of the spacing that lies m^2 or more from both its extremes
-   * (Nathanson).
-   */
+  /** Whether a function of t is a possible outcome at every t from one on. */
   boolean canEqual(TailFunction value, long from) {
+    boolean ofOneSummand =
+        summands != null
+            && summands.masses.keySet().stream()
+                .anyMatch(outcome -> value.minus(TailFunction.of(outcome)).isZero());
+    return ofOneSummand || (TargetSupport.isMultiple(value, spacing()) && spans(value, from));
+  }
+
+  /**
+   * Whether a function of t is a possible outcome at each t from one on at which it is a multiple
+   * of the spacing. A sum of draws that are at most m can be any such multiple that lies m^2 or
+   * more from both its extremes (Nathanson).
+   */
+  boolean spans(TailFunction value, long from) {
     long gap = 0;
     if (summands != null) {
-      if (summands.masses.keySet().stream()
-          .anyMatch(outcome -> value.minus(TailFunction.of(outcome)).isZero())) {
-        return true;
-      }
       long most = Collections.max(summands.masses.keySet());
       gap = summands.masses.size() > most / spacing() ? 0 : LongMath.saturatedMultiply(most, most);
     }
     TailFunction largest = largest();
     TailFunction margin = TailFunction.of(gap);
-    return TargetSupport.isMultiple(value, spacing())
-        && TargetSupport.isNonnegative(value.minus(margin), from)
+    return TargetSupport.isNonnegative(value.minus(margin), from)
         && (largest == null
             || TargetSupport.isNonnegative(largest.minus(value).minus(margin), from));
   }

@@ -8,11 +8,12 @@ public record RecurrenceVerdict(RecurrenceClass kind, String reason) {
 
   /** What is known of a chain, as the rest of a sentence that starts with "it". */
   public String describe() {
-    return (kind.label().equals("unknown")
-            ? "is not known to be recurrent or transient"
-            : "is " + kind.label())
-        + " ("
-        + reason
-        + ")";
+    String known =
+        switch (kind) {
+          case UNKNOWN -> "is not known to be recurrent or transient";
+          case RETURNS -> "is not known to be positive or null recurrent";
+          default -> "is " + kind.label();
+        };
+    return known + " (" + reason + ")";
   }
 }

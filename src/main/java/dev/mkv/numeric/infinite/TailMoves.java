@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * The moves of a chain on the whole numbers, at every state x with t = direction * x at least
@@ -25,6 +26,9 @@ import java.util.stream.IntStream;
  */
 public record TailMoves(
     String name, int direction, boolean alone, long from, int phases, List<Move> moves) {
+  /** The moves that rise by one are sought for each remainder of t by this number. */
+  private static final int RISE_CYCLE = 12;
+
   /** The moves of a line. */
   public TailMoves(String name, int direction, boolean alone, long from, List<Move> moves) {
     this(name, direction, alone, from, 1, moves);
@@ -174,6 +178,21 @@ public record TailMoves(
       }
     }
     return length;
+  }
+
+  /**
+   * Whether, on a line, each state from a t on has a move to the next. Which move that is may
+   * depend on the remainder of t, as when the children come in pairs and an immigrant may join
+   * them.
+   */
+  boolean risesByOne(long start) {
+    return phases == 1
+        && LongStream.range(start, start + RISE_CYCLE)
+            .allMatch(
+                t ->
+                    moves.stream()
+                        .anyMatch(
+                            move -> new TargetSupport(move.target).canRiseByOne(t, RISE_CYCLE)));
   }
 
   /** Whether a target can be any state above the present one. */

@@ -161,6 +161,28 @@ public record TargetSupport(TailValue target) {
                         .canEqual(gap.times(Rational.ONE.dividedBy(draw.getValue())), from));
   }
 
+  /**
+   * Whether it can be one above the level, at the level t and at all higher ones that differ from t
+   * by a multiple of {@code cycle}.
+   */
+  boolean canRiseByOne(long t, long cycle) {
+    TailFunction next = TailFunction.T.plus(TailFunction.ONE);
+    if (canEqual(next, t)) {
+      return true;
+    }
+    TailFunction gap = next.minus(target.base());
+    return !target.isHeld()
+        && isMultiple(gap, 1)
+        && target.draws().entrySet().stream()
+            .filter(draw -> draw.getValue().equals(Rational.ONE))
+            .map(Map.Entry::getKey)
+            .anyMatch(
+                draw ->
+                    cycle % draw.spacing() == 0
+                        && isMultiple(TailFunction.of(gap.at(Real.of(t))), draw.spacing())
+                        && draw.spans(gap, t));
+  }
+
   /** Whether a function is a polynomial whose coefficients are all multiples of a number. */
   static boolean isMultiple(TailFunction function, long of) {
     boolean multiple = function.isPolynomial();

@@ -6,7 +6,7 @@ import dev.mkv.base.Failure;
 public final class Undecided extends Failure {
   /** The reason for a chain that has no guarded commands. */
   public static final String NO_RULES =
-      "only a chain that is declared by its own moves is read far out";
+      "it has no rules of its own from which its far states can be read";
 
   /** The remedy that names what can always be asked of an infinite chain. */
   public static final String REMEDY =
@@ -16,6 +16,10 @@ public final class Undecided extends Failure {
   public static final String RESTRICT =
       "ask about a finite part, with `of restrict(C)` for a condition C that bounds the state";
 
+  /** The remedy where the question has a horizon already. */
+  public static final String SHORTER =
+      "ask about a shorter time, or about a finite part with `restrict`";
+
   private static final long serialVersionUID = 1L;
 
   public Undecided(String reason) {
@@ -24,5 +28,10 @@ public final class Undecided extends Failure {
 
   public Undecided(String reason, String remedy) {
     super(reason, remedy);
+  }
+
+  /** The same for a question that has a horizon, and so cannot be advised to take one. */
+  public Undecided atHorizon() {
+    return remedy().equals(REMEDY) ? new Undecided(reason(), SHORTER) : this;
   }
 }
