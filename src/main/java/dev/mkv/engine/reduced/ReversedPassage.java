@@ -36,15 +36,21 @@ record ReversedPassage(Inquiry forward, Value from, Value to, Supplier<Distribut
     if (!(forward.stationary() instanceof ApproximableLaw stationary)) {
       return rows.get().mean();
     }
-    // The chance is at least the stationary mass of i, so the error is small beside it.
-    double error = ERROR * stationary.mass(from).plain().lower();
-    ApproximableLaw.Approximation near;
-    try {
-      near = stationary.approximation(error);
-    } catch (Failure longTail) {
-      // The way from i to j may still stay among finitely many states.
-      return rows.get().mean();
+    if (!stationary.hasLongTail()) {
+      return mean(stationary);
     }
+    try {
+      // A long tail is slow to list, and the way from i to j may stay among a few states.
+      return rows.get().mean();
+    } catch (Failure endless) {
+      return mean(stationary);
+    }
+  }
+
+  private Real mean(ApproximableLaw stationary) {
+    // The chance is at least the stationary mass of i, so the error is small beside it.
+    ApproximableLaw.Approximation near =
+        stationary.approximation(ERROR * stationary.mass(from).plain().lower());
     var start = new DistributionBuilder();
     for (int k = 0; k < near.support().size(); k++) {
       start.add(

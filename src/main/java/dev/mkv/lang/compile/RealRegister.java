@@ -21,6 +21,9 @@ final class RealRegister {
   /** Beyond this relative error, first-order bounds are not trusted. */
   private static final double SMALL = 1e-6;
 
+  /** Above this, the usual allowance for an underflow is far less than a rounding. */
+  private static final double TINY = 0x1p-900;
+
   /** The numerator, or the value if inexact. */
   private double top;
 
@@ -158,6 +161,26 @@ final class RealRegister {
     double x = a.value();
     double y = b.value();
     return rounded(x * y, Math.abs(x) * b.error() + (Math.abs(y) + b.error()) * a.error());
+  }
+
+  /**
+   * A weight times the mass of an outcome. The last masses of an endless law are near the least
+   * double, so an underflow is bounded closely here: each of the products loses at most half of
+   * that double.
+   */
+  RealRegister weighted(RealRegister weight, RealRegister mass) {
+    double x = weight.value();
+    double y = mass.value();
+    double product = x * y;
+    if (Math.abs(product) > TINY
+        || weight.isZero()
+        || weight.isOne()
+        || mass.isZero()
+        || mass.isOne()) {
+      return multiply(weight, mass);
+    }
+    double error = Math.abs(x) * mass.error() + (Math.abs(y) + mass.error()) * weight.error();
+    return roughly(product, error + U * Math.abs(product) + 4 * Double.MIN_VALUE);
   }
 
   RealRegister divide(RealRegister a, RealRegister b) {

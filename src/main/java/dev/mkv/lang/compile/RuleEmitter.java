@@ -178,7 +178,7 @@ final class RuleEmitter {
       code.pushResult();
       code.op(SWAP);
       code.load(Representation.REGISTER, mass);
-      code.operate("multiply", 2);
+      code.operate("weighted", 2);
     }
     int slot = code.store(Representation.REGISTER);
     code.load(Representation.REGISTER, slot);
