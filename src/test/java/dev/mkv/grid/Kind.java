@@ -47,7 +47,8 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
       chain Still(p: prob = 0.3) { states 0..0; 0 -> 0 }
       chain Two(p: prob = 0.3) { matrix [[1 - p, p], [1/2, 1/2]] }
       chain Queue(p: prob = 0.3) { states 0..inf; birth p / 2; death 1/2 }
-      continuous chain Server(p: rate = 0.3) { states 0..inf; birth p / 2; death 1/2 }
+      # With p at most 1 it cannot escape, so no formula has a condition that leaves 0.3 out.
+      continuous chain Server(p: prob = 0.3) { states 0..inf; birth p / 2; death 1/2 }
       chain Drift(p: prob = 0.3) { states 0..inf; birth 1/2; death p / 2 }
       """
           .replace("RULES", RULES);
@@ -83,11 +84,12 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
           new Kind("periodic", "Ring", "Base", Kind::ring),
           new Kind("single", "Still", "Base", p -> Textbook.of(new double[] {1})),
           new Kind("reached", "Reached", "Base", Kind::walk),
-          new Kind("infinite roomy", "Roomy", "Base", Kind::walk),
-          new Kind("infinite queue", "Queue", "Base", p -> line(FAR, false, p / 2, 0.5)),
-          new Kind("infinite continuous", "Server", "Base", p -> line(FAR, true, p / 2, 0.5)),
+          new Kind(
+              "infinite roomy", "Roomy", "Base", p -> walk(p).continued(Textbook.Beyond.APART)),
+          new Kind("infinite queue", "Queue", "Base", p -> queue(false, p / 2, 0.5)),
+          new Kind("infinite continuous", "Server", "Base", p -> queue(true, p / 2, 0.5)),
           new Kind("infinite transient", "Drift", "Base", Kind::drift),
-          new Kind("infinite lazy", "Queue", "lazy of Base", p -> line(FAR, false, p / 4, 0.25)),
+          new Kind("infinite lazy", "Queue", "lazy of Base", p -> queue(false, p / 4, 0.25)),
           new Kind("reversed", "Walk", "reversed of (reversed of Base)", Kind::walk),
           new Kind("lazy", "Walk", "lazy of Base", p -> walk(p).lazy()),
           new Kind("every", "Walk", "every(2) of Base", p -> walk(p).every(2)),
@@ -152,8 +154,12 @@ record Kind(String name, String family, String chain, DoubleFunction<Textbook> m
     return new Textbook(size, continuous, (i, j) -> j == i + 1 ? up : one(j == i - 1) * down);
   }
 
+  private static Textbook queue(boolean continuous, double up, double down) {
+    return line(FAR, continuous, up, down).continued(Textbook.Beyond.RECURRENT);
+  }
+
   private static Textbook drift(double p) {
-    return line(FAR, false, 0.5, p / 2).stopped(FAR - 1);
+    return line(FAR, false, 0.5, p / 2).stopped(FAR - 1).continued(Textbook.Beyond.TRANSIENT);
   }
 
   private static double two(double p, int i, int j) {

@@ -25,13 +25,10 @@ record Query(String name, String text, ToDoubleFunction<Textbook> truth) {
 
   static final List<Query> ALL =
       List.of(
-          new Query("whole count size", "size", m -> m.size),
-          new Query("whole count states", "length(states)", m -> m.size),
+          new Query("whole count size", "size", Textbook::states),
+          new Query("whole count states", "length(states)", Textbook::states),
           new Query("whole count classes", "length(classes)", m -> m.isIrreducible() ? 1 : 3),
-          new Query(
-              "whole count summary",
-              "summary.transient_states",
-              m -> m.sum(i -> one(!m.isRecurrent(i)))),
+          new Query("whole count summary", "summary.transient_states", Textbook::transientStates),
           new Query("whole count period", "period", Textbook::period),
           new Query("whole truth irreducible", "irreducible", m -> one(m.isIrreducible())),
           new Query(
@@ -232,6 +229,10 @@ record Query(String name, String text, ToDoubleFunction<Textbook> truth) {
   }
 
   private static double reversible(Textbook m) {
+    if (m.beyond == Textbook.Beyond.TRANSIENT) {
+      // It has no stationary law, and is in detailed balance as any birth and death chain is.
+      return 1;
+    }
     double imbalance =
         m.sum(i -> m.sum(j -> Math.abs(m.share(i) * m.weight(i, j) - m.share(j) * m.weight(j, i))));
     return one(m.isIrreducible() && imbalance < 1e-9);

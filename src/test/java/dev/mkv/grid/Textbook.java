@@ -17,11 +17,23 @@ final class Textbook {
     double at(int i, int j);
   }
 
+  /** The states of an infinite chain that its matrix leaves out. */
+  enum Beyond {
+    NONE,
+    /** They make one positive recurrent class with the others. */
+    RECURRENT,
+    /** They make one transient class with the others. */
+    TRANSIENT,
+    /** Each is a transient class of its own. */
+    APART
+  }
+
   /** A rate of killing that makes every system regular, and changes no digit that is compared. */
   private static final double LEAK = 1e-14;
 
   final int size;
   final boolean continuous;
+  final Beyond beyond;
 
   /** Q, or P - I. */
   private final DMatrixRMaj generator;
@@ -30,6 +42,11 @@ final class Textbook {
 
   /** Takes the weights of the moves to other states. */
   Textbook(int size, boolean continuous, Entries moves) {
+    this(size, continuous, moves, Beyond.NONE);
+  }
+
+  private Textbook(int size, boolean continuous, Entries moves, Beyond beyond) {
+    this.beyond = beyond;
     this.size = size;
     this.continuous = continuous;
     generator = matrix((i, j) -> i != j ? moves.at(i, j) : -sum(k -> k == i ? 0 : moves.at(i, k)));
@@ -176,7 +193,24 @@ final class Textbook {
   }
 
   boolean isIrreducible() {
-    return sum(j -> one(share(j) > 0)) == size || (size > 9 && share(0) > 0);
+    return beyond == Beyond.NONE ? sum(j -> one(share(j) > 0)) == size : beyond != Beyond.APART;
+  }
+
+  double states() {
+    return beyond == Beyond.NONE ? size : Double.POSITIVE_INFINITY;
+  }
+
+  double transientStates() {
+    return switch (beyond) {
+      case NONE -> sum(i -> one(!isRecurrent(i)));
+      case RECURRENT -> 0;
+      case TRANSIENT, APART -> Double.POSITIVE_INFINITY;
+    };
+  }
+
+  /** This matrix as the first states of an infinite chain. */
+  Textbook continued(Beyond far) {
+    return new Textbook(size, continuous, this::weight, far);
   }
 
   /** Of state 0, where it is 1 or 2. */

@@ -58,7 +58,7 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
    * @param isLoop whether it is the return to one point from that point
    */
   private record Route(
-      Paths paths, Set<LatticePoint> targets, Real atOnce, Real delay, boolean isLoop) {}
+      StoppedWalk paths, Set<LatticePoint> targets, Real atOnce, Real delay, boolean isLoop) {}
 
   LatticeArrival(
       Question.Arrival question, LatticeWalk walk, SparseDistribution from, Planner planner) {
@@ -84,15 +84,15 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
     }
     boolean returns = question.kind() == Question.Arrival.Kind.RETURN;
     SparseDistribution first = returns ? FirstStep.afterOneMove(model, from) : from;
-    BitSet arrived = Paths.inside(model, first, question.target());
-    BitSet stopped = BitSets.union(arrived, Paths.inside(model, first, question.avoided()));
+    BitSet arrived = StoppedWalk.inside(model, first, question.target());
+    BitSet stopped = BitSets.union(arrived, StoppedWalk.inside(model, first, question.avoided()));
     return projection
         .points(question.avoided())
         .map(
             avoided -> {
               Set<LatticePoint> stops = union(targets, avoided);
               return new Route(
-                  new Paths(projection, first, stopped, stops),
+                  new StoppedWalk(projection, first, stopped, stops),
                   union(targets, alsoTargets(projection, avoided)),
                   Reals.sum(arrived.stream().mapToObj(first.weights()::get).toList()),
                   returns ? FirstStep.meanStay(model, from) : Rational.ZERO,
@@ -136,8 +136,8 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
    */
   private Real unread(Supplier<Real> otherwise) {
     // A condition that fails at the start should report its own error.
-    Paths.inside(model, from, question.target());
-    Paths.inside(model, from, question.avoided());
+    StoppedWalk.inside(model, from, question.target());
+    StoppedWalk.inside(model, from, question.avoided());
     try {
       return otherwise.get();
     } catch (Failure open) {

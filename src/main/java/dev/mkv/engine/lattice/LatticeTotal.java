@@ -53,7 +53,8 @@ final class LatticeTotal implements TotalAnswer {
       return Optional.empty();
     }
     SparseDistribution from = question.start().require();
-    var paths = new Paths(projection, from, Paths.inside(model, from, question.stops()), stops);
+    var paths =
+        new StoppedWalk(projection, from, StoppedWalk.inside(model, from, question.stops()), stops);
     Optional<Real> total = byGreen(paths, stops);
     if (total.isEmpty() && paths.isEnclosed()) {
       var simpler =
@@ -68,7 +69,7 @@ final class LatticeTotal implements TotalAnswer {
     return total;
   }
 
-  private Optional<Real> byGreen(Paths paths, Set<LatticePoint> stops) {
+  private Optional<Real> byGreen(StoppedWalk paths, Set<LatticePoint> stops) {
     StateFunction reward = question.reward().function();
     if (reward.term() instanceof Term.Constant constant) {
       Real rate = constant.value().asReal();
@@ -91,7 +92,7 @@ final class LatticeTotal implements TotalAnswer {
   }
 
   /** The total of the rewards that have one sign, as a size. */
-  private Optional<Real> part(Paths paths, Map<LatticePoint, Real> values, int sign) {
+  private Optional<Real> part(StoppedWalk paths, Map<LatticePoint, Real> values, int sign) {
     Map<LatticePoint, Real> own = new HashMap<>(values);
     own.values().removeIf(value -> value.signum() != sign);
     own.replaceAll((point, value) -> value.abs());

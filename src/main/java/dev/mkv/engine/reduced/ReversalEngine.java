@@ -1,7 +1,6 @@
 package dev.mkv.engine.reduced;
 
-import com.google.common.base.Suppliers;
-import dev.mkv.engine.truncated.TruncationEngine;
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Lists;
@@ -114,8 +113,7 @@ public final class ReversalEngine implements Engine {
     if (from.equals(to)) {
       return Optional.of(forward(question).arrival(question.start(), List.of(to), List.of()));
     }
-    Supplier<Distribution> rows =
-        Suppliers.memoize(() -> new TruncationEngine().arrival(question).orElseThrow().law());
+    Supplier<Distribution> rows = Lazy.of(() -> planner.get().after(this).answer(question).law());
     var law =
         new TimeDistribution(
             new ReversedPassage(forward(question), from, to, rows), question.model().time());

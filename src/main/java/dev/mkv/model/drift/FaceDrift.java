@@ -6,9 +6,9 @@ import dev.mkv.lang.eval.ConstantFolder;
 import dev.mkv.lang.value.Bool;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.numeric.drift.ApproximateFormula;
 import dev.mkv.numeric.drift.CountDraw;
 import dev.mkv.numeric.drift.ExpRatio;
-import dev.mkv.numeric.drift.FormulaBounds;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
@@ -76,7 +76,7 @@ final class FaceDrift {
    * @param singleOutcomes where two draws are compared, the number of outcomes that are taken one
    *     by one. More give tighter bounds.
    */
-  @Nullable FormulaBounds drift(Face face, int singleOutcomes) {
+  @Nullable ApproximateFormula drift(Face face, int singleOutcomes) {
     for (int k = 0; ; k++) {
       var row = new FaceRow(this, new FaceComparisons(face, singleOutcomes), CHERNOFF_BASES.get(k));
       try {

@@ -9,11 +9,11 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.numeric.chain.RowGap;
+import dev.mkv.numeric.drift.ApproximateFormula;
 import dev.mkv.numeric.drift.CountDraw;
 import dev.mkv.numeric.drift.ExpPolynomial;
 import dev.mkv.numeric.drift.ExpRatio;
 import dev.mkv.numeric.drift.ExponentialBase;
-import dev.mkv.numeric.drift.FormulaBounds;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
@@ -30,14 +30,14 @@ final class FaceRow {
   private static final int MAX_SINGLE_OUTCOMES = 4096;
 
   /** The total weight of some moves, and the sum of their weights times their changes. */
-  private record Sums(FormulaBounds weight, FormulaBounds change) {
-    static final Sums ZERO = new Sums(FormulaBounds.ZERO, FormulaBounds.ZERO);
+  private record Sums(ApproximateFormula weight, ApproximateFormula change) {
+    static final Sums ZERO = new Sums(ApproximateFormula.ZERO, ApproximateFormula.ZERO);
 
     Sums plus(Sums other) {
       return new Sums(weight.plus(other.weight), change.plus(other.change));
     }
 
-    Sums map(UnaryOperator<FormulaBounds> function) {
+    Sums map(UnaryOperator<ApproximateFormula> function) {
       return new Sums(function.apply(weight), function.apply(change));
     }
   }
@@ -82,10 +82,10 @@ final class FaceRow {
     return drift.function.at(state, comparisons);
   }
 
-  FormulaBounds drift() {
+  ApproximateFormula drift() {
     height = height();
     if (terms.holds(rules.commands.absorbing(), env)) {
-      return FormulaBounds.ZERO;
+      return ApproximateFormula.ZERO;
     }
     Sums moves = Sums.ZERO;
     boolean applies = false;
@@ -116,9 +116,10 @@ final class FaceRow {
    * The drift, once the probabilities have been made to sum to 1. A slight gap only scales the row,
    * which keeps the sign.
    */
-  private FormulaBounds balanced(Sums moves, List<Command.Branch> rests) {
+  private ApproximateFormula balanced(Sums moves, List<Command.Branch> rests) {
     RowCompletion completion = rules.commands.completion();
-    var left = new FormulaBounds(ExpRatio.ONE.minus(moves.weight.value()), moves.weight.error());
+    var left =
+        new ApproximateFormula(ExpRatio.ONE.minus(moves.weight.value()), moves.weight.error());
     if (isSlight(left.value())
         && left.error().isZero()
         && (rests.isEmpty() || left.value().isZero())) {
@@ -147,7 +148,7 @@ final class FaceRow {
     if (moves.weight.value().isZero()) {
       // An embedded chain stays in a state that its base never leaves.
       drift.checkRow(comparisons.face);
-      return FormulaBounds.ZERO;
+      return ApproximateFormula.ZERO;
     }
     return moves.change.times(comparisons.reciprocal(moves.weight.value()));
   }
@@ -278,7 +279,7 @@ final class FaceRow {
         branch.updates().isEmpty()
             ? ExpRatio.ZERO
             : drift.function.at(target(branch, inner), comparisons).minus(height);
-    return new Sums(FormulaBounds.of(weight), FormulaBounds.of(weight.times(change)));
+    return new Sums(ApproximateFormula.of(weight), ApproximateFormula.of(weight.times(change)));
   }
 
   private List<FaceValue> target(Command.Branch branch, Env inner) {

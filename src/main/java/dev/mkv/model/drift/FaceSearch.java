@@ -2,11 +2,11 @@ package dev.mkv.model.drift;
 
 import dev.mkv.base.Monitor;
 import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.numeric.drift.ApproximateFormula;
 import dev.mkv.numeric.drift.CountDraw;
 import dev.mkv.numeric.drift.Domination;
 import dev.mkv.numeric.drift.ExpPolynomial;
 import dev.mkv.numeric.drift.ExpRatio;
-import dev.mkv.numeric.drift.FormulaBounds;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.numeric.sparse.BitSets;
@@ -37,7 +37,7 @@ final class FaceSearch {
 
   /** The function on a face, or null if that has no states. It may throw {@link Face.Split}. */
   interface Reader {
-    @Nullable FormulaBounds on(Face face, int singleOutcomes);
+    @Nullable ApproximateFormula on(Face face, int singleOutcomes);
   }
 
   /** What stands in the way of the proof. */
@@ -67,7 +67,7 @@ final class FaceSearch {
   /**
    * A face on which the function is at most some -ε wherever one variable has reached its limit.
    */
-  private record Box(Face face, FormulaBounds formula, List<Long> limits) {
+  private record Box(Face face, ApproximateFormula formula, List<Long> limits) {
     double size() {
       return limits.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
     }
@@ -119,9 +119,9 @@ final class FaceSearch {
   }
 
   private void examine(Face face) {
-    FormulaBounds formula = null;
+    ApproximateFormula formula = null;
     for (int effort : EFFORTS) {
-      FormulaBounds before = formula;
+      ApproximateFormula before = formula;
       formula = reader.on(face, effort);
       if (formula == null) {
         return;
@@ -142,14 +142,15 @@ final class FaceSearch {
     }
   }
 
-  private static boolean isTighter(Face face, FormulaBounds formula, FormulaBounds before) {
+  private static boolean isTighter(
+      Face face, ApproximateFormula formula, ApproximateFormula before) {
     long[] corner = new long[face.dimension()];
     Real gain = before.error().at(corner).minus(formula.error().at(corner));
     return gain.hasSign() && gain.signum() > 0;
   }
 
   /** Notes the box outside which a face has no exception, and says whether there is one. */
-  private boolean encloses(Face face, FormulaBounds formula) {
+  private boolean encloses(Face face, ApproximateFormula formula) {
     ExpRatio upper = formula.upper();
     List<Long> limits = new ArrayList<>();
     for (int variable = 0; variable < face.dimension(); variable++) {
@@ -171,11 +172,12 @@ final class FaceSearch {
    * Looks along each edge of a face, and along its diagonal, for states at which the claim is
    * false.
    */
-  private static @Nullable Counterexample refutation(Face face, FormulaBounds formula) {
+  private static @Nullable Counterexample refutation(Face face, ApproximateFormula formula) {
     int along = face.dimension();
     for (int edge = 0; edge < along + (along > 1 ? 1 : 0); edge++) {
       BitSet direction = edge < along ? BitSets.of(new int[] {edge}) : all(face);
-      FormulaBounds ray = formula.map(ratio -> ratio.map(part -> onRay(part, direction, along)));
+      ApproximateFormula ray =
+          formula.map(ratio -> ratio.map(part -> onRay(part, direction, along)));
       long first =
           Domination.shiftFor(ray.lower(), along, far -> Domination.isNonnegative(far.numerator()));
       boolean exact = ray.error().isZero();
@@ -306,7 +308,7 @@ final class FaceSearch {
    * A bound at one point, which is read by itself if the formula of its face leaves the sign open.
    */
   private Real upper(Box box, long[] point) {
-    FormulaBounds formula = box.formula;
+    ApproximateFormula formula = box.formula;
     for (int effort = 0; ; effort++) {
       Real value = formula.value().at(point);
       Real error = formula.error().at(point);

@@ -7,8 +7,8 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.numeric.drift.ApproximateFormula;
 import dev.mkv.numeric.drift.ExpRatio;
-import dev.mkv.numeric.drift.FormulaBounds;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -50,7 +50,7 @@ public final class FosterByFaces implements FosterProof {
   /**
    * How far the function is below a very low level. Finitely many faces have a least such level.
    */
-  private @Nullable FormulaBounds depth(Face face) {
+  private @Nullable ApproximateFormula depth(Face face) {
     ExpRatio height = drift.height(face);
     if (height == null) {
       return null;
@@ -59,7 +59,7 @@ public final class FosterByFaces implements FosterProof {
     Real size =
         Reals.sum(height.numerator().majorant().coefficients())
             .dividedBy(height.denominator().at(corner));
-    return FormulaBounds.of(
+    return ApproximateFormula.of(
         height.plus(ExpRatio.of(DEPTH.times(Rational.ONE.plus(size)))).negate());
   }
 

@@ -5,9 +5,9 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.model.StateFunction;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.numeric.drift.ApproximateFormula;
 import dev.mkv.numeric.drift.ExpRatio;
 import dev.mkv.numeric.drift.ExponentialBase;
-import dev.mkv.numeric.drift.FormulaBounds;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
@@ -158,17 +158,17 @@ public final class GeometricDrift {
    * The drift divided by V, plus κ. V is one exponential on a face, so the division leaves no
    * denominator.
    */
-  private @Nullable FormulaBounds relativeDrift(Face face, int effort, Real rate) {
+  private @Nullable ApproximateFormula relativeDrift(Face face, int effort, Real rate) {
     var comparisons = new FaceComparisons(face, 0);
     List<FaceValue> state = new FaceStates(rules.space, face).variables();
-    FormulaBounds own = isInTarget(state, comparisons) ? null : drift.drift(face, effort);
+    ApproximateFormula own = isInTarget(state, comparisons) ? null : drift.drift(face, effort);
     if (own == null) {
       return null;
     }
     ExpRatio inverse =
         distance(state, comparisons).negate().asExponentOf(ExponentialBase.of(candidate.base()));
     return own.times(inverse.times(ExpRatio.of(factor(state).reciprocal())))
-        .plus(FormulaBounds.of(ExpRatio.of(rate)));
+        .plus(ApproximateFormula.of(ExpRatio.of(rate)));
   }
 
   private ExpRatio formula(List<FaceValue> state, FaceComparisons comparisons) {

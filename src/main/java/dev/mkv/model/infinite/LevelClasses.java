@@ -236,7 +236,11 @@ public final class LevelClasses {
         return form() != Form.UNPROVED
             && graph.structure.period(index).equals(window.structure().period(listedClass()));
       }
-      return ownJumps().stream().allMatch(jump -> jump.support().fixedShift().isPresent())
+      // A jump that never stays at its level lies on no cycle, and is a way out at every level.
+      long cut = window.cut(sideOf(nodes[0]));
+      return ownJumps().stream()
+              .map(FarPattern.Jump::support)
+              .allMatch(jump -> jump.fixedShift().isPresent() || jump.neverStays(cut))
           || (phases().size() == 1
               && listedClasses().allMatch(each -> window.structure().period(each).orElse(0) == 1));
     }

@@ -7,6 +7,7 @@ import dev.mkv.numeric.real.Reals;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +103,22 @@ public record TargetSupport(TailValue target) {
     TailFunction extreme = extreme(sign);
     return extreme != null
         && isNonnegative(TailFunction.T.minus(extreme).times(Real.of(sign)), from);
+  }
+
+  /** Whether, from some t on, it always lies on one and the same side of t. */
+  public boolean neverStays(long from) {
+    return !target.isHeld()
+        && IntStream.of(-1, 1)
+            .anyMatch(
+                sign -> {
+                  TailFunction extreme = extreme(sign);
+                  return extreme != null
+                      && isNonnegative(
+                          TailFunction.T.minus(extreme)
+                              .times(Real.of(sign))
+                              .minus(TailFunction.ONE),
+                          from);
+                });
   }
 
   /** Whether it can exceed t, at every t from one on. */

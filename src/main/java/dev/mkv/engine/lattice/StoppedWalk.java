@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** A projected walk from each of some starts, until it meets a finite set of stops. */
-final class Paths {
+final class StoppedWalk {
   final Projection projection;
 
   /** The weights of the starts that are not stops. */
@@ -29,7 +29,8 @@ final class Paths {
   private final Map<LatticePoint, FirstHit> hits = new HashMap<>();
 
   /** {@code stopped} has the positions in {@code from} of the starts that are stops. */
-  Paths(Projection projection, SparseDistribution from, BitSet stopped, Set<LatticePoint> stops) {
+  StoppedWalk(
+      Projection projection, SparseDistribution from, BitSet stopped, Set<LatticePoint> stops) {
     this.projection = projection;
     for (int k = stopped.nextClearBit(0); k < from.size(); k = stopped.nextClearBit(k + 1)) {
       weights.merge(projection.point(from.states().get(k)), from.weights().get(k), Real::plus);
