@@ -18,6 +18,14 @@ final class BoundForecast {
   /** A bound that grows as a higher power of the size than this has yet to reach its peak. */
   private static final double FLAT = 0.01;
 
+  /**
+   * A bound that still grows as one power, to within this, on a part of so many states has no
+   * geometric factor that could bring it down in time.
+   */
+  private static final double STEADY = 0.05;
+
+  private static final int STEADY_STATES = 100_000;
+
   /** The number of states of a part, and the bound on what it leaves out. */
   private record Round(double states, double cutOff) {}
 
@@ -44,6 +52,9 @@ final class BoundForecast {
     double late = Math.log(third.states / second.states);
     double earlyFall = Math.log(first.cutOff / second.cutOff) / early;
     double lateFall = Math.log(second.cutOff / third.cutOff) / late;
+    if (third.states > STEADY_STATES && lateFall < 0 && Math.abs(lateFall - earlyFall) < STEADY) {
+      return third.cutOff;
+    }
     double earlyMiddle = (second.states - first.states) / early;
     double lateMiddle = (third.states - second.states) / late;
     double rate = Math.max(0, (lateFall - earlyFall) / (lateMiddle - earlyMiddle));

@@ -128,7 +128,9 @@ abstract class TruncatedLaw {
   static TruncatedLaw stationary(Model model, LineChain line, LawReading reading) {
     List<RecurrenceClass> kinds = line.sides().stream().map(ClassifiedTail::kind).toList();
     if (!kinds.stream().allMatch(RecurrenceClass::returns)) {
-      throw new Undecided("it is not sure to come back from far out");
+      throw new Undecided(
+          "it is not sure to come back from far out",
+          "ask `reach` whether it gets to a set, or " + Undecided.REMEDY);
     }
     Truncation first = line.focus().truncation();
     // The fringe's moves may join classes of phases that the chain itself keeps apart.

@@ -291,9 +291,11 @@ public final class LineSegment {
     var both = new Detour(2 * detour.inside + 1, detour.crossings);
     double time = TruncatedValue.times(crossings, sum(both, edges, GrowthBound.UNIT));
     double own = TruncatedValue.times(crossings, sum(both, edges, function));
+    // Beyond a half this still holds for a bounded function, as it then exceeds both means
+    // together.
+    boolean holds = time <= 0.5 || (function.degree() == 0 && Double.isFinite(time));
     return new TruncatedValue(
-        mean,
-        time > 0.5 ? Double.POSITIVE_INFINITY : 2 * (own + time * mean.plain().abs().upper()));
+        mean, holds ? 2 * (own + time * mean.plain().abs().upper()) : Double.POSITIVE_INFINITY);
   }
 
   /**
