@@ -1,8 +1,6 @@
 package dev.mkv.model.infinite;
 
-
 import dev.mkv.base.Failure;
-import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.syntax.ScriptError;
@@ -31,7 +29,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
