@@ -70,7 +70,7 @@ final class Refinement {
             "with "
                 + Words.count(truncation.chain().size(), "state")
                 + " listed, what lies beyond them "
-                + (Double.isFinite(cutOff)
+                + (cutOff < Math.max(1, size)
                     ? "may still change it by " + CorrectDigits.of(cutOff)
                     : "has no bound yet"));
       }
