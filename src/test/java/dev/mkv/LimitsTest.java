@@ -45,7 +45,7 @@ class LimitsTest {
       simulate(10^12)                             | at most 2 billion
       spectrum of Line(K = 10000)                 | up to 10,000 states
       fit path([0, 1, 0]) order 1000              | cannot be 1000
-      chain X { states a in 0..10^6, b in 0..10^6 where a == b; state -> state }; size | 10,000,000,000
+      chain X { states a in 0..10^6, b in 0..10^6 where a * b mod 97 == 1; state -> state }; size | 10,000,000,000
       """;
 
   private static List<Problem> problems(Mkv mkv, String script) {
