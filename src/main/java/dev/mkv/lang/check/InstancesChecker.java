@@ -6,6 +6,7 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.chain.TimeKind;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -179,10 +180,19 @@ final class InstancesChecker {
             call.span(), "`copies` takes a chain and a number", "write `copies(CHAIN, n)`");
       }
       return new Expr.Tuple(
-          call.span(), List.of(inner.apply(given.get(0).value()), given.get(1).value()));
+          call.span(), List.of(inner.apply(given.get(0).value()), count(given.get(1).value())));
     }
     return callee instanceof NameBinding.Bound && !withArguments
         ? new Expr.Call(call.span(), call.name(), List.of(), List.of())
         : call;
+  }
+
+  /** A number such as 1e6 is an int where one is wanted. */
+  private Expr count(Expr written) {
+    if (written instanceof Expr.Numeral number && !number.whole()) {
+      long whole = ((Term.Constant) exprs.expect(Type.INT, number, scope)).value().asLong();
+      return new Expr.Numeral(number.span(), BigDecimal.valueOf(whole), true);
+    }
+    return written;
   }
 }

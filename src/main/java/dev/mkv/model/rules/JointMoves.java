@@ -51,16 +51,31 @@ final class JointMoves {
     return choices;
   }
 
+  /** Fails at once if the product of some parts' moves is sure to be too long. */
+  void requireListable(List<List<LabelledMove>> parts) {
+    double size = 1;
+    for (int k = 0; k < parts.size(); k++) {
+      size *= command.parts().get(k).copies() == null ? parts.get(k).size() : 1;
+    }
+    if (random == null && size > JointCommand.MAX_MOVES) {
+      throw tooMany();
+    }
+  }
+
+  private ScriptError tooMany() {
+    return new ScriptError(
+        command.span(),
+        "the parts can move together in more than "
+            + Words.count(JointCommand.MAX_MOVES, "way")
+            + ", too many to list",
+        "ask with `estimate`, or use fewer parts");
+  }
+
   /** Takes in the moves of one more part, which come from this many enabled commands. */
   void join(List<LabelledMove> part, int partChoices) {
     if ((double) moves.size() * part.size() > JointCommand.MAX_MOVES
         || (double) choices * partChoices > JointCommand.MAX_MOVES) {
-      throw new ScriptError(
-          command.span(),
-          "the parts can move together in more than "
-              + Words.count(JointCommand.MAX_MOVES, "way")
-              + ", too many to list",
-          "ask with `estimate`, or use fewer parts");
+      throw tooMany();
     }
     List<LabelledMove> product = new ArrayList<>();
     for (LabelledMove first : moves) {

@@ -18,6 +18,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.model.Model;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +34,7 @@ final class PartInstance {
   /**
    * The terms of the whole chain that its open parameters, its constants and its step stand for.
    */
-  private final Map<Variable, Term> open = new HashMap<>();
+  private final Map<Variable, Term> open = new LinkedHashMap<>();
 
   private final PartAssembly whole;
   private final Span span;
@@ -52,7 +53,7 @@ final class PartInstance {
     for (TypedStatement.Define constant : definition.constants()) {
       env = with(constant.variable(), constant.value(), env);
     }
-    List.copyOf(open.keySet()).forEach(variable -> requireWeightsOnly(definition, variable));
+    open.keySet().forEach(variable -> requireWeightsOnly(definition, variable));
     var bare =
         new ChainDefinition(
             definition.span(),

@@ -358,17 +358,20 @@ public final class RowReader {
       return;
     }
     applied.add(joint.span());
+    List<RowReader> readers = Lists.mapped(joint.parts(), part -> new RowReader(this, part));
+    List<List<LabelledMove>> own = new ArrayList<>();
+    joint.parts().forEach(part -> own.add(readers.get(own.size()).movesOf(part)));
     var product = new JointMoves(joint, source, random);
-    for (JointCommand.Part part : joint.parts()) {
-      var reader = new RowReader(this, part);
-      List<LabelledMove> own = reader.movesOf(part);
+    product.requireListable(own);
+    for (int k = 0; k < own.size(); k++) {
+      JointCommand.Part part = joint.parts().get(k);
       Term copies = part.copies();
       if (copies != null) {
-        product.joinCopies(own, (int) rules.evaluator.evaluate(copies, env).asLong());
+        product.joinCopies(own.get(k), (int) rules.evaluator.evaluate(copies, env).asLong());
       } else {
-        product.join(own, part.step() == null ? reader.choices : 1);
+        product.join(own.get(k), part.step() == null ? readers.get(k).choices : 1);
       }
-      foundAllRare &= reader.foundAllRare;
+      foundAllRare &= readers.get(k).foundAllRare;
     }
     for (LabelledMove move : product.moves()) {
       if (!ofPart && !rules.allows(move.target())) {
