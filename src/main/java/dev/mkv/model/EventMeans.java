@@ -74,7 +74,12 @@ final class EventMeans {
 
   /** A reader for one thread. It is quick if it is asked about the moves of one state in a run. */
   StateFunction.Reader reader(@Nullable CompiledFunction compiled) {
-    return new MeanReader(compiled);
+    return new MeanReader(compiled, false);
+  }
+
+  /** A reader for a simulation, which asks about one move of each state. */
+  StateFunction.Reader walkReader(@Nullable CompiledFunction compiled) {
+    return new MeanReader(compiled, model.hasLongRows());
   }
 
   private final class MeanReader implements StateFunction.Reader {
@@ -93,12 +98,16 @@ final class EventMeans {
     /** The weights of the source's moves, by their targets and then the counts of their events. */
     private @Nullable Map<long[], Map<long[], Real>> exactRow;
 
-    MeanReader(@Nullable CompiledFunction compiled) {
+    /** Whether it reads only the moves to the target that it is asked about. */
+    private final boolean aims;
+
+    MeanReader(@Nullable CompiledFunction compiled, boolean aims) {
       this.compiled = compiled;
+      this.aims = aims;
     }
 
     private void turnTo(long[] point) {
-      if (step != point[2 * cells] || !Arrays.equals(source, 0, cells, point, 0, cells)) {
+      if (aims || step != point[2 * cells] || !Arrays.equals(source, 0, cells, point, 0, cells)) {
         System.arraycopy(point, 0, source, 0, cells);
         step = point[2 * cells];
         tried = false;
@@ -115,6 +124,9 @@ final class EventMeans {
       turnTo(point);
       if (!tried) {
         row.start(source);
+        if (aims) {
+          writer.aimAt(target);
+        }
         written = writer.write(source, step, row);
         tried = true;
       }
@@ -191,7 +203,8 @@ final class EventMeans {
     private Map<long[], Map<long[], Real>> readRow() {
       model.workspace.settings().monitor().progress("reading the events of the moves", Double.NaN);
       Map<long[], Map<long[], Real>> byTarget = new TreeMap<>(Arrays::compare);
-      for (NamedMoves.Move move : moves.from(source.clone(), step)) {
+      for (NamedMoves.Move move :
+          aims ? moves.towards(source.clone(), target, step) : moves.from(source.clone(), step)) {
         long[] counts =
             events.stream()
                 .mapToLong(event -> Collections.frequency(move.events(), event))

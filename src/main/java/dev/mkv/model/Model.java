@@ -104,6 +104,11 @@ public abstract class Model implements Family, Reportable {
     return false;
   }
 
+  /** Whether a row may have so many moves that a simulation should never list one. */
+  public boolean hasLongRows() {
+    return false;
+  }
+
   /** The variables that its {@link #meaning}s read, beside those of the state. */
   public abstract Env env();
 

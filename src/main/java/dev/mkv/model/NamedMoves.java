@@ -26,6 +26,11 @@ public interface NamedMoves {
   interface Writer {
     /** Adds them to an empty row, or returns false if the evaluator must find them. */
     boolean write(long[] valuation, long step, LabelledRow row);
+
+    /** Lets the next rows leave out the moves that do not lead to a target. */
+    default void aimAt(long[] target) {
+      // A whole row has those moves too.
+    }
   }
 
   static Optional<NamedMoves> of(Model model) {
@@ -46,6 +51,11 @@ public interface NamedMoves {
   }
 
   List<Move> from(long[] valuation, long step);
+
+  /** Moves of a state among which are all those to a target. They may be far fewer than its row. */
+  default List<Move> towards(long[] valuation, long[] target, long step) {
+    return from(valuation, step);
+  }
 
   /** A number that is at least the count of an event on any move. */
   int mostAtOnce(String event);

@@ -14,6 +14,7 @@ import dev.mkv.numeric.simulation.CachedObservable;
 import dev.mkv.numeric.simulation.Observable;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ public final class Observables implements Supplier<Observable> {
   public final Model model;
   public final StepFunction stepFunction;
   private final Optional<Supplier<CompiledFunction>> compiled;
+  private final @Nullable Supplier<NamedMoves.Writer> stayWriters;
 
   public Observables(Model model, StepFunction stepFunction) {
     this.model = model;
@@ -31,6 +33,12 @@ public final class Observables implements Supplier<Observable> {
     boolean many = Walkers.isLarge(model) || stepFunction.usesStep() || stepFunction.readsNext();
     compiled = many ? stepFunction.function().compile(Walkers.MAX_INTERPRETED) : Optional.empty();
     stepFunction.expect(Walkers.MAX_INTERPRETED);
+    stayWriters =
+        model.time() == TimeKind.CONTINUOUS && model.hasLongRows()
+            ? NamedMoves.of(model)
+                .flatMap(moves -> moves.writers(event -> 0, Walkers.MAX_INTERPRETED))
+                .orElse(null)
+            : null;
   }
 
   /** The condition of being in a collection of states. A range may run past the states. */
@@ -69,17 +77,43 @@ public final class Observables implements Supplier<Observable> {
   public Observable get() {
     StatePacking packing = model.space().packing();
     Observable reward = remembered(new Reading(), packing, stepFunction.readsNext());
-    return model.time() == TimeKind.CONTINUOUS && SelfLoops.possibleIn(model)
-        ? new WithSelfLoops(
-            reward, remembered((state, next, step) -> bySelfLoops(reward, state), packing, false))
-        : reward;
+    if (model.time() != TimeKind.CONTINUOUS || !SelfLoops.possibleIn(model)) {
+      return reward;
+    }
+    ToDoubleFunction<long[]> rate = selfLoopRates();
+    return new WithSelfLoops(
+        reward,
+        remembered((state, next, step) -> bySelfLoops(reward, rate, state), packing, false));
+  }
+
+  /**
+   * One thread's way to read the rate of staying. A chain with long rows reads it at every step.
+   */
+  private ToDoubleFunction<long[]> selfLoopRates() {
+    if (stayWriters == null) {
+      return this::selfLoopRate;
+    }
+    NamedMoves.Writer writer = stayWriters.get();
+    var row = new LabelledRow(model.space().packing());
+    return state -> {
+      row.start(state);
+      writer.aimAt(state);
+      if (!writer.write(state, 0, row)) {
+        return selfLoopRate(state);
+      }
+      double sum = 0;
+      for (int move = row.firstTo(state); move >= 0; move = row.after(move)) {
+        sum += row.weight(move);
+      }
+      return sum;
+    };
   }
 
   /** The rate is slow to read, so the reward is tried first, though it need have no value there. */
-  private double bySelfLoops(Observable reward, long[] state) {
+  private double bySelfLoops(Observable reward, ToDoubleFunction<long[]> rate, long[] state) {
     try {
       double each = reward.at(state, 0);
-      return each == 0 ? 0 : each * selfLoopRate(state);
+      return each == 0 ? 0 : each * rate.applyAsDouble(state);
     } catch (ScriptError error) {
       if (selfLoopRate(state) > 0) {
         throw error;
@@ -108,7 +142,7 @@ public final class Observables implements Supplier<Observable> {
 
   private final class Reading implements Observable {
     private final @Nullable CompiledFunction function = compiled.map(Supplier::get).orElse(null);
-    private final StateFunction.Reader reader = stepFunction.reader(function);
+    private final StateFunction.Reader reader = stepFunction.walkReader(function);
     private final boolean condition = stepFunction.function().term().type() == Type.BOOL;
     private final long[] point = stepFunction.point();
     private final double[] result = new double[1];

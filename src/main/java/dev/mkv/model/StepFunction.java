@@ -116,6 +116,11 @@ public final class StepFunction {
     return means == null ? function.reader(compiled) : means.reader(compiled);
   }
 
+  /** As {@link #reader}, for the moves of a simulated path. */
+  StateFunction.Reader walkReader(@Nullable CompiledFunction compiled) {
+    return means == null ? function.reader(compiled) : means.walkReader(compiled);
+  }
+
   /** Its value on the move between two states. */
   public Real between(long[] from, long[] to) {
     long[] point = point();

@@ -59,7 +59,8 @@ final class MissedEventCheck {
     double operations = COST_OF_SETTING_UP + COST_OF_STEP * (double) job.steps().sum();
     // A sampler's step is local, and a single one of its rows may cost more than the whole
     // simulation.
-    if (!model.usesStep() && !job.hasRows() && packing.boxSize() * packing.cells() > operations) {
+    boolean costlyRows = model.usesStep() ? model.hasLongRows() : !job.hasRows();
+    if (costlyRows && packing.boxSize() * packing.cells() > operations) {
       return Optional.empty();
     }
     return budget.attempt(

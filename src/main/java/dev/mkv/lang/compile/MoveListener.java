@@ -1,6 +1,7 @@
 package dev.mkv.lang.compile;
 
 import dev.mkv.lang.check.Command;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hears of each move that compiled rules make, stays included, before it is added to the others
@@ -17,4 +18,12 @@ public interface MoveListener {
    * @param choice numbers the enabled command, or the way to pick those of a joint move, from 0
    */
   void move(long[] target, double weight, double relativeError, int choice, long label);
+
+  /**
+   * The valuation of the one target that it wants to hear of, or null for all. Joint moves to other
+   * targets may then be left out, so the row that is written means nothing.
+   */
+  default long @Nullable [] aim() {
+    return null;
+  }
 }

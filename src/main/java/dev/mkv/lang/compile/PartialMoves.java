@@ -104,7 +104,8 @@ final class PartialMoves {
    * weights are multinomial, and are built up one kind of move at a time.
    */
   void listCopies(int from, int copies) {
-    int kinds = merged(from);
+    merge(from);
+    int kinds = size - from;
     int first = size;
     // While they are built, `choices` holds the number of copies that have not yet picked.
     pushNothing(copies);
@@ -134,19 +135,28 @@ final class PartialMoves {
     size -= kinds;
   }
 
-  /** Adds up the moves from a position on that make the same change, and counts those left. */
-  private int merged(int from) {
+  /** Keeps, of the moves from a position on, those that make a given change. */
+  void keep(int from, long[] change) {
+    for (int k = size - 1; k >= from; k--) {
+      if (!Arrays.equals(changes, k * words, (k + 1) * words, change, 0, words)) {
+        copy(--size, k);
+      }
+    }
+  }
+
+  /** Adds up the moves from a position on that have the same change and the same label. */
+  void merge(int from) {
     for (int k = size - 1; k > from; k--) {
       for (int other = from; other < k; other++) {
-        if (Arrays.equals(
-            changes, k * words, (k + 1) * words, changes, other * words, (other + 1) * words)) {
+        if (labels[k] == labels[other]
+            && Arrays.equals(
+                changes, k * words, (k + 1) * words, changes, other * words, (other + 1) * words)) {
           weights[other].add(weights[other], weights[k]);
           copy(--size, k);
           break;
         }
       }
     }
-    return size - from;
   }
 
   private void pushNothing(int choice) {

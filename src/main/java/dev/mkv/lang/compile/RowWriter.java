@@ -65,6 +65,12 @@ final class RowWriter {
   private @Nullable MoveListener listener;
   private long[] eventLabels;
 
+  /** The one target that is wanted, if there is one, and the cells that parts have set. */
+  private long @Nullable [] aim;
+
+  private int[] touched = new int[16];
+  private int touches;
+
   /** Draws the outcome of each joint move, if these are not to be listed. */
   @Nullable UniformRandomProvider random;
 
@@ -86,6 +92,9 @@ final class RowWriter {
     int part;
     int choices;
     int outerChoices;
+
+    /** Where the cells that its current part sets start among the touched ones. */
+    int touched;
   }
 
   RowWriter(StateSpace space, RowCompletion completion, List<Command.Event> events) {
@@ -129,6 +138,8 @@ final class RowWriter {
     choices = 0;
     depth = 0;
     partial.size = 0;
+    aim = listener == null ? null : listener.aim();
+    touches = 0;
   }
 
   void absorb() {
@@ -150,6 +161,7 @@ final class RowWriter {
     joint.product = partial.size;
     joint.choices = 1;
     joint.outerChoices = choices;
+    joint.touched = touches;
     partial.pushStay(sourceCode, eventLabels[event]);
     joint.part = partial.size;
     choices = 0;
@@ -158,7 +170,8 @@ final class RowWriter {
   /** Ends a part that must have an enabled command. */
   void endPart() {
     OpenJoint joint = open.get(depth - 1);
-    joint.choices = random != null ? 1 : Math.multiplyExact(joint.choices, choices);
+    joint.choices = random != null || aim != null ? 1 : Math.multiplyExact(joint.choices, choices);
+    keepAimed(joint);
     multiplyPart(joint, choices);
   }
 
@@ -194,7 +207,33 @@ final class RowWriter {
     }
     hasRest = false;
     stepped = true;
+    keepAimed(joint);
     multiplyPart(joint, 0);
+    if (aim != null && depth == 1) {
+      partial.merge(joint.product);
+      joint.part = partial.size;
+    }
+  }
+
+  /**
+   * Drops the moves of a part that miss the aim in one of its own cells. A joint move inside a step
+   * is kept whole, since the step is scaled by its sum.
+   */
+  private void keepAimed(OpenJoint joint) {
+    if (aim == null || (depth > 1 && completion.discrete())) {
+      return;
+    }
+    Arrays.fill(targetCode, 0);
+    stamp++;
+    for (int k = joint.touched; k < touches; k++) {
+      int cell = touched[k];
+      if (stamps[cell] != stamp) {
+        stamps[cell] = stamp;
+        packing.shift(targetCode, 0, cell, aim[cell] - source[cell]);
+      }
+    }
+    partial.keep(joint.part, targetCode);
+    partial.merge(joint.part);
   }
 
   private void multiplyPart(OpenJoint joint, int partChoices) {
@@ -202,6 +241,7 @@ final class RowWriter {
     if (random != null) {
       partial.draw(joint.product, random);
     }
+    joint.touched = touches;
     joint.part = partial.size;
     choices = 0;
   }
@@ -236,6 +276,10 @@ final class RowWriter {
   void set(int cell, long ordinal) {
     if (ordinal < 0 || ordinal >= radices[cell]) {
       throw new FallbackToEvaluator();
+    }
+    if (aim != null) {
+      touched = touches < touched.length ? touched : Arrays.copyOf(touched, 2 * touches);
+      touched[touches++] = cell;
     }
     packing.shift(targetCode, 0, cell, ordinal - source[cell]);
   }

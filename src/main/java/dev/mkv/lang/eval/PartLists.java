@@ -12,10 +12,12 @@ import dev.mkv.lang.value.CartesianPower;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class PartLists {
   /** A longer loop is left as it is. */
   private static final int MAX_TURNS = 20_000;
+
+  private static final Set<Intrinsic> AGGREGATES =
+      Set.of(Intrinsic.SUM, Intrinsic.PRODUCT, Intrinsic.LENGTH, Intrinsic.MEAN);
 
   private final ConstantFolder folder;
 
@@ -144,7 +149,7 @@ final class PartLists {
 
   private @Nullable Term aggregate(Term.Call call) {
     Intrinsic kind = call.intrinsic();
-    if (kind != Intrinsic.SUM && kind != Intrinsic.PRODUCT && kind != Intrinsic.LENGTH) {
+    if (!AGGREGATES.contains(kind)) {
       return null;
     }
     Term collection = call.argument(0);
@@ -155,6 +160,21 @@ final class PartLists {
     if (turns == null || !Types.isNumber(call.type())) {
       return null;
     }
+    if (kind != Intrinsic.MEAN) {
+      return total(call, turns);
+    }
+    return turns.isEmpty() || !turns.stream().allMatch(turn -> Terms.isTrue(turn.condition))
+        ? null
+        : Term.Primitive.of(
+            call.span(),
+            Type.REAL,
+            Operator.DIVIDE,
+            total(call, turns),
+            Term.real(Real.of(turns.size())));
+  }
+
+  private static Term total(Term.Call call, List<Turn> turns) {
+    Intrinsic kind = call.intrinsic();
     Type type = call.type() == Type.INT ? Type.INT : Type.REAL;
     Term unit = Coercion.to(type, whole(kind == Intrinsic.PRODUCT ? 1 : 0), call.span());
     List<Term> terms = new ArrayList<>();

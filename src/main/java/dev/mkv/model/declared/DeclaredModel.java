@@ -392,11 +392,17 @@ public class DeclaredModel extends Model
   }
 
   @Override
+  public boolean hasLongRows() {
+    return JointWalker.isNeeded(declaredRules());
+  }
+
+  @Override
   public Supplier<Walker> walkers() {
     Sampler sampler = sampler();
-    return sampler == null
-        ? JointWalker.of(declaredRules()).orElseGet(super::walkers)
-        : sampler.walkers(super.walkers());
+    if (sampler != null) {
+      return sampler.walkers(super.walkers());
+    }
+    return hasLongRows() ? JointWalker.of(declaredRules()) : super.walkers();
   }
 
   @Override

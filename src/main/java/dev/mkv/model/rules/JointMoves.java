@@ -14,6 +14,7 @@ import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +28,18 @@ final class JointMoves {
   private final JointCommand command;
   private final long[] source;
   private final @Nullable UniformRandomProvider random;
+  private final boolean merges;
   private List<LabelledMove> moves;
   private int choices = 1;
 
   /**
    * With {@code random}, it keeps only the stay and one drawn move, which has the others' weight.
+   * If it {@code merges}, it adds up the moves that have the same target and events.
    */
-  JointMoves(JointCommand command, long[] source, @Nullable UniformRandomProvider random) {
+  JointMoves(
+      JointCommand command, long[] source, @Nullable UniformRandomProvider random, boolean merges) {
     this.random = random;
+    this.merges = merges;
     this.command = command;
     this.source = source;
     moves =
@@ -57,7 +62,7 @@ final class JointMoves {
     for (int k = 0; k < parts.size(); k++) {
       size *= command.parts().get(k).copies() == null ? parts.get(k).size() : 1;
     }
-    if (random == null && size > JointCommand.MAX_MOVES) {
+    if (random == null && !merges && size > JointCommand.MAX_MOVES) {
       throw tooMany();
     }
   }
@@ -96,8 +101,8 @@ final class JointMoves {
                 events));
       }
     }
-    moves = random == null ? product : drawn(product, random);
-    choices = random == null ? choices * partChoices : 1;
+    moves = random != null ? drawn(product, random) : merges ? merged(product) : product;
+    choices = random != null || merges ? 1 : choices * partChoices;
   }
 
   /**
@@ -135,6 +140,33 @@ final class JointMoves {
                         0,
                         List.of()))),
         1);
+  }
+
+  /** Those moves of a part that agree with a target in every cell that the part can change. */
+  static List<LabelledMove> aimed(List<LabelledMove> own, long[] source, long[] target) {
+    long[] wanted = source.clone();
+    for (LabelledMove move : own) {
+      Arrays.setAll(
+          wanted, cell -> move.target()[cell] == source[cell] ? wanted[cell] : target[cell]);
+    }
+    return own.stream().filter(move -> Arrays.equals(move.target(), wanted)).toList();
+  }
+
+  private static List<LabelledMove> merged(List<LabelledMove> all) {
+    Map<long[], Map<List<Command.Event>, Real>> byTarget = new TreeMap<>(Arrays::compare);
+    for (LabelledMove move : all) {
+      List<Command.Event> events =
+          move.events().stream().sorted(Comparator.comparing(Command.Event::name)).toList();
+      byTarget
+          .computeIfAbsent(move.target(), any -> new LinkedHashMap<>())
+          .merge(events, move.weight(), Real::plus);
+    }
+    List<LabelledMove> sums = new ArrayList<>();
+    byTarget.forEach(
+        (target, ways) ->
+            ways.forEach(
+                (events, weight) -> sums.add(new LabelledMove(target, weight, 0, events))));
+    return sums;
   }
 
   private List<LabelledMove> drawn(List<LabelledMove> all, UniformRandomProvider draws) {

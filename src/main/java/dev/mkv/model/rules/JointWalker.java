@@ -70,23 +70,24 @@ public final class JointWalker implements Walker, MoveListener {
     compiled = code.map(Supplier::get).orElse(null);
   }
 
-  /** The walkers of a chain, or nothing if its rows are short enough to list. */
-  public static Optional<Supplier<Walker>> of(ChainRules rules) {
-    if (rules.commands.joints().stream().allMatch(joint -> outcomes(joint) <= MAX_LISTED)) {
-      return Optional.empty();
-    }
+  /** Whether some joint move of a chain may have too many outcomes to list at each step. */
+  public static boolean isNeeded(ChainRules rules) {
+    return rules.commands.joints().stream().anyMatch(joint -> outcomes(joint) > MAX_LISTED);
+  }
+
+  /** Makes a walker for each thread that asks. */
+  public static Supplier<Walker> of(ChainRules rules) {
     Optional<Supplier<CompiledRules>> code = new RuleCompilation(rules).forWalking();
     Optional<Supplier<CompiledFunction>> where =
         rules.hasWhere() ? rules.where.compile(RuleCompilation.ROWS_OF_WALK) : Optional.empty();
-    return Optional.of(
-        () -> {
-          var walker =
-              new JointWalker(rules, code, rules.hasWhere() ? rules.test(where) : state -> true);
-          if (walker.compiled != null) {
-            walker.compiled.listen(walker);
-          }
-          return walker;
-        });
+    return () -> {
+      var walker =
+          new JointWalker(rules, code, rules.hasWhere() ? rules.test(where) : state -> true);
+      if (walker.compiled != null) {
+        walker.compiled.listen(walker);
+      }
+      return walker;
+    };
   }
 
   private static double outcomes(JointCommand joint) {

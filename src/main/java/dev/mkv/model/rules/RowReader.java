@@ -91,6 +91,9 @@ public final class RowReader {
   /** Draws the outcome of each joint move, if these are not to be listed. */
   private @Nullable UniformRandomProvider random;
 
+  /** The one target that is wanted of the joint moves, if there is one. */
+  private long @Nullable [] aim;
+
   /**
    * A branch with the weight {@code rest}. Its target matters only if some probability is left
    * over.
@@ -119,6 +122,8 @@ public final class RowReader {
     ofPart = true;
     seeksRare = whole.seeksRare;
     random = whole.random;
+    // A step is scaled by the sum of all its moves.
+    aim = part.step() == null ? whole.aim : null;
   }
 
   public ExactRow row() {
@@ -130,7 +135,9 @@ public final class RowReader {
       if (applied.isEmpty()) {
         return ExactRow.ABSORBING;
       }
-      return rules.isDiscrete() ? balanced() : new ExactRow(moveWeights(), Rational.ZERO);
+      return rules.isDiscrete() && aim == null
+          ? balanced()
+          : new ExactRow(moveWeights(), Rational.ZERO);
     } catch (ScriptError error) {
       throw placed(error);
     }
@@ -166,6 +173,12 @@ public final class RowReader {
     return labelledMoves();
   }
 
+  /** As {@link #labelledMoves}, but may leave out joint moves that miss a target. */
+  List<LabelledMove> movesTo(long[] target) {
+    aim = rules.commands.joints().isEmpty() ? null : target;
+    return labelledMoves();
+  }
+
   /** The value that a branch with no loops gives each variable, or null for one that it keeps. */
   public Value[] newValues(Command.Branch branch) {
     return newValues(branch, env);
@@ -173,7 +186,7 @@ public final class RowReader {
 
   /** In continuous time, the total rate of the branches that lead back to this state. */
   public Real selfLoopRate() {
-    row();
+    movesTo(source);
     return stay;
   }
 
@@ -360,8 +373,11 @@ public final class RowReader {
     applied.add(joint.span());
     List<RowReader> readers = Lists.mapped(joint.parts(), part -> new RowReader(this, part));
     List<List<LabelledMove>> own = new ArrayList<>();
-    joint.parts().forEach(part -> own.add(readers.get(own.size()).movesOf(part)));
-    var product = new JointMoves(joint, source, random);
+    for (JointCommand.Part part : joint.parts()) {
+      List<LabelledMove> all = readers.get(own.size()).movesOf(part);
+      own.add(aim == null || part.copies() != null ? all : JointMoves.aimed(all, source, aim));
+    }
+    var product = new JointMoves(joint, source, random, aim != null);
     product.requireListable(own);
     for (int k = 0; k < own.size(); k++) {
       JointCommand.Part part = joint.parts().get(k);

@@ -28,8 +28,17 @@ public final class RuleMoves implements NamedMoves {
 
   @Override
   public List<Move> from(long[] valuation, long step) {
+    return named(new RowReader(rules, valuation, step).labelledMoves());
+  }
+
+  @Override
+  public List<Move> towards(long[] valuation, long[] target, long step) {
+    return named(new RowReader(rules, valuation, step).movesTo(target));
+  }
+
+  private static List<Move> named(List<LabelledMove> moves) {
     return Lists.mapped(
-        new RowReader(rules, valuation, step).labelledMoves(),
+        moves,
         move ->
             new Move(
                 move.target(), move.weight(), Lists.mapped(move.events(), Command.Event::name)));
@@ -76,6 +85,7 @@ public final class RuleMoves implements NamedMoves {
     private final long[] moment = new long[rules.space.packing().cells() + 1];
 
     private @Nullable LabelledRow row;
+    private long @Nullable [] aim;
 
     CompiledWriter(
         Function<MoveListener, ModelSuccessors.Shortcut> shortcuts, ToLongFunction<String> labels) {
@@ -90,6 +100,16 @@ public final class RuleMoves implements NamedMoves {
       moment[moment.length - 1] = step;
       merged.clear();
       return shortcut.write(moment, merged);
+    }
+
+    @Override
+    public void aimAt(long[] target) {
+      aim = target;
+    }
+
+    @Override
+    public long @Nullable [] aim() {
+      return aim;
     }
 
     @Override
