@@ -58,10 +58,12 @@ class PartsTest {
       this.continuous = continuous;
       together = continuous && seed % 4 != 0;
       var random = new SplittableRandom(seed);
+      List<Form> forms = new ArrayList<>(List.of(Form.values()));
+      forms.removeIf(form -> form == Form.COPIES && !continuous);
       // The larger models are compiled, and their joint moves are drawn in a simulation.
       int size = seed % 2 == 0 ? 3 : 6;
       while (places.size() < size) {
-        Form form = Form.values()[random.nextInt(Form.values().length - (continuous ? 0 : 1))];
+        Form form = forms.get(random.nextInt(forms.size()));
         List<Rule> rules = new ArrayList<>();
         for (int k = 0; k < 7; k++) {
           int from = k % STATES;

@@ -97,7 +97,7 @@ final class FunctionChecker {
     return new Type.Law(outcome);
   }
 
-  private static boolean isChain(TypeName name) {
+  static boolean isChain(TypeName name) {
     return name instanceof TypeName.Word word && word.text().equals("chain");
   }
 

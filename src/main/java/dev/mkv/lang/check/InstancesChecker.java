@@ -4,9 +4,11 @@ import dev.mkv.lang.syntax.ChainLine;
 import dev.mkv.lang.syntax.Expr;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.syntax.Statement;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.numeric.chain.TimeKind;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Types one line {@code part name = chains}. */
 final class InstancesChecker {
@@ -182,9 +185,36 @@ final class InstancesChecker {
       return new Expr.Tuple(
           call.span(), List.of(inner.apply(given.get(0).value()), count(given.get(1).value())));
     }
-    return callee instanceof NameBinding.Bound && !withArguments
-        ? new Expr.Call(call.span(), call.name(), List.of(), List.of())
-        : call;
+    return withArguments ? call : withoutArguments(call, callee);
+  }
+
+  /**
+   * A call of the same type that reads no state: a chain's has no arguments, and a function's reals
+   * are 0.
+   */
+  private Expr withoutArguments(Expr.Call call, @Nullable NameBinding callee) {
+    if (!(callee instanceof NameBinding.Fn fn)) {
+      boolean isChain = callee != null || !exprs.builtins.containsKey(call.name().text());
+      return isChain ? new Expr.Call(call.span(), call.name(), List.of(), List.of()) : call;
+    }
+    List<Statement.Parameter> declared = fn.declaration().parameters();
+    Map<String, Expr> given =
+        ArgumentMatcher.match(
+            call.name(), call.arguments(), Lists.mapped(declared, each -> each.name().text()));
+    List<Expr.Argument> arguments = new ArrayList<>();
+    for (Statement.Parameter parameter : declared) {
+      Expr value = given.get(parameter.name().text());
+      boolean isReal =
+          !FunctionChecker.isChain(parameter.type())
+              && Types.isReal(FunctionChecker.type(parameter.type()));
+      if (value != null) {
+        arguments.add(
+            new Expr.Argument(
+                parameter.name(),
+                isReal ? new Expr.Numeral(value.span(), BigDecimal.ZERO, true) : value));
+      }
+    }
+    return new Expr.Call(call.span(), call.name(), arguments, List.of());
   }
 
   /** A number such as 1e6 is an int where one is wanted. */

@@ -4,6 +4,7 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** Checks where the expression of a part reads the state of the whole chain. */
 public final class PartArguments {
@@ -20,6 +21,9 @@ public final class PartArguments {
         requireFixed(loop.filter(), varying, loop.span());
       }
       requireRealOnly(list.element(), varying, span);
+    } else if (chains instanceof Term.Let let) {
+      requireRealOnly(
+          Terms.substitute(let.body(), Map.of(let.variable(), let.value())), varying, span);
     } else if (chains instanceof Term.If choice) {
       requireFixed(choice.condition(), varying, span);
       requireRealOnly(choice.then(), varying, span);

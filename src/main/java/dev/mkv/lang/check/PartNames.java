@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * {@code xs[k].x} is item k of {@code xs.x}.
  */
 public final class PartNames {
-  /** The column that holds the positions of a list of parts, at the list's own depth. */
-  private static final String POSITIONS = "(positions)";
 
   /** The column that holds the states of copies, in the order of their counts. */
   public static final String COPY_STATES = "(states)";
@@ -28,7 +26,7 @@ public final class PartNames {
 
   /** The column of the positions in those lists of parts that this many indices lead to. */
   public static String positions(int depth) {
-    return POSITIONS.replace(")", " " + depth + ")");
+    return "(positions " + depth + ")";
   }
 
   /** Whether a member of a chain is one that no script can spell. */
@@ -91,9 +89,8 @@ public final class PartNames {
   /** The positions in a list of parts, or null if the term is no such list. */
   static @Nullable Term positions(Term list, Scope scope) {
     int depth = 0;
-    Term root = list;
-    for (; isItem(root); depth++) {
-      root = ((Term.Primitive) root).operands().get(0);
+    for (Term item = list; isItem(item); item = ((Term.Primitive) item).operands().get(0)) {
+      depth++;
     }
     // Some of the indices may belong to the lists that hold an outer part.
     for (int own = 0; own <= depth; own++) {

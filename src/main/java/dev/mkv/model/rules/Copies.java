@@ -20,6 +20,7 @@ import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
+import dev.mkv.model.DistributionBuilder;
 import dev.mkv.model.SparseDistribution;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.Rational;
@@ -233,7 +234,7 @@ final class Copies {
      * Adds a branch for each turn of the loops, or one with the loops if these cannot be run now.
      */
     private void addBranches(Command.Branch branch, List<Command.Branch> branches) {
-      List<Command.Branch> turns = RareOutcomes.mayHave(branch) ? null : turns(branch);
+      List<Command.Branch> turns = RareOutcomes.mayHave(branch) ? draws(branch) : turns(branch);
       if (turns != null) {
         branches.addAll(turns);
         return;
@@ -250,6 +251,34 @@ final class Copies {
               updates(
                   branch,
                   new Term.Primitive(branch.span(), type.entry(), Operator.INDEX, operands))));
+    }
+
+    /** The moves of a draw that may have infinitely many outcomes, added up by their targets. */
+    private @Nullable List<Command.Branch> draws(Command.Branch branch) {
+      Command alone = Command.always(branch.span(), null, List.of(branch));
+      if (alone.terms().stream().anyMatch(term -> Terms.mentions(term, instance.open()))) {
+        return null;
+      }
+      var sums = new DistributionBuilder();
+      try {
+        List<LabelledMove> moves = new RowReader(rules, valuation, 0).withRareMoves(alone);
+        if (moves == null) {
+          return null;
+        }
+        moves.forEach(move -> sums.add(move.target(), move.weight()));
+      } catch (ScriptError failsIfReached) {
+        return null;
+      }
+      SparseDistribution law = sums.build();
+      return Lists.lazy(
+          law.size(),
+          k -> {
+            var target =
+                new Term.Constant(
+                    rules.commands.state().type(), rules.space.state(law.states().get(k)));
+            return new Command.Branch(
+                branch.span(), List.of(), updates(branch, target), Term.real(law.weights().get(k)));
+          });
     }
 
     private @Nullable List<Command.Branch> turns(Command.Branch branch) {

@@ -37,8 +37,12 @@ final class FixedTerms {
     return Terms.anyFree(term, variable -> env.find(variable) == null);
   }
 
-  /** The term that a fixed condition picks, without conversions around it. */
+  /** The term that a fixed condition picks, with no conversion or function call around it. */
   static Term chosen(Term term, Evaluator evaluator, Env env) {
+    if (term instanceof Term.Let let) {
+      return chosen(
+          Terms.substitute(let.body(), Map.of(let.variable(), let.value())), evaluator, env);
+    }
     if (term instanceof Term.If choice && !varies(choice.condition(), env)) {
       return chosen(
           evaluator.holds(choice.condition(), env) ? choice.then() : choice.otherwise(),

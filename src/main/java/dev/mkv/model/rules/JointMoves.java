@@ -216,7 +216,12 @@ final class JointMoves {
               (events, own) ->
                   moves.add(
                       new LabelledMove(
-                          target, asWritten ? own : own.times(weight).dividedBy(sum), 0, events)));
+                          target,
+                          asWritten
+                              ? own
+                              : ways.size() == 1 ? weight : own.dividedBy(sum).times(weight),
+                          0,
+                          events)));
         });
     return moves;
   }

@@ -405,6 +405,18 @@ public final class RowReader {
     choices += product.choices();
   }
 
+  /**
+   * The moves of one command, with those that only rare outcomes of its draws make, or null if
+   * these cannot all be found.
+   */
+  @Nullable List<LabelledMove> withRareMoves(Command command) {
+    seeksRare = true;
+    var part = new JointCommand.Part(List.of(command), List.of(), null);
+    var reader = new RowReader(this, part);
+    List<LabelledMove> found = reader.movesOf(part);
+    return reader.foundAllRare ? found : null;
+  }
+
   /** What one part can contribute to a joint move. */
   private List<LabelledMove> movesOf(JointCommand.Part part) {
     List<LabelledMove> written = new ArrayList<>();
