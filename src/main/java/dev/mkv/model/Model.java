@@ -256,12 +256,19 @@ public abstract class Model implements Family, Reportable {
     return index;
   }
 
+  /**
+   * The clause that opens a refusal of an infinite chain. One that has only the states that its
+   * start reaches is treated as infinite once a search has found no end to them, which proves
+   * nothing.
+   */
+  public final String hasInfinitelyMany() {
+    return title() + (reachableOnly() ? " may have" : " has") + " infinitely many states";
+  }
+
   /** The refusal of work that needs all the states of an infinite chain. */
   public final Failure tooManyToList() {
     return new Failure(
-        title()
-            + " has infinitely many states, and this query needs them all listed. It "
-            + describeRecurrence(),
+        hasInfinitelyMany() + ", and this query needs them all listed. It " + describeRecurrence(),
         Undecided.REMEDY);
   }
 

@@ -66,9 +66,7 @@ public final class Refusals {
 
   private static Failure unbounded(Model model, String reason, Undecided why) {
     return new Failure(
-        model.title()
-            + " has infinitely many states, and the tail of this answer cannot be bounded: "
-            + reason,
+        model.hasInfinitelyMany() + ", and the tail of this answer cannot be bounded: " + reason,
         why.remedy());
   }
 

@@ -123,8 +123,7 @@ record Inquiry(Planner planner, Model model) {
             "all states",
             () ->
                 new Failure(
-                    model.title()
-                        + " has infinitely many states, so its matrix cannot be written out",
+                    model.hasInfinitelyMany() + ", so its matrix cannot be written out",
                     "ask for one entry, as in `matrix[i, j]`, or about a finite part with"
                         + " `restrict`")),
         state ->

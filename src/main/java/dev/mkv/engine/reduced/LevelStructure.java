@@ -53,11 +53,7 @@ final class LevelStructure implements ChainStructure {
       return proof.get();
     } catch (Undecided open) {
       throw new Failure(
-          model.title()
-              + " has infinitely many states, and "
-              + what
-              + " cannot be proved: "
-              + open.reason(),
+          model.hasInfinitelyMany() + ", and " + what + " cannot be proved: " + open.reason(),
           Undecided.RESTRICT);
     }
   }
@@ -252,9 +248,11 @@ final class LevelStructure implements ChainStructure {
     double count = 0;
     double closed = 0;
     double transients = 0;
+    double states = 0;
     for (LevelClasses.Component each : found.components()) {
       if (each.form() == LevelClasses.Form.REPEATED) {
         count = Double.POSITIVE_INFINITY;
+        states = count;
         closed += each.listedClasses().anyMatch(listed::closed) ? count : 0;
         transients += each.listedClasses().allMatch(listed::closed) ? 0 : count;
         continue;
@@ -274,13 +272,13 @@ final class LevelStructure implements ChainStructure {
               ? listed.size(each.listedClass())
               : Double.POSITIVE_INFINITY;
       transients += kind.returns() ? 0 : size;
+      states += size;
     }
     double moves =
         FarPattern.of(model).movesFarOut()
             ? Double.POSITIVE_INFINITY
             : proving("its number of moves", () -> finitelyManyMoves(found));
-    return new Counts(
-        OptionalLong.empty(), count(moves), count(count), count(closed), count(transients));
+    return new Counts(count(states), count(moves), count(count), count(closed), count(transients));
   }
 
   private double finitelyManyMoves(LevelClasses found) {

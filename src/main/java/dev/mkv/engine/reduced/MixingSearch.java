@@ -40,7 +40,7 @@ final class MixingSearch {
     }
     if (!start.isGiven()) {
       throw new Failure(
-          chain.model().title() + " has infinitely many states, so it may have no worst start",
+          chain.model().hasInfinitelyMany() + ", so it may have no worst start",
           "name a start with `from`");
     }
     if (level.lower() >= 1) {

@@ -74,8 +74,8 @@ record Fallback(SkipFreeChain line, Planner later) {
           why.remedy());
     }
     return new Failure(
-        line.model().title()
-            + " has infinitely many states, and no exact answer is found for this: "
+        line.model().hasInfinitelyMany()
+            + ", and no exact answer is found for this: "
             + why.reason(),
         "leave `exact` out, or " + Undecided.RESTRICT);
   }

@@ -75,7 +75,7 @@ public final class NumberedProcess {
   public static NumberedProcess of(DecisionProcess process, List<long[]> starts) {
     if (process.isInfinite()) {
       throw new Failure(
-          process.title() + " has infinitely many states, and a best policy needs them all listed",
+          process.hasInfinitelyMany() + ", and a best policy needs them all listed",
           "end each range of states at a number, or give a policy with `follow`");
     }
 

@@ -125,7 +125,7 @@ public final class Coalescence {
   public Sandwich between(long[] low, long[] high) {
     if (model.isInfinite()) {
       throw new Failure(
-          model.title() + " has infinitely many states, so no two hold all others between them",
+          model.hasInfinitelyMany() + ", so no two hold all others between them",
           "`restrict` it to a finite part");
     }
     if (!Monotonicity.inOrder(low, high)) {
