@@ -4,6 +4,7 @@ import dev.mkv.base.Failure;
 import dev.mkv.base.FileGrant;
 import dev.mkv.base.Monitor;
 import dev.mkv.lang.check.Checker;
+import dev.mkv.lang.check.PartNames;
 import dev.mkv.lang.check.Signature;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.TypedStatement;
@@ -100,7 +101,7 @@ public final class Completer {
     before.stream()
         .filter(lexeme -> lexeme.kind() == Lexeme.Kind.NAME)
         .forEach(name -> words.add(name.text()));
-    chainAsked().ifPresent(chain -> words.addAll(chain.members().keySet()));
+    chainAsked().ifPresent(chain -> words.addAll(spelt(chain)));
     if (opener > 0 && before.get(opener).text().equals("{")) {
       words.addAll(Lexeme.lineWords());
     }
@@ -112,7 +113,7 @@ public final class Completer {
     List<String> words = new ArrayList<>();
     if (List.of("from", "to", "until", "avoiding", "of").contains(previous)) {
       words.addAll(checker.names().keySet());
-      chainAsked().ifPresent(chain -> words.addAll(chain.members().keySet()));
+      chainAsked().ifPresent(chain -> words.addAll(spelt(chain)));
     } else if (opener > 0
         && before.get(opener).text().equals("(")
         && (opener == before.size() - 1 || previous.equals(","))) {
@@ -208,5 +209,10 @@ public final class Completer {
     } catch (IOException | Failure noSuchFolder) {
       return List.of();
     }
+  }
+
+  /** The names of a chain that a script can write. */
+  private static List<String> spelt(Type.Chain chain) {
+    return chain.members().keySet().stream().filter(name -> !PartNames.isHidden(name)).toList();
   }
 }

@@ -188,31 +188,50 @@ final class PartialMoves {
   }
 
   /**
-   * Replaces the moves from a position on by at most two: one that changes nothing and one that
-   * does. Each is drawn from those of its kind, and has their whole weight.
+   * As {@link #multiply}, but leaves at most two moves: the one in which no part changes, and then
+   * one that is drawn from the others and has their whole weight. The factor before {@code part}
+   * must have that form too.
    */
-  void draw(int from, UniformRandomProvider random) {
-    int end = size;
-    reserve(2);
-    keepOne(from, end, true, random);
-    keepOne(from, end, false, random);
-    for (int k = end; k < size; k++) {
-      copy(k, from + k - end);
+  void multiplyByDrawing(int product, int part, UniformRandomProvider random) {
+    if (part == product || part == size) {
+      size = product;
+      return;
     }
-    size -= end - from;
-  }
-
-  private void keepOne(int from, int end, boolean stays, UniformRandomProvider random) {
-    double total = 0;
-    int kept = -1;
-    for (int k = from; k < end; k++) {
-      if (stays(k) == stays) {
-        total += weights[k].value();
-        kept = kept < 0 || random.nextDouble() * total < weights[k].value() ? k : kept;
+    boolean couldStay = stays(product);
+    int old = part - 1;
+    boolean hasMoved = !couldStay || old > product;
+    double still = couldStay ? weights[product].value() : 0;
+    double moved = hasMoved ? weights[old].value() : 0;
+    double staying = 0;
+    double leaving = 0;
+    int drawn = -1;
+    for (int k = part; k < size; k++) {
+      double weight = weights[k].value();
+      if (stays(k)) {
+        staying += weight;
+      } else {
+        leaving += weight;
+        drawn = drawn < 0 || random.nextDouble() * leaving < weight ? k : drawn;
       }
     }
-    if (kept >= 0) {
-      copy(kept, size);
+    double total = moved * staying + (moved + still) * leaving;
+    if (drawn >= 0) {
+      // Only the earlier parts move, or they and this one do, or only this one does.
+      double way = hasMoved ? random.nextDouble() * total : total;
+      if (way < moved * staying) {
+        drawn = old;
+      } else if (way < moved * (staying + leaving)) {
+        for (int word = 0; word < words; word++) {
+          changes[drawn * words + word] += changes[old * words + word];
+        }
+      }
+    }
+    size = product;
+    if (couldStay && staying > 0) {
+      weights[size++].approximate(still * staying);
+    }
+    if (drawn >= 0 || hasMoved) {
+      copy(drawn >= 0 ? drawn : old, size);
       choices[size] = 0;
       weights[size++].approximate(total);
     }

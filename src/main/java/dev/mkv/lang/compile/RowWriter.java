@@ -237,9 +237,10 @@ final class RowWriter {
   }
 
   private void multiplyPart(OpenJoint joint, int partChoices) {
-    partial.multiply(joint.product, joint.part, partChoices);
-    if (random != null) {
-      partial.draw(joint.product, random);
+    if (random == null) {
+      partial.multiply(joint.product, joint.part, partChoices);
+    } else {
+      partial.multiplyByDrawing(joint.product, joint.part, random);
     }
     joint.touched = touches;
     joint.part = partial.size;
