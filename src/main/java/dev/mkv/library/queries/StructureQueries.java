@@ -111,9 +111,9 @@ public final class StructureQueries {
     if (!model.isInfinite()) {
       return Value.of(model.size());
     }
-    if (model instanceof DecisionProcess
+    if (model instanceof DecisionProcess process
         && !model.listedWhole()
-        && !((DecisionProcess) model).declaredRules().hasWhere()) {
+        && !process.declaredRules().hasWhere()) {
       return count(OptionalLong.empty());
     }
     // A condition on the states may leave only finitely many of them.

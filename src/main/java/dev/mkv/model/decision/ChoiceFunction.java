@@ -43,8 +43,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reward of a decision process, which may read the state, the action, the next state and the
- * step.
+ * A reward of a decision process, which may read the state, the action, the step, and the next
+ * state and the events of a move.
  */
 public final class ChoiceFunction {
   private final DecisionProcess process;

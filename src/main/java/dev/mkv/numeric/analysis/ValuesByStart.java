@@ -19,8 +19,8 @@ import java.util.function.IntFunction;
  *
  * <p>An answer with no horizon comes from one solve, which serves every start. An answer with a
  * horizon is followed forward from each start that is asked about, unless it is wanted {@code
- * everywhere}, when it is stepped backward once. The answers have bounds, but only {@link #held}
- * holds them to the tolerance.
+ * everywhere}, when it is stepped backward once. The answers have bounds, but only {@link
+ * Tolerance} holds them to the tolerance.
  */
 public final class ValuesByStart {
   private final ChainAnalysis analysis;
