@@ -32,10 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Types the declarations of a model, and makes a {@link PrismChain} of them. */
 final class ModelLowering implements ExpressionLowering.Context {
-  /** The values of an unbounded {@code int} in an {@code mdp}, whose states must be finite. */
-  private static final List<Term> ANY_INT =
-      List.of(PrismTerms.whole(Integer.MIN_VALUE), PrismTerms.whole(Integer.MAX_VALUE));
-
   /** A chain with an unbounded {@code int} is taken as infinite if it reaches more states. */
   private static final int MAX_SEARCHED = 2_000_000;
 
@@ -232,13 +228,7 @@ final class ModelLowering implements ExpressionLowering.Context {
             : each.expressions.constant(variable.type(), written, "an initial value");
     var unchecked =
         new ModelVariable(
-            each.name.span(),
-            each.name.text(),
-            variable,
-            position,
-            each.module,
-            range.isEmpty() && !line.bool() && decides() ? ANY_INT : range,
-            initial);
+            each.name.span(), each.name.text(), variable, position, each.module, range, initial);
     return new ModelVariable(
         unchecked.span(),
         unchecked.name(),

@@ -117,6 +117,9 @@ public final class BoundModel {
 
   /** The listed process, if the model is an {@code mdp}. */
   NumberedProcess process() {
+    if (model.isInfinite()) {
+      throw tooManyFor("a property of an `mdp`");
+    }
     if (process == null) {
       process = NumberedProcess.of((DecisionProcess) model, List.of());
     }
@@ -152,12 +155,12 @@ public final class BoundModel {
    * model are not counted.
    */
   public int deadlocks() {
-    if (model.isInfinite()) {
-      return 0;
-    }
     if (source.hasDecisions()) {
       return Collections.frequency(
           process().actions(), Value.of(ChainDefinition.Decision.DEADLOCK));
+    }
+    if (model.isInfinite()) {
+      return 0;
     }
     ListedChain listed = listed();
     return model.attachment(Deadlocks.class, () -> countDeadlocks(listed)).count;

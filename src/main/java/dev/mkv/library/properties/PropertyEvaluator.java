@@ -91,7 +91,7 @@ public final class PropertyEvaluator {
    * and a number gives its least and its greatest value.
    */
   public Value answer(Term property) {
-    if (model.model.isInfinite()) {
+    if (model.model.isInfinite() && !model.source.hasDecisions()) {
       return new UnlistedProperties(model, operators).answer(property);
     }
     NumberedStates listed = model.states();

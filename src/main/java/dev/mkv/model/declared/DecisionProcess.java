@@ -98,7 +98,11 @@ public final class DecisionProcess extends DeclaredModel {
   public boolean isInfinite() {
     if (infinite == null) {
       if (space().isEndless() && listedWhole() && !usesStep() && !hasUnboundedDraws()) {
-        reached = reachable(start().orElseThrow().states(), MAX_SEARCHED).orElse(null);
+        reached =
+            reachable(
+                    start().orElseThrow().states(),
+                    Math.max(MAX_SEARCHED, declaredRules().definition.states().searched()))
+                .orElse(null);
       }
       infinite = space().isEndless() && reached == null;
     }

@@ -6,6 +6,7 @@ import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.compile.CompiledFunction;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Lists;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -148,9 +150,21 @@ public abstract class ProcessRules {
   /** The condition that a state is absorbing or that the action of a policy is allowed there. */
   public abstract Term permits(Term policy);
 
-  /** One thread's test of which valuations are states. */
-  public final Predicate<long[]> allowed(double rows) {
-    return rules.hasWhere() ? rules.test(rules.where.compile(rows)) : valuation -> true;
+  /** Makes each thread's test of which valuations are states. */
+  public final Supplier<Predicate<long[]>> allowed(double rows) {
+    if (!rules.hasWhere()) {
+      return () -> valuation -> true;
+    }
+    Optional<Supplier<CompiledFunction>> compiled = rules.where.compile(rows);
+    // A condition that is not compiled may ask queries, which only one thread may do at a time.
+    return compiled.isPresent()
+        ? () -> rules.test(compiled)
+        : () ->
+            valuation -> {
+              synchronized (rules.model.workspace) {
+                return rules.allows(valuation);
+              }
+            };
   }
 
   /**

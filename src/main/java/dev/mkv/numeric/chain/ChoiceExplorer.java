@@ -12,7 +12,10 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -20,6 +23,8 @@ import java.util.function.Supplier;
 /** Finds the states that a decision process can reach, and lists the moves of each choice. */
 public final class ChoiceExplorer<A> {
   private static final int MAX_BLOCK = 1 << 12;
+  private static final int STATES_PER_TASK = 256;
+  private static final int MAX_TASKS = 64;
 
   private final Supplier<Choices<A>> rules;
   private final boolean parallel;
@@ -41,41 +46,44 @@ public final class ChoiceExplorer<A> {
 
   /**
    * The states that some policy reaches, or nothing as soon as they prove to be more than {@code
-   * most}.
+   * most}. The threads expand the states that have been found in batches, and only read the table
+   * of states meanwhile.
    *
-   * @param allowed tells which valuations are states
+   * @param allowed makes each thread's test of which valuations are states
    */
   public Optional<StateSet> reachable(
-      StatePacking packing, List<long[]> starts, Predicate<long[]> allowed, double most) {
+      StatePacking packing, List<long[]> starts, Supplier<Predicate<long[]>> allowed, double most) {
     var found = new StateIndex(packing);
     starts.forEach(start -> found.add(packing.pack(start), 0));
-    Choices<A> choices = rules.get();
-    var row = new RowBuffer(packing);
-    long[] valuation = new long[packing.cells()];
-    long[] target = new long[packing.cells()];
+    Queue<Search> idle = new ConcurrentLinkedQueue<>();
 
-    for (int next = 0; next < found.size(); next++) {
+    for (int next = 0; next < found.size(); ) {
       if (found.size() > most) {
         return Optional.empty();
       }
-      if (next % 256 == 0) {
-        monitor.listing(found.size());
-        monitor.progress("finding the reachable states", Double.NaN);
-      }
-      packing.unpack(found.codes(), next * packing.words(), valuation);
-      int count = choices.open(valuation).size();
-      for (int position = 0; position < count; position++) {
-        row.clear();
-        if (!choices.quickly(position, row)) {
-          writeCarefully(choices, position, row);
+      monitor.listing(found.size());
+      int first = next;
+      int end = Math.min(found.size(), first + STATES_PER_TASK * MAX_TASKS);
+      long[][] fresh = new long[(end - first - 1) / STATES_PER_TASK + 1][];
+      Parallel.withWorkers(
+          fresh.length,
+          parallel,
+          () ->
+              task -> {
+                monitor.progress("finding the reachable states", Double.NaN);
+                Search search =
+                    Objects.requireNonNullElseGet(
+                        idle.poll(), () -> new Search(found, packing, allowed.get()));
+                int from = first + task * STATES_PER_TASK;
+                fresh[task] = search.newTargets(from, Math.min(end, from + STATES_PER_TASK));
+                idle.add(search);
+              });
+      for (long[] codes : fresh) {
+        for (int at = 0; at < codes.length; at += packing.words()) {
+          found.add(codes, at);
         }
-        for (int at = 0; at < row.size() * packing.words(); at += packing.words()) {
-          if (found.add(row.targets(), at)) {
-            packing.unpack(row.targets(), at, target);
-            check(allowed.test(target), choices, position, packing);
-          }
-        }
       }
+      next = end;
     }
     return Optional.of(StateSet.of(packing, found));
   }
@@ -83,15 +91,6 @@ public final class ChoiceExplorer<A> {
   private static void writeCarefully(Choices<?> choices, int position, RowBuffer row) {
     row.clear();
     choices.carefully(position, row);
-  }
-
-  /** Fails with the reason if a choice leads to what is not a state. */
-  private static void check(
-      boolean isState, Choices<?> choices, int position, StatePacking packing) {
-    if (!isState) {
-      choices.carefully(position, new RowBuffer(packing));
-      throw new IllegalStateException("a move left the process unnoticed");
-    }
   }
 
   /**
@@ -201,6 +200,53 @@ public final class ChoiceExplorer<A> {
         names,
         new Moves(start, targets, weights, error),
         RectangularMoves.weights(stays, time == TimeKind.DISCRETE ? choices : 0, stayError));
+  }
+
+  /** One thread's part in the search for reachable states. */
+  private final class Search {
+    private final Choices<A> choices = rules.get();
+    private final StateIndex found;
+    private final StatePacking packing;
+    private final Predicate<long[]> allowed;
+    private final RowBuffer row;
+    private final long[] valuation;
+
+    Search(StateIndex found, StatePacking packing, Predicate<long[]> allowed) {
+      this.found = found;
+      this.packing = packing;
+      this.allowed = allowed;
+      row = new RowBuffer(packing);
+      valuation = new long[packing.cells()];
+    }
+
+    /** The codes of the states that a run of found states leads to, and that are not found yet. */
+    long[] newTargets(int from, int to) {
+      var fresh = new StateIndex(packing);
+      for (int state = from; state < to; state++) {
+        packing.unpack(found.codes(), state * packing.words(), valuation);
+        int count = choices.open(valuation).size();
+        for (int position = 0; position < count; position++) {
+          addTargets(position, fresh);
+        }
+      }
+      return Arrays.copyOf(fresh.codes(), fresh.size() * packing.words());
+    }
+
+    private void addTargets(int position, StateIndex fresh) {
+      row.clear();
+      if (!choices.quickly(position, row)) {
+        writeCarefully(choices, position, row);
+      }
+      for (int at = 0; at < row.size() * packing.words(); at += packing.words()) {
+        if (found.find(row.targets(), at) < 0 && fresh.add(row.targets(), at)) {
+          packing.unpack(row.targets(), at, valuation);
+          if (!allowed.test(valuation)) {
+            writeCarefully(choices, position, row);
+            throw new IllegalStateException("a move left the process unnoticed");
+          }
+        }
+      }
+    }
   }
 
   /** The choices of a run of states, which one thread writes. */

@@ -8,7 +8,10 @@ import java.util.List;
  * @param <A> what names a choice
  */
 public interface Choices<A> {
-  /** Turns to a state, and gives its choices, of which there is at least one. */
+  /**
+   * Turns to a state, and gives its choices, of which there is at least one. The array and the list
+   * may be reused.
+   */
   List<A> open(long[] valuation);
 
   /** As {@link Successors#quickly}, for the choice at a position of the open state. */
