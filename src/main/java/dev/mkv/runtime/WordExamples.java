@@ -37,6 +37,10 @@ final class WordExamples {
           use Table
           stationary
           """,
+          """
+          chain Walk { states i in 0..4; start 4; absorbing 0; action jump in 1..min(i, 2); i -> i - jump }
+          minimize((passage to 0).mean)
+          """,
           sampler("metropolis"),
           sampler("barker"),
           """

@@ -48,9 +48,7 @@ final class AccessChecker {
               + Words.count(keyed.keys().size(), "key")
               + " in its brackets, not "
               + keys.size(),
-          keyed.keys().size() == 2
-              ? "write `[from, to]`"
-              : "write one pair of brackets for each level, as in `rows[i][j]`");
+          howToIndex(keyed));
     }
     List<Term> operands = new ArrayList<>(List.of(ErrorCollector.need(target)));
     for (int k = 0; k < keys.size(); k++) {
@@ -100,6 +98,15 @@ final class AccessChecker {
         fields.names().isEmpty()
             ? "square brackets read a list, a tuple, a distribution or a matrix"
             : "take one of its fields: " + Words.list(fields.names(), "or"));
+  }
+
+  private static String howToIndex(Type.Keyed keyed) {
+    if (keyed.isPolicy()) {
+      return "write `[state, step]` if the policy has a horizon, and `[state]` if it has none";
+    }
+    return keyed.keys().size() == 2
+        ? "write `[from, to]`"
+        : "write one pair of brackets for each level, as in `rows[i][j]`";
   }
 
   private static Type.Keyed keyed(Type key, Type entry) {

@@ -89,7 +89,16 @@ public sealed interface Type {
   }
 
   /** An answer that is read by keys, such as a matrix. */
-  record Keyed(String noun, List<Type> keys, Type entry) implements Type {}
+  record Keyed(String noun, List<Type> keys, Type entry) implements Type {
+    /** A policy, which also takes the step if it is {@code timed}. */
+    public static Keyed policy(Type state, Type action, boolean timed) {
+      return new Keyed("policy", timed ? List.of(state, INT) : List.of(state), action);
+    }
+
+    public boolean isPolicy() {
+      return noun.equals("policy");
+    }
+  }
 
   /** An answer that is read by its fields, which are worked out when asked. */
   record Answer(String noun, Fields fields) implements Type {}

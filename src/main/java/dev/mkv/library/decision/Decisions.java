@@ -150,7 +150,7 @@ public final class Decisions {
                 clause ->
                     clause.role() == Signature.Role.TIMES
                         && query.arguments().containsKey(clause.name()));
-    Type policy = OptimalModel.policyType(process.state(), actionType(site, process, QUERY), timed);
+    Type policy = Type.Keyed.policy(process.state(), actionType(site, process, QUERY), timed);
     Type values = new Type.Keyed("table of values", List.of(process.state()), Type.REAL);
     return underPolicy(process, Type.Fields.of(OptimalModel.FIELDS, Type.REAL, values, policy));
   }

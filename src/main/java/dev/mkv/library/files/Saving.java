@@ -34,7 +34,6 @@ import dev.mkv.library.call.Builtin;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.library.pictures.Plots;
 import dev.mkv.model.Model;
-import dev.mkv.model.decision.OptimalModel;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Plot;
@@ -114,7 +113,7 @@ public final class Saving {
 
   private static boolean isMatrix(Type type) {
     return type instanceof Type.Keyed keyed
-        && !OptimalModel.isPolicy(type)
+        && !keyed.isPolicy()
         && keyed.keys().size() == 2
         && Types.isNumber(keyed.entry());
   }

@@ -67,7 +67,7 @@ public final class Plots {
             && keyed.keys().size() == 2
             && Types.isNumber(keyed.entry());
     if (!(matrix
-        || OptimalModel.isPolicy(type)
+        || (type instanceof Type.Keyed table && table.isPolicy())
         || type instanceof Type.Chain
         || type instanceof Type.Law
         || type instanceof Type.Data

@@ -56,21 +56,13 @@ public final class OptimalModel extends PolicyModel {
     Type action = process.choices().action().type();
     List<Term> operands =
         new ArrayList<>(
-            List.of(new Term.Constant(policyType(state.type(), action, usesStep()), table), state));
+            List.of(
+                new Term.Constant(Type.Keyed.policy(state.type(), action, usesStep()), table),
+                state));
     if (usesStep()) {
       operands.add(process.choices().step().read());
     }
     policy = new Term.Primitive(span, action, Operator.INDEX, operands);
-  }
-
-  /** The type of a policy, which also takes the step if it is {@code timed}. */
-  public static Type policyType(Type state, Type action, boolean timed) {
-    return new Type.Keyed("policy", timed ? List.of(state, Type.INT) : List.of(state), action);
-  }
-
-  /** Whether a type is a {@link #policyType}. */
-  public static boolean isPolicy(Type type) {
-    return type instanceof Type.Keyed keyed && keyed.noun().equals("policy");
   }
 
   public PolicyTable table() {
