@@ -12,6 +12,7 @@ import dev.mkv.lang.check.Terms;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -33,6 +34,9 @@ final class ClassEmitter {
       };
   private final IdentityHashMap<Term, Boolean> comprehensions = new IdentityHashMap<>();
   private int helpers;
+
+  /** Null unless the class holds rules, whose sums are kept from the start of a row to its end. */
+  @Nullable SharedSums sums;
 
   ClassEmitter(ConstantTable constantTable) {
     this.constantTable = constantTable;
@@ -59,6 +63,11 @@ final class ClassEmitter {
   void callApart(MethodWriter caller, String descriptor, Consumer<TermEmitter> body) {
     String name = "part" + helpers++;
     method(name, descriptor, body);
+    call(caller, name, descriptor);
+  }
+
+  /** Calls a method of this class with the first arguments of the caller. */
+  static void call(MethodWriter caller, String name, String descriptor) {
     for (int slot = 0; slot <= org.objectweb.asm.Type.getArgumentCount(descriptor); slot++) {
       caller.load(Representation.BOXED, slot);
     }

@@ -29,6 +29,11 @@ abstract class CompiledCode {
   private final ConstantTable constantTable;
   private final Outcomes[] laws;
 
+  /** The {@link SharedSums}, and which of them are known in the current row. */
+  private final long[] sums;
+
+  private final boolean[] knownSums;
+
   // The generated code reads these directly.
   final long[] numbers;
   final Value[] values;
@@ -46,6 +51,25 @@ abstract class CompiledCode {
     registers = new RealRegister[constantTable.reals.size()];
     Arrays.setAll(registers, k -> new RealRegister().set(constantTable.reals.get(k)));
     laws = new Outcomes[constantTable.laws];
+    sums = new long[constantTable.sums];
+    knownSums = new boolean[sums.length];
+  }
+
+  final void forgetSums() {
+    Arrays.fill(knownSums, false);
+  }
+
+  final boolean lacksSum(int number) {
+    return !knownSums[number];
+  }
+
+  final void keepSum(int number, long value) {
+    sums[number] = value;
+    knownSums[number] = true;
+  }
+
+  final long sum(int number) {
+    return sums[number];
   }
 
   /** Hands a state's branches to the writer. */

@@ -33,6 +33,7 @@ public final class CompiledRules {
   public boolean write(long[] valuation, RowBuffer row) {
     try {
       writer.start(valuation, row);
+      compiled.forgetSums();
       compiled.rules(valuation, writer);
       return writer.finish();
     } catch (FallbackToEvaluator | ArithmeticException | Failure | ScriptError leftToTheEvaluator) {

@@ -74,6 +74,7 @@ public final class Compiler {
       return Optional.empty();
     }
     var type = new ClassEmitter(new ConstantTable(read, evaluator, env));
+    type.sums = new SharedSums(type);
     type.method(
         "rules",
         RuleEmitter.DESCRIPTOR,

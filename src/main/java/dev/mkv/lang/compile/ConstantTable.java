@@ -32,6 +32,9 @@ final class ConstantTable {
   /** The number of loops over a law. */
   int laws;
 
+  /** The number of {@link SharedSums}. */
+  int sums;
+
   ConstantTable(StateSpace space, Evaluator evaluator, Env env) {
     this.space = space;
     this.evaluator = evaluator;

@@ -178,9 +178,7 @@ final class PartialMoves {
       for (; move + 1 < end && left >= weights[move].value(); move++) {
         left -= weights[move].value();
       }
-      for (int word = 0; word < words; word++) {
-        changes[end * words + word] += changes[move * words + word];
-      }
+      addChange(move, end);
     }
     weights[end].approximate(Math.pow(total, copies));
     copy(end, from);
@@ -221,9 +219,7 @@ final class PartialMoves {
       if (way < moved * staying) {
         drawn = old;
       } else if (way < moved * (staying + leaving)) {
-        for (int word = 0; word < words; word++) {
-          changes[drawn * words + word] += changes[old * words + word];
-        }
+        addChange(old, drawn);
       }
     }
     size = product;
@@ -234,6 +230,12 @@ final class PartialMoves {
       copy(drawn >= 0 ? drawn : old, size);
       choices[size] = 0;
       weights[size++].approximate(total);
+    }
+  }
+
+  private void addChange(int from, int to) {
+    for (int word = 0; word < words; word++) {
+      changes[to * words + word] += changes[from * words + word];
     }
   }
 

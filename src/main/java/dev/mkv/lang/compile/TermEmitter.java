@@ -56,7 +56,10 @@ final class TermEmitter {
   }
 
   void emit(Term term) {
-    if (++nodes > MAX_NODES && canStandApart(term)) {
+    SharedSums sums = owner.sums;
+    if (sums != null && sums.takes(term) && canStandApart(term)) {
+      sums.emit(term, code);
+    } else if (++nodes > MAX_NODES && canStandApart(term)) {
       owner.callApart(
           code, "([J)" + Representation.of(term.type()).descriptor, apart -> apart.emit(term));
     } else if (term instanceof Term.Constant constant) {
