@@ -1,6 +1,7 @@
 package dev.mkv.numeric.decision;
 
 import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Lazy;
 import dev.mkv.base.Parallel;
 import dev.mkv.numeric.analysis.InitialLaw;
 import dev.mkv.numeric.real.Rational;
@@ -13,6 +14,7 @@ import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.numeric.sparse.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +22,9 @@ import java.util.stream.IntStream;
  *
  * <p>Nothing is subtracted, so one relative bound serves all states, and the loop carries only the
  * values. A block of states is worked out again only if a block that it moves to has changed, which
- * gives the very same doubles as working out all. The graph says where the answer is 0 or 1.
+ * gives the very same doubles as working out all. For the first start that is asked about, a block
+ * is also left out once the start is too far from it to get there in time. The graph says where the
+ * answer is 0 or 1.
  */
 final class DeadlineReach implements Optimum {
   private static final int BLOCK_BITS = 6;
@@ -39,11 +43,15 @@ final class DeadlineReach implements Optimum {
 
   private final ChoiceGraph graph;
   private final BitSet stops;
-  private final BitSet possible;
-  private final BitSet sure;
-  private final double[] values;
+  private final Supplier<BitSet> possible;
+  private final Supplier<BitSet> sure;
   private final double relative;
   private final double absolute;
+
+  /** The probabilities, which are right at the states that are covered. */
+  private double[] values = {};
+
+  private BitSet covered = new BitSet();
 
   DeadlineReach(
       ListedProcess process,
@@ -58,9 +66,8 @@ final class DeadlineReach implements Optimum {
     maximises = direction == Direction.MAXIMUM;
     graph = ChoiceGraph.of(process, settings.monitor());
     stops = BitSets.union(reach.target(), reach.avoided());
-    possible = inTime(false);
-    sure = inTime(true);
-    values = iterate();
+    possible = Lazy.of(() -> inTime(false));
+    sure = Lazy.of(() -> inTime(true));
     int terms = 0;
     for (int choice = 0; choice < process.choices(); choice++) {
       terms = Math.max(terms, graph.start[choice + 1] - graph.start[choice] + 3);
@@ -76,13 +83,21 @@ final class DeadlineReach implements Optimum {
   }
 
   private double faintest() {
-    return Arrays.stream(process.moves().weight()).anyMatch(weight -> weight == Moves.FAINT)
-        ? Moves.FAINT
-        : 0;
+    for (double weight : process.moves().weight()) {
+      if (weight == Moves.FAINT) {
+        return weight;
+      }
+    }
+    return 0;
   }
 
   @Override
   public Real value(InitialLaw start) {
+    if (!Arrays.stream(start.states()).allMatch(covered::get)) {
+      BitSet wanted = covered.isEmpty() ? BitSets.of(start.states()) : graph.outside(new BitSet());
+      values = iterate(blockDistances(wanted));
+      covered = wanted;
+    }
     boolean isSharp =
         Arrays.stream(start.states())
             .mapToObj(this::at)
@@ -93,10 +108,36 @@ final class DeadlineReach implements Optimum {
   }
 
   private Real at(int state) {
-    if (sure.get(state) || !possible.get(state)) {
-      return sure.get(state) ? Rational.ONE : Rational.ZERO;
+    double bound = relative * values[state] + absolute;
+    if (values[state] + bound >= 1 && sure.get().get(state)) {
+      return Rational.ONE;
     }
-    return Real.within(Math.min(1, values[state]), relative * values[state] + absolute);
+    return values[state] == 0 && !possible.get().get(state)
+        ? Rational.ZERO
+        : Real.within(values[state], bound);
+  }
+
+  /** For each block, the fewest steps from these states to it. */
+  private int[] blockDistances(BitSet starts) {
+    int[] distances = new int[(graph.size >> BLOCK_BITS) + 1];
+    Arrays.fill(distances, Integer.MAX_VALUE);
+    var seen = (BitSet) starts.clone();
+    IntList queue = ChoiceGraph.listOf(starts);
+    for (int head = 0, step = 0; head < queue.size(); step++) {
+      for (int end = queue.size(); head < end; head++) {
+        graph.report(head);
+        int state = queue.get(head);
+        distances[state >> BLOCK_BITS] = Math.min(distances[state >> BLOCK_BITS], step);
+        int last = graph.start[graph.first[state + 1]];
+        for (int move = graph.start[graph.first[state]]; move < last; move++) {
+          if (!seen.get(graph.target[move])) {
+            seen.set(graph.target[move]);
+            queue.add(graph.target[move]);
+          }
+        }
+      }
+    }
+    return distances;
   }
 
   @Override
@@ -134,11 +175,11 @@ final class DeadlineReach implements Optimum {
     return found;
   }
 
-  private double[] iterate() {
+  private double[] iterate(int[] distances) {
     settings.monitor().used("backward induction", graph.size);
     double[] later = Vector.indicator(reach.target(), graph.size).values();
     double[] now = later.clone();
-    int blocks = (graph.size >> BLOCK_BITS) + 1;
+    int blocks = distances.length;
     int[][] readers = readers(blocks);
     boolean[] changed = new boolean[blocks];
     int[] due = IntStream.range(0, blocks).toArray();
@@ -152,7 +193,8 @@ final class DeadlineReach implements Optimum {
           next.set(readers[block][k]);
         }
       }
-      due = ChoiceGraph.listOf(next).toArray();
+      int farthest = reach.steps() - step - 2;
+      due = next.stream().filter(block -> distances[block] <= farthest).toArray();
       double[] spare = later;
       later = now;
       now = spare;
@@ -216,9 +258,9 @@ final class DeadlineReach implements Optimum {
         for (int last = start[choice + 1]; move < last; move++) {
           sum += weight[move] * later[target[move]];
         }
-        best = maximises ? Math.max(best, sum) : Math.min(best, sum);
+        best = (maximises ? sum > best : sum < best) ? sum : best;
       }
-      now[state] = best < NEGLIGIBLE ? 0 : Math.min(best, 1);
+      now[state] = best < NEGLIGIBLE ? 0 : best < 1 ? best : 1;
       changed |= now[state] != own;
     }
     return changed;

@@ -231,7 +231,7 @@ final class PolicyIteration {
       double rise = rise(node, own, rewards);
       for (int choice = part.first[node]; choice < part.first[node + 1]; choice++) {
         double other = choice == own ? rise : rise(node, choice, rewards);
-        if (other > rise
+        if (other - rise > noise[node] / 2
             && other - rise
                 > margin(node, choice, rewards, slack) + margin(node, own, rewards, slack)) {
           own = choice;

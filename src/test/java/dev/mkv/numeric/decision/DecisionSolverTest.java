@@ -19,6 +19,7 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Processes whose optimum has a closed form, and which are large, slow, stiff or tied. */
@@ -185,6 +186,20 @@ class DecisionSolverTest {
     assertClose(Math.pow(2, -300), solve(walk(1000, false, HALF, ONE), reach, MINIMUM).value(700));
   }
 
+  @Test
+  void aDeadlineFromOneStartIsAsFromAll() {
+    ProcessLister lister = walk(700, false, Rational.of(3, 5), Rational.of(4, 5));
+    var random = new Random(5);
+    for (int trial = 0; trial < 20; trial++) {
+      var reach = new Criterion.ReachWithin(BitSets.of(700), NONE, 100 + random.nextInt(300));
+      int start = 700 - reach.steps() + random.nextInt(100);
+      Optimum fromAll = solve(lister, reach, MAXIMUM);
+      assertEquals(ZERO, fromAll.value(0));
+      assertEquals(
+          fromAll.value(start).value(), solve(lister, reach, MAXIMUM).value(start).value());
+    }
+  }
+
   /** One state, which earns p and ends, or earns q and ends with a chance of one half. */
   private static ProcessLister offers(Real p, Real q) {
     var lister = new ProcessLister(TimeKind.DISCRETE);
@@ -246,7 +261,7 @@ class DecisionSolverTest {
             new Criterion.ReachWithin(BitSets.of(50), NONE, 1000))) {
       assertThrows(
           IllegalStateException.class,
-          () -> DecisionSolver.solve(process, criterion, MINIMUM, settings));
+          () -> DecisionSolver.solve(process, criterion, MINIMUM, settings).value(1));
     }
   }
 }
