@@ -2,7 +2,6 @@ package dev.mkv.numeric.decision;
 
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Lazy;
-import dev.mkv.base.Parallel;
 import dev.mkv.numeric.analysis.InitialLaw;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
@@ -10,28 +9,20 @@ import dev.mkv.numeric.real.Roundoff;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.IntList;
 import dev.mkv.numeric.sparse.Moves;
-import dev.mkv.numeric.sparse.Vector;
 import dev.mkv.numeric.sparse.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * The best probability of reaching a target within some steps, in doubles.
  *
- * <p>Nothing is subtracted, so one relative bound serves all states, and the loop carries only the
- * values. A block of states is worked out again only if a block that it moves to has changed, which
- * gives the very same doubles as working out all. For the first start that is asked about, a block
- * is also left out once the start is too far from it to get there in time. The graph says where the
- * answer is 0 or 1.
+ * <p>Nothing is subtracted, so one relative bound serves all states, and the iteration carries only
+ * the values. The first start that is asked about is solved for by itself, and after that all are.
+ * The graph says where the answer is 0 or 1.
  */
 final class DeadlineReach implements Optimum {
-  private static final int BLOCK_BITS = 6;
-  private static final int BLOCKS_A_TASK = 128;
-
-  /** Smaller values are taken as 0, since arithmetic on subnormal numbers is slow. */
-  private static final double NEGLIGIBLE = 1e-318;
+  private static final int NEVER = Integer.MAX_VALUE;
 
   private final ListedProcess process;
   private final Criterion.ReachWithin reach;
@@ -43,8 +34,11 @@ final class DeadlineReach implements Optimum {
 
   private final ChoiceGraph graph;
   private final BitSet stops;
-  private final Supplier<BitSet> possible;
-  private final Supplier<BitSet> sure;
+
+  /** The fewest steps in which each state may arrive, and surely does. */
+  private final int[] possible;
+
+  private final Supplier<int[]> sure;
   private final double relative;
   private final double absolute;
 
@@ -66,8 +60,8 @@ final class DeadlineReach implements Optimum {
     maximises = direction == Direction.MAXIMUM;
     graph = ChoiceGraph.of(process, settings.monitor());
     stops = BitSets.union(reach.target(), reach.avoided());
-    possible = Lazy.of(() -> inTime(false));
-    sure = Lazy.of(() -> inTime(true));
+    possible = stepsToGo(false);
+    sure = Lazy.of(() -> stepsToGo(true));
     int terms = 0;
     for (int choice = 0; choice < process.choices(); choice++) {
       terms = Math.max(terms, graph.start[choice + 1] - graph.start[choice] + 3);
@@ -77,7 +71,7 @@ final class DeadlineReach implements Optimum {
     step = 3 * (step + terms * Real.ROUNDOFF) + Estimates.tie(settings, reach.steps());
     relative = Roundoff.repeated(step / (1 - step), reach.steps());
     double[] unsure = process.stays().absolute();
-    double lost = 2 * NEGLIGIBLE + Part.underflow(terms) + terms * faintest();
+    double lost = 2 * DeadlineIteration.NEGLIGIBLE + Part.underflow(terms) + terms * faintest();
     lost += unsure == null ? 0 : Vectors.largest(unsure);
     absolute = 3 * lost * reach.steps() * (1 + relative);
   }
@@ -95,7 +89,7 @@ final class DeadlineReach implements Optimum {
   public Real value(InitialLaw start) {
     if (!Arrays.stream(start.states()).allMatch(covered::get)) {
       BitSet wanted = covered.isEmpty() ? BitSets.of(start.states()) : graph.outside(new BitSet());
-      values = iterate(blockDistances(wanted));
+      values = iterate(wanted);
       covered = wanted;
     }
     boolean isSharp =
@@ -109,35 +103,10 @@ final class DeadlineReach implements Optimum {
 
   private Real at(int state) {
     double bound = relative * values[state] + absolute;
-    if (values[state] + bound >= 1 && sure.get().get(state)) {
+    if (values[state] + bound >= 1 && sure.get()[state] != NEVER) {
       return Rational.ONE;
     }
-    return values[state] == 0 && !possible.get().get(state)
-        ? Rational.ZERO
-        : Real.within(values[state], bound);
-  }
-
-  /** For each block, the fewest steps from these states to it. */
-  private int[] blockDistances(BitSet starts) {
-    int[] distances = new int[(graph.size >> BLOCK_BITS) + 1];
-    Arrays.fill(distances, Integer.MAX_VALUE);
-    var seen = (BitSet) starts.clone();
-    IntList queue = ChoiceGraph.listOf(starts);
-    for (int head = 0, step = 0; head < queue.size(); step++) {
-      for (int end = queue.size(); head < end; head++) {
-        graph.report(head);
-        int state = queue.get(head);
-        distances[state >> BLOCK_BITS] = Math.min(distances[state >> BLOCK_BITS], step);
-        int last = graph.start[graph.first[state + 1]];
-        for (int move = graph.start[graph.first[state]]; move < last; move++) {
-          if (!seen.get(graph.target[move])) {
-            seen.set(graph.target[move]);
-            queue.add(graph.target[move]);
-          }
-        }
-      }
-    }
-    return distances;
+    return possible[state] == NEVER ? Rational.ZERO : Real.within(values[state], bound);
   }
 
   @Override
@@ -145,8 +114,8 @@ final class DeadlineReach implements Optimum {
     return general.choice(state, step);
   }
 
-  /** The states from which the best policy may arrive in time, or surely does. */
-  private BitSet inTime(boolean surely) {
+  /** The fewest steps in which the best policy may arrive from each state, or surely does. */
+  private int[] stepsToGo(boolean surely) {
     int[] movesLeft = new int[process.choices()];
     for (int choice = 0; choice < movesLeft.length; choice++) {
       int moves = graph.start[choice + 1] - graph.start[choice];
@@ -154,115 +123,73 @@ final class DeadlineReach implements Optimum {
     }
     int[] choicesLeft = new int[graph.size];
     Arrays.setAll(choicesLeft, s -> maximises ? 1 : graph.first[s + 1] - graph.first[s]);
-    var found = (BitSet) reach.target().clone();
-    IntList queue = ChoiceGraph.listOf(found);
-    int head = 0;
-    for (int step = 0; step < reach.steps() && head < queue.size(); step++) {
-      for (int end = queue.size(); head < end; head++) {
-        graph.report(head);
-        int state = queue.get(head);
-        for (int at = graph.firstEntering[state]; at < graph.firstEntering[state + 1]; at++) {
-          int source = graph.owner[graph.entering[at]];
-          if (--movesLeft[graph.entering[at]] == 0
-              && --choicesLeft[source] == 0
-              && !stops.get(source)) {
-            found.set(source);
-            queue.add(source);
-          }
+    int[] steps = zeroOn(reach.target());
+    IntList queue = ChoiceGraph.listOf(reach.target());
+    for (int head = 0; head < queue.size() && steps[queue.get(head)] < reach.steps(); head++) {
+      graph.report(head);
+      int state = queue.get(head);
+      for (int at = graph.firstEntering[state]; at < graph.firstEntering[state + 1]; at++) {
+        int choice = graph.entering[at];
+        int source = graph.owner[choice];
+        // For a maximum that need not be sure, any one move of any one choice will do.
+        boolean arrives =
+            maximises && !surely
+                ? steps[source] == NEVER
+                : --movesLeft[choice] == 0 && --choicesLeft[source] == 0;
+        if (arrives && !stops.get(source)) {
+          steps[source] = steps[state] + 1;
+          queue.add(source);
         }
       }
     }
-    return found;
+    return steps;
   }
 
-  private double[] iterate(int[] distances) {
+  private int[] zeroOn(BitSet states) {
+    int[] steps = new int[graph.size];
+    Arrays.setAll(steps, state -> states.get(state) ? 0 : NEVER);
+    return steps;
+  }
+
+  private double[] iterate(BitSet starts) {
     settings.monitor().used("backward induction", graph.size);
-    double[] later = Vector.indicator(reach.target(), graph.size).values();
-    double[] now = later.clone();
-    int blocks = distances.length;
-    int[][] readers = readers(blocks);
-    boolean[] changed = new boolean[blocks];
-    int[] due = IntStream.range(0, blocks).toArray();
-    for (int step = 0; step < reach.steps() && due.length > 0; step++) {
-      settings.monitor().progress("choosing step by step", (double) step / reach.steps());
-      settings.monitor().spending((double) process.moves().count() * due.length / blocks);
-      update(due, later, now, changed);
-      var next = new BitSet(blocks);
-      for (int block : due) {
-        for (int k = 0; changed[block] && k < readers[block].length; k++) {
-          next.set(readers[block][k]);
-        }
-      }
-      int farthest = reach.steps() - step - 2;
-      due = next.stream().filter(block -> distances[block] <= farthest).toArray();
-      double[] spare = later;
-      later = now;
-      now = spare;
-    }
-    return later;
-  }
-
-  /** For each block, itself and the blocks that have a move to it. */
-  private int[][] readers(int blocks) {
-    int[][] readers = new int[blocks][];
-    int[] seenFor = new int[blocks];
-    Arrays.fill(seenFor, -1);
-    for (int block = 0; block < blocks; block++) {
-      var list = new IntList();
-      list.add(block);
-      seenFor[block] = block;
-      int end = graph.firstEntering[Math.min(graph.size, (block + 1) << BLOCK_BITS)];
-      for (int at = graph.firstEntering[block << BLOCK_BITS]; at < end; at++) {
-        int reader = graph.owner[graph.entering[at]] >> BLOCK_BITS;
-        if (seenFor[reader] != block) {
-          seenFor[reader] = block;
-          list.add(reader);
-        }
-      }
-      readers[block] = list.toArray();
-    }
-    return readers;
-  }
-
-  private void update(int[] due, double[] later, double[] now, boolean[] changed) {
-    int tasks = (due.length + BLOCKS_A_TASK - 1) / BLOCKS_A_TASK;
-    Parallel.withWorkers(
-        tasks,
-        tasks > 2,
-        () ->
-            task -> {
-              int end = Math.min(due.length, (task + 1) * BLOCKS_A_TASK);
-              for (int k = task * BLOCKS_A_TASK; k < end; k++) {
-                changed[due[k]] = update(due[k], later, now);
-              }
-            });
-  }
-
-  private boolean update(int block, double[] later, double[] now) {
-    int[] first = graph.first;
-    int[] start = graph.start;
-    int[] target = graph.target;
-    double[] weight = process.moves().weight();
-    double[] stay = process.stays().values();
-    boolean changed = false;
-    int end = Math.min(graph.size, (block + 1) << BLOCK_BITS);
-    for (int state = block << BLOCK_BITS; state < end; state++) {
-      if (stops.get(state)) {
+    int[] fromStart = zeroOn(starts);
+    IntList queue = ChoiceGraph.listOf(starts);
+    var needed = new IntList();
+    for (int head = 0; head < queue.size(); head++) {
+      graph.report(head);
+      int state = queue.get(head);
+      if (stops.get(state)
+          || possible[state] == NEVER
+          || possible[state] > reach.steps() - fromStart[state]) {
         continue;
       }
-      double own = later[state];
-      double best = maximises ? 0 : 1;
-      int move = start[first[state]];
-      for (int choice = first[state]; choice < first[state + 1]; choice++) {
-        double sum = stay[choice] * own;
-        for (int last = start[choice + 1]; move < last; move++) {
-          sum += weight[move] * later[target[move]];
+      needed.add(state);
+      int last = graph.start[graph.first[state + 1]];
+      for (int move = graph.start[graph.first[state]]; move < last; move++) {
+        if (fromStart[graph.target[move]] == NEVER) {
+          fromStart[graph.target[move]] = fromStart[state] + 1;
+          queue.add(graph.target[move]);
         }
-        best = (maximises ? sum > best : sum < best) ? sum : best;
       }
-      now[state] = best < NEGLIGIBLE ? 0 : best < 1 ? best : 1;
-      changed |= now[state] != own;
     }
-    return changed;
+    return new DeadlineIteration(process, reach.target(), byStepsToGo(needed), fromStart, maximises)
+        .run(reach.steps(), settings.monitor());
+  }
+
+  /** Sorts some states by counting, which keeps the order of those that are equally far. */
+  private int[] byStepsToGo(IntList states) {
+    int[] free = new int[graph.size + 1];
+    for (int k = 0; k < states.size(); k++) {
+      free[possible[states.get(k)] + 1]++;
+    }
+    for (int steps = 0; steps < graph.size; steps++) {
+      free[steps + 1] += free[steps];
+    }
+    int[] sorted = new int[states.size()];
+    for (int k = 0; k < states.size(); k++) {
+      sorted[free[possible[states.get(k)]]++] = states.get(k);
+    }
+    return sorted;
   }
 }

@@ -7,6 +7,7 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.sparse.BitSets;
 import dev.mkv.numeric.sparse.Vector;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,9 +83,14 @@ public final class DecisionSolver {
                 Vector.indicator(reach.target(), process.size()),
                 BitSets.union(reach.target(), reach.avoided())),
             Arithmetic.of(process));
-    return process.isAugmented()
-        ? general
-        : new DeadlineReach(process, reach, direction, general, settings);
+    if (process.isAugmented()) {
+      return general;
+    }
+    Optional<Optimum> distant =
+        reach.steps() < DistantDeadline.MIN_STEPS
+            ? Optional.empty()
+            : DistantDeadline.of(process, reach, direction, settings);
+    return distant.orElseGet(() -> new DeadlineReach(process, reach, direction, general, settings));
   }
 
   private Optimum overHorizon(Criterion.Horizon horizon) {

@@ -20,8 +20,8 @@ public interface Optimum {
 
   /**
    * The choice that the policy makes in a state at a step, as its number among all the choices of
-   * the process. Without a finite horizon the step does not matter. At the horizon and beyond, the
-   * choice is the state's first.
+   * the process. Without a finite horizon the step does not matter. From the horizon on, it is any
+   * choice of the state.
    */
   int choice(int state, int step);
 }

@@ -200,6 +200,14 @@ class DecisionSolverTest {
     }
   }
 
+  @Test
+  void aDistantDeadlineIsAsGoodAsNone() {
+    var reach = new Criterion.ReachWithin(BitSets.of(10), NONE, 2_000_000_000);
+    ProcessLister lister = walk(10, false, Rational.of(1, 3), HALF);
+    assertClose(0.3, solve(lister, reach, MAXIMUM).value(3));
+    assertClose(7 / 1023.0, solve(lister, reach, MINIMUM).value(3));
+  }
+
   /** One state, which earns p and ends, or earns q and ends with a chance of one half. */
   private static ProcessLister offers(Real p, Real q) {
     var lister = new ProcessLister(TimeKind.DISCRETE);
