@@ -133,7 +133,7 @@ final class DeadlineReach implements Optimum {
         int source = graph.owner[choice];
         // For a maximum that need not be sure, any one move of any one choice will do.
         boolean arrives =
-            maximises && !surely
+            (maximises && !surely)
                 ? steps[source] == NEVER
                 : --movesLeft[choice] == 0 && --choicesLeft[source] == 0;
         if (arrives && !stops.get(source)) {
