@@ -65,7 +65,7 @@ public final class Result {
 
   /** A number. */
   public double asDouble() {
-    return read("a number", isNumber(), () -> value.asReal().value());
+    return read("a number", isNumber(), () -> Num.shown(value).value());
   }
 
   /** How far a number can be from the truth; for anything else, the most for any number in it. */
@@ -186,7 +186,7 @@ public final class Result {
       return boundOf(answer.data());
     }
     double most =
-        value instanceof Num number && !number.value().isExact() ? number.value().bound() : 0;
+        value instanceof Num number && !number.value().isExact() ? number.shown().bound() : 0;
     for (Value part :
         value instanceof RecordValue fields
             ? fields.values()

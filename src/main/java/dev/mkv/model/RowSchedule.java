@@ -21,6 +21,13 @@ public class RowSchedule implements Successors {
     return model instanceof Source source ? source.schedule() : new RowSchedule(model);
   }
 
+  /** One row of a chain at one step. */
+  public static ExactRow rowOf(Model model, long step, long[] valuation) {
+    RowSchedule schedule = of(model);
+    schedule.jumpTo(step);
+    return schedule.row(valuation);
+  }
+
   /** Advances to a step, and says whether the rows may differ from those of the previous one. */
   protected boolean turnTo(long step) {
     return false;

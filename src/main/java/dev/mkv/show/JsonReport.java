@@ -117,13 +117,13 @@ public final class JsonReport {
   /** Writes a value, and gives the largest error bound of any number in it. */
   private static double write(Value value, JsonGenerator json) throws IOException {
     double bound =
-        value instanceof Num number && !number.value().isExact() ? number.value().bound() : 0;
+        value instanceof Num number && !number.value().isExact() ? number.shown().bound() : 0;
     if (value instanceof Reportable answer) {
       bound = write(answer.data(), json);
     } else if (value instanceof Int whole) {
       json.writeNumber(whole.value());
     } else if (value instanceof Num || (value instanceof Label label && label.isNumeric())) {
-      write(value.asReal(), json);
+      write(Num.shown(value), json);
     } else if (value instanceof Bool) {
       json.writeBoolean(value.asBoolean());
     } else if (value instanceof Text || value instanceof Label) {

@@ -65,7 +65,7 @@ public final class Notation {
       return Long.toString(whole.value());
     }
     if (value instanceof Num number) {
-      return style.reals.apply(number.value());
+      return style.reals.apply(number.shown());
     }
     if (value instanceof Bool) {
       return Boolean.toString(value.asBoolean());

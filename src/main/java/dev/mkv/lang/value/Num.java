@@ -7,11 +7,27 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 
-/** A real. One that is infinite, or huge and inexact, may stand for a period or a quantile. */
-public record Num(Real value) implements Value {
+/**
+ * A real. One that is infinite, or huge and inexact, may stand for a period or a quantile.
+ *
+ * @param value the number that calculations use
+ * @param shown the number that is reported. It differs only for the setting that a search chose,
+ *     where it bounds the place of the optimum, so that no digit is printed that the optimum may
+ *     lack
+ */
+public record Num(Real value, Real shown) implements Value {
+  public Num(Real value) {
+    this(value, value);
+  }
+
   @Override
   public Real asReal() {
     return value;
+  }
+
+  /** The real that is reported for any numeric value. */
+  public static Real shown(Value number) {
+    return number instanceof Num real ? real.shown : number.asReal();
   }
 
   /** A real that is whole as an int, and any other value as it is. Fails if that is not known. */
@@ -44,7 +60,7 @@ public record Num(Real value) implements Value {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Num that && value.equals(that.value);
+    return other instanceof Num that && value.equals(that.value) && shown.equals(that.shown);
   }
 
   @Override

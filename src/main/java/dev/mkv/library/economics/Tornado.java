@@ -66,13 +66,21 @@ final class Tornado {
     List<String> names = ranges.names();
     var survey = new Survey();
     Real base = call.anew(OPERAND, survey).asReal();
-    for (String name : names) {
-      call.blaming(RANGES, () -> survey.check(name, ranges.field(name).items()));
-    }
+    List<Value> settings =
+        Lists.mapped(
+            names,
+            name -> call.blaming(RANGES, () -> survey.check(name, ranges.field(name).items())));
     Value[] ends = new Value[2 * names.size()];
     Parallel.forEach(
         ends.length,
         k -> ends[k] = at(call, names.get(k / 2), ranges.values().get(k / 2).items().get(k % 2)));
+    for (int k = 0; k < names.size(); k++) {
+      List<Value> range = ranges.values().get(k).items();
+      if (!isOutside(settings.get(k).asReal(), range.get(0), range.get(1))
+          && isOutside(base, ends[2 * k], ends[2 * k + 1])) {
+        call.remark("not monotone in " + names.get(k) + ", so its ends understate its swing");
+      }
+    }
     List<Value> rows =
         new ArrayList<>(
             Lists.lazy(
@@ -82,6 +90,13 @@ final class Tornado {
                         Swings.COLUMNS, Value.of(names.get(k)), ends[2 * k], ends[2 * k + 1])));
     rows.sort(Comparator.comparing(row -> swing(row).negate(), Reals::compareGuesses));
     return Value.of(new Swings(rows, base));
+  }
+
+  /** Whether a number is certainly above both of two others, or below both. */
+  private static boolean isOutside(Real number, Value one, Value other) {
+    return Ranking.compare(number.plain(), one.asReal().plain())
+            * Ranking.compare(number.plain(), other.asReal().plain())
+        > 0;
   }
 
   private static Value at(Invocation call, String name, Value end) {

@@ -1,11 +1,14 @@
 package dev.mkv.library.queries;
 
 import dev.mkv.lang.syntax.Span;
+import dev.mkv.lang.value.Notation;
+import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Invocation;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.Quantity;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -22,6 +25,10 @@ final class CycleCorrection {
   /** One-off rewards are looked for up to this step. */
   private static final int MAX_CHECKED = 2000;
 
+  private static final String UNTIMED =
+      "remove `timing` from this `flow`, so that each move counts once; to discount the moves from"
+          + " the middle of their cycles, divide the answer by `sqrt(1 + rate)`";
+
   private CycleCorrection() {}
 
   /** The argument X of a call, weighted as its {@code timing} needs. */
@@ -36,11 +43,20 @@ final class CycleCorrection {
     if (call.has("within")) {
       new Horizons(call, "within").times().forEach(time -> horizons.add(Reals.floor(time)));
     }
+    if (simpson && reward.onMoves()) {
+      throw call.error(
+          "timing",
+          "Simpson's rule would count no move in full, as it is a rule for rates",
+          UNTIMED);
+    }
     if (simpson) {
       requireEven(call, horizons);
     }
     if (reward.usesStep()) {
       refuseOneOff(call, reward, simpson, horizons);
+    }
+    if (horizons.isEmpty() || Collections.max(horizons) > 0) {
+      refuseOneOffAtStart(call, reward, simpson);
     }
     return simpson ? reward.alternating(Rational.of(2, 3), Rational.of(4, 3)) : reward;
   }
@@ -59,6 +75,37 @@ final class CycleCorrection {
             "Simpson's rule takes the steps in pairs, and " + horizon + " is odd",
             "give an even number of steps, or write `timing \"middle\"`");
       }
+    }
+  }
+
+  /**
+   * Refuses a reward on the first move, or one that marks out a state in which the chain begins.
+   */
+  private static void refuseOneOffAtStart(Invocation call, Quantity reward, boolean simpson) {
+    FirstCycle first = FirstCycle.of(call.model(), call.start(), reward).orElse(null);
+    if (first == null) {
+      return;
+    }
+    if (reward.onMoves()) {
+      if (first.rewardsAMove()) {
+        throw call.error(
+            "timing", "the half-cycle correction would halve what the first move earns", UNTIMED);
+      }
+      return;
+    }
+    Value state = first.oneOffState().orElse(null);
+    if (state != null) {
+      throw call.error(
+          "X",
+          "the chain starts in "
+              + Notation.of(state)
+              + " and leaves at once, so the amount there looks like a one-off, "
+              + (simpson
+                  ? "of which Simpson's rule would count a third"
+                  : "which the half-cycle correction would halve"),
+          "leave it out of this reward and add it outside, as in `500 + (total(running) within 10"
+              + " timing \"middle\")`; if half of it is meant, take the mean of the totals under"
+              + " `timing \"start\"` and `timing \"end\"`");
     }
   }
 

@@ -11,6 +11,7 @@ import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.Evaluator;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
 import dev.mkv.lang.value.ValueOrder;
@@ -142,15 +143,14 @@ final class BestSetting {
     requireSome(attempts.size());
     List<Integer> best = Ranking.highest(Lists.mapped(attempts, each -> each.search.height()));
     Attempt winner = attempts.get(best.get(0));
-    Iterator<Real> place = place(winner).iterator();
+    Iterator<Value> place = place(winner).iterator();
     call.remark("the best that a search found");
     if (best.size() > 1 || winner.search.isTied()) {
       call.remark(NEAR_TIE);
     }
     return Lists.mapped(
         list.loops(),
-        loop ->
-            Searches.isInterval(loop) ? Value.of(place.next()) : winner.env.get(loop.variable()));
+        loop -> Searches.isInterval(loop) ? place.next() : winner.env.get(loop.variable()));
   }
 
   private Attempt attempt(Env env) {
@@ -170,7 +170,8 @@ final class BestSetting {
     return new Attempt(env, box, function, new PeakSearch(function, box, call.monitor()));
   }
 
-  private List<Real> place(Attempt winner) {
+  /** The best reals. Each is a definite number, which is shown with the bound of the optimum. */
+  private List<Value> place(Attempt winner) {
     String extreme = greatest ? "greatest" : "least";
     if (winner.search.height().isInfinite()) {
       throw new Failure(
@@ -180,7 +181,8 @@ final class BestSetting {
               + winner.function.describe(winner.search.point()),
           "choose an interval in which the expression is finite");
     }
-    List<Real> place = winner.search.place(call.workspace().settings().tolerance());
+    PeakSearch.Place found = winner.search.place(call.workspace().settings().tolerance());
+    List<Real> place = found.bounds();
     for (int k = 0; k < place.size(); k++) {
       SearchRange range = winner.box.get(k);
       Real x = place.get(k);
@@ -198,9 +200,13 @@ final class BestSetting {
                 + CorrectDigits.of(Rational.of(Math.min(range.high().value(), x.upper())), 3),
             "fix `"
                 + range.name()
-                + "` or search a list of its values, or add a term that tells them apart");
+                + "` or search a list of its values, or add a term that tells them apart"
+                + (place.size() > 1
+                    ? "; if a penalty stands for a constraint, find one real from the others with"
+                        + " `solve`"
+                    : ""));
       }
     }
-    return place;
+    return Lists.lazy(place.size(), k -> new Num(found.point().get(k), place.get(k).simplest()));
   }
 }

@@ -7,7 +7,12 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * Nelder and Mead's simplex search for a maximum. It needs no gradient, so it can follow a ridge
- * with a sharp crest, on which {@link Bfgs} stalls.
+ * with a sharp crest, on which the {@link Optimiser} stalls.
+ *
+ * <p>That is why there are two. On 10 |x - y| + (x + y - 1/3)^2, whose least value is at x = y =
+ * 1/6, four climbs of the optimiser stopped at x = -0.039, 0.163, 0.170 and 0.239. From each of
+ * these points, simplex searches came within 1e-11. Costs that use min, max or abs have such
+ * crests.
  */
 public final class NelderMead {
   private static final int MAX_TURNS_PER_COORDINATE = 200;

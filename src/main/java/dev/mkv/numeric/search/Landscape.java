@@ -82,6 +82,24 @@ final class Landscape {
   }
 
   /**
+   * The most that the function changes between one step and two from a point, along any axis.
+   * Unlike {@link #variation}, it leaves out a jump beside the point, such as a penalty makes.
+   */
+  double variationBeyond(double[] x, double[] steps) {
+    double most = 0;
+    for (int k = 0; k < x.length; k++) {
+      for (int side = -1; side <= 1; side += 2) {
+        double[] near = moved(x, k, side * steps[k]);
+        if (!value(near).isInfinite()) {
+          double change = Math.abs(rise(moved(near, k, side * steps[k]), near));
+          most = Double.isFinite(change) ? Math.max(most, change) : most;
+        }
+      }
+    }
+    return most;
+  }
+
+  /**
    * A simplex search from a point whose value is finite. Outside the box the function is continued
    * by reflection, so that the simplex does not flatten against a side.
    */

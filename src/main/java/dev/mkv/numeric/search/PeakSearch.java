@@ -80,11 +80,19 @@ public final class PeakSearch {
     Real value = landscape.value(x);
     return value.isInfinite()
         ? value
-        : value.plus(Real.within(0, landscape.variation(x, steps(x, 16 * FINE))));
+        : value.plus(Real.within(0, landscape.variationBeyond(x, steps(x, 16 * FINE))));
   }
 
-  /** The coordinates of the best peak, with bounds that are as small as the function's allow. */
-  public List<Real> place(double tolerance) {
+  /**
+   * Where a peak is.
+   *
+   * @param point the best point that was tried
+   * @param bounds for each coordinate, a number whose bound holds that of the peak
+   */
+  public record Place(List<Rational> point, List<Real> bounds) {}
+
+  /** The place of the best peak, with bounds that are as small as the function's allow. */
+  public Place place(double tolerance) {
     Landscape present = landscape;
     double[] centre = top;
     while (true) {
@@ -94,11 +102,11 @@ public final class PeakSearch {
               .allMatch(k -> place.get(k).bound() <= tolerance / 4 * box.get(k).scale(top[k]));
       Optional<SearchedFunction> tighter = narrow ? Optional.empty() : present.function.tighter();
       if (tighter.isEmpty()) {
-        return place;
+        return new Place(present.point(centre), place);
       }
       var next = new Landscape(tighter.get(), box);
       if (!(next.value(centre).bound() < present.value(centre).bound() / 2)) {
-        return place;
+        return new Place(present.point(centre), place);
       }
       present = next;
       centre = finished(present, centre, place.stream().mapToDouble(Real::bound).toArray());

@@ -101,7 +101,7 @@ class SearchTest {
                 .negate();
           };
       var search = new PeakSearch(new Blurred(ridge, 1e-9), List.of(RANGE, RANGE), Monitor.NONE);
-      List<Real> place = search.place(TOLERANCE);
+      List<Real> place = search.place(TOLERANCE).bounds();
       assertHolds(top.get(0), place.get(0), 1e-4);
       assertHolds(top.get(1), place.get(1), 1e-4);
     }
