@@ -186,7 +186,7 @@ public final class Main {
           options.command() == Options.Subcommand.REPORT
               ? "`report` takes a script; write one that imports the model"
               : "`-pf` and `-prop` are for a PRISM model, whose name ends in .prism, .pm, .sm, .nm"
-                    + " or .tra");
+                  + " or .tra");
     }
     var log = new WorkLog(progress);
     PrismModel model =

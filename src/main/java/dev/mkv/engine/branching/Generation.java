@@ -1,8 +1,5 @@
 package dev.mkv.engine.branching;
 
-import dev.mkv.query.EndlessLaw;
-import dev.mkv.query.ApproximableLaw;
-
 import dev.mkv.base.Lazy;
 import dev.mkv.engine.branching.Population.SizeFunction;
 import dev.mkv.lang.check.Type;
@@ -12,6 +9,8 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import dev.mkv.query.ApproximableLaw;
+import dev.mkv.query.EndlessLaw;
 import dev.mkv.query.LawReading;
 import dev.mkv.query.Quantity;
 import java.util.List;
@@ -56,8 +55,7 @@ final class Generation implements EndlessLaw {
     }
     Function<Real, Generation> at =
         time ->
-            new Generation(
-                population, time, givenAlive, Lazy.of(() -> others.get().apply(time)));
+            new Generation(population, time, givenAlive, Lazy.of(() -> others.get().apply(time)));
     if (reading.subject() instanceof LawReading.Law law) {
       Quantity observable = law.observable();
       boolean isSize =
@@ -181,12 +179,16 @@ final class Generation implements EndlessLaw {
 
   @Override
   public Approximation approximation(double error) {
-    return listed() instanceof ApproximableLaw law ? law.approximation(error) : new Approximation(support(), 0);
+    return listed() instanceof ApproximableLaw law
+        ? law.approximation(error)
+        : new Approximation(support(), 0);
   }
 
   @Override
   public Part likelyPart() {
-    return listed() instanceof EndlessLaw law ? law.likelyPart() : new Part(population.model().space().heading(), "state", support(), true);
+    return listed() instanceof EndlessLaw law
+        ? law.likelyPart()
+        : new Part(population.model().space().heading(), "state", support(), true);
   }
 
   @Override

@@ -115,8 +115,8 @@ final class Coordinates {
     };
   }
 
-  private Term either(Term first, Term second) {
-    return Term.or(second, first);
+  private Term either(Term earlier, Term next) {
+    return Term.or(next, earlier);
   }
 
   private Term equal(Term left, Term right) {

@@ -49,7 +49,7 @@ public final class PolicyChecks {
               + (isMean ? "the move" : "the state"),
           isMean
               ? "write the reward in terms of the state and the action, or of the state, `next` and"
-                    + " the events"
+                  + " the events"
               : "give it to `expect` or `total`, which take its mean and count a condition as 0 or"
                   + " 1");
     }

@@ -1,7 +1,7 @@
 package dev.mkv.library.properties;
 
-import dev.mkv.base.Lazy;
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.prism.PathMeasure;
 import dev.mkv.lang.syntax.Span;
@@ -80,8 +80,7 @@ final class ChainMeasures {
   }
 
   private static StartValues byStart(UntilProbability until, BitSet wanted) {
-    Supplier<IntFunction<Real>> solved =
-        Lazy.of(() -> until.byStart(LimitedUntil.areMany(wanted)));
+    Supplier<IntFunction<Real>> solved = Lazy.of(() -> until.byStart(LimitedUntil.areMany(wanted)));
     return new StartValues(
         state -> solved.get().apply(state),
         new StartValues.Extremes(

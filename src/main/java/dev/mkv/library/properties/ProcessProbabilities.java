@@ -1,8 +1,8 @@
 package dev.mkv.library.properties;
 
-import dev.mkv.base.Lazy;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
+import dev.mkv.base.Lazy;
 import dev.mkv.base.Words;
 import dev.mkv.model.decision.NumberedProcess;
 import dev.mkv.numeric.analysis.UntilProbability;

@@ -62,7 +62,7 @@ final class Equation {
               + (inside ? ", and nearest as " + sidesAt(none.nearest()) : ""),
           inside
               ? "try another interval; if they only touch, `argmin` of the gap between them finds"
-                    + " where"
+                  + " where"
               : "widen the interval");
     }
     if (outcome instanceof RootSearch.Several several) {

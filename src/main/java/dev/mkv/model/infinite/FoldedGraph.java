@@ -1,7 +1,5 @@
 package dev.mkv.model.infinite;
 
-import java.util.Optional;
-
 import dev.mkv.numeric.analysis.ClassStructure;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.StateSet;
@@ -10,6 +8,7 @@ import dev.mkv.numeric.infinite.TargetSupport;
 import dev.mkv.numeric.sparse.IntList;
 import dev.mkv.numeric.sparse.Moves;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -104,7 +103,7 @@ final class FoldedGraph {
       }
       stays |= listed.time() == TimeKind.DISCRETE && side.hasVaryingStay(phase);
     } else {
-Optional.ofNullable(window.hiding.get(node)).ifPresent(rare -> addRare(rare, next));
+      Optional.ofNullable(window.hiding.get(node)).ifPresent(rare -> addRare(rare, next));
       Moves moves = listed.moves();
       for (int move = moves.start()[node]; move < moves.start()[node + 1]; move++) {
         next.add(nodeOf(moves.target()[move]));
@@ -117,13 +116,13 @@ Optional.ofNullable(window.hiding.get(node)).ifPresent(rare -> addRare(rare, nex
   }
 
   /**
-   * Adds the nodes of some levels, which are counted in a direction. Beyond a cut, one turn of
-   * the stride has them all.
+   * Adds the nodes of some levels, which are counted in a direction. Beyond a cut, one turn of the
+   * stride has them all.
    */
-  private void addAll(int direction, TargetSupport.Progression levels, int phase, Set<Integer> nodes) {
+  private void addAll(
+      int direction, TargetSupport.Progression levels, int phase, Set<Integer> nodes) {
     long turn = stride * levels.step();
-    long low =
-        Math.max(levels.low(), Math.min(levels.high(), -window.extent(-direction)) - turn);
+    long low = Math.max(levels.low(), Math.min(levels.high(), -window.extent(-direction)) - turn);
     long high = Math.min(levels.high(), Math.max(levels.low(), window.extent(direction)) + turn);
     for (long t = low + Math.floorMod(levels.residue() - low, levels.step());
         t <= high;
@@ -135,13 +134,16 @@ Optional.ofNullable(window.hiding.get(node)).ifPresent(rare -> addRare(rare, nex
     }
   }
 
-private void addRare(FarEntries rare, Set<Integer> nodes) {
-if (rare.isComplete()) {
-rare.entries().forEach(entry -> addAll(1, entry.levels(), entry.phase(), nodes));
-return;
-}
-var all = new TargetSupport.Progression(-TargetSupport.UNBOUNDED, TargetSupport.UNBOUNDED, 0, 1);
-IntStream.range(0, pattern.phases()).forEach(phase -> addAll(1, all, phase, nodes));
-if (pattern.lacksPhases()) { nodes.add(-1); }
-}
+  private void addRare(FarEntries rare, Set<Integer> nodes) {
+    if (rare.isComplete()) {
+      rare.entries().forEach(entry -> addAll(1, entry.levels(), entry.phase(), nodes));
+      return;
+    }
+    var all =
+        new TargetSupport.Progression(-TargetSupport.UNBOUNDED, TargetSupport.UNBOUNDED, 0, 1);
+    IntStream.range(0, pattern.phases()).forEach(phase -> addAll(1, all, phase, nodes));
+    if (pattern.lacksPhases()) {
+      nodes.add(-1);
+    }
+  }
 }

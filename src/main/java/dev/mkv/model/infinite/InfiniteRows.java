@@ -1,7 +1,5 @@
 package dev.mkv.model.infinite;
 
-import dev.mkv.numeric.sparse.Moves;
-
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.model.DistributionBuilder;
@@ -13,6 +11,7 @@ import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.sparse.Moves;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,9 +40,11 @@ public final class InfiniteRows {
 
   /** Whether a state may have moves that its row leaves out. */
   static boolean mayHideMoves(Model model, long[] state) {
-// A search of the rare outcomes is slow, and a row that ends in faint moves seldom passes it.
-return model.hasUnboundedDraws() && (model.row(state).moves().weights().stream().map(Real::plain).anyMatch(Moves::isFaint) || RareMoveSearch.of(model, model).map(rare -> rare.mayLeaveRow(state)).orElse(true));
-}
+    // A search of the rare outcomes is slow, and a row that ends in faint moves seldom passes it.
+    return model.hasUnboundedDraws()
+        && (model.row(state).moves().weights().stream().map(Real::plain).anyMatch(Moves::isFaint)
+            || RareMoveSearch.of(model, model).map(rare -> rare.mayLeaveRow(state)).orElse(true));
+  }
 
   private Row row(long[] state) {
     return rows.computeIfAbsent(

@@ -1,8 +1,5 @@
 package dev.mkv.model.infinite;
 
-import java.util.TreeMap;
-import java.util.Map;
-
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.numeric.analysis.ChainAnalysis;
@@ -14,6 +11,8 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * The states of a chain on levels, with their true moves, up to two margins beyond where its rules
@@ -26,7 +25,10 @@ final class LevelWindow {
   /** The listing. The states one move outside the window are in it too, and have no moves. */
   final ListedChain chain;
 
-  /** The states before the tails whose rows may leave out some rare moves, with what is known of those. */
+  /**
+   * The states before the tails whose rows may leave out some rare moves, with what is known of
+   * those.
+   */
   final Map<Integer, FarEntries> hiding = new TreeMap<>();
 
   private final long[] beyondCut;
@@ -50,11 +52,11 @@ final class LevelWindow {
       long[] valuation = chain.stateSet().valuation(state);
       long level = pattern.level(valuation);
       beyondCut[state] = beyondCut(level);
-      if (pattern.sideOf(level) == null && InfiniteRows.mayHideMoves(model, valuation)) { hiding.put(state, new FarEntries(pattern, valuation)); }
+      if (pattern.sideOf(level) == null && InfiniteRows.mayHideMoves(model, valuation)) {
+        hiding.put(state, new FarEntries(pattern, valuation));
+      }
     }
   }
-
-  
 
   /** The distance from 0 of the cut of a side. */
   long cut(FarPattern.Side side) {

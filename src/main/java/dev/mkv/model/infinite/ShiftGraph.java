@@ -1,8 +1,6 @@
 package dev.mkv.model.infinite;
 
-import java.util.stream.IntStream;
 import com.google.common.math.LongMath;
-
 import dev.mkv.numeric.analysis.ClassStructure;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TargetSupport;
@@ -15,6 +13,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -142,22 +141,34 @@ final class ShiftGraph {
             });
   }
 
-  /** Whether a listed state's class has an endless draw that leads to ever further states of its node. */
+  /**
+   * Whether a listed state's class has an endless draw that leads to ever further states of its
+   * node.
+   */
   private boolean isEnteredFarOut(int state, int stride) {
-long[] valuation = window.chain.stateSet().valuation(state);
-ClassStructure classes = window.structure();
-return window.hiding.entrySet().stream().filter(source -> classes.classOf(source.getKey()) == classes.classOf(state))
- .flatMap(source -> source.getValue().entries().stream()).anyMatch(entry -> leadsTo(entry, valuation, stride));
-}
+    long[] valuation = window.chain.stateSet().valuation(state);
+    ClassStructure classes = window.structure();
+    return window.hiding.entrySet().stream()
+        .filter(source -> classes.classOf(source.getKey()) == classes.classOf(state))
+        .flatMap(source -> source.getValue().entries().stream())
+        .anyMatch(entry -> leadsTo(entry, valuation, stride));
+  }
 
-/** Whether an entry's levels go on without end on this side, and lead to ever further states that are folded with one state. */
-private boolean leadsTo(FarEntries.Entry entry, long[] state, int stride) {
-TargetSupport.Progression levels = entry.levels();
-if ((side.direction() > 0 ? levels.high() : -levels.low()) != TargetSupport.UNBOUNDED) { return false; }
-long gap = side.direction() * (window.pattern.level(state) - levels.residue());
-long unit = LongMath.gcd(levels.step(), stride);
-BitSet reached = Reachability.from(moves, new int[] {node(entry.phase(), 0)}, new BitSet(), Long.MAX_VALUE);
-int phase = window.pattern.phase(state);
-return IntStream.rangeClosed(-reach, reach).anyMatch(offset -> (gap - offset) % unit == 0 && reached.get(node(phase, offset)));
-}
+  /**
+   * Whether an entry's levels go on without end on this side, and lead to ever further states that
+   * are folded with one state.
+   */
+  private boolean leadsTo(FarEntries.Entry entry, long[] state, int stride) {
+    TargetSupport.Progression levels = entry.levels();
+    if ((side.direction() > 0 ? levels.high() : -levels.low()) != TargetSupport.UNBOUNDED) {
+      return false;
+    }
+    long gap = side.direction() * (window.pattern.level(state) - levels.residue());
+    long unit = LongMath.gcd(levels.step(), stride);
+    BitSet reached =
+        Reachability.from(moves, new int[] {node(entry.phase(), 0)}, new BitSet(), Long.MAX_VALUE);
+    int phase = window.pattern.phase(state);
+    return IntStream.rangeClosed(-reach, reach)
+        .anyMatch(offset -> (gap - offset) % unit == 0 && reached.get(node(phase, offset)));
+  }
 }

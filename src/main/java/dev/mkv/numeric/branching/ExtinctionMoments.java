@@ -20,7 +20,7 @@ record ExtinctionMoments(Real mean, Real variance) {
   static ExtinctionMoments of(Generations generations, Offspring start, double accuracy) {
     double deficit = generations.deficit.lower();
     boolean leaps = generations.leaps() && !(start.mean() instanceof Dual);
- if (!leaps && Math.log(1 / accuracy) / deficit > Generations.MAX_MOVES) {
+    if (!leaps && Math.log(1 / accuracy) / deficit > Generations.MAX_MOVES) {
       throw generations.tooLong();
     }
     Offspring ancestors = start.map(Real::rounded);
@@ -47,9 +47,7 @@ record ExtinctionMoments(Real mean, Real variance) {
       double widened =
           Math.min(1, stride * Math.cbrt(Math.max(1, second.plain().value() / left / 100)));
       double span =
-          cursor.move(
-              Math.max(
-                  1, leaps ? widened / (deficit + generations.fall(cursor.s)) : 1));
+          cursor.move(Math.max(1, leaps ? widened / (deficit + generations.fall(cursor.s)) : 1));
       Real nextAlive = Rational.ONE.minus(ancestors.at(cursor.s)).rounded();
       Real nextWeight = weight.plus(Curvature.ball(2 * span));
       if (span == 1) {

@@ -1,9 +1,5 @@
 package dev.mkv.numeric.branching;
 
-import dev.mkv.numeric.real.ExactReal;
-import java.util.List;
-import java.util.ArrayList;
-
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.numeric.analysis.TimeLaw;
@@ -11,9 +7,12 @@ import dev.mkv.numeric.analysis.Tolerance;
 import dev.mkv.numeric.polynomial.Assumptions;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Dual;
+import dev.mkv.numeric.real.ExactReal;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
@@ -185,7 +184,10 @@ public final class ExtinctionTime implements TimeLaw {
       return Rational.ONE;
     }
     // The probability of dying out at all is never reached in a finite time.
-    Real room = extinction.exact && !hasUnknowns(level) ? inDoubles().minus(plain(level)) : ever().minus(level);
+    Real room =
+        extinction.exact && !hasUnknowns(level)
+            ? inDoubles().minus(plain(level))
+            : ever().minus(level);
     if (room.isZero() || (room.hasSign() && room.signum() < 0)) {
       return Real.infinity();
     }
@@ -208,10 +210,14 @@ public final class ExtinctionTime implements TimeLaw {
 
   private boolean hasUnknowns(Real level) {
     List<Real> numbers = new ArrayList<>(List.of(level));
-    extinction.law.plus(ancestors).map(x -> {
-      numbers.add(x);
-      return x;
-    });
+    extinction
+        .law
+        .plus(ancestors)
+        .map(
+            x -> {
+              numbers.add(x);
+              return x;
+            });
     return numbers.stream().anyMatch(ExactReal::isFormula);
   }
 
@@ -221,7 +227,9 @@ public final class ExtinctionTime implements TimeLaw {
 
   /** The probability of dying out, which need not be a fraction for a quantile to be exact. */
   private Real inDoubles() {
-    var plain = new Extinction(extinction.law.map(ExtinctionTime::plain), settings, false, new Assumptions());
+    var plain =
+        new Extinction(
+            extinction.law.map(ExtinctionTime::plain), settings, false, new Assumptions());
     return ancestors.map(ExtinctionTime::plain).at(plain.probability());
   }
 
