@@ -73,7 +73,8 @@ class InfiniteTheoryTest {
           String target =
               List.of(step + " + z", step + " + 2 * z", "z", "2 * n", "1", "0", step)
                   .get(Math.min(kind, 6));
-          String draw = kind < 2 ? endless : kind == 2 ? " for z ~ binomial(n + 1, 0.5)" : "";
+          String draw =
+              List.of(endless, endless, " for z ~ binomial(n + 1, 0.5)", "").get(Math.min(kind, 3));
           lines.add(
               "when n "
                   + (level < 3 ? "== " : ">= ")

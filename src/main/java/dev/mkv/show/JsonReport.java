@@ -138,13 +138,19 @@ public final class JsonReport {
       }
       json.writeEndObject();
     } else {
-      Sequence.checkLength(value.items().size());
-      json.writeStartArray();
-      for (Value item : AbridgedTable.of(value).items()) {
-        bound = Math.max(bound, write(item, json));
-      }
-      json.writeEndArray();
+      bound = writeItems(value, json);
     }
+    return bound;
+  }
+
+  private static double writeItems(Value list, JsonGenerator json) throws IOException {
+    Sequence.checkLength(list.items().size());
+    double bound = 0;
+    json.writeStartArray();
+    for (Value item : AbridgedTable.of(list).items()) {
+      bound = Math.max(bound, write(item, json));
+    }
+    json.writeEndArray();
     return bound;
   }
 

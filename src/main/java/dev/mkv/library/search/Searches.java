@@ -14,7 +14,6 @@ import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.call.Builtin;
-import dev.mkv.library.call.Invocation;
 import dev.mkv.library.call.Seeds;
 import java.util.HashSet;
 import java.util.List;
@@ -59,10 +58,10 @@ public final class Searches {
             .help(
                 "All the reals from `low` to `high`, for a `for` of `solve`, `argmin` or `argmax`.")
             .example("solve(x^2 == 2 for x in between(0, 2))")
-            .gives(new Type.ListOf(Type.REAL), Searches::refuseToList));
+            .gives(new Type.ListOf(Type.REAL), call -> refuseToList()));
   }
 
-  private static Value refuseToList(Invocation call) {
+  private static Value refuseToList() {
     throw new Failure(
         "the reals between two ends cannot be listed",
         "write `between` directly after `for x in`, inside `solve`, `argmin` or `argmax`; a grid is"
