@@ -273,6 +273,47 @@ class DecisionsTest extends ScriptFolder {
   }
 
   @Test
+  void aNameOfBothTheScriptAndTheFileIsRefused() throws IOException {
+    write("m.csv", "state,action,next,p,reward~" + MACHINE);
+    String sum = "maximize(total(reward) of load('m.csv'OPTION) from 'good' factor 0.5).value";
+    assertRefused("let reward = 2~" + sum.replace("OPTION", ""), "`reward` is both, m.csv, script");
+    assertRefused("[" + sum.replace("OPTION", "") + " for reward in 1..2]", "`reward` is both");
+    assertRefused(
+        "let action = 'run'~let M = load('m.csv')~probability(state == action) of follow('run')",
+        "`action` is both");
+    assertEquals(
+        4, run("let reward = 2~" + sum.replace("OPTION", ", reward = ''")).asDouble(), 1e-9);
+    assertEquals(
+        6,
+        run("let reward = 2~maximize(total(sum(reward for reward in 1..2)) of load('m.csv') from"
+                + " 'good' factor 0.5).value")
+            .asDouble(),
+        1e-9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"continuous", "normalize"})
+  void weightsThatFitAChainAndAProcessAreRefused(String option) throws IOException {
+    String share = "(stationary of load('m.csv', " + option + " = true";
+    write("m.csv", "from,action,to,weight~a,slow,b,1~a,fast,b,3~b,back,a,4");
+    assertRefused(share + "))['a']", "decision process, chain, action = \"action\", action = \"\"");
+    assertEquals(0.5, run(share + ", action = ''))['a']").asDouble(), 1e-9);
+    write(
+        "m.csv",
+        "from,action,to,weight,reward~a,left,b,1,1~a,right,c,1,2~b,back,a,2,0~c,back,a,2,0");
+    assertRefused(share + "))['a']", "decision process, chain");
+    write("m.csv", "from,action,to,weight~a,left,b,1~a,right,c,1~b,back,a,2~c,back,a,2");
+    assertEquals(0.5, run(share + "))['a']").asDouble(), 1e-9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"(1)", "(1.00)", "1-"})
+  void lossesMayBeWrittenAsInAccounts(String loss) throws IOException {
+    write("m.csv", "state,action,next,p,reward~" + MACHINE.replace("-1", loss));
+    assertEquals(-1, run("minimize(expect(reward) of load('m.csv')).value").asDouble(), 1e-9);
+  }
+
+  @Test
   void ratesPayForEachMove() throws IOException {
     write("m.csv", "from,action,to,rate,reward~a,slow,b,1,5~a,fast,b,3,2~b,back,a,1,0");
     assertEquals(

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ final class CsvChain {
 
   private static final Pattern FRACTION = Pattern.compile("-?\\d+ ?/ ?\\d+");
   private static final String NUMBER = "write a decimal, a fraction such as 1/3, or a percentage";
+
+  /** A negative number as accounts write it: (12) or 12-. */
+  private static final Pattern LOSS = Pattern.compile("\\((\\d[^()]*)\\)|(\\d.*)-");
 
   private final Sheet sheet;
   private final StoredMatrixBuilder entries;
@@ -273,7 +277,10 @@ final class CsvChain {
     if (amount >= 0) {
       return amount;
     }
-    BigDecimal number = numbers.read(column, row, NUMBER);
+    Matcher loss = LOSS.matcher(text);
+    BigDecimal size =
+        loss.matches() ? numbers.read(loss.group(loss.start(1) < 0 ? 2 : 1), column, row) : null;
+    BigDecimal number = size == null ? numbers.read(column, row, NUMBER) : size.negate();
     return entries.amounts.add(number, text.endsWith("%"));
   }
 }

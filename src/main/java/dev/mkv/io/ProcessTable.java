@@ -7,7 +7,9 @@ import dev.mkv.numeric.real.Real;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -35,10 +37,15 @@ public final class ProcessTable {
   private final List<Move> moves = new ArrayList<>();
   private final int decimals;
 
-  /** The columns that a script names. Null means that an option was not given. */
+  /**
+   * The columns that a script names. Null means that an option was not given, and the empty text
+   * that there is no such column.
+   */
   public record Columns(@Nullable String action, @Nullable String reward) {
     public boolean namesAny() {
-      return action != null || reward != null;
+      return action == null
+          ? reward != null
+          : !action.isEmpty() || (reward != null && !reward.isEmpty());
     }
   }
 
@@ -114,7 +121,7 @@ public final class ProcessTable {
    * probabilities, so that the sheet is no chain.
    */
   static Optional<ProcessTable> in(Sheet sheet, StoredMatrixBuilder entries, Columns given) {
-    if (!given.namesAny() && !showsActions(sheet, entries)) {
+    if (!given.namesAny() && ("".equals(given.action()) || !showsActions(sheet, entries))) {
       return Optional.empty();
     }
 
@@ -123,55 +130,92 @@ public final class ProcessTable {
       throw sheet.headerFailure(
           "no column is named for the action", "name it with `action = \"...\"`");
     }
-    Column reward =
-        "".equals(given.reward()) ? null : column(sheet, "reward", given.reward(), REWARD);
+    Column reward = column(sheet, "reward", given.reward(), REWARD);
     List<Column> taken = Stream.of(action, reward).filter(Objects::nonNull).toList();
     return Optional.of(
         new ProcessTable(MoveColumns.of(sheet, entries.options, taken), action, reward, entries));
   }
 
+  /** Whether a sheet can only be a process. It fails if the sheet could as well be a chain. */
   private static boolean showsActions(Sheet sheet, StoredMatrixBuilder entries) {
     ChainFile.Options options = entries.options;
     List<Column> actions = MoveColumns.withRole(sheet.columns(), ACTION);
-    if (options.kind() != WeightedGraph.Kind.PROBABILITY
-        || actions.isEmpty()
+    if (actions.isEmpty()
         || !(options.columns().namesAny() || MoveColumns.namesEnds(sheet.preamble().names()))) {
       return false;
     }
 
+    Column action = actions.get(0);
+    List<Column> rewards = new ArrayList<>(MoveColumns.withRole(sheet.columns(), REWARD));
+    MoveColumns ends;
+    IntFunction<Real> weights;
     try {
-      MoveColumns ends =
+      ends =
           MoveColumns.of(
-              sheet,
-              options,
-              Stream.concat(
-                      actions.stream(), MoveColumns.withRole(sheet.columns(), REWARD).stream())
-                  .toList());
-      IntFunction<Real> weights =
+              sheet, options, Stream.concat(actions.stream(), rewards.stream()).toList());
+      weights =
           numbers(ends.weight(), new StoredMatrixBuilder(entries.file, options, entries.monitor));
-      double[] sums = new double[ends.from().texts().size()];
-      int[] firstActions = new int[sums.length];
-      var several = new BitSet();
-      for (int row = 0; row < sheet.rows(); row++) {
-        int state = ends.from().code(row);
-        firstActions[state] = sums[state] == 0 ? actions.get(0).code(row) : firstActions[state];
-        sums[state] += weights.apply(row).value();
-        several.set(state, several.get(state) || firstActions[state] != actions.get(0).code(row));
-      }
-      return !actions.contains(ends.from())
-          && !actions.contains(ends.to())
-          && several.stream().anyMatch(state -> sums[state] > MORE_THAN_ONE_ROW);
     } catch (Failure notAList) {
       // The reader of chains says what is wrong, unless the sheet is a matrix.
       return false;
     }
+    if (actions.contains(ends.from())
+        || actions.contains(ends.to())
+        || action.equals(ends.weight())) {
+      return false;
+    }
+
+    BitSet choosing = statesWithSeveral(ends.from(), action);
+    if (options.kind() == WeightedGraph.Kind.PROBABILITY) {
+      double[] sums = new double[ends.from().texts().size()];
+      for (int row = 0; row < sheet.rows(); row++) {
+        sums[ends.from().code(row)] += weights.apply(row).value();
+      }
+      return choosing.stream().anyMatch(state -> sums[state] > MORE_THAN_ONE_ROW);
+    }
+    rewards.remove(ends.weight());
+    if (!choosing.isEmpty() && (!rewards.isEmpty() || repeatsMove(ends, action))) {
+      throw sheet.headerFailure(
+          action.title()
+              + " could hold the choices of a decision process, or only name the moves of a chain",
+          "add `action = \""
+              + action.name()
+              + "\"` for a process, or `action = \"\"` to add up the weights of all its actions");
+    }
+    return false;
+  }
+
+  /** The codes of the states whose rows have more than one action. */
+  private static BitSet statesWithSeveral(Column from, Column action) {
+    Map<Integer, Integer> first = new HashMap<>();
+    var several = new BitSet();
+    for (int row = 0; row < from.sheet().rows(); row++) {
+      Integer earlier = first.putIfAbsent(from.code(row), action.code(row));
+      if (earlier != null && earlier != action.code(row)) {
+        several.set(from.code(row));
+      }
+    }
+    return several;
+  }
+
+  /** Whether some move is listed under two actions. */
+  private static boolean repeatsMove(MoveColumns ends, Column action) {
+    Map<List<Integer>, Integer> first = new HashMap<>();
+    for (int row = 0; row < action.sheet().rows(); row++) {
+      Integer earlier =
+          first.putIfAbsent(List.of(ends.from().code(row), ends.to().code(row)), action.code(row));
+      if (earlier != null && earlier != action.code(row)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The column that the script names, or else the one whose name gives it a role, if any does. */
   private static @Nullable Column column(
       Sheet sheet, String option, @Nullable String given, List<String> roles) {
     if (given != null) {
-      return MoveColumns.column(sheet, given);
+      return given.isEmpty() ? null : MoveColumns.column(sheet, given);
     }
     List<Column> found = MoveColumns.withRole(sheet.columns(), roles);
     if (found.size() > 1) {

@@ -5,16 +5,9 @@ import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
-import dev.mkv.lang.check.Types;
 import dev.mkv.lang.check.Variable;
 import dev.mkv.lang.syntax.Span;
-import dev.mkv.lang.value.Label;
-import dev.mkv.lang.value.Lists;
-import dev.mkv.lang.value.RecordValue;
-import dev.mkv.lang.value.SetValue;
-import dev.mkv.lang.value.Tuple;
 import dev.mkv.lang.value.Value;
-import dev.mkv.numeric.real.Rational;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,24 +34,26 @@ public record ActionTaken(Variable action, @Nullable Term policy, Term absorbing
   }
 
   /**
-   * A term that may read the action, as one over the state and a clock. It is 0 or false where no
-   * action is taken. Under a random policy it must be a real, and becomes its mean.
+   * A term that may read the action, with the policy written in, and with its value where no action
+   * is taken. Under a random policy it must be a real, and becomes its mean.
    */
-  Term resolve(Term.Argument argument, Variable clock) {
+  Term resolve(Term.Argument argument, Variable clock, List<Variable> next) {
     Term term = argument.term();
-    if (policy == null || !Terms.mentions(term, List.of(action))) {
+    if (!Terms.mentions(term, List.of(action))) {
       return term;
     }
 
     Span span = argument.span();
     Map<Variable, Term> timed = Map.of(step, clock.read());
-    Term chosen = Terms.substitute(policy, timed);
-    Term taken = isRandom() ? mean(term, chosen, span) : new Term.Let(action, chosen, term);
+    Term taken = term;
+    if (policy != null) {
+      Term chosen = Terms.substitute(policy, timed);
+      taken = isRandom() ? mean(term, chosen, span) : new Term.Let(action, chosen, term);
+    }
     Term stopped = Terms.substitute(absorbing, timed);
     return stopped.equals(Term.FALSE)
         ? taken
-        : new Term.If(
-            term.type(), stopped, new Term.Constant(term.type(), nothing(term.type())), taken);
+        : new Term.If(term.type(), stopped, new WithoutAction(action, next, span).of(term), taken);
   }
 
   private Term mean(Term term, Term law, Span span) {
@@ -72,24 +67,5 @@ public record ActionTaken(Variable action, @Nullable Term policy, Term absorbing
             List.of(new Term.Loop(span, drawn, law, Term.TRUE)));
     return Term.Primitive.of(
         span, Type.REAL, Operator.FIELD, sum, new Term.Constant(Type.STRING, Value.of("sum")));
-  }
-
-  private static Value nothing(Type type) {
-    if (type instanceof Type.Tuple tuple) {
-      return new Tuple(Lists.mapped(tuple.items(), ActionTaken::nothing));
-    }
-    if (type instanceof Type.Fields fields) {
-      return new RecordValue(fields.names(), Lists.mapped(fields.types(), ActionTaken::nothing));
-    }
-    if (Types.element(type) != null) {
-      return type instanceof Type.SetOf ? new SetValue(List.of()) : Value.of(List.of());
-    }
-    if (type == Type.INT || type == Type.BOOL) {
-      return type == Type.INT ? Value.of(0) : Value.of(false);
-    }
-    if (type == Type.LABEL) {
-      return Label.matching(NONE);
-    }
-    return Types.isReal(type) ? Value.of(Rational.ZERO) : NONE;
   }
 }

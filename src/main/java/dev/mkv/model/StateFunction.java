@@ -170,7 +170,9 @@ public final class StateFunction {
       meanings.put(member, Coercion.to(member.type(), meaning, argument.span()));
     }
     Term term = Terms.substitute(argument.term(), meanings);
-    return taken == null ? term : taken.resolve(new Term.Argument(argument.span(), term), step);
+    return taken == null
+        ? term
+        : taken.resolve(new Term.Argument(argument.span(), term), step, next);
   }
 
   private static String withoutNext(String name) {

@@ -3,9 +3,11 @@ package dev.mkv.lang.check;
 import dev.mkv.lang.syntax.Expr;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ public final class Ambiguities {
   private final @Nullable Term asked;
 
   private final Map<String, Term.OtherMeaning> otherMeanings = new LinkedHashMap<>();
+
+  /** The names that the script has, and that the chain's file may have too. */
+  private final Set<String> possible = new HashSet<>();
 
   Ambiguities(@Nullable Term asked) {
     this.asked = asked;
@@ -39,6 +44,19 @@ public final class Ambiguities {
       throw twoNames(name, chains.kind(), local);
     }
     otherMeanings.putIfAbsent(name.text(), new Term.OtherMeaning(name.span(), name.text(), yours));
+  }
+
+  /** Notes that only the chain's file will show whether it has a name that the script has. */
+  void mayHave(String name) {
+    possible.add(name);
+  }
+
+  /** Notes a use of a name from outside the query. */
+  void outerName(Expr.Name name, Term yours) {
+    if (possible.contains(name.text()) && !(yours.type() instanceof Type.Chain)) {
+      otherMeanings.putIfAbsent(
+          name.text(), new Term.OtherMeaning(name.span(), name.text(), yours));
+    }
   }
 
   /** Notes an inner query that has no {@code of}, and so goes to the current chain. */

@@ -65,6 +65,11 @@ public enum Operator {
   COUNTED,
   /** The number of initial states, as a real. It is that number, or fails if they are too many. */
   INITIAL_COUNT,
+  /**
+   * The number that a function of the action gives an absorbing state. It is that number, or fails
+   * unless it is 0.
+   */
+  ZERO_WHEN_ABSORBED,
   /** Fails, for a subject that no arm of a match covers. */
   NO_MATCH
 }

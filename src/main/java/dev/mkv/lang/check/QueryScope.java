@@ -31,6 +31,8 @@ final class QueryScope {
             (name, member) -> {
               if (!member.optional() || outside.find(name, any -> true) == null) {
                 declare(name, member);
+              } else {
+                ambiguities.mayHave(name);
               }
             });
     for (String event : chain.events()) {

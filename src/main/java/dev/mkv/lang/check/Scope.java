@@ -122,6 +122,16 @@ final class Scope {
     return beside(name, other) instanceof NameBinding.Bound bound && bound.term().equals(term);
   }
 
+  /** Tells each query between this place and the layer of a name that the name is used in it. */
+  private void noteOuterName(Expr.Name name, Term meaning) {
+    if (outer != null && !names.containsKey(name.text())) {
+      if (ambiguities != null) {
+        ambiguities.outerName(name, meaning);
+      }
+      outer.noteOuterName(name, meaning);
+    }
+  }
+
   /** The innermost meaning of a name that passes a test. */
   @Nullable NameBinding find(String name, Predicate<NameBinding> test) {
     NameBinding meaning = names.get(name);
@@ -155,6 +165,9 @@ final class Scope {
     }
     NameBinding yours = local != null ? local : script().names.get(name.text());
     if (chain == null) {
+      if (yours instanceof NameBinding.Bound outside) {
+        noteOuterName(name, outside.term());
+      }
       return yours != null ? yours : outOfSight;
     }
     NameBinding chains = chain.names.get(name.text());

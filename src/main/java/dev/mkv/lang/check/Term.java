@@ -136,7 +136,8 @@ public sealed interface Term {
   /**
    * A second meaning of something in a query. The query runs only if both meanings agree.
    *
-   * @param name a constant of the query's chain, or {@link QueryNames#CHAIN} for the chain itself
+   * @param name a constant of the query's chain, a name that its file may give it, or {@link
+   *     QueryNames#CHAIN} for the chain itself
    */
   record OtherMeaning(Span span, String name, Term term) {}
 

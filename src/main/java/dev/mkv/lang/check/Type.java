@@ -176,8 +176,8 @@ public sealed interface Type {
   /**
    * A name that a chain declares.
    *
-   * @param optional whether only a file will show if the chain has it. A name of the script's own
-   *     then hides it.
+   * @param optional whether only a file will show if the chain has it. A query that uses the
+   *     script's own name of that spelling is refused if it does.
    */
   record Member(Type type, Kind kind, boolean optional) {
     public Member(Type type, Kind kind) {

@@ -48,8 +48,8 @@ final class UnknownNames {
     return new ScriptError(
         clause,
         clause.quoted() + " reads as a clause, but `" + call.name().text() + "` is not a query",
-        "put an operator or a comma before it; a query on a chain is written as in `stationary of"
-            + " NAME`");
+        "put an operator or a comma before it, or move it inside the parentheses if it belongs to a"
+            + " query there; a query on a chain is written as in `stationary of NAME`");
   }
 
   /** Whether the current chain has this name, at a place outside any chain's declaration. */

@@ -64,6 +64,7 @@ final class Operations {
       case SHARE_OF_ONE -> Requirements.shareOfOne(operands[0], operands[1].asReal());
       case INITIAL_COUNT -> Requirements.initialCount(operands[0].asReal());
       case COUNTED -> Requirements.counted(operands[0].asReal());
+      case ZERO_WHEN_ABSORBED -> Requirements.zeroWhenAbsorbed(operands[0]);
       case NO_MATCH ->
           throw new Failure(
               "no arm of this `match` covers " + Notation.of(operands[0]),

@@ -2,6 +2,7 @@ package dev.mkv.lang.eval;
 
 import dev.mkv.base.Failure;
 import dev.mkv.base.Words;
+import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.CorrectDigits;
@@ -66,6 +67,19 @@ public final class Requirements {
           "scale the rewards and the bound so that the rewards are whole numbers");
     }
     return Value.of(Reals.floor(reward));
+  }
+
+  static Value zeroWhenAbsorbed(Value reward) {
+    if (!reward.asReal().isZero()) {
+      throw new Failure(
+          "this could be "
+              + Notation.of(reward)
+              + ", as it is written, or 0, since it reads the action and none is taken in an"
+              + " absorbing state",
+          "for 0, write that for this state or stop there with `until`; to count it, replace"
+              + " `absorbing` with a rule that stays");
+    }
+    return reward;
   }
 
   static Value shareOfOne(Value share, Real sum) {

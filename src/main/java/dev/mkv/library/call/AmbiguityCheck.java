@@ -1,5 +1,6 @@
 package dev.mkv.library.call;
 
+import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Ambiguities;
 import dev.mkv.lang.check.QueryNames;
 import dev.mkv.lang.check.Term;
@@ -53,6 +54,23 @@ final class AmbiguityCheck {
               + ", and either could be meant",
           "rename one of them");
     }
+  }
+
+  /** Refuses the query if the chain's file gives it a name that the script has too. */
+  static void requireAbsent(Term.OtherMeaning rival, Model model) {
+    try {
+      model.meaning(rival.name());
+    } catch (Failure noSuchColumn) {
+      return;
+    }
+    throw new ScriptError(
+        rival.span(),
+        "`"
+            + rival.name()
+            + "` is both a column of "
+            + model.title()
+            + " and a name of the script, and either could be meant",
+        "rename the script's");
   }
 
   /**

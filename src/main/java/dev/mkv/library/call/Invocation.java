@@ -85,11 +85,16 @@ public final class Invocation {
       // The chain that this gives is pending too, and its arguments are not read.
       return;
     }
-    for (Term.OtherMeaning rival : call.otherMeanings()) {
-      AmbiguityCheck.requireAgreement(
-          rival, workspace().evaluator().evaluate(rival.term(), env), model);
-    }
     var type = (Type.Chain) argument("of").term().type();
+    for (Term.OtherMeaning rival : call.otherMeanings()) {
+      Type.Member declared = type.members().get(rival.name());
+      if (declared != null && declared.optional()) {
+        AmbiguityCheck.requireAbsent(rival, model);
+      } else {
+        AmbiguityCheck.requireAgreement(
+            rival, workspace().evaluator().evaluate(rival.term(), env), model);
+      }
+    }
     for (Variable member : call.members()) {
       Type.Member declared = type.members().get(member.name());
       if (declared != null && declared.optional()) {

@@ -4,6 +4,7 @@ import static dev.mkv.library.call.Builtin.function;
 import static dev.mkv.library.call.Builtin.query;
 
 import dev.mkv.base.Failure;
+import dev.mkv.base.Words;
 import dev.mkv.engine.decision.DecisionEngine;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.Operator;
@@ -97,6 +98,14 @@ public final class Decisions {
 
   private static Type actionType(CallSite site, Type.Chain chain, String argument) {
     Type action = chain.action();
+    if (action == null && chain.fields().names().equals(OptimalModel.FIELDS)) {
+      throw site.error(
+          argument,
+          "this chain is already under its best policy, so `"
+              + site.name()
+              + "` has nothing to choose",
+          "name the decision process with `of`, since `let` makes such a result the current chain");
+    }
     if (action == null) {
       Failure failure = noActions("this chain", site.name());
       throw site.error(argument, failure.reason(), failure.remedy());
@@ -196,6 +205,18 @@ public final class Decisions {
 
   private static Type followType(CallSite site) {
     Type action = actionType(site, site.chain(), "of");
+    if (action instanceof Type.Named named
+        && (Types.isReal(site.type(POLICY))
+            || site.type(POLICY) == Type.INT
+            || site.type(POLICY) == Type.BOOL)) {
+      throw site.error(
+          POLICY,
+          "an action is needed here, but "
+              + site.span(POLICY).quoted()
+              + " is "
+              + Types.describe(site.type(POLICY)),
+          "the actions are " + Words.list(named.names(), "and"));
+    }
     if (!(site.type(POLICY) instanceof Type.Law law)) {
       site.require(POLICY, action);
     } else if (site.chain().time() == TimeKind.CONTINUOUS) {

@@ -10,6 +10,7 @@ import dev.mkv.io.WeightedGraph;
 import dev.mkv.lang.check.CallSite;
 import dev.mkv.lang.check.ChainDefinition.Scaling;
 import dev.mkv.lang.check.Signature;
+import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Trait;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.eval.Env;
@@ -87,16 +88,23 @@ public final class Loading {
       }
     }
     boolean continuous = site.has("continuous") && site.written("continuous").asBoolean();
-    boolean named = site.has("action") || site.has("reward");
+    boolean named = namesColumn(site, "action") || namesColumn(site, "reward");
     Map<String, Type.Member> members = new LinkedHashMap<>();
     members.put("state", new Type.Member(Type.LABEL, Type.Kind.STATE_VARIABLE));
     members.put(LoadedProcess.ACTION, new Type.Member(Type.LABEL, Type.Kind.ACTION, !named));
     members.put(
         LoadedProcess.REWARD,
-        new Type.Member(Type.REAL, Type.Kind.MOVE_REWARD, !site.has("reward")));
+        new Type.Member(Type.REAL, Type.Kind.MOVE_REWARD, !namesColumn(site, "reward")));
     Type.Fields none = Type.Fields.of(List.of());
     return new Type.Chain(
         Type.LABEL, continuous ? TimeKind.CONTINUOUS : TimeKind.DISCRETE, members, none, none);
+  }
+
+  /** Whether an option is known to name a column before the script runs. */
+  private static boolean namesColumn(CallSite site, String option) {
+    return site.has(option)
+        && site.term(option) instanceof Term.Constant name
+        && !name.value().asText().isEmpty();
   }
 
   private static Value run(Invocation call) {

@@ -104,10 +104,7 @@ public final class ChoiceFunction {
     return dependence.turnTo(step);
   }
 
-  /**
-   * Its value for each choice. It is 0 in the skipped states, and in absorbing ones if it reads the
-   * action.
-   */
+  /** Its value for each choice. It is 0 in the skipped states. */
   public Vector onChoices(NumberedProcess listing, BitSet skipped, long step) {
     return measure(
         listing,
@@ -168,9 +165,7 @@ public final class ChoiceFunction {
           .progress("reading the events of the moves", (double) first[state] / earned.length);
       long[] valuation = listing.states().stateSet().valuation(state);
       boolean absorbing = listing.isAbsorbing(state);
-      for (int number = first[state];
-          number < first[state + 1] && !(absorbing && readsAction);
-          number++) {
+      for (int number = first[state]; number < first[state + 1]; number++) {
         ProcessRules.Choice choice = listing.choice(state, number);
         List<NamedMoves.Move> moves =
             absorbing ? List.of() : process.choices().namedMoves(valuation, step, choice);
@@ -292,14 +287,16 @@ public final class ChoiceFunction {
           long[] point = new long[2 * cells + 2];
           point[2 * cells] = step;
           return (state, valuation) -> {
-            if (skipped.get(state) || (readsAction && listing.isAbsorbing(state))) {
+            if (skipped.get(state)) {
               return;
             }
             System.arraycopy(valuation, 0, point, 0, cells);
             for (int choice = first[state]; choice < first[state + 1]; choice++) {
               System.arraycopy(valuation, 0, point, cells, cells);
               point[2 * cells + 1] =
-                  readsAction ? ready.actions.ordinal(listing.actions().get(choice)) : 0;
+                  readsAction && !listing.isAbsorbing(state)
+                      ? ready.actions.ordinal(listing.actions().get(choice))
+                      : 0;
               points.visit(choice, point, visitor);
             }
           };
@@ -337,6 +334,7 @@ public final class ChoiceFunction {
     String from = Notation.of(process.space().state(point));
     return (Terms.mentions(term, List.of(clock)) ? "at step " + point[2 * cells] + ", " : "")
         + (readsAction
+                && !process.choices().isAbsorbing(Arrays.copyOf(point, cells), point[2 * cells])
             ? "with "
                 + process.choices().action().name()
                 + " = "

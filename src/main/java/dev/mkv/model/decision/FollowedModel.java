@@ -43,8 +43,7 @@ public final class FollowedModel extends PolicyModel implements RuleBased {
     super(process, "follow(" + written.span().excerpt(60) + ") of " + process.title());
     span = written.span();
     policy =
-        closed(
-            process,
+        process.closed(
             StateFunction.resolve(process, written, members, process.choices().step(), List.of()),
             env);
     usesStep = process.usesStep() || Terms.mentions(policy, List.of(process.choices().step()));

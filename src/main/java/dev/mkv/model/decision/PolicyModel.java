@@ -1,9 +1,6 @@
 package dev.mkv.model.decision;
 
 import dev.mkv.lang.check.Term;
-import dev.mkv.lang.check.Terms;
-import dev.mkv.lang.check.Variable;
-import dev.mkv.lang.eval.ConstantFolder;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.model.ActionTaken;
@@ -27,9 +24,7 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -62,34 +57,12 @@ public abstract class PolicyModel extends DerivedModel
     return false;
   }
 
-  /**
-   * A term with the values of its variables written in, but for those of the state and the step.
-   */
-  static Term closed(DecisionProcess process, Term term, Env env) {
-    List<Variable> open = new ArrayList<>(process.space().variables());
-    open.add(process.choices().step());
-    Term folded = new ConstantFolder(process.workspace.evaluator(), env, open).fold(term);
-
-    Map<Variable, Term> known = new HashMap<>();
-    for (Variable variable : Terms.free(folded)) {
-      if (!open.contains(variable)) {
-        known.put(variable, new Term.Constant(variable.type(), env.get(variable)));
-      }
-    }
-    return Terms.substitute(folded, known);
-  }
-
   @Override
   public final ActionTaken actionTaken() {
-    ProcessRules choices = process.choices();
+    ActionTaken open = process.actionTaken();
     return attachment(
         ActionTaken.class,
-        () ->
-            new ActionTaken(
-                choices.action(),
-                policy(),
-                closed(process, choices.absorbing(), env()),
-                choices.step()));
+        () -> new ActionTaken(open.action(), policy(), open.absorbing(), open.step()));
   }
 
   @Override

@@ -179,12 +179,12 @@ public final class PolicyTable implements Reportable {
     Value from = states.get(first);
     Value to = states.get(last);
     if (first == last) {
-      return Value.of(Notation.bare(from));
+      return Value.of(Notation.unabridged(from));
     }
     boolean range = from instanceof Int && to.asLong() - from.asLong() == last - first;
     return Value.of(
-        Notation.bare(from)
+        Notation.unabridged(from)
             + (range ? ".." : last == first + 1 ? ", " : " to ")
-            + Notation.bare(to));
+            + Notation.unabridged(to));
   }
 }

@@ -2,8 +2,10 @@ package dev.mkv.model.declared;
 
 import dev.mkv.base.Failure;
 import dev.mkv.lang.check.ChainDefinition;
+import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Variable;
+import dev.mkv.lang.eval.ConstantFolder;
 import dev.mkv.lang.eval.Env;
 import dev.mkv.lang.value.ReportBlock;
 import dev.mkv.lang.value.Value;
@@ -18,6 +20,8 @@ import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.simulation.Walker;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,7 +66,28 @@ public final class DecisionProcess extends DeclaredModel {
 
   @Override
   public ActionTaken actionTaken() {
-    return new ActionTaken(choices().action(), null, choices().absorbing(), choices().step());
+    return attachment(
+        ActionTaken.class,
+        () ->
+            new ActionTaken(
+                choices().action(), null, closed(choices().absorbing(), env()), choices().step()));
+  }
+
+  /**
+   * A term with the values of its variables written in, but for those of the state and the step.
+   */
+  public Term closed(Term term, Env env) {
+    List<Variable> open = new ArrayList<>(space().variables());
+    open.add(choices().step());
+    Term folded = new ConstantFolder(workspace.evaluator(), env, open).fold(term);
+
+    Map<Variable, Term> known = new HashMap<>();
+    for (Variable variable : Terms.free(folded)) {
+      if (!open.contains(variable)) {
+        known.put(variable, new Term.Constant(variable.type(), env.get(variable)));
+      }
+    }
+    return Terms.substitute(folded, known);
   }
 
   @Override
