@@ -8,7 +8,9 @@ import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.FiniteChain;
+import dev.mkv.numeric.chain.ReachedStates;
 import dev.mkv.numeric.chain.StateSet;
+import dev.mkv.numeric.chain.Successors;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ public final class ListingCache {
   private static final int MAX_ROUNDS = 64;
 
   private final Model model;
-  private @Nullable StateSet states;
+  private @Nullable ReachedStates<Successors> states;
   private @Nullable ListedChain whole;
   private @Nullable ListedChain part;
 
@@ -41,26 +43,32 @@ public final class ListingCache {
   }
 
   StateSet states() {
+    return allStates().states();
+  }
+
+  private ReachedStates<Successors> allStates() {
     if (model.isInfinite()) {
       throw model.tooManyToList();
     }
     if (states == null) {
       states =
-          model.reachableOnly() && model.hasUnboundedDraws() ? whole().stateSet() : listedStates();
+          model.reachableOnly() && model.hasUnboundedDraws()
+              ? ReachedStates.of(whole().stateSet())
+              : listedStates();
     }
     return states;
   }
 
-  private StateSet listedStates() {
+  private ReachedStates<Successors> listedStates() {
     return model.reachableOnly()
         ? reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow()
-        : model.declaredStates();
+        : ReachedStates.of(model.declaredStates());
   }
 
   ListedChain whole() {
     if (whole == null) {
       boolean grows = model.reachableOnly() && model.hasUnboundedDraws() && !model.isInfinite();
-      ListedChain built = build(grows ? listedStates() : states(), !model.reachableOnly());
+      ListedChain built = build(grows ? listedStates() : allStates(), !model.reachableOnly());
       model.check(built);
       whole = built;
       part = null;
@@ -83,12 +91,12 @@ public final class ListingCache {
     // A search for reachable states uses one core, while listing the whole state space uses all
     // cores and needs no hash table. So the whole is listed once a search, or a sweep over starts,
     // has found a fair share of it.
-    Optional<StateSet> found =
+    Optional<ReachedStates<Successors>> found =
         spent > box ? Optional.empty() : reachable(starts, wholeFailed ? box : box / SHARE_OF_BOX);
     if (found.isEmpty() && tryWhole()) {
       return whole();
     }
-    StateSet reached = found.or(() -> reachable(starts, box)).orElseThrow();
+    ReachedStates<Successors> reached = found.or(() -> reachable(starts, box)).orElseThrow();
     try {
       return keep(reached);
     } catch (Failure unfollowed) {
@@ -114,7 +122,7 @@ public final class ListingCache {
     return !holds(starts) && reachable(starts, most).map(this::keep).isEmpty();
   }
 
-  private ListedChain keep(StateSet found) {
+  private ListedChain keep(ReachedStates<Successors> found) {
     ListedChain reached = build(found, false);
     spent += reached.size() + ALWAYS_WHOLE / 100.0;
     if (reached.size() == model.space().packing().boxSize()) {
@@ -139,14 +147,14 @@ public final class ListingCache {
     return !wholeFailed;
   }
 
-  private Optional<StateSet> reachable(List<long[]> starts, double most) {
+  private Optional<ReachedStates<Successors>> reachable(List<long[]> starts, double most) {
     model.workspace.makeRoomFor(this);
-    return explorer(model.space().packing().boxSize()).reachable(starts, most);
+    return explorer(model.space().packing().boxSize()).explore(starts, most);
   }
 
   /** Lists a closed set of states, and the states to which rare outcomes lead from them. */
-  private ListedChain build(StateSet set, boolean all) {
-    ListedChain built = list(set, explorer(set.size()), null);
+  private ListedChain build(ReachedStates<Successors> found, boolean all) {
+    ListedChain built = list(found, explorer(found.states().size()), null);
     RareMoveSearch rare = RareMoveSearch.of(model, model).orElse(null);
     if (rare == null) {
 
@@ -167,7 +175,7 @@ public final class ListingCache {
             rows.reachable(Lists.lazy(held.size(), held::valuation), Double.POSITIVE_INFINITY)
                 .orElseThrow();
       }
-      built = list(held, rows, rare);
+      built = list(ReachedStates.of(held), rows, rare);
       if (all) {
         break;
       }
@@ -175,10 +183,12 @@ public final class ListingCache {
     return built;
   }
 
-  private ListedChain list(StateSet set, Explorer rows, @Nullable RareMoveSearch rare) {
+  private ListedChain list(
+      ReachedStates<Successors> found, Explorer rows, @Nullable RareMoveSearch rare) {
+    StateSet set = found.states();
     model.workspace.makeRoomFor(this);
     List<Value> values = model.valuesOf(set);
-    FiniteChain chain = rows.list(set, model.time(), index -> Notation.of(values.get(index)));
+    FiniteChain chain = rows.list(found, model.time(), index -> Notation.of(values.get(index)));
     model
         .workspace
         .settings()
@@ -197,7 +207,8 @@ public final class ListingCache {
   /** The number of states and moves that are kept. */
   long weight() {
     ListedChain held = whole != null ? whole : part;
-    return held == null ? 0 : (long) held.size() + held.chain().moves().count();
+    long waiting = states == null ? 0 : states.moves();
+    return waiting + (held == null ? 0 : (long) held.size() + held.chain().moves().count());
   }
 
   void clear() {

@@ -10,6 +10,7 @@ import dev.mkv.model.NumberedStates;
 import dev.mkv.model.declared.DecisionProcess;
 import dev.mkv.model.rules.ProcessRules;
 import dev.mkv.numeric.chain.ChoiceExplorer;
+import dev.mkv.numeric.chain.ReachedStates;
 import dev.mkv.numeric.chain.RowBuffer;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.chain.TimeKind;
@@ -45,15 +46,17 @@ public final class NumberedProcess {
   }
 
   private NumberedProcess(DecisionProcess process, NumberedStates states, long step, boolean rare) {
+    this(process, states, step, choicesOf(process, states.stateSet(), step, rare));
+  }
+
+  private NumberedProcess(
+      DecisionProcess process,
+      NumberedStates states,
+      long step,
+      ChoiceExplorer.Listing<Value> listing) {
     this.process = process;
     this.states = states;
     this.step = step;
-    StateSet set = states.stateSet();
-    ChoiceExplorer.Listing<Value> listing =
-        process
-            .choices()
-            .explorer(set, set.size(), step, rare)
-            .list(set, process.time(), process.workspace.isAugmented());
     actions = listing.names();
     listed =
         new ListedProcess(
@@ -65,7 +68,15 @@ public final class NumberedProcess {
     states
         .settings()
         .monitor()
-        .used("listing " + Words.count(listed.choices(), "choice"), set.size());
+        .used("listing " + Words.count(listed.choices(), "choice"), states.size());
+  }
+
+  private static ChoiceExplorer.Listing<Value> choicesOf(
+      DecisionProcess process, StateSet set, long step, boolean rare) {
+    return process
+        .choices()
+        .explorer(set, set.size(), step, rare)
+        .list(set, process.time(), process.workspace.isAugmented());
   }
 
   /**
@@ -112,7 +123,11 @@ public final class NumberedProcess {
   }
 
   private static NumberedProcess reached(DecisionProcess process, List<long[]> starts) {
-    return on(process, process.reachable(starts, Double.POSITIVE_INFINITY).orElseThrow());
+    ReachedStates<Value> reached = process.explore(starts);
+    ChoiceExplorer.Listing<Value> listing =
+        ChoiceExplorer.listKept(reached, process.time(), process.workspace.settings().monitor())
+            .orElseGet(() -> choicesOf(process, reached.states(), 0, false));
+    return new NumberedProcess(process, new NumberedStates(process, reached.states()), 0, listing);
   }
 
   private static NumberedProcess on(DecisionProcess process, StateSet states) {

@@ -16,6 +16,7 @@ import dev.mkv.model.Workspace;
 import dev.mkv.model.rules.ChainRules;
 import dev.mkv.model.rules.ProcessRules;
 import dev.mkv.numeric.chain.Explorer;
+import dev.mkv.numeric.chain.ReachedStates;
 import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.real.Real;
@@ -105,6 +106,18 @@ public final class DecisionProcess extends DeclaredModel {
    * most}.
    */
   public Optional<StateSet> reachable(List<long[]> starts, double most) {
+    return search(starts, most, false).map(ReachedStates::states);
+  }
+
+  /** All the states that some starts reach, for a listing of their choices. */
+  public ReachedStates<Value> explore(List<long[]> starts) {
+    // A search follows the rare outcomes of unbounded draws, which a listing leaves out.
+    boolean keepRows = !hasUnboundedDraws() && !workspace.isAugmented();
+    return search(starts, Double.POSITIVE_INFINITY, keepRows).orElseThrow();
+  }
+
+  private Optional<ReachedStates<Value>> search(
+      List<long[]> starts, double most, boolean keepRows) {
     if (usesStep()) {
       throw new Failure(
           title()
@@ -116,7 +129,7 @@ public final class DecisionProcess extends DeclaredModel {
     double rows = packing.boxSize();
     return choices()
         .explorer(StateSet.of(packing, starts), rows, 0, hasUnboundedDraws())
-        .reachable(packing, starts, choices().allowed(rows), most);
+        .explore(packing, starts, choices().allowed(rows), most, keepRows);
   }
 
   @Override

@@ -12,10 +12,7 @@ import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -23,8 +20,6 @@ import java.util.function.Supplier;
 /** Finds the states that a decision process can reach, and lists the moves of each choice. */
 public final class ChoiceExplorer<A> {
   private static final int MAX_BLOCK = 1 << 12;
-  private static final int STATES_PER_TASK = 256;
-  private static final int MAX_TASKS = 64;
 
   private final Supplier<Choices<A>> rules;
   private final boolean parallel;
@@ -46,46 +41,29 @@ public final class ChoiceExplorer<A> {
 
   /**
    * The states that some policy reaches, or nothing as soon as they prove to be more than {@code
-   * most}. The threads expand the states that have been found in batches, and only read the table
-   * of states meanwhile.
+   * most}.
    *
    * @param allowed makes each thread's test of which valuations are states
+   * @param keepRows whether the states are going to be listed by the same rules, in doubles
    */
-  public Optional<StateSet> reachable(
-      StatePacking packing, List<long[]> starts, Supplier<Predicate<long[]>> allowed, double most) {
-    var found = new StateIndex(packing);
-    starts.forEach(start -> found.add(packing.pack(start), 0));
-    Queue<Search> idle = new ConcurrentLinkedQueue<>();
+  public Optional<ReachedStates<A>> explore(
+      StatePacking packing,
+      List<long[]> starts,
+      Supplier<Predicate<long[]>> allowed,
+      double most,
+      boolean keepRows) {
+    Supplier<ReachableSearch.Rules<A>> own =
+        () -> new ReachableSearch.Rules<>(rules.get(), allowed.get());
+    return new ReachableSearch<>(packing, own, parallel, true, monitor)
+        .from(starts, most, keepRows)
+        .filter(reached -> reached.states().size() <= most);
+  }
 
-    for (int next = 0; next < found.size(); ) {
-      if (found.size() > most) {
-        return Optional.empty();
-      }
-      monitor.listing(found.size());
-      int first = next;
-      int end = Math.min(found.size(), first + STATES_PER_TASK * MAX_TASKS);
-      long[][] fresh = new long[(end - first - 1) / STATES_PER_TASK + 1][];
-      Parallel.withWorkers(
-          fresh.length,
-          parallel,
-          () ->
-              task -> {
-                monitor.progress("finding the reachable states", Double.NaN);
-                Search search =
-                    Objects.requireNonNullElseGet(
-                        idle.poll(), () -> new Search(found, packing, allowed.get()));
-                int from = first + task * STATES_PER_TASK;
-                fresh[task] = search.newTargets(from, Math.min(end, from + STATES_PER_TASK));
-                idle.add(search);
-              });
-      for (long[] codes : fresh) {
-        for (int at = 0; at < codes.length; at += packing.words()) {
-          found.add(codes, at);
-        }
-      }
-      next = end;
-    }
-    return Optional.of(StateSet.of(packing, found));
+  /** The choices that a search read on its way, if it kept them. */
+  public static <A> Optional<Listing<A>> listKept(
+      ReachedStates<A> reached, TimeKind time, Monitor monitor) {
+    monitor.listing(reached.states().size());
+    return reached.takeRows().map(rows -> rows.list(time, monitor, "building the process"));
   }
 
   private static void writeCarefully(Choices<?> choices, int position, RowBuffer row) {
@@ -200,53 +178,6 @@ public final class ChoiceExplorer<A> {
         names,
         new Moves(start, targets, weights, error),
         RectangularMoves.weights(stays, time == TimeKind.DISCRETE ? choices : 0, stayError));
-  }
-
-  /** One thread's part in the search for reachable states. */
-  private final class Search {
-    private final Choices<A> choices = rules.get();
-    private final StateIndex found;
-    private final StatePacking packing;
-    private final Predicate<long[]> allowed;
-    private final RowBuffer row;
-    private final long[] valuation;
-
-    Search(StateIndex found, StatePacking packing, Predicate<long[]> allowed) {
-      this.found = found;
-      this.packing = packing;
-      this.allowed = allowed;
-      row = new RowBuffer(packing);
-      valuation = new long[packing.cells()];
-    }
-
-    /** The codes of the states that a run of found states leads to, and that are not found yet. */
-    long[] newTargets(int from, int to) {
-      var fresh = new StateIndex(packing);
-      for (int state = from; state < to; state++) {
-        packing.unpack(found.codes(), state * packing.words(), valuation);
-        int count = choices.open(valuation).size();
-        for (int position = 0; position < count; position++) {
-          addTargets(position, fresh);
-        }
-      }
-      return Arrays.copyOf(fresh.codes(), fresh.size() * packing.words());
-    }
-
-    private void addTargets(int position, StateIndex fresh) {
-      row.clear();
-      if (!choices.quickly(position, row)) {
-        writeCarefully(choices, position, row);
-      }
-      for (int at = 0; at < row.size() * packing.words(); at += packing.words()) {
-        if (found.find(row.targets(), at) < 0 && fresh.add(row.targets(), at)) {
-          packing.unpack(row.targets(), at, valuation);
-          if (!allowed.test(valuation)) {
-            writeCarefully(choices, position, row);
-            throw new IllegalStateException("a move left the process unnoticed");
-          }
-        }
-      }
-    }
   }
 
   /** The choices of a run of states, which one thread writes. */

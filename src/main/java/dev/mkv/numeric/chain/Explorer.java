@@ -57,22 +57,23 @@ public final class Explorer {
    * The states that can be reached, or nothing as soon as they prove to be more than {@code most}.
    */
   public Optional<StateSet> reachable(List<long[]> starts, double most) {
-    var search = new Search(starts);
-    StateIndex found = search.found;
-    // Nothing is left to find if the chain may start anywhere.
-    boolean everywhere = found.size() == packing.boxSize();
-    for (int next = 0, work = 0; !everywhere && next < found.size(); next++) {
-      if (work > MOVES_PER_BLOCK / 4) {
-        if (found.size() > most) {
-          return Optional.empty();
-        }
-        work = 0;
-        monitor.listing(found.size());
-        monitor.progress("finding the reachable states", Double.NaN);
-      }
-      work += 1 + search.expand(next);
-    }
-    return Optional.of(StateSet.of(packing, found));
+    return search(starts, most, false).map(ReachedStates::states);
+  }
+
+  /** As {@link #reachable}, for states that are going to be listed by the same rules. */
+  public Optional<ReachedStates<Successors>> explore(List<long[]> starts, double most) {
+    return search(starts, most, !rules.get().isAugmented());
+  }
+
+  private Optional<ReachedStates<Successors>> search(
+      List<long[]> starts, double most, boolean keepRows) {
+    Supplier<ReachableSearch.Rules<Successors>> own =
+        () -> {
+          Successors successors = rules.get();
+          return new ReachableSearch.Rules<>(new OnlyChoice(successors), successors::allows);
+        };
+    return new ReachableSearch<>(packing, own, parallel, false, monitor)
+        .from(starts, most, keepRows);
   }
 
   /**
@@ -105,6 +106,13 @@ public final class Explorer {
 
   /** The chain on a set of states that no move leaves. */
   public FiniteChain list(StateSet states, TimeKind time, IntFunction<String> names) {
+    return list(ReachedStates.of(states), time, names);
+  }
+
+  /** The chain on the states that a search found, from the rows that it kept if there are any. */
+  public FiniteChain list(
+      ReachedStates<Successors> reached, TimeKind time, IntFunction<String> names) {
+    StateSet states = reached.states();
     int size = states.size();
     monitor.listing(size);
     StateSet.checkSize(size, packing.words(), Words.grouped(size));
@@ -115,6 +123,11 @@ public final class Explorer {
     // Half the estimate, so that an unlucky sample refuses nothing that would fit.
     checkMoves(size, perRow * size / 2, perRow * size);
     monitor.spending(Monitor.COST_OF_MOVE * size * (1 + perRow));
+    FoundRows<Successors> kept = reached.takeRows().orElse(null);
+    if (kept != null) {
+      ChoiceExplorer.Listing<Successors> rows = kept.list(time, monitor, STAGE);
+      return new FiniteChain(time, rows.moves(), rows.stays(), names);
+    }
     int block = (int) Math.max(1, Math.min(MOVES_PER_BLOCK / (1 + perRow), size / 16.0 + 64));
     var listing = new RowBlocks(states, time, block);
     Parallel.withWorkers(
@@ -165,6 +178,34 @@ public final class Explorer {
       throw new Failure(
           what + " is past the limit of " + Words.count((long) MAX_MOVES, "move"),
           StateSet.TOO_LARGE);
+    }
+  }
+
+  /** A chain as a process whose one choice in each state is to follow the rules. */
+  private static final class OnlyChoice implements Choices<Successors> {
+    private final Successors successors;
+    private final List<Successors> only;
+    private long[] state = new long[0];
+
+    OnlyChoice(Successors successors) {
+      this.successors = successors;
+      only = List.of(successors);
+    }
+
+    @Override
+    public List<Successors> open(long[] valuation) {
+      state = valuation;
+      return only;
+    }
+
+    @Override
+    public boolean quickly(int position, RowBuffer row) {
+      return successors.quickly(state, row);
+    }
+
+    @Override
+    public void carefully(int position, RowBuffer row) {
+      successors.carefully(state, row);
     }
   }
 

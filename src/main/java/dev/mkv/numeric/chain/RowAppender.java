@@ -35,6 +35,10 @@ final class RowAppender {
     return Arrays.copyOf(weights, size);
   }
 
+  PackedWeights packedWeights() {
+    return PackedWeights.of(weights, size);
+  }
+
   /** Appends the row, unless it needs more care. */
   boolean append(RowBuffer row) {
     int count = row.size();
@@ -64,7 +68,7 @@ final class RowAppender {
     for (int k = 0; k < count; k++) {
       order[k] = (long) targets[size + k] << Integer.SIZE | k;
     }
-    sort(count);
+    sort(order, 0, count);
     double[] given = row.weights();
     int merged = 0;
     int mostMerged = 0;
@@ -88,15 +92,15 @@ final class RowAppender {
   }
 
   /** Most rows are a few moves, for which the library's sort is all overhead. */
-  private void sort(int count) {
-    if (count > 32) {
-      Arrays.sort(order, 0, count);
+  static void sort(long[] order, int from, int to) {
+    if (to - from > 32) {
+      Arrays.sort(order, from, to);
       return;
     }
-    for (int k = 1; k < count; k++) {
+    for (int k = from + 1; k < to; k++) {
       long key = order[k];
       int at = k;
-      for (; at > 0 && order[at - 1] > key; at--) {
+      for (; at > from && order[at - 1] > key; at--) {
         order[at] = order[at - 1];
       }
       order[at] = key;

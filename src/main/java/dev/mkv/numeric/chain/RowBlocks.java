@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
 /** The rows of a chain while threads write them, block by block. */
 final class RowBlocks {
 
-  private record Block(int[] targets, double[] weights, double error, double stayError) {}
+  private record Block(int[] targets, PackedWeights weights, double error, double stayError) {}
 
   private final StateSet states;
   private final TimeKind time;
@@ -48,7 +48,7 @@ final class RowBlocks {
     for (int k = 0; k < blocks.length; k++) {
       Block block = blocks[k];
       System.arraycopy(block.targets, 0, targets, start[k * blockSize], block.targets.length);
-      System.arraycopy(block.weights, 0, weights, start[k * blockSize], block.weights.length);
+      block.weights.copyTo(weights, start[k * blockSize]);
       error = Math.max(error, block.error);
       stayError = Math.max(stayError, block.stayError);
     }
@@ -76,7 +76,7 @@ final class RowBlocks {
       moves.error = 0;
       stayError = 0;
       states.visit(block * blockSize, Math.min(states.size(), (block + 1) * blockSize), this);
-      blocks[block] = new Block(moves.targets(), moves.weights(), moves.error, stayError);
+      blocks[block] = new Block(moves.targets(), moves.packedWeights(), moves.error, stayError);
       return written.addAndGet(moves.size);
     }
 

@@ -14,9 +14,13 @@ public final class StateIndex {
   private long[] codes;
   private int size;
 
-  /** One more than the number of the state in each slot, or 0. */
+  /**
+   * Each slot holds 0, or one more than the number of its state. In a hash table, the bits that no
+   * number needs hold some of the state's hash, which tells most other states from it at once.
+   */
   private int[] slots = new int[16];
 
+  private int numberMask = slots.length - 1;
   private boolean direct;
 
   public StateIndex(StatePacking packing) {
@@ -36,84 +40,123 @@ public final class StateIndex {
 
   /** The number of a state, or -1. */
   public int find(long[] from, int offset) {
-    return slots[slotOf(from, offset)] - 1;
+    int slot = direct ? (int) from[offset] : slotOf(hash(from, offset, words), from, offset);
+    return (slots[slot] & numberMask) - 1;
+  }
+
+  /**
+   * As {@link #find}, for the first codes of an array. The first loop has no test of what it loads,
+   * so the processor waits for many slots at once.
+   */
+  void findAll(long[] from, int count, int[] numbers) {
+    for (int k = 0; k < count; k++) {
+      numbers[k] = slots[direct ? (int) from[k] : home(hash(from, k * words, words))];
+    }
+    for (int k = 0; k < count; k++) {
+      numbers[k] = direct || numbers[k] == 0 ? numbers[k] - 1 : find(from, k * words);
+    }
   }
 
   /** Adds a state, and says whether it was new. */
   public boolean add(long[] from, int offset) {
-    int slot = slotOf(from, offset);
+    int before = size;
+    return number(from, offset) == before;
+  }
+
+  /** The number of a state, which is added if it is new. */
+  int number(long[] from, int offset) {
+    long hash = direct ? 0 : hash(from, offset, words);
+    int slot = direct ? (int) from[offset] : slotOf(hash, from, offset);
     if (slots[slot] != 0) {
-      return false;
+      return (slots[slot] & numberMask) - 1;
     }
     if (size * words == codes.length) {
       StateSet.checkSize(2.0 * size, words, "more than " + Words.grouped(size));
       codes = Arrays.copyOf(codes, 2 * codes.length);
     }
-    System.arraycopy(from, offset, codes, size * words, words);
-    slots[slot] = ++size;
-    if (!direct && 2 * size > slots.length) {
-      direct = packing.boxSize() <= Math.min(16.0 * slots.length, StateSet.MAX_STATES);
-      slots = new int[direct ? (int) packing.boxSize() : 2 * slots.length];
-      fillSlots();
+    for (int word = 0; word < words; word++) {
+      codes[size * words + word] = from[offset + word];
     }
-    return true;
+    slots[slot] = tag(hash) | ++size;
+    if (!direct && 2 * size > slots.length) {
+      grow();
+    }
+    return size - 1;
   }
 
-  /** Numbers the states anew, in their own order. */
-  public void sort() {
+  private void grow() {
+    direct = packing.boxSize() <= Math.min(16.0 * slots.length, StateSet.MAX_STATES);
+    slots = new int[direct ? (int) packing.boxSize() : 2 * slots.length];
+    numberMask = direct ? -1 : slots.length - 1;
+    for (int k = 0; k < size; k++) {
+      long hash = direct ? 0 : hash(codes, k * words, words);
+      int slot = direct ? (int) codes[k] : home(hash);
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & numberMask;
+      }
+      slots[slot] = tag(hash) | (k + 1);
+    }
+  }
+
+  /** Numbers the states anew, in their own order, and gives the new number of each. */
+  public int[] sort() {
     if (direct) {
+      int[] numbers = new int[size];
       for (int code = 0, next = 0; code < slots.length; code++) {
         if (slots[code] != 0) {
+          numbers[slots[code] - 1] = next;
           codes[next] = code;
           slots[code] = ++next;
         }
       }
-      return;
+      return numbers;
     }
-    if (words == 1) {
-      Arrays.parallelSort(codes, 0, size);
-    } else {
-      long[][] rows = new long[size][];
-      Arrays.setAll(rows, k -> Arrays.copyOfRange(codes, k * words, (k + 1) * words));
-      Arrays.parallelSort(rows, Arrays::compare);
-      for (int k = 0; k < size; k++) {
-        System.arraycopy(rows[k], 0, codes, k * words, words);
+    int[] numbers = CodeOrder.sort(codes, words, size);
+    for (int slot = 0; size > 0 && slot < slots.length; slot++) {
+      // Half of the slots or more are empty, at random, so a branch would often be mispredicted.
+      int old = slots[slot] & numberMask;
+      int taken = -old >> (Integer.SIZE - 1);
+      slots[slot] += (numbers[(old - 1) & taken] + 1 - old) & taken;
+    }
+    return numbers;
+  }
+
+  /** The slot of a hash table that holds a state, or the empty one where it belongs. */
+  private int slotOf(long hash, long[] from, int offset) {
+    int tag = tag(hash);
+    int slot = home(hash);
+    for (int held = slots[slot]; held != 0; held = slots[slot]) {
+      if ((held & ~numberMask) == tag
+          && same(codes, ((held & numberMask) - 1) * words, from, offset, words)) {
+        break;
       }
-    }
-    Arrays.fill(slots, 0);
-    fillSlots();
-  }
-
-  private void fillSlots() {
-    for (int k = 0; k < size; k++) {
-      slots[slotOf(codes, k * words)] = k + 1;
-    }
-  }
-
-  /** The slot that holds a state, or the empty one where it belongs. */
-  private int slotOf(long[] from, int offset) {
-    if (direct) {
-      return (int) from[offset];
-    }
-    long hash = 0;
-    for (int word = 0; word < words; word++) {
-      hash = (hash + from[offset + word]) * 0x9E3779B97F4A7C15L;
-      hash ^= hash >>> 29;
-    }
-    int mask = slots.length - 1;
-    int slot = (int) ((hash * 0xBF58476D1CE4E5B9L) >>> 32) & mask;
-    while (slots[slot] != 0 && !holds(slots[slot] - 1, from, offset)) {
-      slot = (slot + 1) & mask;
+      slot = (slot + 1) & numberMask;
     }
     return slot;
   }
 
-  private boolean holds(int number, long[] from, int offset) {
-    for (int word = 0; word < words; word++) {
-      if (codes[number * words + word] != from[offset + word]) {
-        return false;
-      }
+  private int home(long hash) {
+    return (int) (hash >>> Integer.SIZE) & numberMask;
+  }
+
+  private int tag(long hash) {
+    return (int) hash & ~numberMask;
+  }
+
+  static long hash(long[] from, int offset, int words) {
+    long hash = from[offset] * 0x9E3779B97F4A7C15L;
+    for (int word = 1; word < words; word++) {
+      hash = ((hash ^ hash >>> 29) + from[offset + word]) * 0x9E3779B97F4A7C15L;
     }
-    return true;
+    return (hash ^ hash >>> 29) * 0xBF58476D1CE4E5B9L;
+  }
+
+  /** Whether two arrays hold the same code at the given offsets. */
+  static boolean same(long[] first, int at, long[] second, int offset, int words) {
+    long differing = first[at] ^ second[offset];
+    for (int word = 1; word < words; word++) {
+      differing |= first[at + word] ^ second[offset + word];
+    }
+    return differing == 0;
   }
 }

@@ -1,6 +1,6 @@
 package dev.mkv.numeric.chain;
 
-import java.util.Arrays;
+import java.math.BigInteger;
 
 /**
  * Packs a state's valuation, in which each cell's ordinal is below that cell's radix, into as few
@@ -16,6 +16,17 @@ public final class StatePacking {
   private final int[] wordOf;
   private final long[] strides;
   private final double boxSize;
+
+  /** The first cell of each word, and then the number of cells. */
+  private final int[] firstCell;
+
+  /**
+   * A multiplication and a shift that divide any number below 2^62 by each stride (Granlund and
+   * Montgomery, 1994, theorem 4.2).
+   */
+  private final long[] reciprocals;
+
+  private final int[] shifts;
 
   public StatePacking(long[] radices) {
     this.radices = radices;
@@ -38,6 +49,18 @@ public final class StatePacking {
       boolean last = cell + 1 == radices.length || wordOf[cell + 1] != wordOf[cell];
       strides[cell] = last ? 1 : strides[cell + 1] * radices[cell + 1];
     }
+    firstCell = new int[word + 2];
+    reciprocals = new long[radices.length];
+    shifts = new int[radices.length];
+    for (int cell = 0; cell < radices.length; cell++) {
+      firstCell[wordOf[cell] + 1] = cell + 1;
+      if (strides[cell] > 1) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(strides[cell] - 1);
+        BigInteger below = BigInteger.ONE.shiftLeft(62 + bits).subtract(BigInteger.ONE);
+        reciprocals[cell] = below.divide(BigInteger.valueOf(strides[cell])).longValue() + 1;
+        shifts[cell] = bits - 1;
+      }
+    }
   }
 
   public int cells() {
@@ -50,7 +73,7 @@ public final class StatePacking {
   }
 
   public int words() {
-    return radices.length == 0 ? 1 : wordOf[radices.length - 1] + 1;
+    return firstCell.length - 1;
   }
 
   /** The number of all valuations. */
@@ -65,9 +88,12 @@ public final class StatePacking {
   }
 
   public void pack(long[] valuation, long[] codes, int offset) {
-    Arrays.fill(codes, offset, offset + words(), 0);
-    for (int cell = 0; cell < radices.length; cell++) {
-      codes[offset + wordOf[cell]] += valuation[cell] * strides[cell];
+    for (int word = 0, cell = 0; word < words(); word++) {
+      long code = 0;
+      for (int end = firstCell[word + 1]; cell < end; cell++) {
+        code += valuation[cell] * strides[cell];
+      }
+      codes[offset + word] = code;
     }
   }
 
@@ -86,12 +112,24 @@ public final class StatePacking {
   }
 
   public void unpack(long[] codes, int offset, long[] valuation) {
-    long left = 0;
-    for (int cell = 0; cell < valuation.length; cell++) {
-      left = cell == 0 || wordOf[cell] != wordOf[cell - 1] ? codes[offset + wordOf[cell]] : left;
-      valuation[cell] = left / strides[cell];
-      left -= valuation[cell] * strides[cell];
+    for (int word = 0, cell = 0; cell < valuation.length; word++) {
+      long code = codes[offset + word];
+      long above = 0;
+      for (int end = Math.min(firstCell[word + 1], valuation.length); cell < end; cell++) {
+        long quotient = quotient(code, cell);
+        valuation[cell] = quotient - above * radices[cell];
+        above = quotient;
+      }
     }
+  }
+
+  private long quotient(long code, int cell) {
+    if (reciprocals[cell] == 0) {
+      return code;
+    }
+    return code >>> 62 == 0
+        ? Math.multiplyHigh(code << 1, reciprocals[cell]) >> shifts[cell]
+        : code / strides[cell];
   }
 
   /** Steps to the next valuation in the box. */

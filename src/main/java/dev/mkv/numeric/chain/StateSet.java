@@ -116,6 +116,10 @@ public final class StateSet {
 
   static StateSet of(StatePacking packing, StateIndex table) {
     table.sort();
+    return ofSorted(packing, table);
+  }
+
+  static StateSet ofSorted(StatePacking packing, StateIndex table) {
     return new StateSet(packing, table.size() == packing.boxSize() ? null : table, table.size());
   }
 
