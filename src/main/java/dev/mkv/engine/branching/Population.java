@@ -15,7 +15,7 @@ import dev.mkv.numeric.branching.ExtinctionTime;
 import dev.mkv.numeric.branching.Offspring;
 import dev.mkv.numeric.branching.SizeMoments;
 import dev.mkv.numeric.chain.TimeKind;
-import dev.mkv.numeric.real.Precision;
+import dev.mkv.numeric.infinite.AnswerAccuracy;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.Quantity;
@@ -99,11 +99,7 @@ record Population(Model model, BranchingProcess process, Offspring ancestors) {
 
   /** Whether an answer is within the tolerance, which one that cancels or underflows may not be. */
   boolean isAccurate(Real answer) {
-    Real plain = answer.plain();
-    return answer.isExact()
-        || answer.isInfinite()
-        || Precision.isWide(plain)
-        || model.workspace.settings().accepts(plain.bound(), plain.value());
+    return AnswerAccuracy.isAccurate(answer, 1, model.workspace.settings());
   }
 
   /**

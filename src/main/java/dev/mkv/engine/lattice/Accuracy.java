@@ -3,12 +3,12 @@ package dev.mkv.engine.lattice;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.model.Model;
+import dev.mkv.numeric.infinite.AnswerAccuracy;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.lattice.GreenFunction;
 import dev.mkv.numeric.lattice.Work;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Dual;
-import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class Accuracy {
       return true;
     }
     ComputeSettings settings = model.workspace.settings();
-    if (!(plain instanceof Rational) && !settings.accepts(4 * plain.bound(), plain.value())) {
+    if (!AnswerAccuracy.isAccurate(answer, 4, settings)) {
       return false;
     }
     Real slope = Dual.slope(answer);

@@ -11,7 +11,6 @@ import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.ChainStructure;
-import dev.mkv.query.Engine;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import java.util.Collections;
@@ -26,24 +25,16 @@ import java.util.function.Supplier;
  * Answers questions about two independent chains, of which at least one is infinite, from the two
  * by themselves.
  */
-public final class ProductEngine implements Engine {
-  private final Supplier<Planner> planner;
+public final class ProductEngine extends ReducingEngine {
 
   /** Takes the planner that it is part of. */
   public ProductEngine(Supplier<Planner> planner) {
-    this.planner = planner;
-  }
-
-  @Override
-  public boolean appliesTo(Question<?> question) {
-    return !question.readsStep()
-        && question.model() instanceof ProductModel
-        && question.model().isInfinite();
+    super(planner, ProductModel.class);
   }
 
   private List<Inquiry> factors(Question<?> question) {
     return Lists.mapped(
-        ((ProductModel) question.model()).factors(), factor -> new Inquiry(planner.get(), factor));
+        ((ProductModel) question.model()).factors(), factor -> new Inquiry(planner(), factor));
   }
 
   private boolean isIrreducible(Question<?> question) {
@@ -67,7 +58,7 @@ public final class ProductEngine implements Engine {
     if (question.reading().readsMoves()) {
       return Optional.empty();
     }
-    new Inquiry(planner.get(), question.model()).requireStationary("the long run of a product");
+    new Inquiry(planner(), question.model()).requireStationary("the long run of a product");
     return Optional.of(ProductLaw.stationary((ProductModel) question.model(), question.reading()));
   }
 
@@ -76,9 +67,9 @@ public final class ProductEngine implements Engine {
     List<Value> matrices =
         Lists.mapped(
             factors(question),
-            factor -> planner.get().answer(new Question.MatrixAt(factor.model(), question.time())));
+            factor -> planner().answer(new Question.MatrixAt(factor.model(), question.time())));
     return Optional.of(
-        new Inquiry(planner.get(), question.model())
+        new Inquiry(planner(), question.model())
             .matrix(
                 (from, to) -> {
                   Real product = Rational.ONE;
@@ -133,7 +124,7 @@ public final class ProductEngine implements Engine {
   public Optional<ChainStructure> structure(Question.Structure question) {
     List<Inquiry> factors = factors(question);
     return Optional.of(
-        new DerivedStructure(new Inquiry(planner.get(), question.model())) {
+        new DerivedStructure(new Inquiry(planner(), question.model())) {
           @Override
           public boolean irreducible() {
             return isIrreducible(question);

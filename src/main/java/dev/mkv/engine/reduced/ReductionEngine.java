@@ -10,7 +10,6 @@ import dev.mkv.numeric.infinite.RecurrenceVerdict;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.query.ChainStructure;
-import dev.mkv.query.Engine;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import dev.mkv.query.Refusals;
@@ -22,21 +21,15 @@ import java.util.function.Supplier;
  * Answers questions about the structure, the matrices and the mixing of an infinite chain from its
  * rules, its laws and its passages, whichever engines give those.
  */
-public final class ReductionEngine implements Engine {
-  private final Supplier<Planner> planner;
+public final class ReductionEngine extends ReducingEngine {
 
   /** Takes the planner that it is part of. */
   public ReductionEngine(Supplier<Planner> planner) {
-    this.planner = planner;
-  }
-
-  @Override
-  public boolean appliesTo(Question<?> question) {
-    return !question.readsStep() && question.model().isInfinite();
+    super(planner, Model.class);
   }
 
   private Inquiry about(Question<?> question) {
-    return new Inquiry(planner.get(), question.model());
+    return new Inquiry(planner(), question.model());
   }
 
   @Override

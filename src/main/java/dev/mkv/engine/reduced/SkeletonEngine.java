@@ -9,7 +9,6 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.numeric.real.Reals;
 import dev.mkv.query.ChainStructure;
-import dev.mkv.query.Engine;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
 import java.util.List;
@@ -22,19 +21,11 @@ import java.util.function.Supplier;
  * itself. If that is irreducible, and its period has no factor in common with the interval, then
  * the two have the same recurrence class and the same long run.
  */
-public final class SkeletonEngine implements Engine {
-  private final Supplier<Planner> planner;
+public final class SkeletonEngine extends ReducingEngine {
 
   /** Takes the planner that it is part of. */
   public SkeletonEngine(Supplier<Planner> planner) {
-    this.planner = planner;
-  }
-
-  @Override
-  public boolean appliesTo(Question<?> question) {
-    return !question.readsStep()
-        && question.model() instanceof SkeletonModel
-        && question.model().isInfinite();
+    super(planner, SkeletonModel.class);
   }
 
   private static Model base(Question<?> question) {
@@ -48,17 +39,17 @@ public final class SkeletonEngine implements Engine {
 
   /** The number of classes into which the interval splits an irreducible base. */
   private long strands(Question<?> question) {
-    int period = new Inquiry(planner.get(), base(question)).period();
+    int period = new Inquiry(planner(), base(question)).period();
     return period == 1 ? 1 : LongMath.gcd(period, Reals.floor(span(question, Rational.ONE)));
   }
 
   private boolean isIrreducible(Question<?> question) {
-    return new Inquiry(planner.get(), base(question)).structure().irreducible()
+    return new Inquiry(planner(), base(question)).structure().irreducible()
         && strands(question) == 1;
   }
 
   private <A> Optional<A> ifIrreducible(Question<?> question, Question<A> ofBase) {
-    return isIrreducible(question) ? Optional.of(planner.get().answer(ofBase)) : Optional.empty();
+    return isIrreducible(question) ? Optional.of(planner().answer(ofBase)) : Optional.empty();
   }
 
   @Override
@@ -67,8 +58,7 @@ public final class SkeletonEngine implements Engine {
       return Optional.empty();
     }
     Function<Real, Value> law =
-        planner
-            .get()
+        planner()
             .answer(
                 new Question.AtTime(
                     base(question),
@@ -86,9 +76,7 @@ public final class SkeletonEngine implements Engine {
   @Override
   public Optional<Value> matrixAt(Question.MatrixAt question) {
     return Optional.of(
-        planner
-            .get()
-            .answer(new Question.MatrixAt(base(question), span(question, question.time()))));
+        planner().answer(new Question.MatrixAt(base(question), span(question, question.time()))));
   }
 
   @Override
@@ -114,9 +102,9 @@ public final class SkeletonEngine implements Engine {
 
   @Override
   public Optional<ChainStructure> structure(Question.Structure question) {
-    var base = new Inquiry(planner.get(), base(question));
+    var base = new Inquiry(planner(), base(question));
     return Optional.of(
-        new DerivedStructure(new Inquiry(planner.get(), question.model())) {
+        new DerivedStructure(new Inquiry(planner(), question.model())) {
           @Override
           public boolean irreducible() {
             return isIrreducible(question);
@@ -143,7 +131,7 @@ public final class SkeletonEngine implements Engine {
             if (!base.isDiscrete()) {
               throw unproved("the reversibility");
             }
-            return new LevelStructure(new Inquiry(planner.get(), question.model())).reversible();
+            return new LevelStructure(new Inquiry(planner(), question.model())).reversible();
           }
 
           @Override

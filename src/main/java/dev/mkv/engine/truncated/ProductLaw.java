@@ -42,6 +42,10 @@ public final class ProductLaw extends TruncatedLaw {
   /** The law of one chain on a part of its states. A finite chain has no truncation. */
   private record Marginal(
       ListedChain chain, Vector masses, @Nullable TruncatedLaw law, @Nullable Truncation part) {
+    static Marginal of(TruncatedLaw law) {
+      return of(law, law.first);
+    }
+
     static Marginal of(TruncatedLaw law, Truncation part) {
       return new Marginal(part.chain(), law.on(part).probabilities(), law, part);
     }
@@ -90,8 +94,7 @@ public final class ProductLaw extends TruncatedLaw {
           if (!factor.isInfinite()) {
             return Marginal.of(factor.everyRow(), factor.everyRow().analysis().stationary());
           }
-          TruncatedLaw law = TruncatedLaw.stationary(factor, reading);
-          return Marginal.of(law, law.first);
+          return Marginal.of(TruncatedLaw.stationary(factor, reading));
         });
   }
 
@@ -107,8 +110,7 @@ public final class ProductLaw extends TruncatedLaw {
             ListedChain chain = factor.everyRow();
             return Marginal.of(chain, chain.evolution().after(chain.start(starts.get(k)), time));
           }
-          TruncatedLaw law = TruncatedLaw.at(factor, reading, starts.get(k), time, time);
-          return Marginal.of(law, law.first);
+          return Marginal.of(TruncatedLaw.at(factor, reading, starts.get(k), time, time));
         });
   }
 
