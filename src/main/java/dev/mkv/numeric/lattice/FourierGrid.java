@@ -22,8 +22,13 @@ final class FourierGrid {
   private final Work work;
   private final double share;
 
-  /** For each direction and axis, the turns by which its phase moves from one node to the next. */
+  /** For each axis and direction, the turns by which its phase moves from one node to the next. */
   private final double[][] turns;
+
+  /** For each direction, the middle and half the width of its phases over a box, in turns. */
+  private final double[] centre;
+
+  private final double[] radius;
 
   private final double[] drift;
   private final double[] driftError;
@@ -41,11 +46,15 @@ final class FourierGrid {
     int dimension = sizes.length;
     share =
         Arrays.stream(sizes).mapToDouble(size -> 1.0 / (double) size).reduce(1, (a, b) -> a * b);
-    turns = new double[tilt.both.length][dimension];
-    for (int k = 0; k < turns.length; k++) {
-      LatticePoint step = tilt.jumps.directions().get(k);
-      Arrays.setAll(turns[k], axis -> (double) step.get(axis) / (double) sizes[axis]);
-    }
+    turns = new double[dimension][];
+    Arrays.setAll(
+        turns,
+        axis ->
+            tilt.jumps.directions().stream()
+                .mapToDouble(step -> (double) step.get(axis) / (double) sizes[axis])
+                .toArray());
+    centre = new double[tilt.both.length];
+    radius = new double[centre.length];
     drift = byAxis(tilt::drift);
     driftError = byAxis(axis -> tilt.driftError(axis) + tilt.error * Math.abs(drift[axis]));
     curvatureError = byAxis(axis -> tilt.error * dimension * tilt.variance(axis));
@@ -74,7 +83,7 @@ final class FourierGrid {
   }
 
   private double visitBox(double weight, double negligible, Visitor visitor) {
-    work.add(time == 0 ? 1 : turns.length);
+    work.add(time == 0 ? 1 : centre.length);
     double mass = weight;
     int widest = 0;
     for (int axis = 0; axis < sizes.length; axis++) {
@@ -102,28 +111,34 @@ final class FourierGrid {
 
   /** A lower bound on −Re z over the box. */
   private double leastDecay() {
-    double sum = 0;
-    for (int k = 0; k < turns.length; k++) {
-      double centre = 0;
-      double radius = 0;
-      for (int axis = 0; axis < sizes.length; axis++) {
-        double middle = turns[k][axis] * (double) (first[axis] + last[axis]) / 2;
-        centre += middle;
-        radius +=
-            Math.abs(turns[k][axis]) * (double) (last[axis] - first[axis]) / 2 * (1 + tilt.error)
-                + tilt.error * Math.abs(middle);
+    Arrays.fill(centre, 0);
+    Arrays.fill(radius, 0);
+    for (int axis = 0; axis < sizes.length; axis++) {
+      double middle = (double) (first[axis] + last[axis]) / 2;
+      double width =
+          (double) (last[axis] - first[axis]) / 2 * (1 + tilt.error)
+              + tilt.error * Math.abs(middle);
+      double[] along = turns[axis];
+      for (int k = 0; k < along.length; k++) {
+        centre[k] += along[k] * middle;
+        radius[k] += Math.abs(along[k]) * width;
       }
-      double half = Math.PI * Math.max(0, Math.abs(centre - Math.rint(centre)) - radius);
+    }
+    double sum = 0;
+    for (int k = 0; k < centre.length; k++) {
+      double gap = Math.abs(centre[k] - Math.rint(centre[k])) - radius[k];
+      // This is π max(0, gap), with no branch.
+      double half = Math.PI / 2 * (gap + Math.abs(gap));
       double square = half * half;
       // The series of the sine, cut off after a negative term.
-      double sine = half * (1 - square / 6 * (1 - square / 20 * (1 - square / 42)));
+      double sine = half * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
       sum += 2 * tilt.both[k] * sine * sine;
     }
     return sum * (1 - 2 * tilt.error);
   }
 
   private void visitNode(double weight, Visitor visitor) {
-    work.add(3 * turns.length + 12);
+    work.add(3 * centre.length + 12);
     double re = 0;
     double im = 0;
     double error = 0;
@@ -133,7 +148,7 @@ final class FourierGrid {
       error +=
           Math.abs(theta[axis]) * (driftError[axis] + curvatureError[axis] * Math.abs(theta[axis]));
     }
-    for (int k = 0; k < turns.length; k++) {
+    for (int k = 0; k < centre.length; k++) {
       double phase = tilt.jumps.directions().get(k).dot(theta);
       double sine = Math.sin(phase / 2);
       re -= 2 * tilt.both[k] * sine * sine;
