@@ -24,9 +24,11 @@ import java.util.function.Supplier;
 /**
  * Answers questions with no horizon about a chain that rises or falls one step at a time far out,
  * by summing its tails as series. It takes those that a truncation cannot do well: exact answers,
- * derivatives, and tails that fall as a power or very slowly.
+ * derivatives, far starts, and tails that fall as a power or very slowly.
  */
 public final class SeriesEngine implements Engine {
+  private static final long FAR_START = 1_000_000;
+
   private final Supplier<Planner> planner;
 
   /** Takes the planner that holds this engine. */
@@ -83,11 +85,20 @@ public final class SeriesEngine implements Engine {
 
   @Override
   public Optional<ArrivalTime> arrival(Question.Arrival question) {
-    return taken(question.model())
+    return taken(
+            question.model(), tail -> tail.isSlow() || (tail.walksBack() && startsFar(question)))
         .flatMap(
             fallback ->
                 start(question, fallback.line())
                     .map(from -> new SeriesArrival(question, from, fallback)));
+  }
+
+  /** Whether a passage starts so far out that a truncation could hardly list the way back. */
+  private static boolean startsFar(Question.Arrival question) {
+    SkipFreeChain line = SkipFreeChain.of(question.model()).orElseThrow();
+    return question.kind() == Question.Arrival.Kind.PASSAGE
+        && question.start().require().states().stream()
+            .anyMatch(state -> Math.abs(line.level(state)) > FAR_START);
   }
 
   /** Where an arrival time begins, if that is at states which are known and have moves. */

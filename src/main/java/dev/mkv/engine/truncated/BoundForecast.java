@@ -13,7 +13,7 @@ final class BoundForecast {
   private static final int FORECAST_STATES = 30_000;
 
   /** About the most states that a part can have. */
-  private static final double MAX_STATES = 4.2e6;
+  static final double MAX_STATES = 4.2e6;
 
   /** A bound that grows as a higher power of the size than this has yet to reach its peak. */
   private static final double FLAT = 0.01;

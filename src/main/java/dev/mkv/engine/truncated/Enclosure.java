@@ -98,7 +98,7 @@ final class Enclosure {
   }
 
   /** Whether it is a line too long to list, on which nothing suggests a nearer end. */
-  private boolean runsToTheEnd() {
+  boolean runsToTheEnd() {
     StatePacking packing = model.space().packing();
     ChainRules rules = RuleBased.rulesOf(model);
     if (rules == null

@@ -53,7 +53,7 @@ final class FiniteHorizon {
   /** The same for a quantile on a line, where the mass often holds few of a part's states. */
   private static final double MAX_LINE_WORK = 1e13;
 
-  private static final int FEW_STATES = 4096;
+  static final int FEW_STATES = 4096;
 
   /** With a smaller chance of escape than this, a part is taken to hold the target. */
   private static final double ARRIVING = 0.9;
@@ -280,7 +280,7 @@ final class FiniteHorizon {
     return Explosion.watching(model, truncation::wider);
   }
 
-  private static int dimensions(Model model) {
+  static int dimensions(Model model) {
     return model.space().axes().stream()
         .filter(axis -> axis.domain().isEndless())
         .mapToInt(StateSpace.Axis::cells)

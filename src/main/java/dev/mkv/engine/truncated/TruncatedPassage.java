@@ -34,6 +34,9 @@ final class TruncatedPassage implements TimeLaw {
   /** A finite chain with a box up to this size is listed in full for it. */
   private static final double MAX_TILTED_BOX = 1 << 22;
 
+  /** A sum whose relative change from one part to the next is below this has stopped growing. */
+  private static final double STILL = 1e-12;
+
   private final Model model;
   private final SparseDistribution from;
   private final StateCondition target;
@@ -139,11 +142,15 @@ final class TruncatedPassage implements TimeLaw {
             * model.workspace.settings().tolerance()
             * Math.min(level.plain().value(), 1 - level.plain().value());
     var escapes = new BoundForecast();
+    var arrivals = new ArrivalForecast(model, from, stops(), target);
     return isBeyondReach(level)
         ? Real.infinity()
         : settle(
-            truncation ->
-                FiniteHorizon.widerForQuantile(model, from, stops(), truncation, level, escapes),
+            truncation -> {
+              arrivals.require(truncation, level);
+              return FiniteHorizon.widerForQuantile(
+                  model, from, stops(), truncation, level, escapes);
+            },
             truncation -> {
               Real time = on(truncation).quantile(level);
               boolean sure =
@@ -226,11 +233,21 @@ final class TruncatedPassage implements TimeLaw {
     } catch (Undecided unbounded) {
       Truncation part = FarStates.of(model).around(from.states(), Long.MAX_VALUE);
       boolean listable = model.space().packing().boxSize() <= MAX_TILTED_BOX;
+      boolean endless = !model.isInfinite() && new Enclosure(model, from, stops()).runsToTheEnd();
+      double last = Double.NaN;
       for (; part != null; part = listable ? part.wider() : widerIfSmall(part)) {
         Real value = on(part).pgf(s);
         if (value.isInfinite() || !canLeave(part)) {
           return value;
         }
+        // A sum that has stopped growing will not be seen to diverge on a longer part of the line.
+        double sum = value.plain().value();
+        if (endless
+            && part.chain().size() > FiniteHorizon.FEW_STATES
+            && Math.abs(sum - last) <= STILL * Math.abs(sum)) {
+          break;
+        }
+        last = sum;
       }
       if (model.isInfinite()) {
         throw unbounded;

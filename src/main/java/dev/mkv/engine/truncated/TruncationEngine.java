@@ -97,6 +97,10 @@ public final class TruncationEngine implements Engine {
       if (reached.isPresent()) {
         return reached.map(TruncationEngine::read);
       }
+      Optional<Real> ended = start.flatMap(from -> limitByEnding(question, from));
+      if (ended.isPresent()) {
+        return ended.map(Value::of);
+      }
       RecurrenceVerdict verdict = FarStates.of(model).recurrence().verdict();
       if (verdict.kind() == RecurrenceClass.NULL || verdict.kind() == RecurrenceClass.TRANSIENT) {
         throw new Failure(
@@ -109,6 +113,14 @@ public final class TruncationEngine implements Engine {
     }
     question.start().markImmaterial();
     return Optional.of(read(law));
+  }
+
+  /** The long-run probability of an event, in a chain that is absorbed unless it escapes. */
+  private static Optional<Real> limitByEnding(Question.LongRun question, SparseDistribution from) {
+    LawReading reading = question.reading();
+    return reading.subject() instanceof LawReading.Probability asked && reading.given().isAbsent()
+        ? TruncatedAbsorption.limit(question.model(), from, asked.event())
+        : Optional.empty();
   }
 
   /** The long run of a chain whose start avoids the phases that have none, if it is proved. */

@@ -16,6 +16,7 @@ import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.infinite.ClassifiedTail;
 import dev.mkv.numeric.infinite.HittingBounds;
 import dev.mkv.numeric.infinite.LineSegment;
+import dev.mkv.numeric.infinite.RecurrenceClass;
 import dev.mkv.numeric.infinite.TailFunction;
 import dev.mkv.numeric.infinite.TailMoves;
 import dev.mkv.numeric.infinite.Undecided;
@@ -35,6 +36,12 @@ public final class LineChain {
 
   /** A truncation with more states than this is followed by one that is only twice as wide. */
   private static final int LARGE = 20_000;
+
+  /**
+   * The chance of going far along a null recurrent tail falls only as a power. If the draws grow
+   * with the level too, a truncation with more moves than this is not worth widening.
+   */
+  private static final int MAX_NULL_MOVES = 20_000;
 
   final ChainRules rules;
   final IntRange range;
@@ -307,9 +314,17 @@ public final class LineChain {
     return states;
   }
 
+  private boolean hasNullLongJumps() {
+    return sides.stream()
+        .anyMatch(side -> side.kind() == RecurrenceClass.NULL && side.tail().hasGrowingDraws());
+  }
+
   private @Nullable Truncation wider(Truncation truncation, List<Long> ends, long margin) {
     double states = size(ends, margin);
     double perRow = truncation.chain().chain().moves().count() / states;
+    if (perRow > FIRST_MARGIN && states * perRow > MAX_NULL_MOVES && hasNullLongJumps()) {
+      return null;
+    }
     boolean slowly = perRow > FIRST_MARGIN || (hasPhases() && states > LARGE);
     long next = Math.max(margin * (slowly ? 2 : 4), ends.get(0) / 4);
     double size = size(ends, next);

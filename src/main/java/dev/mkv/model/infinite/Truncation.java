@@ -107,6 +107,15 @@ public final class Truncation {
     return farthest;
   }
 
+  /** The least distance from 0 of a state of the fringe. */
+  public double nearestFringe() {
+    StateSet states = chain().stateSet();
+    return fringe.stream()
+        .mapToDouble(state -> distance(states.valuation(state)))
+        .min()
+        .orElse(Double.POSITIVE_INFINITY);
+  }
+
   /** The next part, or null at the limit. */
   public @Nullable Truncation wider() {
     if (wider == null && !fringe.isEmpty()) {

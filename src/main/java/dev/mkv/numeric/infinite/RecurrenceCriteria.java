@@ -45,7 +45,7 @@ final class RecurrenceCriteria {
   static String variance(TailMoves tail, int k) {
     return k == 0
         ? ", with bounded variance"
-        : ", with a variance of the order of " + tail.distance() + "^" + k;
+        : ", with a variance of the order of " + tail.distance() + (k == 1 ? "" : "^" + k);
   }
 
   /** The verdict for a finite θ, and a variance that grows as t^k. */
@@ -105,6 +105,10 @@ final class RecurrenceCriteria {
     if (runs != null) {
       return runs;
     }
+    if (line && isCriticalWithImmigration(tail)) {
+      Real variance = tail.sum(target -> target.jump().moment(2)).lead();
+      return lamperti(tail, tail.drift(1).lead().times(Real.of(2)).dividedBy(variance), 1);
+    }
     if (line
         && tail.alone()
         && !tail.isHeld()
@@ -116,6 +120,23 @@ final class RecurrenceCriteria {
     }
     return RecurrenceVerdict.unknown(
         "the jumps grow with " + tail.name() + ", and no criterion covers them");
+  }
+
+  /**
+   * Whether a half line has a drift with a positive limit, and jumps whose second and fourth
+   * moments grow as t and at most as t^2. The jumps of √t then have a bounded fourth moment, so
+   * Lamperti's criterion holds. A critical branching process with immigration is such a chain.
+   */
+  private static boolean isCriticalWithImmigration(TailMoves tail) {
+    TailFunction drift = tail.drift(1);
+    TailFunction variance = tail.sum(target -> target.jump().moment(2));
+    return tail.alone()
+        && !tail.isHeld()
+        && drift.sign() > 0
+        && drift.degree() == 0
+        && variance.sign() > 0
+        && variance.degree() == 1
+        && tail.sum(target -> target.jump().moment(4)).degree() <= 2;
   }
 
   /** A t beyond which the reason holds for the verdict on a tail whose jumps are not all local. */

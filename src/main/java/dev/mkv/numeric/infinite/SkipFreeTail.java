@@ -142,6 +142,11 @@ public final class SkipFreeTail {
     return isBirthDeath() && birth.minus(death).genericSign() > 0;
   }
 
+  /** Whether it is a walk with no phases that drifts back, so that one sum serves any start. */
+  public boolean walksBack() {
+    return steps.size() == 1 && isWalk() && moment(1).lead().plain().upper() < 0;
+  }
+
   private TailFunction moment(int order) {
     return all()
         .map(step -> step.weight().times(step.target().jump().moment(order)))

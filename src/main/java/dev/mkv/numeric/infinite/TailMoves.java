@@ -118,6 +118,13 @@ public record TailMoves(
     return moves.stream().allMatch(move -> move.target.isLocal());
   }
 
+  /** Whether some move has a draw whose mean changes with t. */
+  public boolean hasGrowingDraws() {
+    return moves.stream()
+        .flatMap(move -> move.target.draws().keySet().stream())
+        .anyMatch(draw -> draw.mean().constant() == null);
+  }
+
   boolean isHeld() {
     return moves.stream().anyMatch(move -> move.target.isHeld());
   }
