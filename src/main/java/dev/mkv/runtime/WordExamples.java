@@ -41,6 +41,12 @@ final class WordExamples {
           chain Walk { states i in 0..4; start 4; absorbing 0; action jump in 1..min(i, 2); i -> i - jump }
           minimize((passage to 0).mean)
           """,
+          """
+          continuous chain Lamp { states lit, dark; start lit; on cut: when true -> dark : 1; dark -> lit : 2 }
+          continuous chain Mains { states 0..0; start 0; on cut: 0 -> 0 : 0.1 }
+          continuous chain Room { part lamps = [Lamp, Lamp]; part mains = Mains; together cut }
+          probability(lamps[0] == dark and lamps[1] == dark)
+          """,
           sampler("metropolis"),
           sampler("barker"),
           """
