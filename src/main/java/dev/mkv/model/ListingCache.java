@@ -9,6 +9,7 @@ import dev.mkv.lang.value.Value;
 import dev.mkv.numeric.chain.Explorer;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.ReachedStates;
+import dev.mkv.numeric.chain.StatePacking;
 import dev.mkv.numeric.chain.StateSet;
 import dev.mkv.numeric.chain.Successors;
 import java.util.List;
@@ -60,9 +61,20 @@ public final class ListingCache {
   }
 
   private ReachedStates<Successors> listedStates() {
-    return model.reachableOnly()
-        ? reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow()
-        : ReachedStates.of(model.declaredStates());
+    if (!model.reachableOnly()) {
+      return ReachedStates.of(model.declaredStates());
+    }
+    refuseTooMany();
+    return reachable(model.start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow();
+  }
+
+  /** Fails before a long search, if the start is known to reach more states than can be listed. */
+  private void refuseTooMany() {
+    StatePacking packing = model.space().packing();
+    if (packing.boxSize() > ALWAYS_WHOLE) {
+      double least = model.leastReached();
+      StateSet.checkSize(least, packing.words(), "at least " + StateSet.count(least));
+    }
   }
 
   ListedChain whole() {

@@ -129,6 +129,11 @@ public abstract class Model implements Family, Reportable {
     return false;
   }
 
+  /** A number of states that its start is known to reach, without a search for them. */
+  protected double leastReached() {
+    return 1;
+  }
+
   /** Whether it takes a listing, and not only {@link #allows}, to tell what its states are. */
   public boolean listedWhole() {
     return reachableOnly();
@@ -289,7 +294,8 @@ public abstract class Model implements Family, Reportable {
   final Failure unreachable(Value state) {
     return new Failure(
         space().text(state) + " is not a state of " + title() + ", as its start cannot reach it",
-        "choose another state, or change the chain's `reachable from`");
+        "choose another state, or change where the chain starts: by its `reachable from`, or by the"
+            + " starts of its parts");
   }
 
   @Override

@@ -31,6 +31,7 @@ import dev.mkv.model.TermCache;
 import dev.mkv.model.Workspace;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.model.rules.ChainRules;
+import dev.mkv.model.rules.IndependentMoves;
 import dev.mkv.model.rules.JointWalker;
 import dev.mkv.model.rules.PartSource;
 import dev.mkv.model.rules.RareMoves;
@@ -427,6 +428,14 @@ public class DeclaredModel extends Model
   @Override
   public boolean reachableOnly() {
     return assembled().states().reachableOnly();
+  }
+
+  @Override
+  protected double leastReached() {
+    return sampler() != null
+        ? 1
+        : IndependentMoves.leastReached(
+            declaredRules(), start().orElseThrow().states().get(0), StateSet.MAX_STATES);
   }
 
   @Override

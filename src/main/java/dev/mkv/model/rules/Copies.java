@@ -313,7 +313,7 @@ final class Copies {
     }
 
     private Value target(Command.Branch branch, Env inner) {
-      Value[] changed = new RowReader(rules, valuation, 0).newValues(branch, inner);
+      Value[] changed = new BranchTargets(rules, valuation).newValues(branch, inner);
       return rules
           .space
           .layout()

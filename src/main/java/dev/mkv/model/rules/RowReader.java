@@ -1,13 +1,11 @@
 package dev.mkv.model.rules;
 
-import dev.mkv.base.Failure;
 import dev.mkv.lang.check.Command;
 import dev.mkv.lang.check.JointCommand;
 import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.eval.Env;
-import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Distribution;
@@ -54,6 +52,7 @@ public final class RowReader {
   private final long step;
   private final Env env;
   private final RowCompletion completion;
+  private final BranchTargets targets;
 
   /** Whether it reads one part of a joint move, whose targets need not be states by themselves. */
   private final boolean ofPart;
@@ -110,6 +109,7 @@ public final class RowReader {
             : rules.env;
     this.env = rules.space.bind(source, now);
     completion = rules.commands.completion();
+    targets = new BranchTargets(rules, source);
     ofPart = false;
   }
 
@@ -119,6 +119,7 @@ public final class RowReader {
     step = whole.step;
     env = whole.env;
     completion = Objects.requireNonNullElse(part.step(), whole.completion);
+    targets = whole.targets;
     ofPart = true;
     seeksRare = whole.seeksRare;
     random = whole.random;
@@ -181,7 +182,7 @@ public final class RowReader {
 
   /** The value that a branch with no loops gives each variable, or null for one that it keeps. */
   public Value[] newValues(Command.Branch branch) {
-    return newValues(branch, env);
+    return targets.newValues(branch, env);
   }
 
   /** In continuous time, the total rate of the branches that lead back to this state. */
@@ -417,6 +418,15 @@ public final class RowReader {
     return reader.foundAllRare ? found : null;
   }
 
+  /** The moves that some of the chain's commands make. */
+  List<LabelledMove> movesBy(List<Command> commands) {
+    try {
+      return movesOf(new JointCommand.Part(commands, List.of(), null));
+    } catch (ScriptError error) {
+      throw placed(error);
+    }
+  }
+
   /** What one part can contribute to a joint move. */
   private List<LabelledMove> movesOf(JointCommand.Part part) {
     List<LabelledMove> written = new ArrayList<>();
@@ -527,56 +537,7 @@ public final class RowReader {
   }
 
   private long[] target(Command.Branch branch, Env inner) {
-    List<StateSpace.Axis> axes = rules.space.axes();
-    long[] valuation = source.clone();
-    Value[] changed = newValues(branch, inner);
-    boolean inside = true;
-    for (int k = 0; k < changed.length; k++) {
-      inside &= changed[k] == null || axes.get(k).write(changed[k], valuation);
-    }
-    if (inside && (ofPart || rules.allows(valuation))) {
-      return valuation;
-    }
-    List<Value> parts =
-        Lists.lazy(
-            changed.length, k -> changed[k] != null ? changed[k] : axes.get(k).value(valuation));
-    Value state = rules.space.layout().join(parts::get);
-    String why = inside ? "the chain's `where` leaves it out" : rules.space.advice(state);
-    throw new ScriptError(
-        branch.span(),
-        (starting ? "the start is " : "this branch leads to ")
-            + rules.space.text(state)
-            + ", which is not a state",
-        starting
-            ? why
-            : why
-                + "; guard the rule with `when`, or hold the target in range with `min` and `max`");
-  }
-
-  /** The value that a branch gives each variable, or null for one that it leaves alone. */
-  Value[] newValues(Command.Branch branch, Env inner) {
-    Value[] changed = new Value[rules.space.axes().size()];
-    var parts = new EntryUpdates();
-    for (Command.Update update : branch.updates()) {
-      int variable = update.variable();
-      Value value = rules.evaluator.evaluate(update.value(), inner);
-      if (update.isWhole() && changed[variable] == null) {
-        changed[variable] = value;
-        continue;
-      }
-      List<Long> path =
-          Lists.mapped(update.path(), index -> rules.evaluator.evaluate(index, inner).asLong());
-      Value before =
-          changed[variable] != null
-              ? changed[variable]
-              : rules.space.axes().get(variable).value(source);
-      try {
-        changed[variable] = parts.set(variable, before, path, value);
-      } catch (Failure failure) {
-        throw new ScriptError(branch.span(), failure);
-      }
-    }
-    return changed;
+    return targets.target(branch, inner, ofPart, starting);
   }
 
   private SparseDistribution moveWeights() {
