@@ -95,6 +95,9 @@ final class BuiltinChecker {
           query != null
               ? query.check(parameter, expr, !builtin.arguments().contains(parameter))
               : plain(parameter, expr, scope);
+      if (query == null) {
+        PartNames.refuseCopies(term, expr.span(), scope);
+      }
       if (query != null
           && builtin.has(Trait.MEAN_OVER_STATES)
           && isFunctionOfQuery(parameter, term)) {

@@ -190,6 +190,7 @@ final class ExprChecker {
     Scope scope = outside;
     for (Expr.Loop loop : loops) {
       Term source = check(loop.source(), scope);
+      PartNames.refuseCopies(source, loop.source().span(), scope);
       Type element =
           source.type() instanceof Type.Law law ? law.outcome() : Types.element(source.type());
       if (element == null || loop.weighted() != (source.type() instanceof Type.Law)) {

@@ -4,6 +4,7 @@ import dev.mkv.base.Words;
 import dev.mkv.lang.syntax.ScriptError;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Lists;
+import dev.mkv.lang.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,30 @@ public final class NamedStates {
       return new Type.Tuple(inOrder(fields, fields.types(), tuple), tuple.names());
     }
     return written;
+  }
+
+  /**
+   * The state that a record such as {@code {x = 1}} stands for, if x is the only variable or part
+   * of a chain. Any other term is kept.
+   */
+  static Term ofOneVariable(Term term, Type.Chain chain, Span span) {
+    if (!(term.type() instanceof Type.Fields fields)
+        || fields.names().size() != 1
+        || Types.fits(fields, chain.state())) {
+      return term;
+    }
+    String name = fields.names().get(0);
+    Type.Member member = chain.members().get(name);
+    if (member == null
+        || member.kind() != Type.Kind.STATE_VARIABLE
+        || !member.type().equals(chain.state())) {
+      return term;
+    }
+    Type held = fields.types().get(0);
+    return term instanceof Term.Primitive made && made.operator() == Operator.RECORD
+        ? made.operands().get(0)
+        : Term.Primitive.of(
+            span, held, Operator.FIELD, term, new Term.Constant(Type.STRING, Value.of(name)));
   }
 
   /** What the fields of a record hold, in the order of a state's variables. */

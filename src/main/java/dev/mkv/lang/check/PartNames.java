@@ -50,10 +50,22 @@ public final class PartNames {
     List<String> names = fields(field.target(), target, scope);
     if (!names.isEmpty()) {
       String name = field.name().text();
+      String part = field.target().span().text();
+      boolean isEvent =
+          scope.find(name, any -> true) instanceof NameBinding.Bound bound
+              && QueryNames.eventOf(bound.term()) != null;
       throw new ScriptError(
           field.name().span(),
           "the part " + field.target().span().quoted() + " has no `" + name + "`",
-          Words.suggest(name, names, "it has " + Words.list(names, "and")));
+          isEvent
+              ? "an event belongs to the whole chain; for those that change this part, write `"
+                  + name
+                  + " and next."
+                  + part
+                  + " != "
+                  + part
+                  + "`"
+              : Words.suggest(name, names, "it has " + Words.list(names, "and")));
     }
   }
 
@@ -75,8 +87,8 @@ public final class PartNames {
   /** How many copies are in a state, or null if the target is not the state of copies. */
   static @Nullable Term count(Expr.Index index, Term target, List<Term> keys, Scope scope) {
     Term states = column(target, COPY_STATES, scope);
-    Term counts = column(target, COUNTS, scope);
-    if (states == null || counts == null || !counts.type().equals(new Type.ListOf(Type.INT))) {
+    Term counts = counts(target, scope);
+    if (states == null || counts == null) {
       return null;
     }
     Span span = index.indices().get(0).span().through(index.indices().get(keys.size() - 1).span());
@@ -84,6 +96,28 @@ public final class PartNames {
     Term state = Coercion.to(((Type.ListOf) states.type()).element(), key, span);
     Term position = Term.Primitive.of(span, Type.INT, Operator.COUNTED_STATE, states, state);
     return Term.Primitive.of(index.span(), Type.INT, Operator.INDEX, counts, position);
+  }
+
+  /** The counts of copies as a list, or null if the term is not the state of copies. */
+  private static @Nullable Term counts(Term term, Scope scope) {
+    Term counts = column(term, COUNTS, scope);
+    return counts != null && counts.type().equals(new Type.ListOf(Type.INT)) ? counts : null;
+  }
+
+  /** Fails if copies are used as a collection, whose items could be the copies or their counts. */
+  static void refuseCopies(Term term, Span span, Scope scope) {
+    if (counts(term, scope) != null) {
+      String count = span.text() + "[s]";
+      throw new ScriptError(
+          span,
+          span.quoted() + " holds copies, so its items could be the copies or their counts",
+          "read `"
+              + count
+              + "`, the number of copies in the state s; for a total over the copies, write `sum(s"
+              + " * "
+              + count
+              + " for s in ...)`");
+    }
   }
 
   /** The positions in a list of parts, or null if the term is no such list. */

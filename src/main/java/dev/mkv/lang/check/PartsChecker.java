@@ -77,6 +77,7 @@ final class PartsChecker {
     exprs.errors.all(own.lines, this::declare);
     Term state = whole.declareState(variables);
     declareAction(action);
+    lets.forEach(this::forbidEarlyUse);
     lets.forEach(this::define);
     List<Composition.Part> checked =
         exprs.errors.attempt(() -> exprs.errors.all(parts, Declared::check));
@@ -170,6 +171,18 @@ final class PartsChecker {
       throw ChainChecker.declaredTwice(let.line.name());
     }
     return value != null;
+  }
+
+  private void forbidEarlyUse(Let let) {
+    String name = let.line.name().text();
+    scope
+        .own()
+        .put(
+            name,
+            new NameBinding.Forbidden(
+                "here `" + name + "` is the chain's own `let`, which is not defined yet",
+                "a `let` reads only earlier ones; if a part's state of that name is meant, rename"
+                    + " the `let`"));
   }
 
   private void define(Let let) {
@@ -374,7 +387,10 @@ final class PartsChecker {
       throw new ScriptError(
           line.span(),
           "this line is about the chain's own variables, but it has only parts",
-          "move the line into a part, or add a line such as `states x in 0..K`");
+          line instanceof ChainLine.Start || line instanceof ChainLine.Reachable
+              ? "the chain starts where its parts start; to ask from another state, give the query"
+                  + " a `from`"
+              : "move the line into a part, or add a line such as `states x in 0..K`");
     }
     return line;
   }

@@ -151,7 +151,7 @@ final class QueryScope {
     Term term =
         exprs.check(expr, parameter.role() == Signature.Role.MOVE_QUANTITY ? withMove() : scope);
     return switch (parameter.role()) {
-      case START -> start(term, span);
+      case START -> start(NamedStates.ofOneVariable(term, chain, span), span);
       case TIME, TIMES -> {
         boolean several =
             parameter.role() == Signature.Role.TIMES && term.type() instanceof Type.ListOf;
@@ -221,7 +221,8 @@ final class QueryScope {
           expr.span(),
           "write a comparison, such as `" + expr.span().excerpt(30) + " == ...`");
     }
-    return Coercion.toStates(chain.state(), term, expr.span());
+    return Coercion.toStates(
+        chain.state(), NamedStates.ofOneVariable(term, chain, expr.span()), expr.span());
   }
 
   /** Whether this is a condition, if each name that changes with the state is the chain's. */

@@ -15,6 +15,15 @@ record UnifiedTerms(Type type, List<Term> terms) {
       Type joined = Types.join(type, terms.get(k).type());
       if (joined == null) {
         Span span = exprs.get(k).span();
+        if (type instanceof Type.Chain && terms.get(k).type() instanceof Type.Chain) {
+          throw new ScriptError(
+              span,
+              what
+                  + " must be of one type, but the chain "
+                  + span.quoted()
+                  + " has another kind of states or of time than what came before",
+              "give each kind of chain a name or a `part` line of its own");
+        }
         throw new ScriptError(
             span,
             what
