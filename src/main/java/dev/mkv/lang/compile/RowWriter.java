@@ -29,26 +29,18 @@ final class RowWriter {
   /** A sum that is further than this from 1, or is less certain, is left to the evaluator. */
   private static final double MAX_GAP = 1e-12;
 
-  private final StateSpace space;
-  private final StatePacking packing;
   private final RowCompletion completion;
-  private final long[] radices;
+  private final BranchCode branch;
   private final long[] sourceCode;
   private final long[] targetCode;
   private final long[] restCode;
 
-  /** The ordinal that the current branch has given each cell whose stamp is the current one. */
-  private final long[] given;
-
-  private final long[] stamps;
   private final RealRegister one = new RealRegister().set(1);
   private final RealRegister moved = new RealRegister();
   private final RealRegister stay = new RealRegister();
   private final RealRegister total = new RealRegister();
   private final RealRegister left = new RealRegister();
-  private long[] source = new long[0];
   private RowBuffer row;
-  private long stamp;
   private double error;
 
   private boolean absorbed;
@@ -65,11 +57,8 @@ final class RowWriter {
   private @Nullable MoveListener listener;
   private long[] eventLabels;
 
-  /** The one target that is wanted, if there is one, and the cells that parts have set. */
+  /** The one target that is wanted, if there is one. */
   private long @Nullable [] aim;
-
-  private int[] touched = new int[16];
-  private int touches;
 
   /** Draws the outcome of each joint move, if these are not to be listed. */
   @Nullable UniformRandomProvider random;
@@ -100,18 +89,12 @@ final class RowWriter {
   RowWriter(StateSpace space, RowCompletion completion, List<Command.Event> events) {
     this.events = events;
     eventLabels = new long[events.size() + 1];
-    this.space = space;
-    this.packing = space.packing();
+    StatePacking packing = space.packing();
     this.completion = completion;
-    radices = new long[packing.cells()];
-    for (StateSpace.Axis axis : space.axes()) {
-      Arrays.fill(radices, axis.firstCell(), axis.firstCell() + axis.cells(), axis.domain().size());
-    }
-    sourceCode = new long[packing.words()];
-    targetCode = new long[packing.words()];
+    branch = new BranchCode(space);
+    sourceCode = branch.sourceCode;
+    targetCode = branch.targetCode;
     restCode = new long[packing.words()];
-    given = new long[packing.cells()];
-    stamps = new long[packing.cells()];
     row = new RowBuffer(packing);
     partial = new PartialMoves(packing.words());
   }
@@ -125,9 +108,7 @@ final class RowWriter {
   }
 
   void start(long[] valuation, RowBuffer into) {
-    source = valuation;
     row = into;
-    packing.pack(valuation, sourceCode, 0);
     moved.set(0);
     stay.set(0);
     error = 0;
@@ -139,7 +120,7 @@ final class RowWriter {
     depth = 0;
     partial.size = 0;
     aim = listener == null ? null : listener.aim();
-    touches = 0;
+    branch.start(valuation, aim != null);
   }
 
   void absorb() {
@@ -161,7 +142,7 @@ final class RowWriter {
     joint.product = partial.size;
     joint.choices = 1;
     joint.outerChoices = choices;
-    joint.touched = touches;
+    joint.touched = branch.touches();
     partial.pushStay(sourceCode, eventLabels[event]);
     joint.part = partial.size;
     choices = 0;
@@ -223,15 +204,7 @@ final class RowWriter {
     if (aim == null || (depth > 1 && completion.discrete())) {
       return;
     }
-    Arrays.fill(targetCode, 0);
-    stamp++;
-    for (int k = joint.touched; k < touches; k++) {
-      int cell = touched[k];
-      if (stamps[cell] != stamp) {
-        stamps[cell] = stamp;
-        packing.shift(targetCode, 0, cell, aim[cell] - source[cell]);
-      }
-    }
+    branch.setChangeTo(aim, joint.touched);
     partial.keep(joint.part, targetCode);
     partial.merge(joint.part);
   }
@@ -242,7 +215,7 @@ final class RowWriter {
     } else {
       partial.multiplyByDrawing(joint.product, joint.part, random);
     }
-    joint.touched = touches;
+    joint.touched = branch.touches();
     joint.part = partial.size;
     choices = 0;
   }
@@ -268,48 +241,21 @@ final class RowWriter {
     partial.size = 0;
   }
 
-  /** Starts a branch's target as a copy of the source. */
+  /** Starts a branch, whose target the next three methods set as {@link BranchCode} does. */
   void begin() {
-    copy(sourceCode, targetCode);
-    stamp++;
+    branch.begin();
   }
 
   void set(int cell, long ordinal) {
-    if (ordinal < 0 || ordinal >= radices[cell]) {
-      throw new FallbackToEvaluator();
-    }
-    if (aim != null) {
-      touched = touches < touched.length ? touched : Arrays.copyOf(touched, 2 * touches);
-      touched[touches++] = cell;
-    }
-    packing.shift(targetCode, 0, cell, ordinal - source[cell]);
+    branch.set(cell, ordinal);
   }
 
-  /** As {@link #set}, for a cell that one update may name twice. */
   void setEntry(int cell, long ordinal) {
-    if (stamps[cell] != stamp) {
-      stamps[cell] = stamp;
-      given[cell] = ordinal;
-      set(cell, ordinal);
-    } else if (given[cell] != ordinal) {
-      throw new FallbackToEvaluator();
-    }
+    branch.setEntry(cell, ordinal);
   }
 
-  /** Sets the cells of a list that starts at a cell, and lies at some depth in a variable. */
   void setList(int cell, int variable, int depth, Value list) {
-    StateSpace.Axis axis = space.axes().get(variable);
-    List<Value> entries = list.items();
-    if (entries.size() != axis.shape().get(depth)) {
-      throw new FallbackToEvaluator();
-    }
-    for (int k = 0; k < entries.size(); k++) {
-      if (depth + 1 == axis.shape().size()) {
-        setEntry(cell + k, axis.domain().ordinal(entries.get(k)));
-      } else {
-        setList(cell + k * axis.cellsBelow(depth + 1), variable, depth + 1, entries.get(k));
-      }
-    }
+    branch.setList(cell, variable, depth, list);
   }
 
   /** How many steps make a distance, or -1 if no whole number does. */
@@ -324,7 +270,7 @@ final class RowWriter {
     hasRest = true;
     restChoice = choice;
     restLabel = label;
-    copy(targetCode, restCode);
+    BranchCode.copy(targetCode, restCode);
   }
 
   /** Ends a branch, whose weight is not exactly 0. */
@@ -419,7 +365,7 @@ final class RowWriter {
     if (left.subtract(one, total).isZero()) {
       return true;
     }
-    copy(hasRest ? restCode : sourceCode, targetCode);
+    BranchCode.copy(hasRest ? restCode : sourceCode, targetCode);
     choice = hasRest ? restChoice : choice;
     label = hasRest ? restLabel : 0;
     if (left.value() <= left.error()) {
@@ -436,12 +382,5 @@ final class RowWriter {
     }
     row.stay(stay.value(), stay.relativeError() + moreError);
     return stay.relativeError() <= MAX_STAY_ERROR;
-  }
-
-  private static void copy(long[] from, long[] to) {
-    to[0] = from[0];
-    for (int word = 1; word < from.length; word++) {
-      to[word] = from[word];
-    }
   }
 }
