@@ -29,6 +29,11 @@ final class EllpackMatrix {
   private final int[] extraColumns;
   private final double[] extraWeights;
 
+  /** Work on the finished rows {@code from} to {@code to - 1} of a product, on any thread. */
+  interface ChunkAction {
+    void accept(int chunk, int from, int to);
+  }
+
   /** Makes room for {@code lengths[i]} entries in row i, besides the diagonal. */
   EllpackMatrix(double[] diagonal, int[] lengths) {
     this.diagonal = diagonal;
@@ -86,30 +91,39 @@ final class EllpackMatrix {
 
   /** Sets {@code out} to this matrix times {@code in}. */
   void multiply(double[] in, double[] out) {
-    int chunks = firstLong.length - 1;
+    multiply(diagonal, in, out, (chunk, from, to) -> {});
+  }
+
+  /** Multiplies with the given diagonal, and hands on each chunk of rows while it is in cache. */
+  void multiply(double[] factors, double[] in, double[] out, ChunkAction then) {
+    int chunks = chunks();
     if (work() >= WORTH_THREADS && chunks > 1) {
-      Parallel.forEach(chunks, chunk -> multiply(chunk, in, out));
+      Parallel.forEach(chunks, chunk -> multiply(chunk, factors, in, out, then));
     } else {
       for (int chunk = 0; chunk < chunks; chunk++) {
-        multiply(chunk, in, out);
+        multiply(chunk, factors, in, out, then);
       }
     }
   }
 
-  private void multiply(int chunk, double[] in, double[] out) {
+  int chunks() {
+    return firstLong.length - 1;
+  }
+
+  private void multiply(int chunk, double[] factors, double[] in, double[] out, ChunkAction then) {
     int from = chunk * CHUNK;
     int to = Math.min(from + CHUNK, diagonal.length);
-    firstLayers(in, out, from, to);
+    firstLayers(factors, in, out, from, to);
     for (int layer = 2; layer < columns.length; layer += 2) {
       addLayers(layer, in, out, from, to);
     }
     for (int k = firstLong[chunk]; k < firstLong[chunk + 1]; k++) {
       out[longRows[k]] += extra(longRows[k], in);
     }
+    then.accept(chunk, from, to);
   }
 
-  private void firstLayers(double[] in, double[] out, int from, int to) {
-    double[] factors = diagonal;
+  private void firstLayers(double[] factors, double[] in, double[] out, int from, int to) {
     int[] left = columns[0];
     int[] right = columns[1];
     double[] leftWeights = weights[0];

@@ -31,6 +31,11 @@ final class MethodChooser {
   private static final double FIRST_ROUND = 0x1p20;
   private static final double LAST_ROUND = 0x1p30;
 
+  /** From this round on {@link SlicedMeans} goes first, with this many times the round's work. */
+  private static final double FIRST_SLICED_ROUND = 0x1p24;
+
+  private static final double SLICED_SHARE = 16;
+
   /** On a large region the rounds go on until one has this many ticks. */
   private static final double ROUND_TICKS = 400;
 
@@ -65,7 +70,8 @@ final class MethodChooser {
    * @param squaring on all that the mass can reach, or on as much of it as could be squared
    * @param longRun solves for the mass's long-run law
    */
-  record Origin(MassVector mass, Squaring squaring, @Nullable Supplier<Vector> longRun) {}
+  record Origin(
+      MassVector mass, Squaring squaring, SlicedMeans sliced, @Nullable Supplier<Vector> longRun) {}
 
   MethodChooser(Propagator propagator, Origin origin, double cutoff) {
     this.propagator = propagator;
@@ -100,6 +106,7 @@ final class MethodChooser {
   /** The answer to a question, or null if that is too much work. */
   @Nullable PayoffMean mean(PayoffQuery question) {
     PayoffMean known = longHorizon.recall(question);
+    known = known == null ? origin.sliced.recall(question) : known;
     if (known != null) {
       return known;
     }
@@ -146,6 +153,11 @@ final class MethodChooser {
       if (plain < 8 * round || round > Math.max(LAST_ROUND, ROUND_TICKS * stepper.tickWork())) {
         break;
       }
+      PayoffMean quick =
+          round < FIRST_SLICED_ROUND ? null : sliced(question, mass, dense, SLICED_SHARE * round);
+      if (quick != null) {
+        return new Outcome(null, quick);
+      }
       work += 3 * round;
       MassVector whole = longHorizon.mass(mass, time, round);
       PayoffMean estimate =
@@ -160,6 +172,12 @@ final class MethodChooser {
       mass = step(mass, time, new Budget(round, direct, error));
       growth = (double) mass.above(cutoff).states().length / before;
     }
+    if (!mass.time().equals(time) && Math.min(dense, stepper.forecast()) > SHORT_WORK) {
+      PayoffMean quick = sliced(question, mass, dense, 0);
+      if (quick != null) {
+        return new Outcome(null, quick);
+      }
+    }
     boolean heavy =
         !mass.time().equals(time)
             && Math.min(Math.min(dense, stepper.forecast()), plan(mass, time, error).work())
@@ -169,6 +187,23 @@ final class MethodChooser {
     return new Outcome(
         settled != null ? settled : complete(leap(mass, time, dense, error), time, dense, error),
         null);
+  }
+
+  /**
+   * The answer by {@link SlicedMeans}, for about this much work, or for as much as it takes if that
+   * is forecast to be clearly less than any other method's.
+   */
+  private @Nullable PayoffMean sliced(
+      @Nullable PayoffQuery question, MassVector from, double dense, double allowed) {
+    if (question == null) {
+      return null;
+    }
+    double leaping = plan(from, question.time(), propagator.steppingError(dense)).work();
+    double rival = Math.min(MAX_WORK, Math.min(dense, leaping));
+    double most = allowed == 0 ? rival : Math.min(rival, SLICED_SHARE * allowed);
+    PayoffMean mean = origin.sliced.mean(question, Math.min(allowed, rival / 4), most);
+    work += mean == null ? 0 : SHORT_WORK;
+    return mean;
   }
 
   /**

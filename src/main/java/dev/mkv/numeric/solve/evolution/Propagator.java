@@ -57,9 +57,10 @@ public final class Propagator {
    * @param longRun solves for the long-run share of each state from this start, if that can be done
    */
   public Trajectory from(int[] states, Vector masses, @Nullable Supplier<Vector> longRun) {
+    MassVector mass = MassVector.initial(states, masses);
     return new Trajectory(
         this,
-        new MethodChooser.Origin(MassVector.initial(states, masses), squaring(states), longRun));
+        new MethodChooser.Origin(mass, squaring(states), new SlicedMeans(this, mass), longRun));
   }
 
   /** A squaring on what these states reach, with the powers already found if they serve. */
