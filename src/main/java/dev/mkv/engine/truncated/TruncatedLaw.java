@@ -235,6 +235,7 @@ abstract class TruncatedLaw {
     return worded(
         () -> {
           var forecast = new BoundForecast();
+          var tail = new TailMassForecast();
           for (Truncation truncation = first; truncation != null; truncation = wider(truncation)) {
             double error = error(truncation);
             if (error > 0 && !hasViews()) {
@@ -245,7 +246,8 @@ abstract class TruncatedLaw {
               return new View(support, reading.conditioned(support, on(truncation)), error);
             }
             forecast.add(truncation, error);
-            if (model.isInfinite() && forecast.lastBound() / 10 > aim) {
+            if ((model.isInfinite() && forecast.lastBound() / 10 > aim)
+                || (folds() && tail.beyondWidest(truncation) > aim)) {
               break;
             }
           }

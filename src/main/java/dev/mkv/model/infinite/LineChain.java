@@ -320,16 +320,33 @@ public final class LineChain {
   }
 
   private @Nullable Truncation wider(Truncation truncation, List<Long> ends, long margin) {
+    long next = nextMargin(ends, margin, movesPerRow(truncation, ends, margin));
+    return next == margin ? null : segmentPart(ends, next);
+  }
+
+  /** The margin at which a truncation will stop being widened. */
+  long widestMargin(Truncation truncation, List<Long> ends, long margin) {
+    double perRow = movesPerRow(truncation, ends, margin);
+    long widest = margin;
+    while (nextMargin(ends, widest, perRow) > widest) {
+      widest = nextMargin(ends, widest, perRow);
+    }
+    return widest;
+  }
+
+  private double movesPerRow(Truncation truncation, List<Long> ends, long margin) {
+    return truncation.chain().chain().moves().count() / size(ends, margin);
+  }
+
+  /** The margin of the next truncation, which at the limit is the same one. */
+  private long nextMargin(List<Long> ends, long margin, double perRow) {
     double states = size(ends, margin);
-    double perRow = truncation.chain().chain().moves().count() / states;
     if (perRow > FIRST_MARGIN && states * perRow > MAX_NULL_MOVES && hasNullLongJumps()) {
-      return null;
+      return margin;
     }
     boolean slowly = perRow > FIRST_MARGIN || (hasPhases() && states > LARGE);
     long next = Math.max(margin * (slowly ? 2 : 4), ends.get(0) / 4);
     double size = size(ends, next);
-    return size > Truncation.MAX_STATES || size * perRow > Truncation.MAX_MOVES
-        ? null
-        : segmentPart(ends, next);
+    return size > Truncation.MAX_STATES || size * perRow > Truncation.MAX_MOVES ? margin : next;
   }
 }

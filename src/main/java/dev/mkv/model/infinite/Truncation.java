@@ -1,6 +1,7 @@
 package dev.mkv.model.infinite;
 
 import dev.mkv.lang.eval.StateSpace;
+import dev.mkv.lang.value.Lists;
 import dev.mkv.model.ListedChain;
 import dev.mkv.model.Model;
 import dev.mkv.model.RareMoveSearch;
@@ -133,6 +134,12 @@ public final class Truncation {
       segmented = listed;
     }
     return segment;
+  }
+
+  /** The {@link LineSegment#margin} of the last of these parts, if they are segments of a line. */
+  public long widestMargin() {
+    return Objects.requireNonNull(line)
+        .widestMargin(this, Lists.mapped(edges, LineSegment.Edge::core), segment().margin());
   }
 
   /** A reader of rewards on one tail, if this part is a segment of a line. */

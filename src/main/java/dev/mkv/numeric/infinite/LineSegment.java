@@ -259,6 +259,18 @@ public final class LineSegment {
     return bound;
   }
 
+  /** The number of levels between the core and the edge of the first tail. */
+  public long margin() {
+    return edges.get(0).last - edges.get(0).core;
+  }
+
+  /** The stationary mass from over {@code near} up to {@code far} levels past that tail's core. */
+  public double massPastCore(long near, long far) {
+    Edge edge = edges.get(0);
+    BitSet band = BitSets.difference(beyond(edge, edge.core + near), beyond(edge, edge.core + far));
+    return analysis.stationary().probability(band).value();
+  }
+
   /** The greatest distance of a level from 0. */
   double farthest() {
     return (double) IntStream.range(0, size()).mapToLong(position).map(Math::abs).max().orElse(0);
