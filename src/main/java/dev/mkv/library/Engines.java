@@ -1,6 +1,7 @@
 package dev.mkv.library;
 
 import dev.mkv.engine.branching.BranchingEngine;
+import dev.mkv.engine.family.FamilyEngine;
 import dev.mkv.engine.lattice.LatticeEngine;
 import dev.mkv.engine.listed.ListedEngine;
 import dev.mkv.engine.reduced.CensoringEngine;
@@ -21,6 +22,7 @@ import dev.mkv.query.Planner;
 final class Engines {
   private static final Planner PLANNER =
       Planner.solving(
+          new FamilyEngine(Engines::planner),
           new StepwiseEngine(),
           new ReversalEngine(Engines::planner),
           new SkeletonEngine(Engines::planner),

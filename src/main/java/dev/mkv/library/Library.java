@@ -83,6 +83,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
 
   private Caption caption = new Caption();
   private int queriesUnderWay;
+  private long queries;
   private boolean sweeping;
 
   public Library(ComputeSettings settings, FileGrant files) {
@@ -244,6 +245,11 @@ public final class Library implements Evaluator.Builtins, RunContext {
     return seeds;
   }
 
+  /** How many queries have been asked here. */
+  long queries() {
+    return queries;
+  }
+
   Caption caption() {
     return caption;
   }
@@ -259,7 +265,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
     if (sweeping || queriesUnderWay > 0 || !reevaluations.isEmpty() || !Sweep.isOne(list)) {
       return false;
     }
-    sweeping = true;
+    sweeping = Sweep.isOverSettings(list);
     try {
       new Sweep(this, list, env).forEach(action);
       return true;
@@ -300,6 +306,7 @@ public final class Library implements Evaluator.Builtins, RunContext {
   /** Binds a query to its chain, gets its answer, and notes it for the caption. */
   private Value query(Invocation invocation, Supplier<Value> work) {
     Term.Call call = invocation.term();
+    queries++;
     queriesUnderWay++;
     try {
       // A query that gives the chain, as in `of lazy`, is part of this one and gets no caption.

@@ -2,7 +2,11 @@ package dev.mkv.model;
 
 import dev.mkv.base.LruCache;
 import dev.mkv.lang.check.Term;
+import dev.mkv.lang.value.Int;
+import dev.mkv.lang.value.Num;
 import dev.mkv.lang.value.Value;
+import dev.mkv.numeric.real.Ball;
+import dev.mkv.numeric.real.Rational;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,9 +24,21 @@ public final class TermCache<T> {
     private final List<Term> terms;
     private final List<Value> values;
 
+    /** A hash of its plain numbers, which tells most members of a family apart at once. */
+    private final int hash;
+
     public Key(List<Term> terms, List<Value> values) {
       this.terms = terms;
       this.values = values;
+      int mixed = 0;
+      for (Value value : values) {
+        boolean plain =
+            value instanceof Int
+                || (value instanceof Num number
+                    && (number.value() instanceof Rational || number.value() instanceof Ball));
+        mixed = 31 * mixed + (plain ? value.hashCode() : 0);
+      }
+      hash = mixed;
     }
 
     public static Key of(Value... values) {
@@ -46,7 +62,8 @@ public final class TermCache<T> {
     @SuppressWarnings("ReferenceEquality") // Identity spares a walk through a tree or a long list.
     private boolean matches(Key other) {
       boolean same =
-          this != UNREPEATABLE
+          hash == other.hash
+              && this != UNREPEATABLE
               && other != UNREPEATABLE
               && terms.size() == other.terms.size()
               && values.size() == other.values.size();

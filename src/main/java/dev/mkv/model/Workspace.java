@@ -41,6 +41,7 @@ public final class Workspace {
   private final PlanCache plans = new PlanCache();
   private final TermCache<Model> members = new TermCache<>(MAX_MEMBERS);
   private final Map<String, TermCache<Model>> derived = new HashMap<>();
+  private final Map<Class<?>, Object> attachments = new HashMap<>();
   private final Deque<ListingCache> built = new ArrayDeque<>();
   private Compiler.Classes classes = new Compiler.Classes();
   private @Nullable Compiler compiler;
@@ -107,6 +108,11 @@ public final class Workspace {
     return derived.computeIfAbsent(kind, any -> new TermCache<>(MAX_DERIVED)).get(key, derive);
   }
 
+  /** What a higher package keeps here for all chains, which is made when it is first wanted. */
+  public <T> T attachment(Class<T> kind, Supplier<T> make) {
+    return kind.cast(attachments.computeIfAbsent(kind, any -> make.get()));
+  }
+
   /** The compiler, if reading this many more rows repays the cost of starting it. */
   public Optional<Compiler> compilerFor(double rows) {
     rowsSoFar += rows;
@@ -153,5 +159,6 @@ public final class Workspace {
     built.forEach(ListingCache::clear);
     built.clear();
     derived.clear();
+    attachments.clear();
   }
 }

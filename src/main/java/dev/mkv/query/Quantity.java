@@ -121,6 +121,20 @@ public final class Quantity {
         derived(Term.Primitive.of(span(), Type.BOOL, relation, term, other), false));
   }
 
+  /** The argument as it was written, over its {@link #members} and the variables of its env. */
+  public Term term() {
+    return argument.term();
+  }
+
+  /** The variables of its term that stand for the chain's names. */
+  public List<Variable> members() {
+    return members;
+  }
+
+  public Env env() {
+    return env;
+  }
+
   public Span span() {
     return argument.span();
   }

@@ -24,6 +24,7 @@ public final class StartingPoint {
   private final Supplier<TermCache.Key> key;
   private @Nullable SparseDistribution law;
   private boolean mattered;
+  private boolean own;
 
   private StartingPoint(
       Model model,
@@ -38,7 +39,9 @@ public final class StartingPoint {
 
   /** The chain's own start, which it may lack. */
   public static StartingPoint own(Model model) {
-    return new StartingPoint(model, null, model::start, TermCache.Key::of);
+    var start = new StartingPoint(model, null, model::start, TermCache.Key::of);
+    start.own = true;
+    return start;
   }
 
   /** The start that a clause gives. It is worked out when it is first needed. */
@@ -68,6 +71,13 @@ public final class StartingPoint {
   /** The start of a question that needs one. */
   public SparseDistribution require() {
     return find().orElseThrow(this::missing);
+  }
+
+  /** Takes this law for a chain's own start, which spares the chain working it out. */
+  public void knowOwn(Model chain, SparseDistribution known) {
+    if (own && law == null && model.equals(chain)) {
+      law = known;
+    }
   }
 
   private Failure missing() {

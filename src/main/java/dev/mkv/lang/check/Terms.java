@@ -103,7 +103,8 @@ public final class Terms {
   }
 
   public static boolean mentions(Term term, Collection<Variable> variables) {
-    return any(term, part -> part instanceof Term.Read read && variables.contains(read.variable()));
+    return !variables.isEmpty()
+        && any(term, part -> part instanceof Term.Read read && variables.contains(read.variable()));
   }
 
   /** A term and all those inside it, and inside the script's {@code let}s that it uses. */

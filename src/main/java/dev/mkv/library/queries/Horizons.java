@@ -59,14 +59,14 @@ final class Horizons {
 
   /** The answer at the one time, or the table. The times are asked in rising order. */
   Value tabulate(Function<Real, Value> answer) {
+    if (!(given instanceof Sequence)) {
+      return answer.apply(times.get(0));
+    }
     Value[] answers = new Value[times.size()];
     IntStream.range(0, times.size())
         .boxed()
         .sorted(Comparator.comparing(times::get, Reals::compareGuesses))
         .forEachOrdered(k -> answers[k] = answer.apply(times.get(k)));
-    if (!(given instanceof Sequence)) {
-      return answers[0];
-    }
     List<String> columns = columns(call.model().time(), call.term().builtin().name());
     List<Value> written = given.items();
     return Value.of(
