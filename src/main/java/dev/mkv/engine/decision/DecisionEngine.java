@@ -90,7 +90,7 @@ public final class DecisionEngine implements Engine {
 
           @Override
           public Real within(Real time) {
-            var horizon = new FiniteHorizon(listing, direction, steps(time));
+            var horizon = new LimitedHorizon(listing, direction, steps(time));
             return keep(
                 question.start(), horizon.reach(question.target(), question.avoided()), false);
           }
@@ -121,7 +121,7 @@ public final class DecisionEngine implements Engine {
           public Real within(Real time) {
             int steps = steps(time);
             boolean countsEnd = !weights.atEnd().isZero() && steps > 0;
-            var horizon = new FiniteHorizon(listing, direction, countsEnd ? steps + 1 : steps);
+            var horizon = new LimitedHorizon(listing, direction, countsEnd ? steps + 1 : steps);
             IntFunction<Real> weight =
                 step ->
                     (step == 0 ? weights.atStart() : step == steps ? weights.atEnd() : Rational.ONE)
@@ -165,7 +165,7 @@ public final class DecisionEngine implements Engine {
     return Optional.of(
         time -> {
           int steps = steps(time);
-          var horizon = new FiniteHorizon(listing, direction, readsAction ? steps + 1 : steps);
+          var horizon = new LimitedHorizon(listing, direction, readsAction ? steps + 1 : steps);
           return Value.of(
               keep(
                   question.start(),

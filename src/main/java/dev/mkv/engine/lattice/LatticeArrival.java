@@ -144,7 +144,7 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
       if (walk.dimension() == 1 || walk.verdict().kind() == RecurrenceClass.UNKNOWN) {
         throw open;
       }
-      throw Accuracy.refusal(
+      throw GreenRefinement.refusal(
           model,
           new Undecided(
               "a set here is not shown to be a few points, lines or planes, or a half-space. Nor"
@@ -155,7 +155,7 @@ final class LatticeArrival implements ArrivalTime, TimeLaw {
   private Real chance(Route way, GreenFunction.Effort effort) {
     if (way.isLoop) {
       Real quick = Rational.ONE.minus(escape(way, effort));
-      if (Accuracy.isAccurate(model, quick)) {
+      if (GreenRefinement.isAccurate(model, quick)) {
         return quick;
       }
     }

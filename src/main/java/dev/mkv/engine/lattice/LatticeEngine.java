@@ -121,7 +121,7 @@ public final class LatticeEngine implements Engine {
         from.states().get(0),
         state -> {
           LatticePoint point = whole.point(model.valuationOf(state));
-          return Accuracy.settled(model, false, effort -> timeAt(point, from, whole, effort))
+          return GreenRefinement.settled(model, false, effort -> timeAt(point, from, whole, effort))
               .orElseGet(() -> otherwise.get().at(List.of(state)).asReal());
         });
   }

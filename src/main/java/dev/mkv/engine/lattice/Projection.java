@@ -80,7 +80,7 @@ final class Projection {
     }
     Set<LatticePoint> read = new TreeSet<>(Comparator.reverseOrder());
     for (Quantity quantity : functions) {
-      var coordinates = new Coordinates(model, quantity.span());
+      var coordinates = new CoordinateTerms(model, quantity.span());
       coordinates.collectForms(coordinates.of(quantity.function()), read);
     }
     List<LatticePoint> forms = List.copyOf(read);
@@ -171,7 +171,7 @@ final class Projection {
     Map<LatticePoint, Variable> variables = new LinkedHashMap<>();
     forms.forEach(form -> variables.put(form, new Variable("form", Type.INT)));
     StateFunction function = quantity.function();
-    var coordinates = new Coordinates(model, quantity.span());
+    var coordinates = new CoordinateTerms(model, quantity.span());
     return new SupportSearch(
             model.workspace.evaluator(),
             coordinates.inForms(coordinates.of(function), variables),

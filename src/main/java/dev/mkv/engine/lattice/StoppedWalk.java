@@ -59,7 +59,7 @@ final class StoppedWalk {
     if (hits.values().stream().allMatch(FirstHit::isConfined)) {
       return Optional.empty();
     }
-    return Accuracy.settled(model, isEnclosed(), attempt);
+    return GreenRefinement.settled(model, isEnclosed(), attempt);
   }
 
   /** Whether the projected walk can visit only finitely many points before it stops. */

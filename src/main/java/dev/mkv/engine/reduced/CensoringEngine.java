@@ -32,7 +32,7 @@ public final class CensoringEngine implements Engine {
    * The chain that is watched, and the set. It finds a return into a finite set by one passage for
    * each of its states.
    */
-  private record Watched(Inquiry chain, StateCondition set) implements Derivations.Entrance {
+  private record Watched(BasicQuestions chain, StateCondition set) implements Derivations.Entrance {
     @Override
     public SparseDistribution from(long[] outside, List<Value> inside) {
       return entrance(chain, outside, inside);
@@ -49,7 +49,7 @@ public final class CensoringEngine implements Engine {
    */
   public static Model censored(
       Planner planner, Model base, StateSubset subset, StateCondition set) {
-    return Derivations.censor(base, subset, new Watched(new Inquiry(planner, base), set));
+    return Derivations.censor(base, subset, new Watched(new BasicQuestions(planner, base), set));
   }
 
   @Override
@@ -95,7 +95,8 @@ public final class CensoringEngine implements Engine {
                     watched.chain.model().title() + " is positive recurrent"));
   }
 
-  private static SparseDistribution entrance(Inquiry chain, long[] outside, List<Value> inside) {
+  private static SparseDistribution entrance(
+      BasicQuestions chain, long[] outside, List<Value> inside) {
     Model model = chain.model();
     Value from = model.space().state(outside);
     Real back = chain.reach(from, inside, List.of());

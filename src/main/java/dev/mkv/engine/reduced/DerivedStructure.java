@@ -17,9 +17,9 @@ import java.util.OptionalLong;
  * only if it has just one.
  */
 abstract class DerivedStructure implements ChainStructure {
-  private final Inquiry chain;
+  private final BasicQuestions chain;
 
-  DerivedStructure(Inquiry chain) {
+  DerivedStructure(BasicQuestions chain) {
     this.chain = chain;
   }
 

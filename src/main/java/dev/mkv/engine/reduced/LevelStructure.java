@@ -36,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * reducible or irreversible by the states near its start. All else needs a chain on levels.
  */
 final class LevelStructure implements ChainStructure {
-  private final Inquiry chain;
+  private final BasicQuestions chain;
   private final Model model;
   private @Nullable Boolean irreducible;
   private @Nullable LevelClasses classes;
   private @Nullable LevelClasses periodic;
 
-  LevelStructure(Inquiry chain) {
+  LevelStructure(BasicQuestions chain) {
     this.chain = chain;
     model = chain.model();
   }

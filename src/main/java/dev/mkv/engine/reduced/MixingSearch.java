@@ -18,13 +18,13 @@ import java.util.function.Function;
  * never rises, so the time is found by doubling and bisection.
  */
 final class MixingSearch {
-  private final Inquiry chain;
+  private final BasicQuestions chain;
   private final StartingPoint start;
   private final Real level;
   private final ComputeSettings settings;
   private final Map<Rational, Real> surpluses = new HashMap<>();
 
-  MixingSearch(Inquiry chain, Question.Mixing question) {
+  MixingSearch(BasicQuestions chain, Question.Mixing question) {
     this.chain = chain;
     start = question.start();
     level = question.level();

@@ -32,13 +32,14 @@ public final class ProductEngine extends ReducingEngine {
     super(planner, ProductModel.class);
   }
 
-  private List<Inquiry> factors(Question<?> question) {
+  private List<BasicQuestions> factors(Question<?> question) {
     return Lists.mapped(
-        ((ProductModel) question.model()).factors(), factor -> new Inquiry(planner(), factor));
+        ((ProductModel) question.model()).factors(),
+        factor -> new BasicQuestions(planner(), factor));
   }
 
   private boolean isIrreducible(Question<?> question) {
-    List<Inquiry> factors = factors(question);
+    List<BasicQuestions> factors = factors(question);
     return factors.stream().allMatch(factor -> factor.structure().irreducible())
         && LongMath.gcd(factors.get(0).period(), factors.get(1).period()) == 1;
   }
@@ -58,7 +59,7 @@ public final class ProductEngine extends ReducingEngine {
     if (question.reading().readsMoves()) {
       return Optional.empty();
     }
-    new Inquiry(planner(), question.model()).requireStationary("the long run of a product");
+    new BasicQuestions(planner(), question.model()).requireStationary("the long run of a product");
     return Optional.of(ProductLaw.stationary((ProductModel) question.model(), question.reading()));
   }
 
@@ -69,7 +70,7 @@ public final class ProductEngine extends ReducingEngine {
             factors(question),
             factor -> planner().answer(new Question.MatrixAt(factor.model(), question.time())));
     return Optional.of(
-        new Inquiry(planner(), question.model())
+        new BasicQuestions(planner(), question.model())
             .matrix(
                 (from, to) -> {
                   Real product = Rational.ONE;
@@ -98,7 +99,7 @@ public final class ProductEngine extends ReducingEngine {
               + " common factor",
           "ask about each chain by itself, or make one of them `lazy`");
     }
-    List<Inquiry> factors = factors(question);
+    List<BasicQuestions> factors = factors(question);
     List<RecurrenceClass> kinds = Lists.mapped(factors, factor -> factor.verdict().kind());
     String reason =
         String.join(
@@ -122,9 +123,9 @@ public final class ProductEngine extends ReducingEngine {
 
   @Override
   public Optional<ChainStructure> structure(Question.Structure question) {
-    List<Inquiry> factors = factors(question);
+    List<BasicQuestions> factors = factors(question);
     return Optional.of(
-        new DerivedStructure(new Inquiry(planner(), question.model())) {
+        new DerivedStructure(new BasicQuestions(planner(), question.model())) {
           @Override
           public boolean irreducible() {
             return isIrreducible(question);

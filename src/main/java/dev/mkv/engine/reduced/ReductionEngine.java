@@ -28,8 +28,8 @@ public final class ReductionEngine extends ReducingEngine {
     super(planner, Model.class);
   }
 
-  private Inquiry about(Question<?> question) {
-    return new Inquiry(planner(), question.model());
+  private BasicQuestions about(Question<?> question) {
+    return new BasicQuestions(planner(), question.model());
   }
 
   @Override
@@ -51,13 +51,13 @@ public final class ReductionEngine extends ReducingEngine {
 
   @Override
   public Optional<Value> matrixAt(Question.MatrixAt question) {
-    Inquiry chain = about(question);
+    BasicQuestions chain = about(question);
     return Optional.of(chain.matrix((from, to) -> chain.transition(from, to, question.time())));
   }
 
   @Override
   public Optional<Value> limit(Question.Limit question) {
-    Inquiry chain = about(question);
+    BasicQuestions chain = about(question);
     ChainStructure structure = chain.structure();
     if (!structure.irreducible()) {
       if (chain.isDiscrete() && structure.periods(true).stream().anyMatch(period -> period > 1)) {
@@ -89,7 +89,7 @@ public final class ReductionEngine extends ReducingEngine {
    * By the renewal theorem, the chance of reaching a state times its mean stay over its mean return
    * time.
    */
-  private static Real limitEntry(Inquiry chain, Value from, Value to) {
+  private static Real limitEntry(BasicQuestions chain, Value from, Value to) {
     SparseDistribution moves = chain.model().row(chain.model().valuationOf(to)).moves();
     Real share = Rational.ONE;
     if (moves.size() > 0) {

@@ -40,7 +40,7 @@ public final class ReversalEngine implements Engine {
     if (base instanceof InfiniteReversal reversal) {
       return reversal.base;
     }
-    var forward = new Inquiry(planner, base);
+    var forward = new BasicQuestions(planner, base);
     forward.requireStationary("`reversed`");
     return forward.structure().reversible()
         ? base
@@ -56,8 +56,8 @@ public final class ReversalEngine implements Engine {
     return (InfiniteReversal) question.model();
   }
 
-  private Inquiry forward(Question<?> question) {
-    return new Inquiry(planner.get(), reversal(question).base);
+  private BasicQuestions forward(Question<?> question) {
+    return new BasicQuestions(planner.get(), reversal(question).base);
   }
 
   @Override
@@ -134,7 +134,7 @@ public final class ReversalEngine implements Engine {
   private Value turned(Question<?> question, Question<Value> forwards) {
     Value matrix = planner.get().answer(forwards);
     InfiniteReversal model = reversal(question);
-    return new Inquiry(planner.get(), model)
+    return new BasicQuestions(planner.get(), model)
         .matrix((from, to) -> model.turned(from, to, matrix.at(List.of(to, from)).asReal()));
   }
 
@@ -168,7 +168,7 @@ public final class ReversalEngine implements Engine {
   public Optional<ChainStructure> structure(Question.Structure question) {
     ChainStructure forward = forward(question).structure();
     return Optional.of(
-        new DerivedStructure(new Inquiry(planner.get(), question.model())) {
+        new DerivedStructure(new BasicQuestions(planner.get(), question.model())) {
           @Override
           public boolean irreducible() {
             return true;

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * mean is the time that the chain itself takes from i to j and back, times the chance that the
  * stationary chain meets i before j. All else is read from the reversed rows.
  */
-record ReversedPassage(Inquiry forward, Value from, Value to, Supplier<Distribution> rows)
+record ReversedPassage(BasicQuestions forward, Value from, Value to, Supplier<Distribution> rows)
     implements TimeLaw {
   /**
    * The error of the law that stands in for the stationary one, as a share of the mass of the

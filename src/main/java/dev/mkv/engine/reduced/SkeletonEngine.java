@@ -39,12 +39,12 @@ public final class SkeletonEngine extends ReducingEngine {
 
   /** The number of classes into which the interval splits an irreducible base. */
   private long strands(Question<?> question) {
-    int period = new Inquiry(planner(), base(question)).period();
+    int period = new BasicQuestions(planner(), base(question)).period();
     return period == 1 ? 1 : LongMath.gcd(period, Reals.floor(span(question, Rational.ONE)));
   }
 
   private boolean isIrreducible(Question<?> question) {
-    return new Inquiry(planner(), base(question)).structure().irreducible()
+    return new BasicQuestions(planner(), base(question)).structure().irreducible()
         && strands(question) == 1;
   }
 
@@ -102,9 +102,9 @@ public final class SkeletonEngine extends ReducingEngine {
 
   @Override
   public Optional<ChainStructure> structure(Question.Structure question) {
-    var base = new Inquiry(planner(), base(question));
+    var base = new BasicQuestions(planner(), base(question));
     return Optional.of(
-        new DerivedStructure(new Inquiry(planner(), question.model())) {
+        new DerivedStructure(new BasicQuestions(planner(), question.model())) {
           @Override
           public boolean irreducible() {
             return isIrreducible(question);
@@ -131,7 +131,7 @@ public final class SkeletonEngine extends ReducingEngine {
             if (!base.isDiscrete()) {
               throw unproved("the reversibility");
             }
-            return new LevelStructure(new Inquiry(planner(), question.model())).reversible();
+            return new LevelStructure(new BasicQuestions(planner(), question.model())).reversible();
           }
 
           @Override

@@ -16,10 +16,11 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Where a chain is absorbed, as its passages to the finite closed classes that it can end in. */
-record SeriesAbsorption(Question.Absorption question, Fallback fallback, List<List<Value>> classes)
+record SeriesAbsorption(
+    Question.Absorption question, LaterEngines fallback, List<List<Value>> classes)
     implements AbsorptionAnswer {
   /** Fails as {@link Undecided} unless it has such classes, and no infinite one. */
-  static SeriesAbsorption of(Question.Absorption question, Fallback fallback) {
+  static SeriesAbsorption of(Question.Absorption question, LaterEngines fallback) {
     Model model = question.model();
     var scope = new CensoredChain.Scope(List.of(), List.of(), true);
     List<List<long[]>> found =

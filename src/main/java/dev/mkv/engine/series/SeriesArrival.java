@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class SeriesArrival implements ArrivalTime, TimeLaw {
   private final Question.Arrival question;
   private final SparseDistribution from;
-  private final Fallback fallback;
+  private final LaterEngines fallback;
   private final Supplier<ArrivalTime> later;
   private final StateReward target;
   private final List<StateReward> stops;
   private final Supplier<Real> mean = Lazy.of(this::meanBySeries);
   private @Nullable CensoredChain censored;
 
-  SeriesArrival(Question.Arrival question, SparseDistribution from, Fallback fallback) {
+  SeriesArrival(Question.Arrival question, SparseDistribution from, LaterEngines fallback) {
     this.question = question;
     this.from = from;
     this.fallback = fallback;

@@ -31,14 +31,17 @@ final class SeriesDistribution implements EndlessLaw {
 
   private final SeriesLongRun law;
   private final SkipFreeChain line;
-  private final Fallback fallback;
+  private final LaterEngines fallback;
   private final Supplier<Distribution> later;
   private final Quantity observable;
   private final boolean ofState;
 
   /** Takes the function whose law it is, or null for the state itself. */
   SeriesDistribution(
-      SeriesLongRun law, @Nullable Quantity observable, Fallback fallback, Supplier<Value> later) {
+      SeriesLongRun law,
+      @Nullable Quantity observable,
+      LaterEngines fallback,
+      Supplier<Value> later) {
     this.law = law;
     this.fallback = fallback;
     this.later = () -> (Distribution) later.get();

@@ -42,16 +42,16 @@ public final class SeriesEngine implements Engine {
   }
 
   /** The chain, if its arithmetic is augmented or one of its tails needs a series. */
-  private Optional<Fallback> taken(Model model, Predicate<SkipFreeTail> needsSeries) {
+  private Optional<LaterEngines> taken(Model model, Predicate<SkipFreeTail> needsSeries) {
     return SkipFreeChain.of(model)
         .filter(
             line ->
                 model.workspace.isAugmented()
                     || line.sides().stream().anyMatch(side -> needsSeries.test(side.tail(0))))
-        .map(line -> new Fallback(line, planner.get().after(this)));
+        .map(line -> new LaterEngines(line, planner.get().after(this)));
   }
 
-  private Optional<Fallback> taken(Model model) {
+  private Optional<LaterEngines> taken(Model model) {
     return taken(model, SkipFreeTail::isSlow);
   }
 
@@ -60,7 +60,7 @@ public final class SeriesEngine implements Engine {
     return taken(question.model()).map(fallback -> longRun(question, fallback));
   }
 
-  private static Value longRun(Question.LongRun question, Fallback fallback) {
+  private static Value longRun(Question.LongRun question, LaterEngines fallback) {
     SkipFreeChain line = fallback.line();
     Supplier<Value> otherwise = fallback.answer(question);
     var law = new SeriesLongRun(line, question.start(), question.reading().given());
@@ -146,7 +146,7 @@ public final class SeriesEngine implements Engine {
   private record Total(
       Question.Accumulation question,
       SparseDistribution from,
-      Fallback fallback,
+      LaterEngines fallback,
       Supplier<TotalAnswer> later)
       implements TotalAnswer {
     @Override

@@ -17,7 +17,7 @@ final class SeriesVisits {
   private SeriesVisits() {}
 
   /** The answer, unless a cycle has no one state to begin at. */
-  static Optional<Value> of(Question.Visits question, Fallback fallback) {
+  static Optional<Value> of(Question.Visits question, LaterEngines fallback) {
     SkipFreeChain line = fallback.line();
     SparseDistribution from = question.start().require();
     long[] base = from.states().get(0);

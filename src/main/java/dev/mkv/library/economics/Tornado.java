@@ -52,7 +52,7 @@ final class Tornado {
         && ranges.types().stream().allMatch(Tornado::isRange))) {
       throw site.wrong(RANGES, "a record of pairs of numbers, such as `{p = (0.1, 0.3)}`");
     }
-    return new Type.ListOf(Type.Fields.of(Swings.COLUMNS, Type.STRING, Type.REAL, Type.REAL));
+    return new Type.ListOf(Type.Fields.of(TornadoRows.COLUMNS, Type.STRING, Type.REAL, Type.REAL));
   }
 
   private static boolean isRange(Type type) {
@@ -87,9 +87,12 @@ final class Tornado {
                 names.size(),
                 k ->
                     RecordValue.of(
-                        Swings.COLUMNS, Value.of(names.get(k)), ends[2 * k], ends[2 * k + 1])));
+                        TornadoRows.COLUMNS,
+                        Value.of(names.get(k)),
+                        ends[2 * k],
+                        ends[2 * k + 1])));
     rows.sort(Comparator.comparing(row -> swing(row).negate(), Reals::compareGuesses));
-    return Value.of(new Swings(rows, base));
+    return Value.of(new TornadoRows(rows, base));
   }
 
   /** Whether a number is certainly above both of two others, or below both. */

@@ -7,7 +7,7 @@ import dev.mkv.lang.value.RecordValue;
 import dev.mkv.lang.value.Text;
 import dev.mkv.lang.value.Value;
 import dev.mkv.library.economics.Economics;
-import dev.mkv.library.economics.Swings;
+import dev.mkv.library.economics.TornadoRows;
 import dev.mkv.numeric.real.Real;
 import dev.mkv.plot.Figure;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ record EconomicFigure(PlotCall plot) {
     if (rows.isEmpty() || !(rows.get(0) instanceof RecordValue first)) {
       return Optional.empty();
     }
-    if (first.names().equals(Swings.COLUMNS)
+    if (first.names().equals(TornadoRows.COLUMNS)
         && first.field("parameter") instanceof Text
         && holdsNumbers(first, "low", "high")
         && !plot.logarithmic
@@ -65,7 +65,8 @@ record EconomicFigure(PlotCall plot) {
     if (swings.size() < rows.size()) {
       plot.note("the first " + Words.count(swings.size(), "parameter"));
     }
-    return new Figure.Tornado(swings, rows instanceof Swings table ? finite(table.base()) : null);
+    return new Figure.Tornado(
+        swings, rows instanceof TornadoRows table ? finite(table.base()) : null);
   }
 
   private Real finite(Real value) {

@@ -104,13 +104,13 @@ public final class PropertyEvaluator {
         .forEach(state -> initial.set(listed.stateSet().indexOf(state)));
     IntFunction<Value> values = values(property, initial);
     if (property.type() == Type.BOOL) {
-      return Reductions.of(PropertyOperator.Reduction.FORALL, values, initial);
+      return FilterSummaries.of(PropertyOperator.Reduction.FORALL, values, initial);
     }
     boolean single =
         initial.cardinality() == 1
             || property.type() instanceof Type.Tuple
             || !Terms.anyFree(property, this::varies);
-    return Reductions.of(
+    return FilterSummaries.of(
         single ? PropertyOperator.Reduction.FIRST : PropertyOperator.Reduction.RANGE,
         values,
         initial);
@@ -296,7 +296,7 @@ public final class PropertyEvaluator {
       return values;
     }
     IntFunction<Value> values = states.isEmpty() ? Value::of : values(summary.value(), states);
-    Value whole = Reductions.of(reduction, values, states);
+    Value whole = FilterSummaries.of(reduction, values, states);
     if (!reduction.keepsStates()) {
       return state -> whole;
     }

@@ -29,7 +29,7 @@ final class BestMean {
   /** Advantages count as equal if they differ by less than this many times their rounding. */
   private static final double TIE = 1000;
 
-  private final Part part;
+  private final Subprocess part;
   private final Vector rewards;
   private final PolicySolver solver;
   private final double tolerance;
@@ -40,7 +40,7 @@ final class BestMean {
   /** A policy, the least mean of its closed classes, and the greatest mean size of its rewards. */
   private record Achieved(int[] policy, double lower, double size) {}
 
-  BestMean(Part part, Vector rewards, PolicySolver solver, double tolerance) {
+  BestMean(Subprocess part, Vector rewards, PolicySolver solver, double tolerance) {
     this.part = part;
     this.rewards = rewards;
     this.solver = solver;
@@ -100,10 +100,11 @@ final class BestMean {
       idle += bound - achieved.lower < gap / 2 ? 0 : 1;
       gap = bound - achieved.lower;
     }
-    if (mayUseFractions && !isWithin(SHARP) && RealPart.isAffordable(part)) {
-      var exact = new RealIteration(RealPart.exactly(part), iteration.policy, solver);
+    if (mayUseFractions && !isWithin(SHARP) && RealSubprocess.isAffordable(part)) {
+      var exact = new RealIteration(RealSubprocess.exactly(part), iteration.policy, solver);
       exact.optimiseMean(
-          RealPart.pushed(part, rewards.values(), Vectors.absoluteErrors(rewards).values(), 1));
+          RealSubprocess.pushed(
+              part, rewards.values(), Vectors.absoluteErrors(rewards).values(), 1));
       upper = Math.min(upper, exact.gain().simplest().upper());
       achieved = judged(exact.firstAmongBest());
     }

@@ -27,13 +27,13 @@ final class BestTotals {
   private static final double SETTLED = 1e-13;
 
   /** The best totals, whose bounds are infinite if nothing was proved. */
-  Estimates totals;
+  BoundedValues totals;
 
   /** The bounds hold for every policy that makes only these choices. */
   BitSet best = new BitSet();
 
-  private final Part part;
-  private final Estimates earnings;
+  private final Subprocess part;
+  private final BoundedValues earnings;
   private final boolean hasBothSigns;
   private final PolicySolver solver;
   private PolicyIteration iteration;
@@ -52,7 +52,7 @@ final class BestTotals {
   private double reached = Double.POSITIVE_INFINITY;
 
   /** Takes what each choice earns, with the worth of its exits. */
-  BestTotals(Part part, Estimates earnings, boolean hasBothSigns, PolicySolver solver) {
+  BestTotals(Subprocess part, BoundedValues earnings, boolean hasBothSigns, PolicySolver solver) {
     this.part = part;
     this.earnings = earnings;
     this.hasBothSigns = hasBothSigns;
@@ -60,7 +60,7 @@ final class BestTotals {
     int[] policy = new int[part.size];
     part.lead(policy, new BitSet(), solver.monitor);
     iteration = new PolicyIteration(part, policy, PolicyIteration.Form.TOTAL, solver);
-    totals = new Estimates(part.size);
+    totals = new BoundedValues(part.size);
     sizes = new double[part.size];
     sum = new double[part.size];
     sumErrors = new double[part.size];
@@ -131,7 +131,7 @@ final class BestTotals {
 
   /** Takes the policy's own totals as the lower bounds, and merged plateaus for the upper. */
   private void boundByPlateaus(double flat) {
-    double[] upper = Plateaus.upperBounds(part, earnings, sum, flat, solver);
+    double[] upper = MergedStateBound.upperBounds(part, earnings, sum, flat, solver);
     if (upper == null) {
       return;
     }
@@ -268,7 +268,7 @@ final class BestTotals {
     if (share < reached / 2) {
       reached = share;
       best = tied;
-      totals = new Estimates(found.clone(), proved, judged);
+      totals = new BoundedValues(found.clone(), proved, judged);
     }
   }
 
@@ -288,18 +288,20 @@ final class BestTotals {
 
   /** Bounds the totals on both sides in fractions, whatever the condition of the equations. */
   void solveInFractions() {
-    if (!RealPart.isAffordable(part)
+    if (!RealSubprocess.isAffordable(part)
         || !Bounds.finite(new Vector(earnings.values(), 0, earnings.bounds()))) {
       return;
     }
-    RealPart exact = RealPart.exactly(part);
+    RealSubprocess exact = RealSubprocess.exactly(part);
     var above = new RealIteration(exact, iteration.policy.clone(), solver);
-    if (!above.optimiseTotal(RealPart.pushed(part, earnings.values(), earnings.bounds(), 1))) {
+    if (!above.optimiseTotal(
+        RealSubprocess.pushed(part, earnings.values(), earnings.bounds(), 1))) {
       return;
     }
     int[] policy = above.firstAmongBest();
     var below = new RealIteration(exact, policy, solver);
-    if (!below.evaluateTotal(RealPart.pushed(part, earnings.values(), earnings.bounds(), -1))) {
+    if (!below.evaluateTotal(
+        RealSubprocess.pushed(part, earnings.values(), earnings.bounds(), -1))) {
       return;
     }
     keepBetween(

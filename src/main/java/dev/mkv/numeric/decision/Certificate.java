@@ -21,10 +21,10 @@ final class Certificate {
   /** What is added for each move where all else is 0, which is far above any underflow. */
   private static final double LEAST_PADDING = 1e-316;
 
-  private final Part part;
+  private final Subprocess part;
   private final double[] excess;
 
-  private Certificate(Part part, double[] excess) {
+  private Certificate(Subprocess part, double[] excess) {
     this.part = part;
     this.excess = excess;
   }
@@ -37,7 +37,7 @@ final class Certificate {
    * @param useless a size of d at which the search is given up
    */
   static double @Nullable [] find(
-      Part part, double[] excess, double[] padding, double useless, PolicyIteration search) {
+      Subprocess part, double[] excess, double[] padding, double useless, PolicyIteration search) {
     return new Certificate(part, excess).find(padding, useless, search);
   }
 

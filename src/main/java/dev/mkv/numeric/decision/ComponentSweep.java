@@ -20,7 +20,7 @@ final class ComponentSweep {
   private static final double LEAST_SHARE = 0.01;
 
   /** The gain from each state. */
-  final Estimates estimates;
+  final BoundedValues estimates;
 
   /** The choices for which the bounds hold, and the nodes where they hold for a rest. */
   final BitSet best = new BitSet();
@@ -30,7 +30,7 @@ final class ComponentSweep {
   private final StoppingProblem problem;
   private final ChoiceGraph graph;
   private final ComputeSettings settings;
-  private final PartBuilder parts;
+  private final SubprocessBuilder parts;
   private final PolicySolver solver;
   private final WeightedSum sum;
   private final double killing;
@@ -38,21 +38,21 @@ final class ComponentSweep {
   private final boolean hasBothSigns;
 
   /** The worth of each choice of the node in hand, and their numbers in the process. */
-  private Estimates worths = new Estimates(16);
+  private BoundedValues worths = new BoundedValues(16);
 
   private int[] origins = new int[16];
 
-  ComponentSweep(StoppingProblem problem, PartBuilder parts, PolicySolver solver) {
+  ComponentSweep(StoppingProblem problem, SubprocessBuilder parts, PolicySolver solver) {
     this.problem = problem;
     this.parts = parts;
     this.solver = solver;
     settings = solver.settings;
     graph = problem.graph;
 
-    estimates = new Estimates(graph.size);
+    estimates = new BoundedValues(graph.size);
     sum = new WeightedSum(problem.weightError(parts.moves));
     killing = parts.killing;
-    tie = Estimates.tie(settings, graph.size);
+    tie = BoundedValues.tie(settings, graph.size);
     hasBothSigns =
         problem.gains.hasBothSigns()
             || problem.rests.values().stream().anyMatch(rest -> rest.size() > 0);
@@ -141,7 +141,7 @@ final class ComponentSweep {
     return count;
   }
 
-  private void putRest(int node, Estimates into, int place) {
+  private void putRest(int node, BoundedValues into, int place) {
     StoppingProblem.Rest rest = Objects.requireNonNull(problem.restAt(node));
     into.set(place, rest.gain().plain().value(), rest.gain().plain().bound(), rest.size());
   }
@@ -150,7 +150,7 @@ final class ComponentSweep {
     if (count > origins.length) {
       origins = Arrays.copyOf(origins, 2 * count);
       worths =
-          new Estimates(
+          new BoundedValues(
               Arrays.copyOf(worths.values(), 2 * count),
               Arrays.copyOf(worths.bounds(), 2 * count),
               Arrays.copyOf(worths.sizes(), 2 * count));
@@ -166,12 +166,12 @@ final class ComponentSweep {
   }
 
   private void solve(int[] states) {
-    Part part = parts.ofOpen(states);
+    Subprocess part = parts.ofOpen(states);
     var search = new BestTotals(part, earnings(part), hasBothSigns, solver);
     double share = Math.max(LEAST_SHARE, (double) states.length / graph.size);
     search.solve(
         AIM * share * Math.min(settings.tolerance(), 1), SHARP * settings.tolerance(), tie);
-    if (problem.arithmetic != Arithmetic.EXACT && search.misses(SHARP * settings.tolerance())) {
+    if (problem.arithmetic != NumberKind.EXACT && search.misses(SHARP * settings.tolerance())) {
       search.solveInFractions();
     }
     for (int state : states) {
@@ -201,8 +201,8 @@ final class ComponentSweep {
   }
 
   /** What each choice of a part earns, with the worth of the states that it leaves for. */
-  private Estimates earnings(Part part) {
-    var earnings = new Estimates(part.choices());
+  private BoundedValues earnings(Subprocess part) {
+    var earnings = new BoundedValues(part.choices());
     double[] weights = parts.moves.weight();
     for (int choice = 0; choice < part.choices(); choice++) {
       int origin = part.origin[choice];

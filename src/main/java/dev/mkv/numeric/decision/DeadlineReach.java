@@ -68,10 +68,11 @@ final class DeadlineReach implements Optimum {
     }
     // The bound covers the rounding here, and the rounding and the ties of the policy's own pass.
     double step = Math.max(process.moves().error(), process.stays().relative());
-    step = 3 * (step + terms * Real.ROUNDOFF) + Estimates.tie(settings, reach.steps());
+    step = 3 * (step + terms * Real.ROUNDOFF) + BoundedValues.tie(settings, reach.steps());
     relative = Roundoff.repeated(step / (1 - step), reach.steps());
     double[] unsure = process.stays().absolute();
-    double lost = 2 * DeadlineIteration.NEGLIGIBLE + Part.underflow(terms) + terms * faintest();
+    double lost =
+        2 * DeadlineIteration.NEGLIGIBLE + Subprocess.underflow(terms) + terms * faintest();
     lost += unsure == null ? 0 : Vectors.largest(unsure);
     absolute = 3 * lost * reach.steps() * (1 + relative);
   }

@@ -64,10 +64,10 @@ public final class DecisionSolver {
   }
 
   private StoppingProblem problem(@Nullable Vector rewards, Real discount) {
-    Arithmetic arithmetic = Arithmetic.of(process).with(discount);
+    NumberKind arithmetic = NumberKind.of(process).with(discount);
     return new StoppingProblem(
         process,
-        new Gains(rewards, direction),
+        new SignedRewards(rewards, direction),
         rewards == null ? arithmetic : arithmetic.with(rewards),
         ChoiceGraph.of(process, settings.monitor()));
   }
@@ -82,7 +82,7 @@ public final class DecisionSolver {
                 step -> Rational.ZERO,
                 Vector.indicator(reach.target(), process.size()),
                 BitSets.union(reach.target(), reach.avoided())),
-            Arithmetic.of(process));
+            NumberKind.of(process));
     if (process.isAugmented()) {
       return general;
     }
@@ -94,8 +94,8 @@ public final class DecisionSolver {
   }
 
   private Optimum overHorizon(Criterion.Horizon horizon) {
-    Arithmetic arithmetic = Arithmetic.of(process).with(horizon.terminal());
-    for (int step = 0; step < horizon.steps() && arithmetic == Arithmetic.FLOATING; step++) {
+    NumberKind arithmetic = NumberKind.of(process).with(horizon.terminal());
+    for (int step = 0; step < horizon.steps() && arithmetic == NumberKind.FLOATING; step++) {
       settings.monitor().progress("reading the rewards", (double) step / horizon.steps());
       arithmetic =
           arithmetic.with(horizon.rewards().apply(step)).with(horizon.weights().apply(step));
@@ -103,14 +103,14 @@ public final class DecisionSolver {
     return overHorizon(horizon, arithmetic);
   }
 
-  private Optimum overHorizon(Criterion.Horizon horizon, Arithmetic arithmetic) {
+  private Optimum overHorizon(Criterion.Horizon horizon, NumberKind arithmetic) {
     if (process.time() != TimeKind.DISCRETE) {
       throw new Failure(
           "in continuous time, the best policy for a finite horizon depends on the time that is"
               + " left, and is not found",
           "leave the horizon out, use a `discount`, or give a policy with `follow`");
     }
-    return arithmetic == Arithmetic.FLOATING
+    return arithmetic == NumberKind.FLOATING
         ? new FloatingInduction(process, horizon, direction, settings)
         : new RealInduction(process, horizon, direction, arithmetic, settings);
   }

@@ -21,10 +21,10 @@ final class FloatingInduction implements Optimum {
   private final ComputeSettings settings;
   private final double tie;
   private final WeightedSum sum;
-  private final Estimates worths;
+  private final BoundedValues worths;
   private long unreported;
 
-  private @Nullable Estimates values;
+  private @Nullable BoundedValues values;
   private @Nullable StepPolicy policy;
 
   FloatingInduction(
@@ -36,11 +36,11 @@ final class FloatingInduction implements Optimum {
     this.horizon = horizon;
     this.settings = settings;
     sign = direction == Direction.MAXIMUM ? 1 : -1;
-    tie = Estimates.tie(settings, horizon.steps());
+    tie = BoundedValues.tie(settings, horizon.steps());
     sum = new WeightedSum(Math.max(process.moves().error(), process.stays().relative()));
     int[] first = process.firstChoice();
     worths =
-        new Estimates(
+        new BoundedValues(
             IntStream.range(0, process.size()).map(s -> first[s + 1] - first[s]).max().orElse(0));
   }
 
@@ -49,7 +49,7 @@ final class FloatingInduction implements Optimum {
     if (values == null) {
       values = run(null);
     }
-    Estimates gains = values;
+    BoundedValues gains = values;
     return StartMean.of(
         start,
         state -> sign > 0 ? gains.at(state) : gains.at(state).negate(),
@@ -68,10 +68,10 @@ final class FloatingInduction implements Optimum {
     return policy.choice(state, step);
   }
 
-  private Estimates run(@Nullable StepPolicy recorded) {
+  private BoundedValues run(@Nullable StepPolicy recorded) {
     settings.monitor().used("backward induction", process.size());
-    var later = new Estimates(process.size());
-    var now = new Estimates(process.size());
+    var later = new BoundedValues(process.size());
+    var now = new BoundedValues(process.size());
     Vector terminal = horizon.terminal();
     for (int state = 0; state < process.size(); state++) {
       double value = sign * terminal.values()[state];
@@ -97,7 +97,7 @@ final class FloatingInduction implements Optimum {
         }
         report(step);
       }
-      Estimates spare = later;
+      BoundedValues spare = later;
       later = now;
       now = spare;
     }
@@ -113,7 +113,8 @@ final class FloatingInduction implements Optimum {
   }
 
   /** Finds the worth of each choice of a state, and counts them. */
-  private int weigh(int state, Vector rewards, double scale, double scaleBound, Estimates later) {
+  private int weigh(
+      int state, Vector rewards, double scale, double scaleBound, BoundedValues later) {
     int[] start = process.moves().start();
     int[] target = process.moves().target();
     double[] weights = process.moves().weight();
@@ -128,7 +129,9 @@ final class FloatingInduction implements Optimum {
         double bound = rewards.bound(choice);
         sum.start(
             scale * reward,
-            Math.abs(scale) * bound + scaleBound * (Math.abs(reward) + bound) + Part.underflow(1));
+            Math.abs(scale) * bound
+                + scaleBound * (Math.abs(reward) + bound)
+                + Subprocess.underflow(1));
       }
       for (int move = start[choice]; move < start[choice + 1]; move++) {
         sum.add(weights[move], later, target[move]);

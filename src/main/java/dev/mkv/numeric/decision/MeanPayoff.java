@@ -17,21 +17,21 @@ final class MeanPayoff {
   private final StoppingProblem problem;
   private final EndComponents ends;
   private final double tolerance;
-  private final PartBuilder parts;
+  private final SubprocessBuilder parts;
   private final PolicySolver solver;
 
   MeanPayoff(StoppingProblem problem, EndComponents ends, ComputeSettings settings) {
     this.problem = problem;
     this.ends = ends;
     tolerance = settings.tolerance();
-    parts = new PartBuilder(problem);
+    parts = new SubprocessBuilder(problem);
     solver = new PolicySolver(settings);
   }
 
   /** The problem of ending in the best end components, in which no choice earns on the way. */
   static StoppingProblem reduce(StoppingProblem earning, ComputeSettings settings) {
     ChoiceGraph graph = earning.graph;
-    Gains gains = earning.gains;
+    SignedRewards gains = earning.gains;
     StoppingProblem problem = earning.withoutRewards();
     BitSet all = graph.outside(new BitSet());
     EndComponents ends = EndComponents.of(graph, graph.choicesOf(all));
@@ -50,8 +50,8 @@ final class MeanPayoff {
       BitSet good = BitSets.intersection(free, graph.confinedTo(idle));
       good.or(
           BitSets.intersection(ends.inner, graph.choicesOf(BitSets.difference(nearIdle, idle))));
-      int[] policy = Steering.firstAmong(graph, good);
-      Steering.steer(graph, policy, good, nearIdle, idle);
+      int[] policy = ProperPolicy.firstAmong(graph, good);
+      ProperPolicy.steer(graph, policy, good, nearIdle, idle);
       nearIdle.stream().forEach(state -> problem.resting.set(policy[state]));
     }
 
@@ -67,16 +67,16 @@ final class MeanPayoff {
 
   /** The best mean in one end component. It adds a choice for each state to {@code chosen}. */
   StoppingProblem.Rest solve(int leader, BitSet chosen) {
-    Part part = parts.ofEndComponent(ends.members(leader), ends.inner);
+    Subprocess part = parts.ofEndComponent(ends.members(leader), ends.inner);
     double[] values = new double[part.choices()];
     double[] bounds = new double[part.choices()];
     Arrays.setAll(values, choice -> problem.gains.value(part.origin[choice]));
     Arrays.setAll(bounds, choice -> problem.gains.bound(part.origin[choice]));
     var floating = new BestMean(part, new Vector(values, 0, bounds), solver, tolerance);
-    floating.solve(problem.arithmetic != Arithmetic.EXACT);
+    floating.solve(problem.arithmetic != NumberKind.EXACT);
     int[] policy = floating.policy();
     Real gain;
-    if (problem.arithmetic == Arithmetic.FLOATING) {
+    if (problem.arithmetic == NumberKind.FLOATING) {
       gain = floating.gain();
     } else {
       Real[] rewards = new Real[part.choices()];
@@ -85,7 +85,7 @@ final class MeanPayoff {
       var iteration = new RealIteration(parts.inReals(part), policy.clone(), solver);
       iteration.optimiseMean(rewards);
       gain = checked(iteration, floating);
-      policy = problem.arithmetic == Arithmetic.EXACT ? iteration.firstAmongBest() : policy;
+      policy = problem.arithmetic == NumberKind.EXACT ? iteration.firstAmongBest() : policy;
     }
     Arrays.stream(policy).forEach(choice -> chosen.set(part.origin[choice]));
     return new StoppingProblem.Rest(gain, floating.size());
@@ -93,12 +93,12 @@ final class MeanPayoff {
 
   /** The mean of any policy differs from this one's by a mean of the advantages of its choices. */
   private Real checked(RealIteration iteration, BestMean floating) {
-    if (problem.arithmetic == Arithmetic.EXACT) {
+    if (problem.arithmetic == NumberKind.EXACT) {
       iteration.requireSettled();
       return iteration.gain();
     }
     problem.hasKink |= iteration.hasKink();
     Real gain = Dual.of(floating.gain(), Dual.slope(iteration.gain()));
-    return Arithmetic.widenSlope(gain, Vectors.largest(iteration.slopesOfTies()));
+    return NumberKind.widenSlope(gain, Vectors.largest(iteration.slopesOfTies()));
   }
 }

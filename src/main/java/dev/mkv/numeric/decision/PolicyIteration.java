@@ -46,7 +46,7 @@ final class PolicyIteration {
 
   final double[] noise;
 
-  private final Part part;
+  private final Subprocess part;
   private final PolicySolver solver;
   private final Form form;
   private final double[] ahead;
@@ -59,7 +59,7 @@ final class PolicyIteration {
   private double levelNoise;
 
   /** Starts from a policy, which for a total must surely leave the part. */
-  PolicyIteration(Part part, int[] policy, Form form, PolicySolver solver) {
+  PolicyIteration(Subprocess part, int[] policy, Form form, PolicySolver solver) {
     this.part = part;
     this.policy = policy;
     this.form = form;

@@ -58,7 +58,7 @@ final class PolicySolver {
     return new PolicyChain(moves, new Solver(moves, settings, plans), settings.monitor());
   }
 
-  PolicyChain chain(Part part, int[] policy) {
+  PolicyChain chain(Subprocess part, int[] policy) {
     int most = 0;
     for (int choice : policy) {
       most += part.start[choice + 1] - part.start[choice] + (part.exit[choice] > 0 ? 1 : 0);

@@ -13,7 +13,7 @@ import java.util.Arrays;
 /** Backward induction over a finite horizon in exact numbers, or in numbers with slopes. */
 final class RealInduction implements Optimum {
   private final ListedProcess process;
-  private final Arithmetic arithmetic;
+  private final NumberKind arithmetic;
   private final int sign;
   private final ComputeSettings settings;
   private final StepPolicy policy;
@@ -28,7 +28,7 @@ final class RealInduction implements Optimum {
       ListedProcess process,
       Criterion.Horizon horizon,
       Direction direction,
-      Arithmetic arithmetic,
+      NumberKind arithmetic,
       ComputeSettings settings) {
     this.process = process;
     this.arithmetic = arithmetic;
@@ -55,7 +55,7 @@ final class RealInduction implements Optimum {
   }
 
   private double sizeOf(Real number) {
-    return arithmetic == Arithmetic.EXACT ? 0 : Math.abs(number.plain().value());
+    return arithmetic == NumberKind.EXACT ? 0 : Math.abs(number.plain().value());
   }
 
   private void stepBack(Criterion.Horizon horizon, int step) {
@@ -111,14 +111,14 @@ final class RealInduction implements Optimum {
       if (lead.isZero() || (lead.hasSign() && lead.signum() != sign)) {
         continue;
       }
-      if (arithmetic == Arithmetic.EXACT) {
-        throw Arithmetic.undecided(lead);
+      if (arithmetic == NumberKind.EXACT) {
+        throw NumberKind.undecided(lead);
       }
-      hasKink |= Arithmetic.isSloped(lead);
+      hasKink |= NumberKind.isSloped(lead);
       doubt = Math.max(doubt, beyond(worths[k].plain(), worths[best].plain()));
       slopeDoubt = Math.max(slopeDoubt, beyond(Dual.slope(worths[k]), Dual.slope(worths[best])));
     }
-    return Arithmetic.widenSlope(worths[best].plus(Real.within(0, doubt)), slopeDoubt);
+    return NumberKind.widenSlope(worths[best].plus(Real.within(0, doubt)), slopeDoubt);
   }
 
   /** How far the bounds of one number reach beyond those of another. */

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
  * proved to be better, so in fractions it ends at the exact optimum.
  */
 final class RealIteration {
-  private final RealPart part;
-  private final Part shape;
+  private final RealSubprocess part;
+  private final Subprocess shape;
   private final int[] policy;
   private final PolicySolver solver;
   private final Real[] advantages;
@@ -22,7 +22,7 @@ final class RealIteration {
   private Real gain = Rational.ZERO;
 
   /** Takes over a policy to start from, which for a total must surely leave the part. */
-  RealIteration(RealPart part, int[] policy, PolicySolver solver) {
+  RealIteration(RealSubprocess part, int[] policy, PolicySolver solver) {
     this.part = part;
     this.policy = policy;
     this.solver = solver;
@@ -71,7 +71,7 @@ final class RealIteration {
       int[] closed = PolicyIteration.improved(plain.closedClasses(), policy, before).get(0);
       shape.lead(policy, plain.leadingTo(closed), solver.monitor);
       before = policy.clone();
-      boolean isExact = part.arithmetic() == Arithmetic.EXACT;
+      boolean isExact = part.arithmetic() == NumberKind.EXACT;
       evaluateMean(rewards, isExact ? closed[0] : plain.busiest(closed, plain.law(closed)));
     } while (improve(rewards));
   }
@@ -95,7 +95,7 @@ final class RealIteration {
     Vector side =
         Vector.of(shape.size + 1, node -> node < shape.size ? reward.apply(node) : Rational.ZERO);
     Real[] totals = new Real[shape.size];
-    if (part.arithmetic() == Arithmetic.EXACT) {
+    if (part.arithmetic() == NumberKind.EXACT) {
       Arrays.setAll(totals, chain.totals(side)::get);
     } else {
       Vector gained = chain.totals(Vectors.gains(side));
@@ -152,7 +152,7 @@ final class RealIteration {
   void requireSettled() {
     for (Real advantage : advantages) {
       if (!advantage.hasSign()) {
-        throw Arithmetic.undecided(advantage);
+        throw NumberKind.undecided(advantage);
       }
     }
   }
@@ -160,13 +160,13 @@ final class RealIteration {
   /** Whether a tied choice surely has another slope than the policy's. */
   boolean hasKink() {
     return IntStream.range(0, advantages.length)
-        .anyMatch(choice -> isTied(choice) && Arithmetic.isSloped(advantages[choice]));
+        .anyMatch(choice -> isTied(choice) && NumberKind.isSloped(advantages[choice]));
   }
 
   /** For each tied choice a bound on the slope of its advantage, and 0 for the others. */
   double[] slopesOfTies() {
     double[] slopes = new double[advantages.length];
-    Arrays.setAll(slopes, choice -> isTied(choice) ? Arithmetic.steepest(advantages[choice]) : 0);
+    Arrays.setAll(slopes, choice -> isTied(choice) ? NumberKind.steepest(advantages[choice]) : 0);
     return slopes;
   }
 }

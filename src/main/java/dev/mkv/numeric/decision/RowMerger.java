@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
 
 /** Turns choices of a part into rows of {@link Moves}, whose targets rise and are not repeated. */
 final class RowMerger {
-  private final Part part;
+  private final Subprocess part;
   private final int[] start;
   private final int[] target;
   private final double[] weight;
@@ -20,7 +20,7 @@ final class RowMerger {
   private int mostAdded;
 
   /** Makes room for so many rows and moves. The last row is that of the outside. */
-  RowMerger(Part part, int rows, int mostMoves) {
+  RowMerger(Subprocess part, int rows, int mostMoves) {
     this.part = part;
     start = new int[rows + 1];
     target = new int[mostMoves];

@@ -21,7 +21,7 @@ final class StationaryOptimum implements Optimum {
   private final StoppingProblem problem;
   private final ChoiceGraph graph;
   private final ComputeSettings settings;
-  private final PartBuilder parts;
+  private final SubprocessBuilder parts;
   private final ComponentSweep sweep;
 
   /** The gain from each node, if the numbers are augmented. */
@@ -35,10 +35,10 @@ final class StationaryOptimum implements Optimum {
     this.settings = settings;
     graph = problem.graph;
     hasKink = problem.hasKink;
-    parts = new PartBuilder(problem);
+    parts = new SubprocessBuilder(problem);
     sweep = new ComponentSweep(problem, parts, new PolicySolver(settings));
     sweep.run();
-    if (problem.arithmetic != Arithmetic.FLOATING && !problem.open.isEmpty()) {
+    if (problem.arithmetic != NumberKind.FLOATING && !problem.open.isEmpty()) {
       augmented = solveInReals();
     }
   }
@@ -67,7 +67,7 @@ final class StationaryOptimum implements Optimum {
     if (!problem.open.get(state)) {
       return problem.ones.get(state) ? Rational.ONE : Rational.ZERO;
     }
-    if (augmented != null && problem.arithmetic == Arithmetic.EXACT) {
+    if (augmented != null && problem.arithmetic == NumberKind.EXACT) {
       return problem.gains.signed(augmented[parts.nodeOf(state)]).times(problem.factor);
     }
     if (problem.hasMixedCycles && !Double.isFinite(sweep.estimates.bounds()[state])) {
@@ -108,19 +108,19 @@ final class StationaryOptimum implements Optimum {
     BitSet good = BitSets.union(problem.good, sweep.best);
     good.or(BitSets.intersection(problem.resting, graph.choicesOf(rested)));
     good.or(BitSets.intersection(problem.ends.inner, graph.choicesOf(passing)));
-    int[] chosen = Steering.firstAmong(graph, good);
+    int[] chosen = ProperPolicy.firstAmong(graph, good);
     if (problem.killing.isZero()) {
-      Steering.steer(graph, chosen, good, passing, graph.outside(passing));
+      ProperPolicy.steer(graph, chosen, good, passing, graph.outside(passing));
     }
     for (StoppingProblem.Route route : problem.routes) {
-      Steering.steer(graph, chosen, good, route.region(), route.goal());
+      ProperPolicy.steer(graph, chosen, good, route.region(), route.goal());
     }
     return chosen;
   }
 
   /** Goes on from the policy that doubles gave, on all the open states at once. */
   private Real[] solveInReals() {
-    Part part = parts.ofOpen(problem.open.stream().toArray());
+    Subprocess part = parts.ofOpen(problem.open.stream().toArray());
     var solver = new PolicySolver(settings);
     Real[] rewards = new Real[part.choices()];
     Arrays.setAll(rewards, choice -> problem.arithmetic.kept(earned(part.origin[choice])));
@@ -134,7 +134,7 @@ final class StationaryOptimum implements Optimum {
     if (!iteration.optimiseTotal(rewards)) {
       throw balanced();
     }
-    if (problem.arithmetic == Arithmetic.SLOPES) {
+    if (problem.arithmetic == NumberKind.SLOPES) {
       return withSlopesOfTies(part, iteration, solver);
     }
     iteration.requireSettled();
@@ -177,7 +177,7 @@ final class StationaryOptimum implements Optimum {
    * The values, with slopes that cover those of all equally good policies. Such a policy's slope
    * differs from this one's by the total of the slopes of its choices' advantages.
    */
-  private Real[] withSlopesOfTies(Part part, RealIteration iteration, PolicySolver solver) {
+  private Real[] withSlopesOfTies(Subprocess part, RealIteration iteration, PolicySolver solver) {
     Real[] values = iteration.values();
     double[] slopes = iteration.slopesOfTies();
     if (Bounds.allZero(slopes)) {
@@ -195,7 +195,7 @@ final class StationaryOptimum implements Optimum {
             : null;
     for (int node = 0; node < part.size; node++) {
       values[node] =
-          Arithmetic.widenSlope(
+          NumberKind.widenSlope(
               values[node], spread == null ? Double.POSITIVE_INFINITY : spread[node]);
     }
     return values;

@@ -33,8 +33,8 @@ final class StoppingProblem {
 
   final ListedProcess process;
   final ChoiceGraph graph;
-  final Gains gains;
-  final Arithmetic arithmetic;
+  final SignedRewards gains;
+  final NumberKind arithmetic;
 
   /** The rate at which the process is stopped, which stands for discounting. */
   Real killing = Rational.ZERO;
@@ -74,7 +74,8 @@ final class StoppingProblem {
   /** Whether some rest has equally good policies whose slopes differ. */
   boolean hasKink;
 
-  StoppingProblem(ListedProcess process, Gains gains, Arithmetic arithmetic, ChoiceGraph graph) {
+  StoppingProblem(
+      ListedProcess process, SignedRewards gains, NumberKind arithmetic, ChoiceGraph graph) {
     this.process = process;
     this.gains = gains;
     this.arithmetic = arithmetic;
@@ -83,7 +84,7 @@ final class StoppingProblem {
 
   /** A new problem on the same process, in which no choice earns anything. */
   StoppingProblem withoutRewards() {
-    var none = new Gains(null, gains.sign > 0 ? Direction.MAXIMUM : Direction.MINIMUM);
+    var none = new SignedRewards(null, gains.sign > 0 ? Direction.MAXIMUM : Direction.MINIMUM);
     return new StoppingProblem(process, none, arithmetic, graph);
   }
 

@@ -14,7 +14,7 @@ import java.util.BitSet;
 final class TotalReduction {
   private final StoppingProblem problem;
   private final ChoiceGraph graph;
-  private final Gains gains;
+  private final SignedRewards gains;
   private final ComputeSettings settings;
   private final BitSet stops;
 

@@ -38,7 +38,7 @@ final class WeightedSum {
     terms = 2;
   }
 
-  void add(double weight, Estimates from, int state) {
+  void add(double weight, BoundedValues from, int state) {
     double next = from.values()[state];
     double bound = from.bounds()[state];
     value += weight * next;
@@ -65,17 +65,17 @@ final class WeightedSum {
 
   double bound() {
     double bound = inherited * (1 + 2 * share()) + share() * magnitude;
-    return isZero || bound > TINY ? bound : bound + Part.underflow(terms);
+    return isZero || bound > TINY ? bound : bound + Subprocess.underflow(terms);
   }
 
   /** Sets an estimate to this sum over the sum of its weights and a rate of killing. */
-  void putMean(double killing, Estimates into, int place) {
+  void putMean(double killing, BoundedValues into, int place) {
     double leaving = weights + killing;
     double unsure = faint + (killing == Moves.FAINT ? killing : 0);
     double mean = value / leaving;
     double least = (leaving - unsure) * (1 - 2 * share());
     double bound = (bound() + Math.abs(mean) * (share() * leaving + unsure)) / least;
-    bound = bound > TINY ? bound : bound + Part.underflow(1);
+    bound = bound > TINY ? bound : bound + Subprocess.underflow(1);
     into.set(place, mean, isZero ? 0 : bound, size / leaving);
   }
 }

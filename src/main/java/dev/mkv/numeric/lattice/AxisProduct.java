@@ -19,7 +19,7 @@ final class AxisProduct {
 
   private final TimeBlock block;
   private final long[] sizes;
-  private final Work work;
+  private final WorkLimit work;
   private final double half;
 
   /** A sum of terms c exp(r u), of which the real part is meant. */
@@ -57,7 +57,7 @@ final class AxisProduct {
     }
   }
 
-  AxisProduct(TimeBlock block, long[] sizes, Work work) {
+  AxisProduct(TimeBlock block, long[] sizes, WorkLimit work) {
     this.block = block;
     this.sizes = sizes;
     this.work = work;
@@ -65,7 +65,7 @@ final class AxisProduct {
   }
 
   Real integral() {
-    Integrand integrand = block.integrand;
+    TimeIntegrand integrand = block.integrand;
     Real own = integralAt(integrand.point());
     Real sum = integrand.offsets().isEmpty() ? own : Rational.ZERO;
     for (int k = 0; k < integrand.offsets().size(); k++) {

@@ -19,7 +19,7 @@ final class FourierGrid {
   private final Tilt tilt;
   private final long[] sizes;
   private final double time;
-  private final Work work;
+  private final WorkLimit work;
   private final double share;
 
   /** For each axis and direction, the turns by which its phase moves from one node to the next. */
@@ -38,7 +38,7 @@ final class FourierGrid {
   private final long[] last;
 
   /** The grid with some numbers of nodes, for use at a time or later. */
-  FourierGrid(Tilt tilt, long[] sizes, double time, Work work) {
+  FourierGrid(Tilt tilt, long[] sizes, double time, WorkLimit work) {
     this.tilt = tilt;
     this.sizes = sizes;
     this.time = time;

@@ -37,7 +37,7 @@ public final class GreenFunction {
    *
    * @param accuracy the relative error to aim for in each value, or 0 if only exact values will do
    */
-  public record Effort(double accuracy, Work work) {}
+  public record Effort(double accuracy, WorkLimit work) {}
 
   /** Takes a walk that is proved to be recurrent or transient, or that has no steps. */
   public GreenFunction(StepLaw law) {
@@ -140,7 +140,7 @@ public final class GreenFunction {
     }
     return integral(effort)
         .between(
-            new Integrand(point, List.of(), List.of(), 1),
+            new TimeIntegrand(point, List.of(), List.of(), 1),
             0,
             Double.POSITIVE_INFINITY,
             effort.accuracy,
@@ -166,7 +166,8 @@ public final class GreenFunction {
   }
 
   private static Real upTo(GreenIntegral integral, LatticePoint point, double time, Effort effort) {
-    return integral.between(Integrand.chanceAt(point), 0, time, effort.accuracy, 0, effort.work);
+    return integral.between(
+        TimeIntegrand.chanceAt(point), 0, time, effort.accuracy, 0, effort.work);
   }
 
   /** The two chances are integrated apart until the walk has had time to get to the point. */
@@ -179,7 +180,7 @@ public final class GreenFunction {
     }
     double time = Math.scalb(8.0, Math.getExponent(squares));
     Real atOrigin = upTo(integral, origin, time, effort);
-    var difference = new Integrand(origin, List.of(point), List.of(Rational.ONE), 0);
+    var difference = new TimeIntegrand(origin, List.of(point), List.of(Rational.ONE), 0);
     return integral
         .between(
             difference,
@@ -206,18 +207,19 @@ public final class GreenFunction {
     double size = Math.max(Math.abs(value.value()), ComputeSettings.SMALLEST);
     if (Augmented.among(slopes) == null) {
       double steepness = slopes.stream().mapToDouble(slope -> slope.abs().upper()).sum();
-      return byRates(integral, new Integrand(point, offsets, slopes, 1), size * steepness, effort);
+      return byRates(
+          integral, new TimeIntegrand(point, offsets, slopes, 1), size * steepness, effort);
     }
     Real sum = Rational.ZERO;
     for (int k = 0; k < offsets.size(); k++) {
-      var one = new Integrand(point, List.of(offsets.get(k)), List.of(Rational.ONE), 1);
+      var one = new TimeIntegrand(point, List.of(offsets.get(k)), List.of(Rational.ONE), 1);
       sum = sum.plus(slopes.get(k).times(byRates(integral, one, size, effort)));
     }
     return sum;
   }
 
   private static Real byRates(
-      GreenIntegral integral, Integrand change, double size, Effort effort) {
+      GreenIntegral integral, TimeIntegrand change, double size, Effort effort) {
     return integral.between(
         change, 0, Double.POSITIVE_INFINITY, effort.accuracy, size, effort.work);
   }

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /**
- * Integrates an {@link Integrand} over time, for a walk whose rates sum to 1 and whose steps
+ * Integrates an {@link TimeIntegrand} over time, for a walk whose rates sum to 1 and whose steps
  * generate its lattice. Time is cut into blocks that each have a bound. The block with the largest
  * bound is integrated if it is short, and is otherwise cut in two, until the remaining bounds are
  * small.
@@ -23,12 +23,12 @@ final class GreenIntegral {
   /** The share of the error that one block may have. */
   private static final double SHARE = 1.0 / 64;
 
-  private final Jumps jumps;
+  private final PairedSteps jumps;
   private final PowerTail tail;
   private final double firstBlock;
 
   GreenIntegral(StepLaw law) {
-    jumps = Jumps.of(law);
+    jumps = PairedSteps.of(law);
     tail = new PowerTail(law, jumps);
     // A product along the axes is cheap, and loses digits on a long block.
     firstBlock = jumps.isAlongAxes() ? 1 : FIRST_GRID;
@@ -47,7 +47,12 @@ final class GreenIntegral {
    * @param size that size for a difference, whose blocks may cancel; otherwise 0
    */
   Real between(
-      Integrand integrand, double from, double to, double accuracy, double size, Work work) {
+      TimeIntegrand integrand,
+      double from,
+      double to,
+      double accuracy,
+      double size,
+      WorkLimit work) {
     var open = new PriorityQueue<TimeBlock>(Comparator.comparingDouble(block -> -block.bound));
     double early = Math.max(from, Math.min(to, firstBlock));
     addBlock(open, integrand, from, early);
@@ -84,7 +89,7 @@ final class GreenIntegral {
   }
 
   private void addBlock(
-      PriorityQueue<TimeBlock> open, Integrand integrand, double from, double to) {
+      PriorityQueue<TimeBlock> open, TimeIntegrand integrand, double from, double to) {
     if (from < to) {
       open.add(new TimeBlock(jumps, integrand, from, to, tail.from(integrand, from)));
     }

@@ -23,7 +23,7 @@ final class PoleSystem {
   }
 
   /** The mean, in which a walk that meets no pole counts as 0. It may change the rows. */
-  static Real mean(Real[][] rows, Work work) {
+  static Real mean(Real[][] rows, WorkLimit work) {
     List<Real> entries = Arrays.stream(rows).flatMap(Arrays::stream).toList();
     boolean rounded =
         Augmented.among(entries) == null && entries.stream().anyMatch(Ball.class::isInstance);

@@ -8,8 +8,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Bounds the integral of an {@link Integrand} from a time on, by a power of that time. It needs no
- * drift, as it rests only on how the walk spreads out.
+ * Bounds the integral of an {@link TimeIntegrand} from a time on, by a power of that time. It needs
+ * no drift, as it rests only on how the walk spreads out.
  *
  * <p>The characteristic function at time t has the size exp(−t D(θ)). Its mean over θ is at most c
  * t^(−d/2). Since the steps generate the lattice, each angle's square is at most K D(θ).
@@ -34,7 +34,7 @@ final class PowerTail {
 
   private final double longest;
 
-  PowerTail(StepLaw law, Jumps jumps) {
+  PowerTail(StepLaw law, PairedSteps jumps) {
     variance = law.moment(0, 2).lower();
     longest = law.steps().stream().mapToDouble(LatticePoint::length).max().orElse(1);
     dimension = jumps.dimension();
@@ -60,7 +60,7 @@ final class PowerTail {
   }
 
   /** The bound, which is infinite if the powers fall too slowly. */
-  double from(Integrand integrand, double time) {
+  double from(TimeIntegrand integrand, double time) {
     if (integrand.offsets().isEmpty()) {
       return moment(integrand.power(), 0, time);
     }

@@ -14,7 +14,7 @@ final class Tilt {
   /** Newton's method stops when it would gain less than this in the exponent. */
   private static final double NEAR = 0.01;
 
-  final Jumps jumps;
+  final PairedSteps jumps;
   final double[] alpha;
 
   /** For each direction, the sum and the difference of its two tilted rates. */
@@ -30,7 +30,7 @@ final class Tilt {
   /** The relative error of the tilted rates, and of any short computation with them. */
   final double error;
 
-  Tilt(Jumps jumps, double[] alpha) {
+  Tilt(PairedSteps jumps, double[] alpha) {
     this.jumps = jumps;
     this.alpha = alpha;
     both = new double[jumps.forward().length];
@@ -77,7 +77,7 @@ final class Tilt {
   }
 
   /** Nearly the tilt under which the walk is expected at a point at a time, by Newton's method. */
-  static Tilt toward(Jumps jumps, LatticePoint point, double time) {
+  static Tilt toward(PairedSteps jumps, LatticePoint point, double time) {
     var tilt = new Tilt(jumps, new double[jumps.dimension()]);
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       double[] gap = new double[jumps.dimension()];

@@ -5,8 +5,8 @@ import dev.mkv.numeric.real.Real;
 import java.util.Arrays;
 
 /**
- * The integral of an {@link Integrand} between two times, under the tilt that suits the middle of
- * them. The later time may be infinite, and then the block has only a bound.
+ * The integral of an {@link TimeIntegrand} between two times, under the tilt that suits the middle
+ * of them. The later time may be infinite, and then the block has only a bound.
  */
 final class TimeBlock {
   /** Covers the rounding of bounds, which are worked out in doubles and their logarithms. */
@@ -14,7 +14,7 @@ final class TimeBlock {
 
   private static final double MAX_NODES_ON_AXIS = 1e18;
 
-  final Integrand integrand;
+  final TimeIntegrand integrand;
   final double from;
   final double to;
   final Tilt tilt;
@@ -26,7 +26,7 @@ final class TimeBlock {
   private final int[] basis;
 
   /** {@code knownBound} is a bound from elsewhere, which may be infinite. */
-  TimeBlock(Jumps jumps, Integrand integrand, double from, double to, double knownBound) {
+  TimeBlock(PairedSteps jumps, TimeIntegrand integrand, double from, double to, double knownBound) {
     this.integrand = integrand;
     this.from = from;
     this.to = to;
@@ -70,7 +70,7 @@ final class TimeBlock {
   }
 
   /** The integral, with an error of about {@code allowed} apart from rounding. */
-  Real integral(double allowed, Work work) {
+  Real integral(double allowed, WorkLimit work) {
     int dimension = tilt.alpha.length;
     long[] sizes = new long[dimension];
     double each = allowed / (4 * dimension);
@@ -118,7 +118,7 @@ final class TimeBlock {
   }
 
   /** Integrates over time exactly, at each node of one grid. */
-  private Real onGrid(long[] sizes, double allowed, Work work) {
+  private Real onGrid(long[] sizes, double allowed, WorkLimit work) {
     double whole = SLACK * Math.exp(integrand.logBound(tilt, from, to));
     if (from == 0) {
       double nodes = Arrays.stream(sizes).asDoubleStream().reduce(1, (a, b) -> a * b) / 2;

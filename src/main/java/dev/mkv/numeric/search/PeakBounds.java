@@ -23,10 +23,10 @@ final class PeakBounds {
 
   private static final int MAX_CLIMBS = 6;
 
-  private final Landscape landscape;
+  private final SampledFunction landscape;
   private final double[] centre;
 
-  PeakBounds(Landscape landscape, double[] centre) {
+  PeakBounds(SampledFunction landscape, double[] centre) {
     this.landscape = landscape;
     this.centre = centre;
   }

@@ -38,14 +38,14 @@ public final class PeakSearch {
   private final List<SearchRange> box;
   private final Monitor monitor;
   private final List<double[]> cover;
-  private final Landscape landscape;
+  private final SampledFunction landscape;
   private final double[] top;
   private final boolean tied;
 
   public PeakSearch(SearchedFunction function, List<SearchRange> box, Monitor monitor) {
     this.box = box;
     this.monitor = monitor;
-    landscape = new Landscape(function, box);
+    landscape = new SampledFunction(function, box);
     cover = cover(function.isCostly() ? COSTLY_POINTS : POINTS);
     List<double[]> starts = starts(landscape.values(cover));
     List<double[]> tops = new ArrayList<>();
@@ -93,7 +93,7 @@ public final class PeakSearch {
 
   /** The place of the best peak, with bounds that are as small as the function's allow. */
   public Place place(double tolerance) {
-    Landscape present = landscape;
+    SampledFunction present = landscape;
     double[] centre = top;
     while (true) {
       List<Real> place = new PeakBounds(present, centre).coordinates();
@@ -104,7 +104,7 @@ public final class PeakSearch {
       if (tighter.isEmpty()) {
         return new Place(present.point(centre), place);
       }
-      var next = new Landscape(tighter.get(), box);
+      var next = new SampledFunction(tighter.get(), box);
       if (!(next.value(centre).bound() < present.value(centre).bound() / 2)) {
         return new Place(present.point(centre), place);
       }
@@ -238,7 +238,7 @@ public final class PeakSearch {
   }
 
   /** Simplex searches, each begun afresh where the last ended, until one gains nothing certain. */
-  private double[] finished(Landscape on, double[] start, double[] firstSteps) {
+  private double[] finished(SampledFunction on, double[] start, double[] firstSteps) {
     double[] x = start;
     double[] steps = firstSteps;
     for (int round = 0; round < MAX_RESTARTS && !on.value(x).isInfinite(); round++) {
@@ -265,7 +265,7 @@ public final class PeakSearch {
    * Moves each coordinate to an end of its range, or to a short decimal nearby, if that is no
    * lower.
    */
-  private double[] simplified(Landscape on, double[] found) {
+  private double[] simplified(SampledFunction on, double[] found) {
     double[] x = found;
     for (int k = 0; k < x.length && !on.value(x).isInfinite(); k++) {
       SearchRange range = box.get(k);

@@ -40,7 +40,7 @@ class LatticeWalksTest {
   }
 
   private static GreenFunction.Effort effort(double accuracy) {
-    return new GreenFunction.Effort(accuracy, new Work(Monitor.NONE));
+    return new GreenFunction.Effort(accuracy, new WorkLimit(Monitor.NONE));
   }
 
   private static void assertEncloses(double truth, double doubt, Real answer) {

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  * Solves a criterion in which a policy chooses at a fixed number of steps. If the process or a set
  * of states changes with the step, the step is made part of the state.
  */
-final class FiniteHorizon {
+final class LimitedHorizon {
   private final NumberedProcess first;
   private final Direction direction;
   private final int steps;
@@ -42,7 +42,7 @@ final class FiniteHorizon {
   /** The process at each step from 0 to the horizon, if it changes. */
   private final List<NumberedProcess> listings = new ArrayList<>();
 
-  FiniteHorizon(NumberedProcess first, Direction direction, int steps) {
+  LimitedHorizon(NumberedProcess first, Direction direction, int steps) {
     this.first = first;
     this.direction = direction;
     this.steps = steps;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The rewards of the choices, negated for a minimum, so that more is always better. A reward whose
  * sign is not known is both among those that may gain and among those that may lose.
  */
-final class Gains {
+final class SignedRewards {
   /** 1 for a maximum, and -1 for a minimum. */
   final int sign;
 
@@ -22,7 +22,7 @@ final class Gains {
   private final @Nullable Vector plain;
 
   /** Takes null where no choice earns anything. */
-  Gains(@Nullable Vector rewards, Direction direction) {
+  SignedRewards(@Nullable Vector rewards, Direction direction) {
     this.rewards = rewards;
     sign = direction == Direction.MAXIMUM ? 1 : -1;
     plain = rewards == null ? null : rewards.plain();

@@ -8,7 +8,7 @@ import dev.mkv.numeric.sparse.Bounds;
  * A value for each state in doubles, with a bound on its error, and the size against which that is
  * judged: the total of the sizes of the rewards that make it up.
  */
-record Estimates(double[] values, double[] bounds, double[] sizes) {
+record BoundedValues(double[] values, double[] bounds, double[] sizes) {
   /** Choices within this share of each other count as equally good, unless that costs too much. */
   private static final double WIDEST_TIE = 1e-12;
 
@@ -16,7 +16,7 @@ record Estimates(double[] values, double[] bounds, double[] sizes) {
   private static final double LOST_TO_TIES = 0.01;
 
   /** All 0, exactly. */
-  Estimates(int size) {
+  BoundedValues(int size) {
     this(new double[size], new double[size], new double[size]);
   }
 
@@ -31,7 +31,7 @@ record Estimates(double[] values, double[] bounds, double[] sizes) {
     sizes[state] = size;
   }
 
-  void copy(int state, Estimates from, int place) {
+  void copy(int state, BoundedValues from, int place) {
     set(state, from.values[place], from.bounds[place], from.sizes[place]);
   }
 
@@ -57,7 +57,7 @@ record Estimates(double[] values, double[] bounds, double[] sizes) {
    * Sets an entry of other estimates to the greatest of the first few of these. Its bound covers
    * the true greatest, and each entry that {@link #ties}.
    */
-  void putBest(int count, int best, double tie, Estimates into, int state) {
+  void putBest(int count, int best, double tie, BoundedValues into, int state) {
     double bound = bounds[best];
     double size = sizes[best];
     for (int k = 0; k < count; k++) {

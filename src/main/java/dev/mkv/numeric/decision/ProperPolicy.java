@@ -9,7 +9,7 @@ import java.util.BitSet;
  * Makes a policy arrive. Every state keeps its choice if that can lead to the goal. Where it does
  * not, the states that go round for ever are the first to take another good choice.
  */
-final class Steering {
+final class ProperPolicy {
   private final ChoiceGraph graph;
   private final int[] policy;
   private final BitSet good;
@@ -24,7 +24,7 @@ final class Steering {
   /** The waiting states that have a good choice toward the goal, other than their own. */
   private final IntList offers = new IntList();
 
-  private Steering(ChoiceGraph graph, int[] policy, BitSet good, BitSet region, BitSet goal) {
+  private ProperPolicy(ChoiceGraph graph, int[] policy, BitSet good, BitSet region, BitSet goal) {
     this.graph = graph;
     this.policy = policy;
     this.good = good;
@@ -45,7 +45,7 @@ final class Steering {
 
   /** Changes the policy in a region, among the good choices, until it can reach the goal. */
   static void steer(ChoiceGraph graph, int[] policy, BitSet good, BitSet region, BitSet goal) {
-    new Steering(graph, policy, good, region, goal).run();
+    new ProperPolicy(graph, policy, good, region, goal).run();
   }
 
   private void run() {

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 
 /** The simple questions about one chain from which other answers are made. */
-record Inquiry(Planner planner, Model model) {
+record BasicQuestions(Planner planner, Model model) {
   ChainStructure structure() {
     return planner.answer(new Question.Structure(model));
   }

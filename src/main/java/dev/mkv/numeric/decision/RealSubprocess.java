@@ -13,26 +13,26 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** A part whose weights and exits are held as {@link Real} numbers. */
-record RealPart(Part shape, Real[] weight, Real[] exit, Arithmetic arithmetic) {
+record RealSubprocess(Subprocess shape, Real[] weight, Real[] exit, NumberKind arithmetic) {
   /** Fractions grow with the nodes, and each move takes arithmetic on them. */
   private static final double MOST_NODES_TIMES_MOVES = 2e6;
 
   private static final int MOST_NODES = 500;
 
   /** Whether a part is small enough to be solved in fractions when doubles are not enough. */
-  static boolean isAffordable(Part part) {
+  static boolean isAffordable(Subprocess part) {
     return part.size <= MOST_NODES
         && (double) part.size * part.moves() <= MOST_NODES_TIMES_MOVES
         && !part.hasFaintWeights;
   }
 
   /** The part whose weights are exactly these doubles. */
-  static RealPart exactly(Part part) {
-    return new RealPart(
+  static RealSubprocess exactly(Subprocess part) {
+    return new RealSubprocess(
         part,
         exactly(Arrays.copyOf(part.weight, part.moves())),
         exactly(part.exit),
-        Arithmetic.EXACT);
+        NumberKind.EXACT);
   }
 
   static Real[] exactly(double[] numbers) {
@@ -46,7 +46,7 @@ record RealPart(Part shape, Real[] weight, Real[] exit, Arithmetic arithmetic) {
    * truly is, or for a side of -1 at most. By the matrix-tree theorem, the time spent in a node is
    * a ratio of sums of products of at most n weights, which limits what their error can do.
    */
-  static Real[] pushed(Part part, double[] rewards, double[] doubts, int side) {
+  static Real[] pushed(Subprocess part, double[] rewards, double[] doubts, int side) {
     double share = Roundoff.repeated(part.error / (1 - part.error), 2.0 * part.size);
     double[] pushed = new double[rewards.length];
     for (int choice = 0; choice < pushed.length; choice++) {
@@ -57,7 +57,7 @@ record RealPart(Part shape, Real[] weight, Real[] exit, Arithmetic arithmetic) {
     return exactly(pushed);
   }
 
-  /** As {@link Part#advantage}. */
+  /** As {@link Subprocess#advantage}. */
   Real advantage(int node, int choice, Real reward, Real[] values) {
     Real sum = reward;
     Real leaving = exit[choice];

@@ -12,7 +12,7 @@ import dev.mkv.query.Question;
 import java.util.function.Supplier;
 
 /** The engines after this one, which answer what has no series. */
-record Fallback(SkipFreeChain line, Planner later) {
+record LaterEngines(SkipFreeChain line, Planner later) {
   /** The remedy that marks a chain with no stationary law. */
   static final String NO_LONG_RUN =
       "ask about a finite horizon with `after`, or about a finite part with `restrict`";

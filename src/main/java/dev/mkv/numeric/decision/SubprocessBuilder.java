@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.function.IntPredicate;
 
 /** Cuts parts out of one process. What it is asked about a part, it knows only of the latest. */
-final class PartBuilder {
+final class SubprocessBuilder {
   /** The moves and the rate of killing, in doubles. */
   final Moves moves;
 
@@ -23,7 +23,7 @@ final class PartBuilder {
 
   private int[] states = {};
 
-  PartBuilder(StoppingProblem problem) {
+  SubprocessBuilder(StoppingProblem problem) {
     this.problem = problem;
     graph = problem.graph;
     moves = problem.process.moves().plain();
@@ -32,12 +32,12 @@ final class PartBuilder {
   }
 
   /** The states of an end component, each as a node, with the choices that stay in it. */
-  Part ofEndComponent(int[] members, BitSet inner) {
+  Subprocess ofEndComponent(int[] members, BitSet inner) {
     return build(members, EndComponents.none(), inner::get);
   }
 
   /** The nodes of some open states, which rise and hold whole end components. */
-  Part ofOpen(int[] members) {
+  Subprocess ofOpen(int[] members) {
     return build(members, problem.ends, problem::isWayOn);
   }
 
@@ -46,7 +46,7 @@ final class PartBuilder {
     return place[state] - 1;
   }
 
-  private Part build(int[] members, EndComponents ends, IntPredicate included) {
+  private Subprocess build(int[] members, EndComponents ends, IntPredicate included) {
     for (int state : states) {
       place[state] = 0;
     }
@@ -74,7 +74,7 @@ final class PartBuilder {
       }
     }
     firsts.add(choices.size());
-    var part = new Part(firsts.size() - 1, choices.size(), mostMoves);
+    var part = new Subprocess(firsts.size() - 1, choices.size(), mostMoves);
     part.error = problem.weightError(moves);
     for (int node = 0; node < part.size; node++) {
       part.first[node + 1] = firsts.get(node + 1);
@@ -86,7 +86,7 @@ final class PartBuilder {
     return part;
   }
 
-  private void copyRow(Part part, int node, int choice) {
+  private void copyRow(Subprocess part, int node, int choice) {
     int origin = part.origin[choice];
     int count = part.start[choice];
     double[] weights = moves.weight();
@@ -121,9 +121,9 @@ final class PartBuilder {
   }
 
   /** The latest part with its weights in the problem's own arithmetic. */
-  RealPart inReals(Part part) {
+  RealSubprocess inReals(Subprocess part) {
     Moves given = problem.process.moves();
-    Arithmetic arithmetic = problem.arithmetic;
+    NumberKind arithmetic = problem.arithmetic;
     Real[] weights = new Real[part.moves()];
     Real[] exits = new Real[part.choices()];
     for (int choice = 0, count = 0; choice < exits.length; choice++) {
@@ -139,6 +139,6 @@ final class PartBuilder {
         }
       }
     }
-    return new RealPart(part, weights, exits, arithmetic);
+    return new RealSubprocess(part, weights, exits, arithmetic);
   }
 }

@@ -9,7 +9,7 @@ import dev.mkv.numeric.sparse.Bounds;
 import dev.mkv.numeric.sparse.Vector;
 
 /** The kind of numbers that a problem is posed in. */
-enum Arithmetic {
+enum NumberKind {
   /** Doubles with bounds. */
   FLOATING,
   /** Numbers that carry a derivative. */
@@ -17,20 +17,20 @@ enum Arithmetic {
   /** Fractions and formulas. */
   EXACT;
 
-  static Arithmetic of(ListedProcess process) {
+  static NumberKind of(ListedProcess process) {
     return process.isExact() ? EXACT : process.isAugmented() ? SLOPES : FLOATING;
   }
 
   /** The arithmetic that also holds these numbers. */
-  Arithmetic with(Vector numbers) {
+  NumberKind with(Vector numbers) {
     return with(numbers.isExact(), numbers.isAugmented());
   }
 
-  Arithmetic with(Real number) {
+  NumberKind with(Real number) {
     return with(number instanceof ExactReal, number instanceof Augmented);
   }
 
-  private Arithmetic with(boolean exact, boolean augmented) {
+  private NumberKind with(boolean exact, boolean augmented) {
     return exact || this == EXACT ? EXACT : augmented ? SLOPES : this;
   }
 

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * certificate that allows a rounding error for each step proves nothing. A merged node has the
  * choices of all its members, which can only raise the optimum, and staying in it takes no step.
  */
-final class Plateaus {
+final class MergedStateBound {
 
-  private final Part part;
-  private final Estimates earnings;
+  private final Subprocess part;
+  private final BoundedValues earnings;
 
   /** For each node another of its plateau, or itself if it is the first. */
   private final int[] parent;
 
-  private Plateaus(Part part, Estimates earnings) {
+  private MergedStateBound(Subprocess part, BoundedValues earnings) {
     this.part = part;
     this.earnings = earnings;
     parent = IntStream.range(0, part.size).toArray();
@@ -37,8 +37,8 @@ final class Plateaus {
    * @param flat neighbours are merged if their values differ by less than this share
    */
   static double @Nullable [] upperBounds(
-      Part part, Estimates earnings, double[] values, double flat, PolicySolver solver) {
-    var plateaus = new Plateaus(part, earnings);
+      Subprocess part, BoundedValues earnings, double[] values, double flat, PolicySolver solver) {
+    var plateaus = new MergedStateBound(part, earnings);
     boolean merges = solver.mayNest() && !part.hasFaintWeights && plateaus.link(values, flat);
     return merges ? plateaus.solve(solver.nested()) : null;
   }
@@ -84,9 +84,9 @@ final class Plateaus {
     if (!problem.undefined.isEmpty() || !problem.losing.isEmpty()) {
       return null;
     }
-    var sweep = new ComponentSweep(problem, new PartBuilder(problem), solver);
+    var sweep = new ComponentSweep(problem, new SubprocessBuilder(problem), solver);
     sweep.run();
-    Estimates found = sweep.estimates;
+    BoundedValues found = sweep.estimates;
     double[] upper = new double[part.size];
     Arrays.setAll(
         upper, node -> Math.nextUp(found.values()[merged[node]] + found.bounds()[merged[node]]));
@@ -120,8 +120,8 @@ final class Plateaus {
             Integer::toString);
     return new StoppingProblem(
         process,
-        new Gains(new Vector(costs.values, 0, costs.bounds), Direction.MINIMUM),
-        Arithmetic.FLOATING,
+        new SignedRewards(new Vector(costs.values, 0, costs.bounds), Direction.MINIMUM),
+        NumberKind.FLOATING,
         ChoiceGraph.of(process, monitor));
   }
 }

@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 /**
  * A function on a box, as the heights of points in doubles. It remembers the values it has found.
  */
-final class Landscape {
+final class SampledFunction {
   final SearchedFunction function;
   final List<SearchRange> box;
   private final Map<List<Rational>, Real> known = new HashMap<>();
 
-  Landscape(SearchedFunction function, List<SearchRange> box) {
+  SampledFunction(SearchedFunction function, List<SearchRange> box) {
     this.function = function;
     this.box = box;
   }

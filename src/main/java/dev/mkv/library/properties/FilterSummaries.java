@@ -16,8 +16,8 @@ import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 
 /** The filters that summarise a value over some states. */
-final class Reductions {
-  private Reductions() {}
+final class FilterSummaries {
+  private FilterSummaries() {}
 
   /** The summary, for any filter that has one value in all states. */
   static Value of(PropertyOperator.Reduction reduction, IntFunction<Value> values, BitSet states) {

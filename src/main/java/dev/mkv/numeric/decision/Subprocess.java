@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Some nodes of a process, numbered from 0, with their choices and the moves among them. A row may
  * repeat a target, and its targets need not rise.
  */
-final class Part {
+final class Subprocess {
   final int size;
   final int[] first;
 
@@ -39,8 +39,8 @@ final class Part {
 
   private @Nullable ChoiceGraph graph;
 
-  /** Makes room for the choices and moves, which a {@link PartBuilder} fills in. */
-  Part(int size, int choices, int mostMoves) {
+  /** Makes room for the choices and moves, which a {@link SubprocessBuilder} fills in. */
+  Subprocess(int size, int choices, int mostMoves) {
     this.size = size;
     first = new int[size + 1];
     origin = new int[choices];

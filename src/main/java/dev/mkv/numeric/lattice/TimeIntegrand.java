@@ -10,10 +10,10 @@ import java.util.List;
  *
  * @param power 0 or 1
  */
-record Integrand(
+record TimeIntegrand(
     LatticePoint point, List<LatticePoint> offsets, List<Real> coefficients, int power) {
-  static Integrand chanceAt(LatticePoint point) {
-    return new Integrand(point, List.of(), List.of(), 0);
+  static TimeIntegrand chanceAt(LatticePoint point) {
+    return new TimeIntegrand(point, List.of(), List.of(), 0);
   }
 
   /** The factor that the offsets give to the Fourier transform, at the argument α + iθ. */

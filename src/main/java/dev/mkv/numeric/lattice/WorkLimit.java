@@ -4,14 +4,14 @@ import dev.mkv.base.Monitor;
 import dev.mkv.numeric.infinite.Undecided;
 
 /** Counts the operations spent on one answer, and refuses it when they pass a limit. */
-public final class Work {
+public final class WorkLimit {
   private static final long LIMIT = 300_000_000;
   private static final int BITS_BETWEEN_REPORTS = 20;
 
   private final Monitor monitor;
   private long done;
 
-  public Work(Monitor monitor) {
+  public WorkLimit(Monitor monitor) {
     this.monitor = monitor;
   }
 

@@ -6,7 +6,7 @@ import dev.mkv.model.Model;
 import dev.mkv.numeric.infinite.AnswerAccuracy;
 import dev.mkv.numeric.infinite.Undecided;
 import dev.mkv.numeric.lattice.GreenFunction;
-import dev.mkv.numeric.lattice.Work;
+import dev.mkv.numeric.lattice.WorkLimit;
 import dev.mkv.numeric.real.Augmented;
 import dev.mkv.numeric.real.Dual;
 import dev.mkv.numeric.real.Real;
@@ -15,16 +15,16 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Works out an answer from ever more accurate values of Green's function. */
-final class Accuracy {
+final class GreenRefinement {
   /** The errors to aim for in those values, as shares of the tolerance. */
   private static final List<Double> ATTEMPTS = List.of(3e-2, 1e-4, 1e-6);
 
-  private Accuracy() {}
+  private GreenRefinement() {}
 
   private static Real settle(Model model, Function<GreenFunction.Effort, Real> attempt) {
     ComputeSettings settings = model.workspace.settings();
     boolean exact = model.workspace.numbers().isExact();
-    var work = new Work(settings.monitor());
+    var work = new WorkLimit(settings.monitor());
     for (double share : ATTEMPTS) {
       Real answer =
           attempt.apply(new GreenFunction.Effort(exact ? 0 : share * settings.tolerance(), work));

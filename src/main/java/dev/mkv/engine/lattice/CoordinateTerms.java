@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Rewrites functions of a walk's state over one whole-number variable for each coordinate, and
  * finds the linear forms through which they read the state.
  */
-final class Coordinates {
+final class CoordinateTerms {
   /** A collection of up to this many items is written out. */
   private static final int MAX_WRITTEN_OUT = 200;
 
@@ -43,7 +43,7 @@ final class Coordinates {
   private final Span span;
 
   /** New terms are placed at {@code span}. */
-  Coordinates(Model model, Span span) {
+  CoordinateTerms(Model model, Span span) {
     this.span = span;
     evaluator = model.workspace.evaluator();
     for (StateSpace.Axis axis : model.space().axes()) {

@@ -6,13 +6,13 @@ import java.util.AbstractList;
 import java.util.List;
 
 /** The rows of a tornado's table, which remember the value with no parameter changed. */
-public final class Swings extends AbstractList<Value> {
+public final class TornadoRows extends AbstractList<Value> {
   public static final List<String> COLUMNS = List.of("parameter", "low", "high");
 
   private final List<Value> rows;
   private final Real base;
 
-  Swings(List<Value> rows, Real base) {
+  TornadoRows(List<Value> rows, Real base) {
     this.rows = rows;
     this.base = base;
   }

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * @param drift the mean step along each axis, rounded only once
  * @param error a bound on the relative error of a rate, and of any short computation with rates
  */
-record Jumps(
+record PairedSteps(
     List<LatticePoint> directions,
     double[] forward,
     double[] backward,
@@ -28,7 +28,7 @@ record Jumps(
   private static final double LEAST_RATE = 1e-60;
 
   /** The jumps of a walk whose rates are ordinary numbers that sum to 1. */
-  static Jumps of(StepLaw law) {
+  static PairedSteps of(StepLaw law) {
     double error = 0;
     for (Real rate : law.rates()) {
       if (Reals.compareGuesses(rate, Rational.of(LEAST_RATE)) < 0) {
@@ -40,7 +40,7 @@ record Jumps(
         law.steps().stream()
             .filter(step -> step.get(step.leadingAxis()) > 0 || law.rate(step.times(-1)).isZero())
             .toList();
-    return new Jumps(
+    return new PairedSteps(
         directions,
         directions.stream().mapToDouble(step -> law.rate(step).value()).toArray(),
         directions.stream().mapToDouble(step -> law.rate(step.times(-1)).value()).toArray(),
@@ -61,10 +61,10 @@ record Jumps(
   }
 
   /** One coordinate of a walk along the axes. */
-  Jumps along(int axis) {
+  PairedSteps along(int axis) {
     int[] own =
         IntStream.range(0, forward.length).filter(k -> directions.get(k).get(axis) != 0).toArray();
-    return new Jumps(
+    return new PairedSteps(
         Arrays.stream(own).mapToObj(k -> LatticePoint.of(directions.get(k).get(axis))).toList(),
         Arrays.stream(own).mapToDouble(k -> forward[k]).toArray(),
         Arrays.stream(own).mapToDouble(k -> backward[k]).toArray(),
