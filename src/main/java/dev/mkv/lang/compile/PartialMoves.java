@@ -28,7 +28,8 @@ final class PartialMoves {
   /** Pushes the move from one packed state to another. */
   void push(long[] source, long[] target, RealRegister weight, int choice, long label) {
     reserve(1);
-    for (int word = 0; word < words; word++) {
+    changes[size * words] = target[0] - source[0];
+    for (int word = 1; word < words; word++) {
       changes[size * words + word] = target[word] - source[word];
     }
     weights[size].set(weight);
@@ -37,9 +38,12 @@ final class PartialMoves {
   }
 
   private void reserve(long more) {
-    if (size + more <= weights.length) {
-      return;
+    if (size + more > weights.length) {
+      grow(more);
     }
+  }
+
+  private void grow(long more) {
     if (more > JointCommand.MAX_MOVES) {
       throw new FallbackToEvaluator();
     }
@@ -81,6 +85,15 @@ final class PartialMoves {
    * @param partChoices the number of choices among the latter, or 0 if they count as one choice
    */
   void multiply(int product, int part, int partChoices) {
+    if (part == product + 1 && size == part + 1) {
+      join(product, part, product, partChoices);
+      size = part;
+    } else {
+      multiplyMany(product, part, partChoices);
+    }
+  }
+
+  private void multiplyMany(int product, int part, int partChoices) {
     int firsts = part - product;
     int seconds = size - part;
     reserve((long) firsts * seconds);
@@ -256,7 +269,8 @@ final class PartialMoves {
   }
 
   private void join(int first, int second, int to, int partChoices) {
-    for (int word = 0; word < words; word++) {
+    changes[to * words] = changes[first * words] + changes[second * words];
+    for (int word = 1; word < words; word++) {
       changes[to * words + word] = changes[first * words + word] + changes[second * words + word];
     }
     weights[to].multiply(weights[first], weights[second]);

@@ -231,7 +231,8 @@ final class RowWriter {
       return;
     }
     for (int k = 0; k < partial.size; k++) {
-      for (int word = 0; word < targetCode.length; word++) {
+      targetCode[0] = sourceCode[0] + partial.changes[k * targetCode.length];
+      for (int word = 1; word < targetCode.length; word++) {
         targetCode[word] = sourceCode[word] + partial.changes[k * targetCode.length + word];
       }
       choice = partial.choices[k];

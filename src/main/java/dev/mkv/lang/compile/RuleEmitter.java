@@ -1,6 +1,7 @@
 package dev.mkv.lang.compile;
 
 import static org.objectweb.asm.Opcodes.IADD;
+import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SWAP;
@@ -11,10 +12,12 @@ import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.RowCompletion;
 import dev.mkv.lang.check.Term;
 import dev.mkv.lang.check.Terms;
+import dev.mkv.lang.check.Type;
 import dev.mkv.lang.eval.CellDomain;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.IntRange;
 import dev.mkv.lang.value.Sequence;
+import dev.mkv.lang.value.Value;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -227,6 +230,14 @@ final class RuleEmitter {
         && list.value() instanceof Sequence values
         && domain.isListedBy(values.items())) {
       terms.emit(item.operands().get(1));
+    } else if (value.type() == Type.BOOL) {
+      terms.emit(value);
+      code.choose(
+          IFEQ,
+          () -> code.pushLong(domain.ordinal(Value.of(true))),
+          () -> code.pushLong(domain.ordinal(Value.of(false))));
+    } else if (range != null && range.first() == 0 && range.step() == 1) {
+      terms.emit(value);
     } else if (range != null) {
       terms.emit(value);
       code.pushLong(range.first());

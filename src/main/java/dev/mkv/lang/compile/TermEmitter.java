@@ -6,9 +6,11 @@ import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.IMUL;
 import static org.objectweb.asm.Opcodes.LADD;
 import static org.objectweb.asm.Opcodes.LALOAD;
+import static org.objectweb.asm.Opcodes.LCMP;
 import static org.objectweb.asm.Opcodes.LMUL;
 import static org.objectweb.asm.Opcodes.SWAP;
 
@@ -202,13 +204,17 @@ final class TermEmitter {
   void cell(int position, Type type) {
     ordinal(position);
     IntRange range = axis(position).domain().range();
-    if (range == null) {
+    if (type == Type.BOOL) {
+      code.pushLong(axis(position).domain().ordinal(Value.of(true)));
+      code.op(LCMP);
+      code.truth(IFNE);
+    } else if (range == null) {
       int ordinal = code.store(Representation.LONG);
       code.pushDomain(position);
       code.load(Representation.LONG, ordinal);
       code.call(CellDomain.class, "value", "(J)" + MethodWriter.VALUE);
       code.unbox(Representation.of(type));
-    } else {
+    } else if (range.first() != 0 || range.step() != 1) {
       code.pushLong(range.step());
       code.op(LMUL);
       code.pushLong(range.first());

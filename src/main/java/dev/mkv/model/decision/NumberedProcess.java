@@ -109,10 +109,10 @@ public final class NumberedProcess {
   private static NumberedProcess list(DecisionProcess process, List<long[]> starts) {
     double box = process.space().packing().boxSize();
     if (starts.isEmpty() || process.listedWhole() || process.usesStep() || box <= ALWAYS_WHOLE) {
-      return on(process, process.states());
+      return on(process, process.exploreAll());
     }
     try {
-      return box <= MAX_WHOLE ? on(process, process.states()) : reached(process, starts);
+      return box <= MAX_WHOLE ? on(process, process.exploreAll()) : reached(process, starts);
     } catch (ScriptError | Failure problem) {
       if (box > MAX_WHOLE) {
         throw problem;
@@ -123,15 +123,14 @@ public final class NumberedProcess {
   }
 
   private static NumberedProcess reached(DecisionProcess process, List<long[]> starts) {
-    ReachedStates<Value> reached = process.explore(starts);
+    return on(process, process.explore(starts));
+  }
+
+  private static NumberedProcess on(DecisionProcess process, ReachedStates<Value> reached) {
     ChoiceExplorer.Listing<Value> listing =
         ChoiceExplorer.listKept(reached, process.time(), process.workspace.settings().monitor())
             .orElseGet(() -> choicesOf(process, reached.states(), 0, false));
     return new NumberedProcess(process, new NumberedStates(process, reached.states()), 0, listing);
-  }
-
-  private static NumberedProcess on(DecisionProcess process, StateSet states) {
-    return new NumberedProcess(process, new NumberedStates(process, states), 0, false);
   }
 
   /** The same states, with their choices at another step. */

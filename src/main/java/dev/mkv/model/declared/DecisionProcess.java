@@ -41,7 +41,7 @@ public final class DecisionProcess extends DeclaredModel {
   private static final int MAX_SEARCHED = 1 << 20;
 
   private @Nullable ProcessRules choices;
-  private @Nullable StateSet reached;
+  private @Nullable ReachedStates<Value> reached;
   private @Nullable Boolean infinite;
 
   DecisionProcess(
@@ -101,23 +101,18 @@ public final class DecisionProcess extends DeclaredModel {
         || (decision.collection() != null && Terms.mentions(decision.collection(), step));
   }
 
-  /**
-   * The states that some policy reaches from some starts, or nothing if they are more than {@code
-   * most}.
-   */
-  public Optional<StateSet> reachable(List<long[]> starts, double most) {
-    return search(starts, most, false).map(ReachedStates::states);
-  }
-
-  /** All the states that some starts reach, for a listing of their choices. */
+  /** All the states that some policy reaches from some starts. */
   public ReachedStates<Value> explore(List<long[]> starts) {
-    // A search follows the rare outcomes of unbounded draws, which a listing leaves out.
-    boolean keepRows = !hasUnboundedDraws() && !workspace.isAugmented();
-    return search(starts, Double.POSITIVE_INFINITY, keepRows).orElseThrow();
+    return explore(starts, Double.POSITIVE_INFINITY).orElseThrow();
   }
 
-  private Optional<ReachedStates<Value>> search(
-      List<long[]> starts, double most, boolean keepRows) {
+  /** All its states, with their choices if the search for them has just read those. */
+  public ReachedStates<Value> exploreAll() {
+    StateSet states = states();
+    return reached != null ? reached : ReachedStates.of(states);
+  }
+
+  private Optional<ReachedStates<Value>> explore(List<long[]> starts, double most) {
     if (usesStep()) {
       throw new Failure(
           title()
@@ -127,6 +122,8 @@ public final class DecisionProcess extends DeclaredModel {
     }
     StatePacking packing = space().packing();
     double rows = packing.boxSize();
+    // A search follows the rare outcomes of unbounded draws, which a listing leaves out.
+    boolean keepRows = !hasUnboundedDraws() && !workspace.isAugmented();
     return choices()
         .explorer(StateSet.of(packing, starts), rows, 0, hasUnboundedDraws())
         .explore(packing, starts, choices().allowed(rows), most, keepRows);
@@ -137,7 +134,7 @@ public final class DecisionProcess extends DeclaredModel {
     if (infinite == null) {
       if (space().isEndless() && listedWhole() && !usesStep() && !hasUnboundedDraws()) {
         reached =
-            reachable(
+            explore(
                     start().orElseThrow().states(),
                     Math.max(MAX_SEARCHED, declaredRules().definition.states().searched()))
                 .orElse(null);
@@ -161,9 +158,9 @@ public final class DecisionProcess extends DeclaredModel {
   @Override
   public StateSet declaredStates() {
     if (reached == null && listedWhole()) {
-      reached = reachable(start().orElseThrow().states(), Double.POSITIVE_INFINITY).orElseThrow();
+      reached = explore(start().orElseThrow().states());
     }
-    return reached != null ? reached : super.declaredStates();
+    return reached != null ? reached.states() : super.declaredStates();
   }
 
   @Override

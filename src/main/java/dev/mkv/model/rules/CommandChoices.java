@@ -163,7 +163,7 @@ final class CommandChoices extends ProcessRules {
         owners = Arrays.copyOf(owners, weights.length);
         targets = Arrays.copyOf(targets, weights.length * words);
       }
-      System.arraycopy(target, 0, targets, count * words, words);
+      StatePacking.copy(target, 0, targets, count * words, words);
       weights[count] = weight;
       owners[count++] = choice;
       error = Math.max(error, relativeError);
@@ -210,8 +210,8 @@ final class CommandChoices extends ProcessRules {
       int stays = 0;
       for (int move = 0; move < count; move++) {
         if (owners[move] == position) {
-          System.arraycopy(targets, move * words, code, 0, words);
-          if (Arrays.equals(code, sourceCode)) {
+          StatePacking.copy(targets, move * words, code, 0, words);
+          if (StatePacking.same(code, 0, sourceCode, 0, words)) {
             stay += weights[move];
             stays++;
           } else {

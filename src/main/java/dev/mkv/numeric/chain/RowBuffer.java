@@ -54,11 +54,7 @@ public final class RowBuffer {
       weights = Arrays.copyOf(weights, 2 * size);
       targets = Arrays.copyOf(targets, 2 * size * words);
     }
-    if (words == 1) {
-      targets[size] = code[0];
-    } else {
-      System.arraycopy(code, 0, targets, size * words, words);
-    }
+    StatePacking.copy(code, 0, targets, size * words, words);
     weights[size++] = weight;
   }
 

@@ -95,7 +95,7 @@ final class RowRun<A> {
       int slot = (int) (StateIndex.hash(from, k * words, words) >>> Integer.SIZE) & mask;
       // What earlier rows left in the table counts as empty.
       while (slots[slot] > first
-          && !StateIndex.same(codes, (slots[slot] - 1) * words, from, k * words, words)) {
+          && !StatePacking.same(codes, (slots[slot] - 1) * words, from, k * words, words)) {
         slot = (slot + 1) & mask;
       }
       if (slots[slot] > first) {
@@ -105,9 +105,7 @@ final class RowRun<A> {
         // Until the targets are looked up, their places count the merges.
         mostMerged = Math.max(mostMerged, ++targets[move]);
       } else {
-        for (int word = 0; word < words; word++) {
-          codes[moves * words + word] = from[k * words + word];
-        }
+        StatePacking.copy(from, k * words, codes, moves * words, words);
         targets[moves] = 0;
         weights[moves++] = added[k];
         slots[slot] = moves;

@@ -74,9 +74,7 @@ public final class StateIndex {
       StateSet.checkSize(2.0 * size, words, "more than " + Words.grouped(size));
       codes = Arrays.copyOf(codes, 2 * codes.length);
     }
-    for (int word = 0; word < words; word++) {
-      codes[size * words + word] = from[offset + word];
-    }
+    StatePacking.copy(from, offset, codes, size * words, words);
     slots[slot] = tag(hash) | ++size;
     if (!direct && 2 * size > slots.length) {
       grow();
@@ -127,7 +125,7 @@ public final class StateIndex {
     int slot = home(hash);
     for (int held = slots[slot]; held != 0; held = slots[slot]) {
       if ((held & ~numberMask) == tag
-          && same(codes, ((held & numberMask) - 1) * words, from, offset, words)) {
+          && StatePacking.same(codes, ((held & numberMask) - 1) * words, from, offset, words)) {
         break;
       }
       slot = (slot + 1) & numberMask;
@@ -149,14 +147,5 @@ public final class StateIndex {
       hash = ((hash ^ hash >>> 29) + from[offset + word]) * 0x9E3779B97F4A7C15L;
     }
     return (hash ^ hash >>> 29) * 0xBF58476D1CE4E5B9L;
-  }
-
-  /** Whether two arrays hold the same code at the given offsets. */
-  static boolean same(long[] first, int at, long[] second, int offset, int words) {
-    long differing = first[at] ^ second[offset];
-    for (int word = 1; word < words; word++) {
-      differing |= first[at + word] ^ second[offset + word];
-    }
-    return differing == 0;
   }
 }

@@ -132,6 +132,23 @@ public final class StatePacking {
         : code / strides[cell];
   }
 
+  /** Whether two arrays hold the same code at the given offsets. */
+  public static boolean same(long[] first, int at, long[] second, int offset, int words) {
+    long differing = first[at] ^ second[offset];
+    for (int word = 1; word < words; word++) {
+      differing |= first[at + word] ^ second[offset + word];
+    }
+    return differing == 0;
+  }
+
+  /** Copies one code. Most are one word, for which a loop or a call would be all overhead. */
+  public static void copy(long[] from, int offset, long[] to, int at, int words) {
+    to[at] = from[offset];
+    for (int word = 1; word < words; word++) {
+      to[at + word] = from[offset + word];
+    }
+  }
+
   /** Steps to the next valuation in the box. */
   void advance(long[] valuation) {
     for (int cell = valuation.length - 1; cell >= 0 && ++valuation[cell] == radices[cell]; cell--) {
