@@ -1,10 +1,12 @@
 package dev.mkv.query;
 
+import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.check.Coercion;
 import dev.mkv.lang.check.Conversion;
 import dev.mkv.lang.check.Operator;
 import dev.mkv.lang.check.QueryNames;
 import dev.mkv.lang.check.Term;
+import dev.mkv.lang.check.Terms;
 import dev.mkv.lang.check.Type;
 import dev.mkv.lang.check.Types;
 import dev.mkv.lang.check.Variable;
@@ -18,6 +20,7 @@ import dev.mkv.model.StepFunction;
 import dev.mkv.model.TermCache;
 import dev.mkv.model.decision.ChoiceFunction;
 import dev.mkv.model.declared.DecisionProcess;
+import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.model.infinite.FarStates;
 import dev.mkv.numeric.infinite.TwoSidedBound;
 import dev.mkv.numeric.real.Rational;
@@ -154,7 +157,23 @@ public final class Quantity {
   }
 
   public boolean usesStep() {
-    return StateFunction.usesStep(model, argument, members);
+    return !(model instanceof DeclaredModel declared && isSteadyAsDeclared(declared.definition()))
+        && StateFunction.usesStep(model, argument, members);
+  }
+
+  /** Whether the declaration alone shows that none of the names in it reads the step. */
+  private boolean isSteadyAsDeclared(ChainDefinition definition) {
+    if (definition.hasParts() || definition.decision() != null) {
+      return false;
+    }
+    List<Variable> step = List.of(definition.dynamics().step());
+    for (Variable member : members) {
+      Term meaning = definition.members().get(member.name());
+      if (meaning == null || Terms.mentions(meaning, step)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public TermCache.Key key() {

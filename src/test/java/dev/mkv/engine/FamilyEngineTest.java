@@ -144,6 +144,19 @@ class FamilyEngineTest {
         failure(script + "[(" + query + ") for i in 1..9]"));
   }
 
+  @Test
+  void aLateMemberThatLeavesItsStartAtOnceHasItsOneOffRefused() {
+    String script =
+        """
+        chain Care(p: prob) { states 0..1; start 0; 0 -> 1 : p, 0 : rest; 1 -> 1 }
+        [(total(if state == 0 then 900 else 7) of Care(k / 43) within 5 timing "middle")
+          for k in 1..LAST]
+        """;
+    Result found = Mkv.create().session().eval(script.replace("LAST", "38")).get(0).value();
+    assertEquals(38, found.asList().size());
+    assertTrue(failure(script.replace("LAST", "39")).contains("leaves at once"));
+  }
+
   private static String failure(String script) {
     return assertThrows(MkvException.class, () -> Mkv.create().session().eval(script))
         .problems()

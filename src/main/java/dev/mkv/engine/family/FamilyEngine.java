@@ -4,14 +4,18 @@ import dev.mkv.base.Lazy;
 import dev.mkv.lang.check.ChainDefinition;
 import dev.mkv.lang.value.Distribution;
 import dev.mkv.lang.value.Value;
+import dev.mkv.model.Model;
 import dev.mkv.model.declared.DeclaredModel;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Real;
+import dev.mkv.numeric.small.SmallPass;
 import dev.mkv.query.ArrivalTime;
 import dev.mkv.query.Engine;
 import dev.mkv.query.LawReading;
 import dev.mkv.query.Planner;
 import dev.mkv.query.Question;
+import dev.mkv.query.StartingPoint;
+import dev.mkv.query.StateCondition;
 import dev.mkv.query.TotalAnswer;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,7 +34,34 @@ public final class FamilyEngine implements Engine {
 
   @Override
   public boolean appliesTo(Question<?> question) {
-    if (!(question.model() instanceof DeclaredModel model) || model.workspace.isAugmented()) {
+    return mayCompile(question.model());
+  }
+
+  /**
+   * Whether a compiled family shows that each state of a start surely holds more than a share of
+   * its first mass a step later. It is false if that is not known, as for any other chain.
+   */
+  public static boolean keepsItsStart(Model model, StartingPoint start, double share) {
+    if (!mayCompile(model)) {
+      return false;
+    }
+    CompiledFamily family = CompiledFamilies.of(model.workspace).turnedTo((DeclaredModel) model);
+    if (family == null || !family.run(start, 1, StateCondition.NONE, StateCondition.NONE)) {
+      return false;
+    }
+    for (int state = 0; state < family.states.size(); state++) {
+      SmallPass.Sum first = family.pass.massOn(state, 0);
+      SmallPass.Sum later = family.pass.massOn(state, 1);
+      double wanted = share * (first.value() + first.bound());
+      if (first.value() > 0 && !(later.value() - 2 * later.bound() > wanted)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean mayCompile(Model chain) {
+    if (!(chain instanceof DeclaredModel model) || model.workspace.isAugmented()) {
       return false;
     }
     ChainDefinition definition = model.definition();

@@ -1,5 +1,6 @@
 package dev.mkv.library.queries;
 
+import dev.mkv.engine.family.FamilyEngine;
 import dev.mkv.lang.syntax.Span;
 import dev.mkv.lang.value.Notation;
 import dev.mkv.lang.value.Value;
@@ -82,6 +83,11 @@ final class CycleCorrection {
    * Refuses a reward on the first move, or one that marks out a state in which the chain begins.
    */
   private static void refuseOneOffAtStart(Invocation call, Quantity reward, boolean simpson) {
+    // A compiled family settles the usual case without lowering the rules of each member.
+    if (!reward.onMoves()
+        && FamilyEngine.keepsItsStart(call.model(), call.start(), FirstCycle.REMAINING)) {
+      return;
+    }
     FirstCycle first = FirstCycle.of(call.model(), call.start(), reward).orElse(null);
     if (first == null) {
       return;

@@ -29,7 +29,7 @@ final class FirstCycle {
   private static final int MAX_STARTS = 256;
 
   /** A state is left at once if it holds less than this share of its first mass a step later. */
-  private static final double REMAINING = 0.1;
+  static final double REMAINING = 0.1;
 
   /** An amount stands out from one that it exceeds by this factor. */
   private static final double STANDS_OUT = 1.5;
