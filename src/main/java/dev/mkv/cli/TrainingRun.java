@@ -41,6 +41,8 @@ public final class TrainingRun {
         normalize
       }
       probability(sum(s) >= 3)
+      chain Ageing(r: rate) { states 0..1; start 0; absorbing 1; 0 -> 1 : 1 - exp(-r * step), 0 : rest }
+      mean((total(state == 0) of Ageing(k / 90) within 5 discount 0.03 timing "middle") for k in 1..32)
       counts { dry -> dry : 186, wet : 123; wet -> dry : 128, wet : 643 }
       fit counts
       fit paths(file, state = "state", group = "id")
