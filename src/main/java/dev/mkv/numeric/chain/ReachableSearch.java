@@ -5,6 +5,7 @@ import dev.mkv.base.Monitor;
 import dev.mkv.base.Parallel;
 import dev.mkv.base.Stopped;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -54,6 +55,7 @@ final class ReachableSearch<A> {
   private int next;
 
   private long work;
+  private long allMoves;
   private int statesPerTask = 1;
 
   /** Only the rows of a process have names, and only a chain's count as work for the monitor. */
@@ -115,14 +117,17 @@ final class ReachableSearch<A> {
       tasks.add(new Task());
     }
     if (count == 1) {
-      own.read(tasks.get(0), next);
+      own.read(tasks.get(0), next, false);
     } else {
+      // A new target is looked up again when it is added, so a first look pays only if most are
+      // old.
+      boolean lookUp = allMoves > 3L * found.size();
       Parallel.forEach(
           count,
           k -> {
             monitor.progress(STAGE, Double.NaN);
             Reader reader = Objects.requireNonNullElseGet(idle.poll(), Reader::new);
-            reader.read(tasks.get(k), next + k * statesPerTask);
+            reader.read(tasks.get(k), next + k * statesPerTask, lookUp);
             idle.add(reader);
           });
     }
@@ -139,6 +144,8 @@ final class ReachableSearch<A> {
 
   /** Numbers the new targets of a run, unless the states prove to be more than {@code most}. */
   private boolean addTargets(RowRun<A> run, double most) {
+    found.prefetch(run.codes, run.moves, run.targets);
+    allMoves += run.moves;
     long before = work;
     for (int state = 0, move = 0; state < run.states; state++, next++) {
       if (work > WORK_PER_CHECK) {
@@ -190,7 +197,7 @@ final class ReachableSearch<A> {
     private final RowBuffer row = new RowBuffer(packing);
     private final long[] valuation = new long[packing.cells()];
 
-    void read(Task task, int from) {
+    void read(Task task, int from, boolean lookUp) {
       RowRun<A> run = task.run;
       run.clear();
       task.from = from;
@@ -205,7 +212,11 @@ final class ReachableSearch<A> {
       } catch (RuntimeException failure) {
         task.failure = failure;
       }
-      found.findAll(run.codes, run.moves, run.targets);
+      if (lookUp) {
+        found.findAll(run.codes, run.moves, run.targets);
+      } else {
+        Arrays.fill(run.targets, 0, run.moves, -1);
+      }
     }
 
     /** A target is tested only here, where it is unpacked anyway. */

@@ -9,19 +9,37 @@ import java.util.Arrays;
  * <p>It hashes with open addressing, until a slot for every state of the box would be no larger.
  */
 public final class StateIndex {
+  private static final long HASH_BITS = -1L << Integer.SIZE;
+
+  /** A sorted index is hashed again once it has had one search for this many of its states. */
+  private static final int STATES_PER_SEARCH = 32;
+
   private final StatePacking packing;
   private final int words;
   private long[] codes;
   private int size;
 
   /**
-   * Each slot holds 0, or one more than the number of its state. In a hash table, the bits that no
-   * number needs hold some of the state's hash, which tells most other states from it at once.
+   * The hash table. A slot holds 0, or the high half of its state's hash and then one more than the
+   * state's number. So most other states are told from it, and the table grows, with no look at the
+   * codes.
    */
-  private int[] slots = new int[16];
+  private long[] slots = new long[16];
 
-  private int numberMask = slots.length - 1;
-  private boolean direct;
+  /** The shift that takes a hash to its first slot. */
+  private int shift = Long.SIZE - 4;
+
+  /** One more than the number of each state of the box, once this has replaced the hash table. */
+  private int[] places = new int[0];
+
+  /** Whether the states are sorted and have no table. Most such sets are hardly ever searched. */
+  private volatile boolean bisects;
+
+  /** About how often they have been searched. Threads may miss each other's counts. */
+  private int searches;
+
+  /** The sum of what {@link #prefetch} read, which is kept so that the reads are made. */
+  private long fetched;
 
   public StateIndex(StatePacking packing) {
     this.packing = packing;
@@ -38,23 +56,41 @@ public final class StateIndex {
     return codes;
   }
 
-  /** The number of a state, or -1. */
+  /** The number of a state, or -1. Several threads may ask at once, while none adds. */
   public int find(long[] from, int offset) {
-    int slot = direct ? (int) from[offset] : slotOf(hash(from, offset, words), from, offset);
-    return (slots[slot] & numberMask) - 1;
+    if (places.length > 0) {
+      return places[(int) from[offset]] - 1;
+    }
+    if (bisects) {
+      return bisect(from, offset);
+    }
+    return (int) slots[slotOf(hash(from, offset, words), from, offset)] - 1;
+  }
+
+  /** As {@link #find}, for the first codes of an array. */
+  void findAll(long[] from, int count, int[] numbers) {
+    Arrays.fill(numbers, 0, count, -1);
+    prefetch(from, count, numbers);
+    for (int k = 0; k < count; k++) {
+      numbers[k] = find(from, k * words);
+    }
   }
 
   /**
-   * As {@link #find}, for the first codes of an array. The first loop has no test of what it loads,
-   * so the processor waits for many slots at once.
+   * Brings into the processor's cache the slots of the codes whose numbers are negative. No branch
+   * depends on a slot, so the processor waits for many at once.
    */
-  void findAll(long[] from, int count, int[] numbers) {
+  void prefetch(long[] from, int count, int[] numbers) {
+    long sum = 0;
     for (int k = 0; k < count; k++) {
-      numbers[k] = slots[direct ? (int) from[k] : home(hash(from, k * words, words))];
+      if (numbers[k] < 0) {
+        sum +=
+            places.length > 0
+                ? places[(int) from[k]]
+                : slots[(int) (hash(from, k * words, words) >>> shift)];
+      }
     }
-    for (int k = 0; k < count; k++) {
-      numbers[k] = direct || numbers[k] == 0 ? numbers[k] - 1 : find(from, k * words);
-    }
+    fetched += sum;
   }
 
   /** Adds a state, and says whether it was new. */
@@ -65,80 +101,123 @@ public final class StateIndex {
 
   /** The number of a state, which is added if it is new. */
   int number(long[] from, int offset) {
-    long hash = direct ? 0 : hash(from, offset, words);
-    int slot = direct ? (int) from[offset] : slotOf(hash, from, offset);
+    if (places.length > 0) {
+      int place = (int) from[offset];
+      if (places[place] == 0) {
+        places[place] = append(from, offset);
+      }
+      return places[place] - 1;
+    }
+    if (bisects) {
+      hashAgain();
+    }
+    long hash = hash(from, offset, words);
+    int slot = slotOf(hash, from, offset);
     if (slots[slot] != 0) {
-      return (slots[slot] & numberMask) - 1;
+      return (int) slots[slot] - 1;
     }
-    if (size * words == codes.length) {
-      StateSet.checkSize(2.0 * size, words, "more than " + Words.grouped(size));
-      codes = Arrays.copyOf(codes, 2 * codes.length);
-    }
-    StatePacking.copy(from, offset, codes, size * words, words);
-    slots[slot] = tag(hash) | ++size;
-    if (!direct && 2 * size > slots.length) {
+    slots[slot] = (hash & HASH_BITS) | append(from, offset);
+    if (size > slots.length / 8 * 5) {
       grow();
     }
     return size - 1;
   }
 
-  private void grow() {
-    direct = packing.boxSize() <= Math.min(16.0 * slots.length, StateSet.MAX_STATES);
-    slots = new int[direct ? (int) packing.boxSize() : 2 * slots.length];
-    numberMask = direct ? -1 : slots.length - 1;
-    for (int k = 0; k < size; k++) {
-      long hash = direct ? 0 : hash(codes, k * words, words);
-      int slot = direct ? (int) codes[k] : home(hash);
-      while (slots[slot] != 0) {
-        slot = (slot + 1) & numberMask;
-      }
-      slots[slot] = tag(hash) | (k + 1);
+  /** Stores a new state's code, and gives the number of all states. */
+  private int append(long[] from, int offset) {
+    if (size * words == codes.length) {
+      StateSet.checkSize(2.0 * size, words, "more than " + Words.grouped(size));
+      codes = Arrays.copyOf(codes, 2 * codes.length);
     }
+    StatePacking.copy(from, offset, codes, size * words, words);
+    return ++size;
+  }
+
+  private void grow() {
+    long[] old = slots;
+    if (packing.boxSize() <= Math.min(16.0 * old.length, StateSet.MAX_STATES)) {
+      slots = new long[0];
+      places = new int[(int) packing.boxSize()];
+      for (int k = 0; k < size; k++) {
+        places[(int) codes[k]] = k + 1;
+      }
+      return;
+    }
+    // The slots are nearly in the order of their hashes, so the new table is filled front to back.
+    slots = new long[2 * old.length];
+    shift--;
+    for (long entry : old) {
+      if (entry != 0) {
+        insert(entry);
+      }
+    }
+  }
+
+  private void insert(long entry) {
+    int slot = (int) (entry >>> shift);
+    while (slots[slot] != 0) {
+      slot = (slot + 1) & (slots.length - 1);
+    }
+    slots[slot] = entry;
   }
 
   /** Numbers the states anew, in their own order, and gives the new number of each. */
   public int[] sort() {
-    if (direct) {
-      int[] numbers = new int[size];
-      for (int code = 0, next = 0; code < slots.length; code++) {
-        if (slots[code] != 0) {
-          numbers[slots[code] - 1] = next;
-          codes[next] = code;
-          slots[code] = ++next;
-        }
-      }
-      return numbers;
+    if (places.length == 0) {
+      bisects = true;
+      searches = 0;
+      slots = new long[0];
+      return CodeOrder.sort(codes, words, size);
     }
-    int[] numbers = CodeOrder.sort(codes, words, size);
-    for (int slot = 0; size > 0 && slot < slots.length; slot++) {
-      // Half of the slots or more are empty, at random, so a branch would often be mispredicted.
-      int old = slots[slot] & numberMask;
-      int taken = -old >> (Integer.SIZE - 1);
-      slots[slot] += (numbers[(old - 1) & taken] + 1 - old) & taken;
+    int[] numbers = new int[size];
+    for (int code = 0, next = 0; code < places.length; code++) {
+      if (places[code] != 0) {
+        numbers[places[code] - 1] = next;
+        codes[next] = code;
+        places[code] = ++next;
+      }
     }
     return numbers;
   }
 
-  /** The slot of a hash table that holds a state, or the empty one where it belongs. */
+  private int bisect(long[] from, int offset) {
+    if (++searches > size / STATES_PER_SEARCH) {
+      hashAgain();
+    }
+    for (int low = 0, high = size; low < high; ) {
+      int middle = (low + high) >>> 1;
+      int at = middle * words;
+      int order = Arrays.compare(codes, at, at + words, from, offset, offset + words);
+      if (order == 0) {
+        return middle;
+      }
+      low = order < 0 ? middle + 1 : low;
+      high = order < 0 ? high : middle;
+    }
+    return -1;
+  }
+
+  private synchronized void hashAgain() {
+    if (bisects) {
+      slots = new long[1 << (Long.SIZE - shift)];
+      for (int k = 0; k < size; k++) {
+        insert((hash(codes, k * words, words) & HASH_BITS) | (k + 1));
+      }
+      bisects = false;
+    }
+  }
+
+  /** The slot of the hash table that holds a state, or the empty one where it belongs. */
   private int slotOf(long hash, long[] from, int offset) {
-    int tag = tag(hash);
-    int slot = home(hash);
-    for (int held = slots[slot]; held != 0; held = slots[slot]) {
-      if ((held & ~numberMask) == tag
-          && StatePacking.same(codes, ((held & numberMask) - 1) * words, from, offset, words)) {
+    int slot = (int) (hash >>> shift);
+    for (long held = slots[slot]; held != 0; held = slots[slot]) {
+      if (((held ^ hash) & HASH_BITS) == 0
+          && StatePacking.same(codes, ((int) held - 1) * words, from, offset, words)) {
         break;
       }
-      slot = (slot + 1) & numberMask;
+      slot = (slot + 1) & (slots.length - 1);
     }
     return slot;
-  }
-
-  private int home(long hash) {
-    return (int) (hash >>> Integer.SIZE) & numberMask;
-  }
-
-  private int tag(long hash) {
-    return (int) hash & ~numberMask;
   }
 
   static long hash(long[] from, int offset, int words) {
