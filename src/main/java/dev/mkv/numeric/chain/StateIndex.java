@@ -38,9 +38,6 @@ public final class StateIndex {
   /** About how often they have been searched. Threads may miss each other's counts. */
   private int searches;
 
-  /** The sum of what {@link #prefetch} read, which is kept so that the reads are made. */
-  private long fetched;
-
   public StateIndex(StatePacking packing) {
     this.packing = packing;
     this.words = packing.words();
@@ -72,25 +69,24 @@ public final class StateIndex {
     Arrays.fill(numbers, 0, count, -1);
     prefetch(from, count, numbers);
     for (int k = 0; k < count; k++) {
-      numbers[k] = find(from, k * words);
+      numbers[k] = numbers[k] == -1 ? -1 : find(from, k * words);
     }
   }
 
   /**
    * Brings into the processor's cache the slots of the codes whose numbers are negative. No branch
-   * depends on a slot, so the processor waits for many at once.
+   * depends on a slot, so the processor waits for many at once. The numbers stay negative, and are
+   * -1 where the slot is empty. The index must not have been sorted.
    */
   void prefetch(long[] from, int count, int[] numbers) {
-    long sum = 0;
     for (int k = 0; k < count; k++) {
       if (numbers[k] < 0) {
-        sum +=
+        numbers[k] =
             places.length > 0
-                ? places[(int) from[k]]
-                : slots[(int) (hash(from, k * words, words) >>> shift)];
+                ? ~places[(int) from[k]]
+                : ~(int) slots[(int) (hash(from, k * words, words) >>> shift)];
       }
     }
-    fetched += sum;
   }
 
   /** Adds a state, and says whether it was new. */
