@@ -50,8 +50,10 @@ final class ChebyshevSeries {
   private final double[] gross;
 
   private final double[] differences;
-  private final double[] valueNorms;
-  private final double[] differenceNorms;
+  private final double[] misplaced;
+
+  /** The sum of the sizes of the last v, in each chunk of the states. */
+  private final double[] norms;
 
   private ChebyshevSeries(KilledChain chain, double ticks) {
     this.chain = chain;
@@ -82,8 +84,8 @@ final class ChebyshevSeries {
     occupancy = new double[chain.size()];
     gross = new double[chain.size()];
     differences = new double[chain.size()];
-    valueNorms = new double[chain.chunks()];
-    differenceNorms = new double[chain.chunks()];
+    misplaced = new double[chain.size()];
+    norms = new double[chain.chunks()];
   }
 
   /**
@@ -102,39 +104,41 @@ final class ChebyshevSeries {
 
   private @Nullable Slice sum(double[] from, double negligible) {
     double[] values = from.clone();
-    double[] spare = new double[from.length];
+    double[] next = new double[from.length];
     double norm = Roundoff.sum(from);
-    double terms = 0;
-    double rounded = 0;
     for (int k = 0; chances[k + 1] > LEAST_CHANCE && tails[k] * norm <= MAX_GROWTH; k++) {
-      advance(k, values, spare);
-      double[] before = values;
-      values = spare;
-      spare = before;
-      double next = Roundoff.sum(valueNorms);
-      terms += 2 * chances[k] * norm;
-      rounded += times[k] * Roundoff.sum(differenceNorms) + 2 * tails[k + 1] * next;
-      double cut = times[k + 1] * norm + times[k] * next;
-      if (cut <= negligible) {
-        double summing = coefficientError + (k + 3) * ROUNDOFF;
-        return finish(summing, cut + ROUNDOFF * rounded + summing * terms);
+      advance(k, values, next);
+      double nextNorm = Roundoff.sum(norms);
+      if (times[k + 1] * norm + times[k] * nextNorm <= negligible) {
+        addSizes(times[k + 1], values, misplaced, 0, from.length);
+        addSizes(times[k], next, misplaced, 0, from.length);
+        return finish();
       }
-      norm = next;
+      double[] before = values;
+      values = next;
+      next = before;
+      norm = nextNorm;
     }
     return null;
   }
 
-  /** Adds the term of v[k], and sets {@code next} to v[k+1]. */
+  /** Adds the term of v[k] with its roundings, and sets {@code next} to v[k+1]. */
   private void advance(int k, double[] values, double[] next) {
     double sides = k == 0 ? 1 : 2;
+    double weight = sides * chances[k];
+    double stay = sides * times[k];
+    double summing = coefficientError + times.length * ROUNDOFF;
+    double ofValues = weight * summing + (k == 0 ? 0 : 2 * tails[k] * ROUNDOFF);
     chain.change(
         values,
         next,
         (chunk, from, to) -> {
-          Slice.add(sides * chances[k], values, mass, from, to);
-          Slice.add(sides * times[k], values, occupancy, from, to);
-          addSizes(sides * times[k], values, gross, from, to);
-          recur(sides, values, next, chunk, from, to);
+          Slice.add(weight, values, mass, from, to);
+          Slice.add(stay, values, occupancy, from, to);
+          addSizes(stay, values, gross, from, to);
+          addSizes(ofValues, values, misplaced, from, to);
+          norms[chunk] = recur(sides, values, next, from, to);
+          addSizes(times[k] * ROUNDOFF, differences, misplaced, from, to);
         });
   }
 
@@ -144,35 +148,33 @@ final class ChebyshevSeries {
     }
   }
 
-  private void recur(double sides, double[] values, double[] next, int chunk, int from, int to) {
+  /** Turns a range of v[k] B into that of v[k+1], and gives the sum of its sizes. */
+  private double recur(double sides, double[] values, double[] next, int from, int to) {
     double[] steps = differences;
-    double valueNorm = 0;
-    double differenceNorm = 0;
+    double norm = 0;
     for (int place = from; place < to; place++) {
       double step = steps[place] + sides * next[place];
       double value = values[place] + step;
       steps[place] = step;
       next[place] = value;
-      valueNorm += Math.abs(value);
-      differenceNorm += Math.abs(step);
+      norm += Math.abs(value);
     }
-    valueNorms[chunk] = valueNorm;
-    differenceNorms[chunk] = differenceNorm;
+    return norm;
   }
 
   /** Adds the errors of the products, and raises what is negative to 0. */
-  private Slice finish(double summing, double error) {
-    double moves = 0;
-    double raised = 0;
-    double ofOccupancy = 1.01 * (summing + 2 * times.length * ROUNDOFF);
+  private Slice finish() {
+    double[] change = new double[mass.length];
+    chain.change(gross, change, (chunk, from, to) -> {});
+    double ofOccupancy = 1.01 * (coefficientError + 3 * times.length * ROUNDOFF);
     for (int place = 0; place < mass.length; place++) {
-      moves -= chain.diagonal[place] * gross[place];
-      raised += Math.max(0, -mass[place]);
-      mass[place] = Math.max(0, mass[place]);
+      double inAndOut = change[place] - 2 * chain.diagonal[place] * gross[place];
+      double raised = Math.max(0, -mass[place]);
+      misplaced[place] = 1.01 * (misplaced[place] + chain.generatorError * inAndOut + raised);
+      mass[place] += raised;
       gross[place] = ofOccupancy * gross[place] + Math.max(0, -occupancy[place]);
       occupancy[place] = Math.max(0, occupancy[place]);
     }
-    double absolute = 1.01 * (error + 2 * chain.generatorError * moves + raised);
-    return new Slice(mass, occupancy, gross, 0, absolute);
+    return new Slice(mass, occupancy, gross, 0, misplaced, 0);
   }
 }

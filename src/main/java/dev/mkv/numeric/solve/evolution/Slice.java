@@ -10,14 +10,19 @@ import java.util.Arrays;
  *
  * @param mass where it is at the end
  * @param occupancy the ticks that it spends in each state
- * @param occupancyError a further error of each occupancy, or an empty array if there is none
+ * @param occupancyError a further error of each occupancy
  * @param relative the relative error of every mass and occupancy
- * @param absolute the results hold if at most this much mass is added to the moving states, or
- *     taken from them, along the way
+ * @param misplaced the results hold if at most this much mass is added to each state, or taken from
+ *     it, along the way
+ * @param absolute further such mass, in any of the moving states
  */
 record Slice(
-    double[] mass, double[] occupancy, double[] occupancyError, double relative, double absolute) {
-  private static final double[] NONE = {};
+    double[] mass,
+    double[] occupancy,
+    double[] occupancyError,
+    double relative,
+    double[] misplaced,
+    double absolute) {
 
   /**
    * Takes every tick: so many in discrete time, and otherwise a Poisson number with this mean.
@@ -64,7 +69,9 @@ record Slice(
     double relative =
         Roundoff.compound(
             1.01 * error, Roundoff.repeated(chain.stepError + 3 * ROUNDOFF, last + 1));
-    return new Slice(mass, occupancy, NONE, relative, omitted + 1.01 * last * chain.stepDoubt);
+    double[] none = new double[from.length];
+    return new Slice(
+        mass, occupancy, none, relative, none, omitted + 1.01 * last * chain.stepDoubt);
   }
 
   /** Adds a multiple of a range of values to the same range of sums. */
@@ -93,13 +100,13 @@ record Slice(
     decay = decay < 1e-200 ? 0 : decay;
     double widest = most / Math.max(1, ticks);
     double spread = 0;
-    double rest = 0;
+    double[] rest = new double[from.length];
     for (int place = 0; place < from.length; place++) {
       double terms = Math.abs(change[place]) + (decay - 2 * chain.diagonal[place]) * from[place];
       double residual =
           1.001 * (Math.abs(change[place] + decay * from[place]) + chain.generatorError * terms);
       if (residual > widest * from[place]) {
-        rest += residual;
+        rest[place] = residual;
       } else if (residual > spread * from[place]) {
         spread = residual / from[place];
       }
@@ -116,6 +123,8 @@ record Slice(
         Roundoff.compound(
             Roundoff.repeated(1.01 * spread / (discrete ? 1 - decay : 1), ticks),
             8 * ROUNDOFF * (2 + Math.min(800, -exponent)));
-    return new Slice(mass, occupancy, NONE, relative, 1.01 * (1 + relative) * rest * waited);
+    double[] misplaced = new double[from.length];
+    add(1.01 * (1 + relative) * waited, rest, misplaced, 0, from.length);
+    return new Slice(mass, occupancy, new double[from.length], relative, misplaced, 0);
   }
 }

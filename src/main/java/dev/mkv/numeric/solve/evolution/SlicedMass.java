@@ -13,8 +13,8 @@ import java.util.BitSet;
  * A distribution that is carried forward by {@link Slice}s on a region that only grows.
  *
  * <p>Mass that comes to rest is kept apart, and is never dropped however little it is. So all that
- * is lost or wrong was moving, and is charged only what a moving state can still be paid. For the
- * sink of a reward, that is far less than the payoff of the sink itself.
+ * is lost or wrong was moving, and is charged only its {@link PayoffCeiling}. For the sink of a
+ * reward, that is far less than the payoff of the sink itself.
  */
 final class SlicedMass {
   /** Exceeds the effect of underflow and of faint weights, as a share of the top payoff. */
@@ -27,10 +27,12 @@ final class SlicedMass {
   private final StoppedMoves kernel;
   private final BitSet members = new BitSet();
 
-  /** The mass at rest in each state of the whole chain, and its absolute error. */
+  /** The mass at rest in each state of the whole chain. */
   private final double[] rested;
 
-  private final double[] restedError;
+  /** For a state at rest, the error of its mass. For any other, all that was misplaced there. */
+  private final double[] errors;
+
   private KilledChain chain;
   private double[] moving;
   private Rational time = Rational.ZERO;
@@ -43,7 +45,7 @@ final class SlicedMass {
     this.propagator = propagator;
     kernel = propagator.kernel;
     rested = new double[kernel.size()];
-    restedError = new double[kernel.size()];
+    errors = new double[kernel.size()];
     double[] held = origin.byState(kernel.size());
     for (int state : origin.states()) {
       held[state] *= MassVector.PER_UNIT;
@@ -89,10 +91,7 @@ final class SlicedMass {
 
   /** The mass that a slice sends to moving states beyond the region. */
   double leak(Slice slice) {
-    return leak(chain.outflow(slice.occupancy()));
-  }
-
-  private double leak(double[] flows) {
+    double[] flows = chain.outflow(slice.occupancy());
     double sum = 0;
     for (int k = 0; k < flows.length; k++) {
       sum += kernel.exit(rimState(k)) > 0 ? flows[k] : 0;
@@ -107,18 +106,20 @@ final class SlicedMass {
   /** Goes on to the end of a slice that began now. */
   void advance(Slice slice, Rational end) {
     double[] flows = chain.outflow(slice.occupancy());
-    double[] errors =
-        slice.occupancyError().length == 0
-            ? new double[flows.length]
-            : chain.outflow(slice.occupancyError());
+    double[] doubts = chain.outflow(slice.occupancyError());
     for (int k = 0; k < flows.length; k++) {
       int state = rimState(k);
       if (kernel.exit(state) == 0) {
         rested[state] += flows[k];
-        restedError[state] += errors[k] + chain.outflowError() * flows[k];
+        errors[state] += doubts[k] + chain.outflowError() * flows[k];
+      } else {
+        errors[state] += doubts[k] + flows[k];
       }
     }
-    absolute += slice.absolute() + 1.01 * (leak(flows) + leak(errors));
+    for (int place = 0; place < moving.length; place++) {
+      errors[chain.region.states()[place]] += slice.misplaced()[place];
+    }
+    absolute += slice.absolute();
     relative = Roundoff.compound(relative, slice.relative() + ROUNDOFF);
     moving = slice.mass();
     time = end;
@@ -164,29 +165,58 @@ final class SlicedMass {
     }
   }
 
+  /** The state that holds the most moving mass. */
+  int commonest() {
+    int best = 0;
+    for (int place = 1; place < moving.length; place++) {
+      best = moving[place] > moving[best] ? place : best;
+    }
+    return chain.region.states()[best];
+  }
+
+  /** About what the roundings of a {@link ChebyshevSeries} up to a time would do to an answer. */
+  double rounding(PayoffCeiling ceiling, Rational end) {
+    double sum = 0;
+    double horizon = end.value();
+    for (int place = 0; place < moving.length; place++) {
+      double worth = ceiling.at(chain.region.states()[place], horizon);
+      sum -= chain.diagonal[place] * moving[place] * worth;
+    }
+    return 2 * chain.generatorError * sum * ticksTo(end);
+  }
+
   /**
-   * The mean of a payoff at the end of a slice with no error of its occupancy, which begins now.
-   *
-   * @param worth the most that the mean can be from any moving state, at any time until then
+   * The mean of a payoff at the {@code horizon}, which is reached from now by a slice with no error
+   * of its occupancy.
    */
-  Real meanAfter(Slice slice, Payoff payoff, double worth) {
+  Real meanAfter(Slice slice, PayoffCeiling ceiling, double horizon) {
+    Payoff payoff = ceiling.payoff;
     var sum = new BoundedSum();
+    double doubt = ceiling.largest(horizon) * (absolute + slice.absolute());
     for (int state = 0; state < rested.length; state++) {
-      if (rested[state] + restedError[state] > 0) {
-        sum.add(rested[state] * payoff.at(state), 1.01 * restedError[state] * payoff.at(state));
+      if (rested[state] + errors[state] > 0) {
+        sum.add(rested[state] * payoff.at(state), 0);
+        boolean moves = kernel.exit(state) > 0;
+        doubt += errors[state] * (moves ? ceiling.at(state, horizon) : payoff.at(state));
       }
     }
     double[] flows = chain.outflow(slice.occupancy());
     for (int k = 0; k < flows.length; k++) {
-      double paid = kernel.exit(rimState(k)) == 0 ? flows[k] * payoff.at(rimState(k)) : 0;
-      sum.add(paid, chain.outflowError() * paid);
+      int state = rimState(k);
+      if (kernel.exit(state) == 0) {
+        double paid = flows[k] * payoff.at(state);
+        sum.add(paid, chain.outflowError() * paid);
+      } else {
+        doubt += flows[k] * ceiling.at(state, horizon);
+      }
     }
     for (int place = 0; place < moving.length; place++) {
-      sum.add(slice.mass()[place] * payoff.at(chain.region.states()[place]), 0);
+      int state = chain.region.states()[place];
+      sum.add(slice.mass()[place] * payoff.at(state), 0);
+      doubt += slice.misplaced()[place] * ceiling.at(state, horizon);
     }
     double share = Roundoff.compound(relative, slice.relative() + 2 * ROUNDOFF);
-    double doubt = sum.bound() + worth * (absolute + slice.absolute() + leak(flows));
-    double bound = share * sum.value() + doubt + UNDERFLOW * payoff.top() + 1e-310;
+    double bound = share * sum.value() + sum.bound() + doubt + UNDERFLOW * payoff.top() + 1e-310;
     return Real.within(sum.value(), share < 1e-3 ? 1.01 * bound : payoff.top() + sum.value());
   }
 }

@@ -11,15 +11,26 @@ import org.jspecify.annotations.Nullable;
  * have {@linkplain Slice#settled settled}.
  *
  * <p>In continuous time the first run uses the {@link ChebyshevSeries}. If its absolute error is
- * too large for the answer, a second run takes every tick, which keeps relative errors, on a region
- * that suits the size of the answer as the first run found it. Each call goes on from the last.
+ * too large for the answer, the {@link PayoffCeiling} is sharpened. If that is not enough, another
+ * run takes every tick, which keeps relative errors. Its region suits the size of the answer as the
+ * first run found it. Each call goes on from the last.
  */
 final class SlicedMeans {
   /** Beyond so many ticks, their roundings alone would spoil an answer. */
   private static final double MAX_TICKS = 1e10;
 
   private static final double LEAST_LOSS = 1e-100;
-  private static final int MAX_RUNS = 5;
+  private static final int MAX_RUNS = 6;
+
+  private static final double LEAST_SERIES_LOSS = 1e-17;
+
+  /** The {@link #unrest} below which the size of an answer is known, and that of mere rounding. */
+  private static final double NEARLY_SETTLED = 0.01;
+
+  private static final double SETTLED = 1e-8;
+
+  /** A sharper {@link PayoffCeiling} is worth the work of this many products on the region. */
+  private static final double SHARPENING_PRODUCTS = 10_000;
 
   /** The share of the allowed error that is aimed at. */
   private static final double AIM = 0.05;
@@ -32,6 +43,7 @@ final class SlicedMeans {
   private final double accepted;
 
   private @Nullable SlicedRun run;
+  private @Nullable PayoffCeiling ceiling;
   private int runs;
   private boolean abandoned;
 
@@ -52,7 +64,7 @@ final class SlicedMeans {
     if (run == null || !answered || !suits(question.time()) || isPast(run, question.time())) {
       return null;
     }
-    Real mean = extrapolated(run, question, worth(question));
+    Real mean = extrapolated(run, question);
     return mean.bound() <= allowed(question, mean) ? answer(run, mean) : null;
   }
 
@@ -64,46 +76,81 @@ final class SlicedMeans {
    */
   @Nullable PayoffMean mean(PayoffQuery question, double patience, double most) {
     Rational time = question.time();
-    if (abandoned || !suits(time)) {
+    double least = LEAST_LOSS * LEAST_LOSS * question.payoff().top();
+    if (abandoned || !suits(time) || ceiling(question).largest(time.value()) < least) {
       return null;
     }
-    double worth = worth(question);
-    if (worth < LEAST_LOSS * LEAST_LOSS * question.payoff().top()) {
-      return null;
-    }
-    SlicedRun current = run;
-    if (current == null) {
-      current = begin(!kernel.discrete(), accepted * (kernel.discrete() ? 1e-9 : 1e-4));
-    } else if (isPast(current, time)) {
-      current = begin(current.chebyshev, current.loss);
-    }
+    SlicedRun current = resumed(time);
     double before = Double.POSITIVE_INFINITY;
     while (!abandoned) {
-      Real mean = extrapolated(current, question, worth);
+      Real mean = extrapolated(current, question);
       double allowed = allowed(question, mean);
-      boolean arrived = current.mass.time().equals(time);
+      boolean stalled = current.mass.time().equals(time) || mean.bound() > before / 2;
       // Within what is allowed, the run goes on toward the aim for as long as that helps.
-      boolean best = arrived || mean.bound() > before / 2 || mean.bound() <= AIM * allowed;
-      if (mean.bound() <= allowed && best) {
+      if (mean.bound() <= (stalled ? allowed : AIM * allowed)) {
         return answer(current, mean);
       }
       before = mean.bound();
-      double floor = worth * Math.max(current.loss, current.forecastError(time));
-      boolean coarse = mean.bound() > allowed && floor > allowed / 2;
-      if (arrived || (coarse && isNearlySettled(current))) {
-        current = finer(current, AIM * allowed / worth);
+      if (mean.bound() > allowed && isTooCoarse(current, question, allowed, stalled)) {
+        current = finer(current, question, allowed);
       } else if (current.mass.work() > patience && !isInReach(current, time, most)) {
         return null;
       } else {
         current.attempt(time);
-        abandoned = current.isIdle() || (current.seriesFails() && !isNearlySettled(current));
+        abandoned = current.isIdle() || (current.seriesFails() && unrest(current) > NEARLY_SETTLED);
       }
     }
     return null;
   }
 
-  /** A run with relative errors that loses about so much. */
-  private SlicedRun finer(SlicedRun coarse, double wanted) {
+  private SlicedRun resumed(Rational time) {
+    if (run == null) {
+      return begin(!kernel.discrete(), accepted * (kernel.discrete() ? 1e-9 : 1e-4));
+    }
+    return isPast(run, time) ? begin(run.chebyshev, run.loss) : run;
+  }
+
+  private PayoffCeiling ceiling(PayoffQuery question) {
+    if (ceiling == null || !ceiling.payoff.equals(question.payoff())) {
+      ceiling = new PayoffCeiling(kernel, question.payoff());
+    }
+    return ceiling;
+  }
+
+  /** Whether a run whose error is above what is allowed has no prospect of getting below it. */
+  private boolean isTooCoarse(
+      SlicedRun source, PayoffQuery question, double allowed, boolean stalled) {
+    Rational time = question.time();
+    if (source.mass.time().equals(time)) {
+      return true;
+    }
+    double floor = ceiling(question).largest(time.value()) * source.loss;
+    if (source.chebyshev) {
+      if (stalled && source.forecast(time) > 10 * source.mass.work() && unrest(source) < SETTLED) {
+        return true;
+      }
+      floor = Math.max(floor, source.mass.rounding(ceiling(question), time));
+    }
+    return floor > allowed / 2 && unrest(source) < NEARLY_SETTLED;
+  }
+
+  /** The run to go on with after one that was too coarse for this allowed error. */
+  private SlicedRun finer(SlicedRun coarse, PayoffQuery question, double allowed) {
+    SlicedMass mass = coarse.mass;
+    double time = question.time().value();
+    PayoffCeiling worth = ceiling(question);
+    double work = SHARPENING_PRODUCTS * mass.chain().productWork();
+    boolean sharper = worth.sharpen(mass.commonest(), time, work, propagator.settings.monitor());
+    double wanted = AIM * allowed / worth.largest(time);
+    if (sharper && wanted >= coarse.loss) {
+      return coarse;
+    }
+    if (sharper
+        && coarse.chebyshev
+        && wanted > LEAST_SERIES_LOSS
+        && mass.rounding(worth, question.time()) < allowed / 2) {
+      return begin(true, wanted);
+    }
     // An answer that is far below the loss is mostly missing, so its size is not yet known.
     double loss = wanted < 1e-6 * accepted * coarse.loss ? coarse.loss * coarse.loss : wanted;
     abandoned = loss < LEAST_LOSS || (!coarse.chebyshev && loss > coarse.loss / 2);
@@ -145,44 +192,21 @@ final class SlicedMeans {
   }
 
   /** The mean if the mass keeps its shape from now on, with a bound that holds even if not. */
-  private Real extrapolated(SlicedRun source, PayoffQuery question, double worth) {
+  private Real extrapolated(SlicedRun source, PayoffQuery question) {
     SlicedMass mass = source.mass;
     double ticks = mass.ticksTo(question.time());
     double rounding = 4 * mass.chain().generatorError * ticks;
     double drift = Math.min(accepted / 2, Math.max(AIM * accepted / 2, rounding));
     Slice rest = Slice.settled(mass.chain(), mass.moving(), ticks, drift);
-    return mass.meanAfter(rest, question.payoff(), worth);
+    return mass.meanAfter(rest, ceiling(question), question.time().value());
   }
 
-  /** Whether the mass would hardly change its shape in as long again as it has been followed. */
-  private static boolean isNearlySettled(SlicedRun source) {
+  /** About how much mass would shift in as long again as a run has lasted, apart from its decay. */
+  private static double unrest(SlicedRun source) {
     SlicedMass mass = source.mass;
     double ticks = mass.chain().clock * mass.time().value();
-    return ticks > 0 && Slice.settled(mass.chain(), mass.moving(), ticks, 0).absolute() < 0.01;
-  }
-
-  /** The most that the mean can be from a moving state, at any time up to that of the question. */
-  private double worth(PayoffQuery question) {
-    Payoff payoff = question.payoff();
-    double[] weights = kernel.moves.weight();
-    double[] resting = new double[kernel.size()];
-    double level = 0;
-    for (int state = 0; state < resting.length; state++) {
-      if (kernel.exit(state) == 0) {
-        resting[state] = payoff.at(state);
-      } else {
-        level = Math.max(level, payoff.at(state));
-      }
-    }
-    double gain = 0;
-    for (int state = 0; state < resting.length; state++) {
-      double sum = 0;
-      for (int move = kernel.firstMove(state); move < kernel.endMove(state); move++) {
-        sum += weights[move] * resting[kernel.moves.target()[move]];
-      }
-      gain = Math.max(gain, sum);
-    }
-    double most = level + (gain + 1e-310) * question.time().value();
-    return Math.min(payoff.top(), most * (1 + Roundoff.compound(1e-6, kernel.error)));
+    return ticks == 0
+        ? 1
+        : Roundoff.sum(Slice.settled(mass.chain(), mass.moving(), ticks, 0).misplaced());
   }
 }

@@ -31,7 +31,7 @@ final class SlicedRun {
 
   private double nextPause = FIRST_TICKS;
   private double productsATick = 1;
-  private double errorATick;
+
   private boolean idle;
 
   SlicedRun(SlicedMass mass, boolean chebyshev, double loss) {
@@ -43,11 +43,6 @@ final class SlicedRun {
   /** The work of going on to a time as the last slice did. */
   double forecast(Rational time) {
     return mass.ticksTo(time) * productsATick * mass.chain().productWork();
-  }
-
-  /** The absolute error of going on to a time as the last slice did. */
-  double forecastError(Rational time) {
-    return mass.ticksTo(time) * errorATick;
   }
 
   /** Whether the series has failed so often that it is unlikely to save work. */
@@ -91,7 +86,7 @@ final class SlicedRun {
     if (leak <= Math.max(allowed, loss / 4)) {
       mass.advance(slice, end);
       productsATick = (chain.products() - before) / ticks;
-      errorATick = slice.absolute() / ticks;
+
       idle = findIdle();
       lengthen(series, ticks);
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mkv.base.ComputeSettings;
+import dev.mkv.base.Monitor;
 import dev.mkv.numeric.analysis.Model;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.chain.TimeKind;
@@ -54,7 +55,9 @@ class SlicesTest {
         run.attempt(time);
         Slice rest = Slice.settled(mass.chain(), mass.moving(), mass.ticksTo(time), 1e-5);
         for (int state = 0; state < truth.length; state++) {
-          Real mean = mass.meanAfter(rest, new Payoff.Single(state), 1);
+          var ceiling = new PayoffCeiling(propagator.kernel, new Payoff.Single(state));
+          ceiling.sharpen(mass.commonest(), time.value(), 1000, Monitor.NONE);
+          Real mean = mass.meanAfter(rest, ceiling, time.value());
           assertEncloses(truth[state], mean);
           bound = mean.bound();
         }
@@ -64,16 +67,38 @@ class SlicesTest {
     assertTrue(tight > 80, tight + " were tight");
   }
 
+  /** A chain that seldom climbs away from state 0, and seldom falls into the sink 5. */
+  private Model climber(int number) {
+    TimeKind kind = number % 3 == 0 ? TimeKind.DISCRETE : TimeKind.CONTINUOUS;
+    var model = new Model(kind, 6);
+    for (int state = 0; state < 4; state++) {
+      model.move(state, state + 1, random.nextInt(1, 10) + "e-" + random.nextInt(2, 7));
+      model.move(state + 1, random.nextInt(state + 1), "0." + random.nextInt(1, 5));
+    }
+    return model.move(random.nextInt(5), 5, "1e-" + random.nextInt(2, 30));
+  }
+
+  @Test
+  void aSharpenedCeilingHoldsFromEveryState() {
+    int sharper = 0;
+    for (int number = 0; number < 60; number++) {
+      Model model = climber(number);
+      int time = random.nextInt(10, 100_000);
+      var ceiling =
+          new PayoffCeiling(propagator(model.chain(1e-12, random)).kernel, new Payoff.Single(5));
+      sharper += ceiling.sharpen(0, time, random.nextInt(400, 4000), Monitor.NONE) ? 1 : 0;
+      BigDecimal[][] truth = model.after(BigDecimal.valueOf(time));
+      for (int state = 0; state < 5; state++) {
+        assertTrue(truth[state][5].doubleValue() <= ceiling.at(state, time));
+      }
+    }
+    assertTrue(sharper > 30, sharper + " were sharper");
+  }
+
   @Test
   void aRareSinkKeepsItsDigits() {
     for (int number = 0; number < 60; number++) {
-      TimeKind kind = number % 3 == 0 ? TimeKind.DISCRETE : TimeKind.CONTINUOUS;
-      var model = new Model(kind, 6);
-      for (int state = 0; state < 4; state++) {
-        model.move(state, state + 1, random.nextInt(1, 10) + "e-" + random.nextInt(2, 7));
-        model.move(state + 1, random.nextInt(state + 1), "0." + random.nextInt(1, 5));
-      }
-      model.move(random.nextInt(5), 5, "1e-" + random.nextInt(2, 30));
+      Model model = climber(number);
       long time = random.nextLong(1000, 1_000_000);
       assertEncloses(
           model.after(BigDecimal.valueOf(time))[0][5],
