@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The first time at which the total variation distance from stationary is at most a level. */
 public final class MixingTime {
@@ -30,6 +31,9 @@ public final class MixingTime {
 
   /** Exact fractions are tried only on ties within so many steps. */
   private static final int MAX_EXACT_STEPS = 4096;
+
+  /** The most error of a coarse distance, as a share of the level. */
+  private static final double COARSEST = 1e-6;
 
   private final ChainAnalysis analysis;
   private final ExactMatrix.Entries entries;
@@ -65,7 +69,7 @@ public final class MixingTime {
   }
 
   public Real from(InitialLaw start) {
-    return isImmediate() ? Rational.ZERO : new Search(List.of(start), 1).time(Rational.ZERO);
+    return isImmediate() ? Rational.ZERO : search(List.of(start), 1, Rational.ZERO);
   }
 
   /**
@@ -86,9 +90,27 @@ public final class MixingTime {
       starts.add(InitialLaw.at(state));
       rarest = masses[state] < masses[rarest] ? state : rarest;
     }
-    Real least = new Search(List.of(starts.get(rarest)), size).time(Rational.ZERO);
+    Real least = search(List.of(starts.get(rarest)), size, Rational.ZERO);
     double before = least.lower() * (1 - 1e-6);
-    return new Search(starts, 1).time(Rational.of(discrete ? Math.floor(before) : before));
+    return search(starts, 1, Rational.of(discrete ? Math.floor(before) : before));
+  }
+
+  /** Searches with coarse bounds, which are cheaper, and again if they do not settle the time. */
+  private Real search(List<InitialLaw> starts, int copies, Rational early) {
+    var coarse =
+        new Search(
+            starts, copies, level.value() * Math.min(COARSEST, analysis.settings().tolerance()));
+    try {
+      Real time = coarse.time(early);
+      if (!discrete || time instanceof Rational || !coarse.ensemble.coarsened()) {
+        return time;
+      }
+    } catch (Failure failure) {
+      if (!coarse.ensemble.coarsened()) {
+        throw failure;
+      }
+    }
+    return new Search(starts, copies, 0).time(early);
   }
 
   private boolean isImmediate() {
@@ -101,7 +123,12 @@ public final class MixingTime {
     private final Ensemble ensemble;
     private final Map<Rational, Real> surpluses = new HashMap<>();
 
-    Search(List<InitialLaw> starts, int copies) {
+    /** The latest time that is surely too early, and the earliest that is surely late enough. */
+    private @Nullable Rational tooEarly;
+
+    private @Nullable Rational lateEnough;
+
+    Search(List<InitialLaw> starts, int copies, double coarseError) {
       this.starts = starts;
       List<int[]> states = new ArrayList<>();
       List<Vector> masses = new ArrayList<>();
@@ -110,7 +137,7 @@ public final class MixingTime {
         masses.add(Vector.of(start.masses()));
       }
       Vector stationary = analysis.shares(InitialLaw.at(0));
-      ensemble = new Ensemble(propagator, states, masses, stationary, copies);
+      ensemble = new Ensemble(propagator, states, masses, stationary, copies, coarseError);
     }
 
     /** Searches on from a time that is known to be too early, or from 0. */
@@ -118,12 +145,24 @@ public final class MixingTime {
       if (early.isZero() && decided(early).signum() >= 0) {
         return early;
       }
+      if (!early.isZero()) {
+        lookJustAfter(early);
+      }
       Real time =
           new QuantileSearch(analysis.chain(), analysis.settings(), this::surplus).find(early);
       if (discrete && time instanceof Rational step) {
         decided(step);
       }
       return time;
+    }
+
+    /** Tries times ever further beyond an early one, since the answer is often close behind it. */
+    private void lookJustAfter(Rational early) {
+      surplus(early);
+      for (double share = 0x1p-18; share < 1 && lateEnough == null; share *= 32) {
+        double time = early.value() * (1 + share);
+        surplus(Rational.of(discrete ? Math.ceil(time) : time));
+      }
     }
 
     private Real decided(Rational time) {
@@ -140,7 +179,14 @@ public final class MixingTime {
       return surplus;
     }
 
+    /** The level less the distance at a time, or at a time that settles the sign of that. */
     private Real surplus(Rational time) {
+      if (lateEnough != null && time.compareTo(lateEnough) > 0) {
+        return surplus(lateEnough);
+      }
+      if (tooEarly != null && time.compareTo(tooEarly) < 0) {
+        return surplus(tooEarly);
+      }
       Real surplus = surpluses.get(time);
       if (surplus == null) {
         surplus = ensemble.surplus(time, level);
@@ -155,6 +201,11 @@ public final class MixingTime {
               "ask for a larger distance, such as 1e-6");
         }
         surpluses.put(time, surplus);
+        if (surplus.hasSign() && surplus.signum() < 0) {
+          tooEarly = time;
+        } else if (isDecided(surplus)) {
+          lateEnough = time;
+        }
       }
       return surplus;
     }

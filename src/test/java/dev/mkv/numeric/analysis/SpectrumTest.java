@@ -259,6 +259,34 @@ class SpectrumTest {
     };
   }
 
+  /** The law of a lazy walk from the end of a line is a sum of cosines. */
+  @Test
+  void aLongLineMixesWhenItsCosinesSay() {
+    int size = 700;
+    var sample = new Sample(TimeKind.DISCRETE, size);
+    for (int i = 1; i < size; i++) {
+      sample.move(i - 1, i, 0.25);
+      sample.move(i, i - 1, 0.25);
+    }
+    Real time = new MixingTime(analysis(sample), INEXACT, Rational.of(0.25)).worst();
+    assertEquals(0, time.bound());
+    assertTrue(distanceOnLine(size, time.value()) < 0.25);
+    assertTrue(distanceOnLine(size, time.value() - 1) > 0.25);
+  }
+
+  private static double distanceOnLine(int size, double steps) {
+    double distance = 0;
+    for (int state = 0; state < size; state++) {
+      double excess = 0;
+      for (int mode = 1; mode < 20; mode++) {
+        double angle = Math.PI * mode / size;
+        excess += Math.pow(Math.cos(angle / 2), 2 * steps + 1) * Math.cos(angle * (state + 0.5));
+      }
+      distance += Math.abs(excess) / size;
+    }
+    return distance;
+  }
+
   @Test
   void mixingAgreesWithPlainSteppingFromEveryStart() {
     var random = new SplittableRandom(3);

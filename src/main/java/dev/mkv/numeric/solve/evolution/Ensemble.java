@@ -13,6 +13,7 @@ import dev.mkv.numeric.sparse.BoundedSum;
 import dev.mkv.numeric.sparse.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Distributions of an irreducible chain that are followed together until they are near stationary.
@@ -27,11 +28,16 @@ public final class Ensemble {
   /** A distance has an absolute error, so small masses can be dropped. */
   private static final double CUTOFF = 1e-30 * MassVector.UNIT;
 
+  /** A squaring with less work than this is not worth a coarser bound. */
+  private static final double WORTH_COARSENING = 1e9;
+
   private final Propagator propagator;
   private final Squaring squaring;
   private final Vector stationary;
   private final double stationaryError;
   private final int copies;
+  private final double coarseError;
+  private boolean coarsened;
   private List<MassVector> base = new ArrayList<>();
 
   /** The work of stepping the first start in the last advance, or 0 if it was not stepped. */
@@ -41,13 +47,16 @@ public final class Ensemble {
    * Takes the states and masses of each start.
    *
    * @param copies how many times over the work would have to be affordable
+   * @param coarseError the most error that {@link BandSquaring} may be forecast to add, or 0
    */
   public Ensemble(
       Propagator propagator,
       List<int[]> states,
       List<Vector> masses,
       Vector stationary,
-      int copies) {
+      int copies,
+      double coarseError) {
+    this.coarseError = coarseError;
     this.propagator = propagator;
     this.stationary = stationary;
     this.copies = copies;
@@ -88,6 +97,11 @@ public final class Ensemble {
     return surplus;
   }
 
+  /** Whether some distance was found with a coarser bound than it could have had. */
+  public boolean coarsened() {
+    return coarsened;
+  }
+
   /**
    * Refuses now what would be refused later. No later span of the same length moves a distribution
    * further than the last one did, which says how many more it needs at least.
@@ -125,8 +139,11 @@ public final class Ensemble {
       return base;
     }
     double dense = dense(span);
-    boolean squarable = dense <= MethodChooser.MAX_WORK;
-    double share = (squarable ? dense : MAX_WORK / copies) / base.size();
+
+    BandSquaring banded = coarse(time, dense);
+    double rival = banded == null ? dense : Math.min(dense, banded.cost(span, base.size()));
+    boolean squarable = rival <= MethodChooser.MAX_WORK;
+    double share = (squarable ? rival : MAX_WORK / copies) / base.size();
     var budget = new Budget(0, share, propagator.steppingError(dense));
     List<MassVector> masses = new ArrayList<>();
     for (MassVector from : base) {
@@ -139,12 +156,25 @@ public final class Ensemble {
     }
     if (masses.size() == base.size()) {
       propagator.settings.monitor().used(propagator.kernel.stepping(), stationary.size());
+    } else if (squarable && banded != null && rival < dense) {
+      coarsened = true;
+      List<MassVector> rest = base.subList(masses.size(), base.size());
+      masses.addAll(banded.advance(rest.stream().map(Ensemble::steppable).toList(), time));
     } else if (squarable) {
       masses.addAll(squaring.advance(base.subList(masses.size(), base.size()), time));
     } else {
       throw refusal(base.get(0).time().value());
     }
     return masses;
+  }
+
+  /** The cheaper squaring, if a dense one is much work and its error up to a time is allowed. */
+  private @Nullable BandSquaring coarse(Rational time, double dense) {
+    if (coarseError == 0 || dense < WORTH_COARSENING || Double.isInfinite(dense)) {
+      return null;
+    }
+    BandSquaring banded = propagator.bandSquaring(squaring.region);
+    return banded.error(time.value()) <= coarseError ? banded : null;
   }
 
   /** Stepping takes only relative errors, so those that squaring left count as lost. */

@@ -29,6 +29,7 @@ public final class Propagator {
   final double aim;
 
   private @Nullable Squaring shared;
+  private @Nullable BandSquaring banded;
 
   /** The list last looked in, and the place there of each of its states. */
   private int[] indexed = {};
@@ -71,6 +72,14 @@ public final class Propagator {
     LocalRegion region = finder.around(states, Squaring.MAX_STATES, Double.MAX_VALUE);
     shared = new Squaring(kernel, region, settings.monitor());
     return shared;
+  }
+
+  /** The squaring with absolute errors, on a region that holds every state. */
+  BandSquaring bandSquaring(LocalRegion whole) {
+    if (banded == null) {
+      banded = new BandSquaring(this, whole);
+    }
+    return banded;
   }
 
   /** The error at which stepping gives way to a squaring of this cost, which keeps more digits. */

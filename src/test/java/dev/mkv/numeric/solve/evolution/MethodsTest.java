@@ -15,6 +15,7 @@ import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.solve.PlanCache;
 import java.math.BigDecimal;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -115,6 +116,21 @@ class MethodsTest {
       }
     }
     assertTrue(leapt > 100, leapt + " leapt");
+  }
+
+  @Test
+  void bandSquaringCountsTheWeightsErrorForFewRowsAndForMany() {
+    for (int number = 0; number < 100; number++) {
+      var trial = new Trial(number, number % 3, 1e-12);
+      if (trial.kernel.fastest > 0) {
+        LocalRegion region = trial.propagator.finder.around(ORIGIN.states(), 100, Double.MAX_VALUE);
+        List<MassVector> starts = Collections.nCopies(number % 4 < 2 ? 1 : 500, ORIGIN);
+        Rational time = Rational.of(random.nextInt(1 << random.nextInt(1, 20)), 1);
+        MassVector mass = new BandSquaring(trial.propagator, region).advance(starts, time).get(0);
+        trial.check(mass);
+        assertTrue(mass.loss() < 1e-4);
+      }
+    }
   }
 
   @Test
