@@ -3,6 +3,7 @@ package dev.mkv;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,50 @@ class CompiledRulesTest {
         assertEquals(
             exact.asDouble(), listed.asDouble(), exact.bound() + listed.bound(), script + direct);
         assertTrue(listed.bound() <= 1e-9 * Math.max(1, listed.asDouble()), script + direct);
+      }
+    }
+  }
+
+  /** The expected values come from the numbers with which the rules were written. */
+  @Test
+  void indexedGuardsAndLongUpdatesEnableTheSameMoves() {
+    double[][] weights = new double[50][12];
+    double[][] targets = new double[50][12];
+    var text = new StringBuilder("chain C {\n states x in 0..49, y in 0..11, s in {0, 1}^36\n");
+    text.append(" reachable from (0, 0, [0 for k in 1..36])\n normalize\n");
+    text.append(" state -> {x = (x + 1) mod 50} : 1, {y = (y + 1) mod 12} : 1\n");
+    for (int rule = 0; rule < 300; rule++) {
+      int x = random.nextInt(50);
+      int y = random.nextInt(12);
+      int form = rule % 100 < 70 ? random.nextInt(3) : random.nextInt(4);
+      int weight = 1 + random.nextInt(9);
+      int target = random.nextInt(50);
+      int ones = rule % 60 == 0 ? 1 + random.nextInt(36) : 0;
+      String guard =
+          List.of("x == X and y == Y", "y < Y and x == X", "y == Y and x == X", "y == Y and x < X")
+              .get(form);
+      var updates = new StringBuilder("x = " + target);
+      for (int k = 0; k < 36 && ones > 0; k++) {
+        updates.append(", s[" + k + "] = " + (k >= 36 - ones ? 1 : 0));
+      }
+      String branch = "{" + updates + "} : " + weight;
+      text.append(" when " + guard.replace("X", "" + x).replace("Y", "" + y));
+      text.append(" -> " + branch + ", " + branch + "\n");
+      for (int i = form == 3 ? 0 : x; i < (form == 3 ? x : x + 1); i++) {
+        for (int j = form == 1 ? 0 : y; j < (form == 1 ? y : y + 1); j++) {
+          weights[i][j] += 2 * weight;
+          targets[i][j] += 2 * weight * (target + 100 * ones);
+        }
+      }
+    }
+    Session session = Mkv.create().session();
+    session.eval(text + "}\n");
+    for (int x = 0; x < 50; x++) {
+      for (int y = 0; y < 12; y++) {
+        String query =
+            "expect(x + 100 * sum(s)) from (" + x + ", " + y + ", [0 for k in 1..36]) after 1";
+        double mean = (targets[x][y] + x + (x + 1) % 50) / (weights[x][y] + 2);
+        assertEquals(mean, session.eval(query).get(0).value().asDouble(), 1e-9, query);
       }
     }
   }

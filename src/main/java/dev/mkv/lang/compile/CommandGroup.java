@@ -16,10 +16,14 @@ import java.util.stream.IntStream;
  * @param commands the commands in their order, each with the rest of its guard
  */
 record CommandGroup(Term shared, List<Command> commands) {
-  /** Splits some commands into the longest runs that share their first test. */
+  /**
+   * Splits some commands into the longest runs that share their first test, or that a {@link
+   * GuardIndex} can sort.
+   */
   static List<CommandGroup> of(List<Command> commands) {
     List<List<Term>> tests = commands.stream().map(command -> tests(command.guard())).toList();
     List<CommandGroup> groups = new ArrayList<>();
+    var index = new GuardIndex(commands, tests);
     int from = 0;
     while (from < commands.size()) {
       List<Term> shared = tests.get(from);
@@ -30,6 +34,12 @@ record CommandGroup(Term shared, List<Command> commands) {
           break;
         }
         shared = shared.subList(0, length);
+      }
+      GuardIndex.Run run = index.runFrom(from).orElse(null);
+      if (run != null && run.end() > to) {
+        groups.addAll(run.groups());
+        from = run.end();
+        continue;
       }
       groups.add(
           to == from + 1
@@ -44,13 +54,15 @@ record CommandGroup(Term shared, List<Command> commands) {
       List<Term> shared, List<Command> commands, List<List<Term>> tests) {
     List<Command> rest = new ArrayList<>();
     for (int k = 0; k < commands.size(); k++) {
-      Command command = commands.get(k);
-      Term guard = Terms.allOf(tests.get(k).subList(shared.size(), tests.get(k).size()));
-      rest.add(
-          new Command(
-              command.span(), command.event(), command.source(), guard, command.branches()));
+      rest.add(guarded(commands.get(k), tests.get(k).subList(shared.size(), tests.get(k).size())));
     }
     return new CommandGroup(Terms.allOf(shared), rest);
+  }
+
+  /** A command with the conjunction of some tests in place of its guard. */
+  static Command guarded(Command command, List<Term> tests) {
+    return new Command(
+        command.span(), command.event(), command.source(), Terms.allOf(tests), command.branches());
   }
 
   /** The conditions of which a guard is the conjunction, in the order in which they are tried. */

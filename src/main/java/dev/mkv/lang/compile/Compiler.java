@@ -27,7 +27,7 @@ public final class Compiler {
   private static final int MAX_CLASSES = 128;
 
   /** More rules than this would take longer to compile than is likely to be repaid. */
-  private static final int MAX_RULES = 10_000;
+  private static final int MAX_RULES = 40_000;
 
   /** The classes that have been made, by their bytes. Compilers on several threads may share it. */
   public static final class Classes {

@@ -15,6 +15,7 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.LALOAD;
+import static org.objectweb.asm.Opcodes.SIPUSH;
 import static org.objectweb.asm.Opcodes.SWAP;
 
 import dev.mkv.lang.value.Value;
@@ -83,7 +84,12 @@ final class MethodWriter {
   }
 
   void pushInt(int number) {
-    out.visitLdcInsn(number);
+    // A class has room for only 65,535 constants.
+    if (number == (short) number) {
+      out.visitIntInsn(SIPUSH, number);
+    } else {
+      out.visitLdcInsn(number);
+    }
   }
 
   void pushLong(long number) {

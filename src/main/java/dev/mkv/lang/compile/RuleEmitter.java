@@ -31,6 +31,12 @@ final class RuleEmitter {
   /** A method calls at most this many others in a row, or has this many branches. */
   private static final int MAX_IN_ROW = 32;
 
+  /** Commands with this many branches and updates in all are short enough to share a method. */
+  private static final int MAX_SHARING = 24;
+
+  /** Among many branches, one with more updates than this gets a method of its own. */
+  private static final int MAX_UPDATES_INLINE = 3;
+
   private static final int MAX_IN_FIRST_TEST = 5;
 
   /** The local that holds the writer. */
@@ -84,6 +90,8 @@ final class RuleEmitter {
     Command first = group.commands().get(0);
     if (group.commands().size() == 1) {
       apartIf(firstTest(first.guard()), own -> own.command(first));
+    } else if (group.commands().stream().mapToInt(RuleEmitter::length).sum() <= MAX_SHARING) {
+      apartIf(group.shared(), own -> group.commands().forEach(own::command));
     } else {
       apartIf(
           group.shared(), own -> own.each(CommandGroup.of(group.commands()), RuleEmitter::group));
@@ -129,11 +137,26 @@ final class RuleEmitter {
         command.guard(),
         () -> {
           tell("applies", command.event());
+          boolean lengthy = length(command) > 2 * MAX_IN_ROW;
           each(
               command.branches(),
-              (own, branch) ->
-                  own.terms.loops.emit(branch.loops(), masses -> own.branch(branch, masses)));
+              (own, branch) -> {
+                if (lengthy && branch.updates().size() > MAX_UPDATES_INLINE) {
+                  own.apart(alone -> alone.outcomes(branch));
+                } else {
+                  own.outcomes(branch);
+                }
+              });
         });
+  }
+
+  /** A measure of the length of a command's code, apart from its terms. */
+  private static int length(Command command) {
+    return 1 + command.branches().stream().mapToInt(branch -> 1 + branch.updates().size()).sum();
+  }
+
+  private void outcomes(Command.Branch branch) {
+    terms.loops.emit(branch.loops(), masses -> branch(branch, masses));
   }
 
   private void joint(JointCommand joint) {
@@ -198,7 +221,12 @@ final class RuleEmitter {
 
   private void target(Command.Branch branch) {
     tell("begin");
-    branch.updates().forEach(this::update);
+    if (branch.loops().isEmpty()) {
+      each(branch.updates(), RuleEmitter::update);
+    } else {
+      // The variables of the loops are locals of this method.
+      branch.updates().forEach(this::update);
+    }
   }
 
   private void update(Command.Update update) {

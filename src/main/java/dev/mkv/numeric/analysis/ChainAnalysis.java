@@ -60,6 +60,7 @@ public final class ChainAnalysis {
   private final Map<Integer, ReachAvoid> endings = new HashMap<>();
   private final Map<Integer, ClassStationaryLaw> equilibria = new HashMap<>();
   private @Nullable ChainAnalysis lender;
+  private @Nullable Components components;
   private @Nullable ClassStructure structure;
   private @Nullable LongRunLaw stationary;
   private @Nullable Absorption lastAbsorption;
@@ -94,9 +95,16 @@ public final class ChainAnalysis {
 
   public ClassStructure structure() {
     if (structure == null) {
-      structure = new ClassStructure(chain, settings.monitor());
+      structure = new ClassStructure(chain, components());
     }
     return structure;
+  }
+
+  private Components components() {
+    if (components == null) {
+      components = new Components(chain.moves(), new BitSet(), settings.monitor());
+    }
+    return components;
   }
 
   /** The stationary law of a chain with one closed class, and a failure for any other chain. */
@@ -212,7 +220,7 @@ public final class ChainAnalysis {
   Components componentsStopping(BitSet stops) {
     return chain.moves().leave(stops)
         ? new Components(chain.moves(), stops, settings.monitor())
-        : structure().components();
+        : components();
   }
 
   boolean hasFewEndings() {

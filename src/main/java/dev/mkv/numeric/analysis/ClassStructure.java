@@ -1,6 +1,5 @@
 package dev.mkv.numeric.analysis;
 
-import dev.mkv.base.Monitor;
 import dev.mkv.numeric.chain.FiniteChain;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.solve.Components;
@@ -25,9 +24,9 @@ public final class ClassStructure {
   private final int[] closedClasses;
   private @Nullable Cycles cycles;
 
-  ClassStructure(FiniteChain chain, Monitor monitor) {
+  ClassStructure(FiniteChain chain, Components components) {
     this.chain = chain;
-    components = new Components(chain.moves(), new BitSet(), monitor);
+    this.components = components;
     recurrent = components.closedStates();
     classOfComponent = new int[components.count()];
     componentOfClass = new int[components.count()];

@@ -130,7 +130,7 @@ public final class Components {
     for (int rank : border(component)) {
       int state = state(component, rank);
       for (int move = start[state]; move < start[state + 1]; move++) {
-        if (componentOf[target[move]] != component && goal.get(target[move])) {
+        if (goal.get(target[move]) && componentOf[target[move]] != component) {
           return true;
         }
       }

@@ -181,8 +181,24 @@ public final class LinearSystem {
         }
       }
     }
+    if (found.size() > components.count() / Long.SIZE) {
+      return inOrder(found);
+    }
     found.sort();
     return found;
+  }
+
+  /** Sorts distinct numbers that are a fair share of their range, in linear time. */
+  private static IntList inOrder(IntList numbers) {
+    var marked = new BitSet();
+    for (int k = 0; k < numbers.size(); k++) {
+      marked.set(numbers.get(k));
+    }
+    var sorted = new IntList();
+    for (int number = marked.nextSetBit(0); number >= 0; number = marked.nextSetBit(number + 1)) {
+      sorted.add(number);
+    }
+    return sorted;
   }
 
   private void discover(int state, BitSet seen, IntList found) {
