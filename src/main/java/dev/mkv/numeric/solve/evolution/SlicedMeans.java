@@ -20,6 +20,10 @@ final class SlicedMeans {
   private static final double MAX_TICKS = 1e10;
 
   private static final double LEAST_LOSS = 1e-100;
+
+  /** The share of the patience that is had with a run which is no quicker than stepping. */
+  private static final double DRIFTING_PATIENCE = 0.03;
+
   private static final int MAX_RUNS = 6;
 
   private static final double LEAST_SERIES_LOSS = 1e-17;
@@ -93,7 +97,7 @@ final class SlicedMeans {
       before = mean.bound();
       if (mean.bound() > allowed && isTooCoarse(current, question, allowed, stalled)) {
         current = finer(current, question, allowed);
-      } else if (current.mass.work() > patience && !isInReach(current, time, most)) {
+      } else if (mustWait(current, time, patience, most)) {
         return null;
       } else {
         current.attempt(time);
@@ -155,6 +159,14 @@ final class SlicedMeans {
     double loss = wanted < 1e-6 * accepted * coarse.loss ? coarse.loss * coarse.loss : wanted;
     abandoned = loss < LEAST_LOSS || (!coarse.chebyshev && loss > coarse.loss / 2);
     return begin(false, Math.min(loss, coarse.loss));
+  }
+
+  /** Whether a run should give way to the other methods for now. */
+  private boolean mustWait(SlicedRun source, Rational time, double patience, double most) {
+    if (source.isPaused() && unrest(source) > NEARLY_SETTLED) {
+      return source.mass.work() > DRIFTING_PATIENCE * patience;
+    }
+    return source.mass.work() > patience && !isInReach(source, time, most);
   }
 
   /**

@@ -45,6 +45,11 @@ final class SlicedRun {
     return mass.ticksTo(time) * productsATick * mass.chain().productWork();
   }
 
+  /** Whether the series has just failed on the shortest slice, as it does where mass drifts. */
+  boolean isPaused() {
+    return pause > 0;
+  }
+
   /** Whether the series has failed so often that it is unlikely to save work. */
   boolean seriesFails() {
     return nextPause > 8 * FIRST_TICKS;
