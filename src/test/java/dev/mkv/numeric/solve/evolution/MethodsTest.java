@@ -1,6 +1,7 @@
 package dev.mkv.numeric.solve.evolution;
 
 import static dev.mkv.numeric.analysis.Model.assertEncloses;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -73,6 +74,28 @@ class MethodsTest {
 
   private Rational farTime() {
     return Rational.of(1_000_000 + random.nextLong(1L << random.nextInt(1, 62)), 1);
+  }
+
+  @Test
+  void aProductHasEveryTermOfRowsOfAnyLength() {
+    for (int size : new int[] {1, 3, 50, 2049, 5000}) {
+      int[] lengths = random.ints(size, 0, size == 50 ? 4 : 40).toArray();
+      double[] diagonal = random.ints(size, 0, 100).asDoubleStream().toArray();
+      double[] in = random.ints(size, 1, 100).asDoubleStream().toArray();
+      var matrix = new EllpackMatrix(diagonal, lengths);
+      double[] expected = new double[size];
+      for (int row = 0; row < size; row++) {
+        expected[row] = diagonal[row] * in[row];
+        for (int k = 0; k < lengths[row]; k++) {
+          int column = random.nextInt(size);
+          matrix.put(row, column, k + 1);
+          expected[row] += (k + 1) * in[column];
+        }
+      }
+      double[] out = new double[size];
+      matrix.multiply(in, out);
+      assertArrayEquals(expected, out);
+    }
   }
 
   @Test
