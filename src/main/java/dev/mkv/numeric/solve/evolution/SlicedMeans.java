@@ -22,7 +22,7 @@ final class SlicedMeans {
   private static final double LEAST_LOSS = 1e-100;
 
   /** The share of the patience that is had with a run which is no quicker than stepping. */
-  private static final double DRIFTING_PATIENCE = 0.03;
+  private static final double SLOW_PATIENCE = 0.06;
 
   private static final int MAX_RUNS = 6;
 
@@ -163,10 +163,10 @@ final class SlicedMeans {
 
   /** Whether a run should give way to the other methods for now. */
   private boolean mustWait(SlicedRun source, Rational time, double patience, double most) {
-    if (source.isPaused() && unrest(source) > NEARLY_SETTLED) {
-      return source.mass.work() > DRIFTING_PATIENCE * patience;
-    }
-    return source.mass.work() > patience && !isInReach(source, time, most);
+    boolean stepping = !source.chebyshev || source.isPaused();
+    boolean slow = stepping && unrest(source) > NEARLY_SETTLED;
+    return source.mass.work() > (slow ? SLOW_PATIENCE : 1) * patience
+        && ((slow && source.isPaused()) || !isInReach(source, time, most));
   }
 
   /**
