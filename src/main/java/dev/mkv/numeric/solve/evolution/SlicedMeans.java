@@ -24,6 +24,9 @@ final class SlicedMeans {
   /** The share of the patience that is had with a run which is no quicker than stepping. */
   private static final double SLOW_PATIENCE = 0.06;
 
+  /** An answer that grew by less than this factor in a slice is near its final size. */
+  private static final double STEADY = 1.25;
+
   private static final int MAX_RUNS = 6;
 
   private static final double LEAST_SERIES_LOSS = 1e-17;
@@ -86,6 +89,7 @@ final class SlicedMeans {
     }
     SlicedRun current = resumed(time);
     double before = Double.POSITIVE_INFINITY;
+    double earlier = 0;
     while (!abandoned) {
       Real mean = extrapolated(current, question);
       double allowed = allowed(question, mean);
@@ -95,12 +99,14 @@ final class SlicedMeans {
         return answer(current, mean);
       }
       before = mean.bound();
-      if (mean.bound() > allowed && isTooCoarse(current, question, allowed, stalled)) {
+      // A slow rise can look settled, so a run is not judged by an answer that is still growing.
+      boolean sized = current.mass.time().equals(time) || mean.value() <= STEADY * earlier;
+      if (sized && mean.bound() > allowed && isTooCoarse(current, question, allowed, stalled)) {
         current = finer(current, question, allowed);
       } else if (mustWait(current, time, patience, most)) {
         return null;
       } else {
-        current.attempt(time);
+        earlier = current.attempt(time) ? mean.value() : earlier;
         abandoned = current.isIdle() || (current.seriesFails() && unrest(current) > NEARLY_SETTLED);
       }
     }
@@ -149,8 +155,8 @@ final class SlicedMeans {
     if (sharper && wanted >= coarse.loss) {
       return coarse;
     }
-    if (sharper
-        && coarse.chebyshev
+    if (coarse.chebyshev
+        && wanted < coarse.loss / 2
         && wanted > LEAST_SERIES_LOSS
         && mass.rounding(worth, question.time()) < allowed / 2) {
       return begin(true, wanted);

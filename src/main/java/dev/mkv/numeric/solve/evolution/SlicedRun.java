@@ -68,8 +68,12 @@ final class SlicedRun {
     return mass.moving().length > 4 * holding + 4000;
   }
 
-  /** Tries one slice toward a later time. It may only widen the region or shorten the slices. */
-  void attempt(Rational time) {
+  /**
+   * Tries one slice toward a later time.
+   *
+   * @return whether the mass went on; if not, the region is now wider or the slices shorter
+   */
+  boolean attempt(Rational time) {
     KilledChain chain = mass.chain();
     double left = mass.ticksTo(time);
     boolean series = chebyshev && pause <= 0 && left >= ChebyshevSeries.LEAST_TICKS;
@@ -84,11 +88,12 @@ final class SlicedRun {
             : Slice.stepped(chain, mass.moving(), ticks, CUT * CUT * loss);
     if (slice == null) {
       shorten(ticks);
-      return;
+      return false;
     }
     double leak = mass.leak(slice);
     double allowed = loss * ticks / (chain.clock * time.value());
-    if (leak <= Math.max(allowed, loss / 4)) {
+    boolean kept = leak <= Math.max(allowed, loss / 4);
+    if (kept) {
       mass.advance(slice, end);
       productsATick = (chain.products() - before) / ticks;
 
@@ -98,6 +103,7 @@ final class SlicedRun {
     if (leak > Math.min(allowed, loss / 4)) {
       mass.widen(slice, Math.min(allowed, loss / 4) / 2);
     }
+    return kept;
   }
 
   private void shorten(double failed) {
