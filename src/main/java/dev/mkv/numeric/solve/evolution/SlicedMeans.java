@@ -107,7 +107,8 @@ final class SlicedMeans {
         return null;
       } else {
         earlier = current.attempt(time) ? mean.value() : earlier;
-        abandoned = current.isIdle() || (current.seriesFails() && unrest(current) > NEARLY_SETTLED);
+        boolean fails = current.seriesFails() && unrest(current) > NEARLY_SETTLED;
+        abandoned = !current.mass.time().equals(time) && (fails || current.isIdle());
       }
     }
     return null;

@@ -55,7 +55,7 @@ final class SlicedRun {
     return nextPause > 8 * FIRST_TICKS;
   }
 
-  /** Whether most of a large region is left behind by the mass, which stepping would follow. */
+  /** Whether the mass has left so much of the region behind that following it would be cheaper. */
   boolean isIdle() {
     return idle;
   }
@@ -65,7 +65,7 @@ final class SlicedRun {
     for (double held : mass.moving()) {
       holding += held > 1e-12 * loss ? 1 : 0;
     }
-    return mass.moving().length > 4 * holding + 4000;
+    return Math.min(1, productsATick) * mass.moving().length > 4 * holding + 4000;
   }
 
   /**
