@@ -22,6 +22,9 @@ public final class Explorer {
   /** About how many moves make one block of a thread's work. */
   private static final int MOVES_PER_BLOCK = 1 << 16;
 
+  /** A search that may find only this many states is often given up, and cheap to repeat. */
+  private static final int MIN_KEPT = 1 << 16;
+
   private static final double MAX_MOVES = Integer.MAX_VALUE - 16;
 
   final StatePacking packing;
@@ -62,7 +65,7 @@ public final class Explorer {
 
   /** As {@link #reachable}, for states that are going to be listed by the same rules. */
   public Optional<ReachedStates<Successors>> explore(List<long[]> starts, double most) {
-    return search(starts, most, !rules.get().isAugmented());
+    return search(starts, most, most > MIN_KEPT && !rules.get().isAugmented());
   }
 
   private Optional<ReachedStates<Successors>> search(

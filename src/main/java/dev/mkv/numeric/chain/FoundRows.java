@@ -101,8 +101,7 @@ final class FoundRows<A> {
         assembly.firstChoice,
         assembly.names,
         new Moves(assembly.start, assembly.targets, assembly.weights, error),
-        RectangularMoves.weights(
-            assembly.stays, assembly.stays.length, time == TimeKind.DISCRETE ? stayError : 0));
+        RectangularMoves.weights(assembly.stays, time == TimeKind.DISCRETE ? stayError : 0));
   }
 
   private static void accumulate(int[] counts) {

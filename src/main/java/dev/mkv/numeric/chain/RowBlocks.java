@@ -55,7 +55,7 @@ final class RowBlocks {
     return new FiniteChain(
         time,
         new Moves(start, targets, weights, error),
-        RectangularMoves.weights(stays, stays.length, stayError),
+        RectangularMoves.weights(stays, stayError),
         names);
   }
 

@@ -69,6 +69,12 @@ public record RectangularMoves(int[] start, int[] target, Vector weights, int co
 
   /** The first entries of {@code weights}, which are as accurate as those of {@link Moves}. */
   public static Vector weights(double[] weights, int count, double error) {
+    return weights(Arrays.copyOf(weights, count), error);
+  }
+
+  /** As the other form, for a whole array, which it takes over. */
+  public static Vector weights(double[] weights, double error) {
+    int count = weights.length;
     double[] faint = null;
     for (int at = 0; at < count; at++) {
       if (weights[at] == Moves.FAINT) {
@@ -76,7 +82,7 @@ public record RectangularMoves(int[] start, int[] target, Vector weights, int co
         faint[at] = Moves.FAINT;
       }
     }
-    return new Vector(Arrays.copyOf(weights, count), error, faint);
+    return new Vector(weights, error, faint);
   }
 
   public int rows() {
