@@ -60,11 +60,7 @@ class CompiledRulesTest {
       String guard =
           List.of("x == X and y == Y", "y < Y and x == X", "y == Y and x == X", "y == Y and x < X")
               .get(form);
-      var updates = new StringBuilder("x = " + target);
-      for (int k = 0; k < 36 && ones > 0; k++) {
-        updates.append(", s[" + k + "] = " + (k >= 36 - ones ? 1 : 0));
-      }
-      String branch = "{" + updates + "} : " + weight;
+      String branch = "{x = " + target + lastOnes(ones) + "} : " + weight;
       text.append(" when " + guard.replace("X", "" + x).replace("Y", "" + y));
       text.append(" -> " + branch + ", " + branch + "\n");
       for (int i = form == 3 ? 0 : x; i < (form == 3 ? x : x + 1); i++) {
@@ -84,6 +80,15 @@ class CompiledRulesTest {
         assertEquals(mean, session.eval(query).get(0).value().asDouble(), 1e-9, query);
       }
     }
+  }
+
+  /** The updates that set the last cells of s to 1 and the others to 0, if there are any such. */
+  private static String lastOnes(int ones) {
+    var updates = new StringBuilder();
+    for (int k = 0; k < 36 && ones > 0; k++) {
+      updates.append(", s[" + k + "] = " + (k >= 36 - ones ? 1 : 0));
+    }
+    return updates.toString();
   }
 
   private String chain() {

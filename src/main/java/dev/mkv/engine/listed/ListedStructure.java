@@ -1,6 +1,5 @@
 package dev.mkv.engine.listed;
 
-import dev.mkv.data.Counts;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Matrix;
 import dev.mkv.lang.value.Value;

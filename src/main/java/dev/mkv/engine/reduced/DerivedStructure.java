@@ -1,7 +1,6 @@
 package dev.mkv.engine.reduced;
 
 import dev.mkv.base.Failure;
-import dev.mkv.data.Counts;
 import dev.mkv.lang.value.EndlessList;
 import dev.mkv.lang.value.Lists;
 import dev.mkv.lang.value.Value;

@@ -1,7 +1,6 @@
 package dev.mkv.engine.reduced;
 
 import dev.mkv.base.Failure;
-import dev.mkv.data.Counts;
 import dev.mkv.engine.listed.ListedClass;
 import dev.mkv.lang.eval.StateSpace;
 import dev.mkv.lang.value.Lists;

@@ -22,7 +22,6 @@ import dev.mkv.numeric.chain.RowBuffer;
 import dev.mkv.numeric.chain.TimeKind;
 import dev.mkv.numeric.real.Rational;
 import dev.mkv.numeric.real.Real;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

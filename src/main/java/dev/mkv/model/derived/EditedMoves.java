@@ -4,7 +4,6 @@ import dev.mkv.lang.value.Lists;
 import dev.mkv.model.LabelledRow;
 import dev.mkv.model.NamedMoves;
 import dev.mkv.numeric.real.Reals;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -8,7 +8,6 @@ import dev.mkv.model.LabelledRow;
 import dev.mkv.model.ModelSuccessors;
 import dev.mkv.model.NamedMoves;
 import dev.mkv.numeric.chain.RowBuffer;
-import java.io.Writer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
