@@ -61,6 +61,9 @@ final class Enclosure {
 
   private static final int SAMPLES = 400;
 
+  /** A part of a chain that could be listed whole has at most 1 in this many of its states. */
+  private static final int SHARE_OF_BOX = 16;
+
   private final Model model;
   private final SparseDistribution from;
   private final Stops stops;
@@ -159,7 +162,9 @@ final class Enclosure {
     try {
       boolean ended = search.run(Double.POSITIVE_INFINITY, SHORT_WORK);
       near = false;
-      if (!ended && !search.run(worthSearching(search), Double.POSITIVE_INFINITY)) {
+      if (!ended
+          && !search.run(
+              Math.min(worthSearching(search), largestPart()), Double.POSITIVE_INFINITY)) {
         return Optional.empty();
       }
       return Optional.of(
@@ -173,6 +178,17 @@ final class Enclosure {
       }
       return Optional.empty();
     }
+  }
+
+  /**
+   * The most states of a part that is worth listing by itself. A finite chain that fits in memory
+   * is otherwise listed whole, so that later questions share the listing and its solvers.
+   */
+  private double largestPart() {
+    double box = model.space().packing().boxSize();
+    return model.space().isEndless() || box > capacity()
+        ? Double.POSITIVE_INFINITY
+        : box / SHARE_OF_BOX;
   }
 
   /** About the most states that fit in memory. */
