@@ -3,6 +3,7 @@ package dev.mkv.engine.reduced;
 import dev.mkv.base.ComputeSettings;
 import dev.mkv.base.Failure;
 import dev.mkv.lang.value.Distribution;
+import dev.mkv.numeric.analysis.MixingTime;
 import dev.mkv.numeric.analysis.QuantileSearch;
 import dev.mkv.numeric.real.CorrectDigits;
 import dev.mkv.numeric.real.Rational;
@@ -87,13 +88,7 @@ final class MixingSearch {
   private Real decided(Rational time, Function<Rational, Real> surplus) {
     Real value = surplus.apply(time);
     if (!value.hasSign() && !value.isZero()) {
-      throw new Failure(
-          "the distance at time "
-              + CorrectDigits.of(time)
-              + " is too near "
-              + CorrectDigits.of(level)
-              + " to tell which is larger",
-          "ask for a slightly different distance");
+      throw MixingTime.tooNear(time, level);
     }
     return value;
   }

@@ -71,9 +71,7 @@ final class JointExpansion {
 
   /** The command that stays put where none of some others is enabled. */
   private static Command waiting(Span span, List<Command> others) {
-    Term none =
-        new Term.If(
-            Type.BOOL, Terms.anyOf(Lists.mapped(others, Command::guard)), Term.FALSE, Term.TRUE);
+    Term none = Component.not(Terms.anyOf(Lists.mapped(others, Command::guard)));
     return new Command(span, null, null, none, List.of(stay(span, Term.real(Rational.ONE))));
   }
 

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.jspecify.annotations.Nullable;
@@ -152,20 +153,27 @@ final class JointMoves {
     return own.stream().filter(move -> Arrays.equals(move.target(), wanted)).toList();
   }
 
-  private static List<LabelledMove> merged(List<LabelledMove> all) {
+  /** The total weight of some moves, by their target and then by their events in some order. */
+  private static Map<long[], Map<List<Command.Event>, Real>> byTarget(
+      List<LabelledMove> all, UnaryOperator<List<Command.Event>> order) {
     Map<long[], Map<List<Command.Event>, Real>> byTarget = new TreeMap<>(Arrays::compare);
     for (LabelledMove move : all) {
-      List<Command.Event> events =
-          move.events().stream().sorted(Comparator.comparing(Command.Event::name)).toList();
       byTarget
           .computeIfAbsent(move.target(), any -> new LinkedHashMap<>())
-          .merge(events, move.weight(), Real::plus);
+          .merge(order.apply(move.events()), move.weight(), Real::plus);
     }
+    return byTarget;
+  }
+
+  private static List<LabelledMove> merged(List<LabelledMove> all) {
     List<LabelledMove> sums = new ArrayList<>();
-    byTarget.forEach(
-        (target, ways) ->
-            ways.forEach(
-                (events, weight) -> sums.add(new LabelledMove(target, weight, 0, events))));
+    byTarget(
+            all,
+            events -> events.stream().sorted(Comparator.comparing(Command.Event::name)).toList())
+        .forEach(
+            (target, ways) ->
+                ways.forEach(
+                    (events, weight) -> sums.add(new LabelledMove(target, weight, 0, events))));
     return sums;
   }
 
@@ -192,12 +200,7 @@ final class JointMoves {
    * the weights are scaled to agree with the part's completed row.
    */
   static List<LabelledMove> ofStep(List<LabelledMove> written, ExactRow row, long[] source) {
-    Map<long[], Map<List<Command.Event>, Real>> byTarget = new TreeMap<>(Arrays::compare);
-    for (LabelledMove move : written) {
-      byTarget
-          .computeIfAbsent(move.target(), any -> new LinkedHashMap<>())
-          .merge(move.events(), move.weight(), Real::plus);
-    }
+    Map<long[], Map<List<Command.Event>, Real>> byTarget = byTarget(written, events -> events);
     Map<long[], Real> completed = new TreeMap<>(Arrays::compare);
     for (int k = 0; k < row.moves().size(); k++) {
       completed.put(row.moves().states().get(k), row.moves().weights().get(k));

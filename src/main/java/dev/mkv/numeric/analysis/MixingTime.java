@@ -95,6 +95,17 @@ public final class MixingTime {
     return search(starts, 1, Rational.of(discrete ? Math.floor(before) : before));
   }
 
+  /** The refusal of a search that meets a distance whose bound holds the level. */
+  public static Failure tooNear(Rational time, Real level) {
+    return new Failure(
+        "the distance at time "
+            + CorrectDigits.of(time)
+            + " is too near "
+            + CorrectDigits.of(level)
+            + " to tell which is larger",
+        "ask for a slightly different distance");
+  }
+
   /** Searches with coarse bounds, which are cheaper, and again if they do not settle the time. */
   private Real search(List<InitialLaw> starts, int copies, Rational early) {
     var coarse =
@@ -168,13 +179,7 @@ public final class MixingTime {
     private Real decided(Rational time) {
       Real surplus = surplus(time);
       if (!isDecided(surplus)) {
-        throw new Failure(
-            "the distance at time "
-                + CorrectDigits.of(time)
-                + " is too near "
-                + CorrectDigits.of(level)
-                + " to tell which is larger",
-            "ask for a slightly different distance");
+        throw tooNear(time, level);
       }
       return surplus;
     }
