@@ -31,7 +31,7 @@ final class FirstCycle {
   /** A state is left at once if it holds less than this share of its first mass a step later. */
   static final double REMAINING = 0.1;
 
-  /** An amount stands out from one that it exceeds by this factor. */
+  /** Where the next state is left at once too, as an age is, a fall by less than this is drift. */
   private static final double STANDS_OUT = 1.5;
 
   private record Move(int start, long[] to, double chance) {}
@@ -85,7 +85,7 @@ final class FirstCycle {
 
   /**
    * A state of the start that is left at once, and whose amount stands out from what most of the
-   * cohort earns next. A utility, or a cost that drifts with age, does not stand out.
+   * cohort earns next. A lower utility, or a cost that drifts with age, does not stand out.
    */
   Optional<Value> oneOffState() {
     return ifDefined(
@@ -117,7 +117,7 @@ final class FirstCycle {
     for (Move move : moves) {
       if (move.start == k) {
         double next = amount(move.to, move.to);
-        if (first <= STANDS_OUT * next) {
+        if (first <= next || (first <= STANDS_OUT * next && !lasts(move.to))) {
           alike += move.chance;
         } else if (next > 0 || RowSchedule.rowOf(model, 1, move.to).moves().size() > 0) {
           muchLess += move.chance;
@@ -125,6 +125,10 @@ final class FirstCycle {
       }
     }
     return muchLess >= alike;
+  }
+
+  private boolean lasts(long[] state) {
+    return size(RowSchedule.rowOf(model, 1, state).stay()) >= REMAINING;
   }
 
   /** All amounts are read at step 0, so that only the states tell them apart. */
